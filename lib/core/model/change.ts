@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { ROLES } from './roles';
+
+// These cannot occur in an inventory name, or would make a host pattern of it.
+const UNUSABLE_IN_NAME = /[\s\p{Cc}\p{Cf},:!&*?~@[\]{}=#;'"`$\\/|<>()]|^-/u;
+
+const nameSchema = (what: string): z.ZodString =>
+  z
+    .string()
+    .min(1, `a ${what} name is needed`)
+    .max(253)
+    .refine((name) => !UNUSABLE_IN_NAME.test(name), {
+      error: (issue) =>
+        `${JSON.stringify(issue.input)} cannot be a ${what} name: it holds a space or a character that means something to Ansible or the shell`,
+    });
+
+export const hostNameSchema = nameSchema('host');
+
+const varsSchema = z.record(
+  z.string().regex(/^[A-Za-z_]\w*$/, 'a variable name takes letters, digits and _ only'),
+  z.json(),
+);
+
+const addSchema = z.strictObject({
+  /** One name, or an Ansible range such as `gpu[01:20]` whose addresses count up from `vars`. */
+  host: z.union([hostNameSchema, z.string().regex(/^\w[\w.-]*\[\w+:\w+(:\d+)?\][\w.-]*$/)]),
+  roles: z.array(z.enum(ROLES)).min(1, 'at least one role is needed'),
+  groups: z.array(nameSchema('group')).optional(),
+  vars: varsSchema.optional(),
+  position: z.enum(['first', 'last']).optional(),
+});
+
+const removeSchema = z.strictObject({ host: hostNameSchema });
+
+const replaceSchema = z.strictObject({
+  host: hostNameSchema,
+  with: hostNameSchema,
+  vars: varsSchema.optional(),
+  order: z.enum(['add-first', 'remove-first']).optional(),
+});
+
+export const OPERATION_SCHEMAS = {
+  add: z.strictObject({ add: addSchema }),
+  remove: z.strictObject({ remove: removeSchema }),
+  replace: z.strictObject({ replace: replaceSchema }),
+};
+export const operationSchema = z.union(Object.values(OPERATION_SCHEMAS));
+export type Operation = z.infer<typeof operationSchema>;
+export type AddOperation = z.infer<typeof addSchema>;
+export type ReplaceOperation = z.infer<typeof replaceSchema>;
+
+const titleSchema = z.string().trim().min(1, 'a title is needed').max(200);
+
+export const STEP_ENTRY_SCHEMAS = {
+  /** One of the planner's steps, by its `id`. */
+  generated: z.strictObject({ generated: z.string() }),
+  /** Shell text. `on` names the host where it runs; the default is the Ansible controller. */
+  run: z.strictObject({
+    run: z.string().trim().min(1, 'a command is needed'),
+    on: hostNameSchema.optional(),
+    title: titleSchema.optional(),
+  }),
+  /** The path of the hosts file in force from here on, relative to the change file. */
+  inventory: z.strictObject({ inventory: z.string().min(1) }),
+  /** The text of the hosts file in force from here on. */
+  hosts: z.strictObject({ hosts: z.string() }),
+  manual: z.strictObject({ manual: titleSchema }),
+};
+export const stepEntrySchema = z.union(Object.values(STEP_ENTRY_SCHEMAS));
+export type StepEntry = z.infer<typeof stepEntrySchema>;
+
+/** Instants, with the IANA zone in which the window was booked. */
+export const windowSchema = z.strictObject({
+  start: z.iso.datetime({ offset: true }),
+  end: z.iso.datetime({ offset: true }),
+  timeZone: z.string().min(1),
+});
+export type ChangeWindow = z.infer<typeof windowSchema>;
+
+export const changeSchema = z.strictObject({
+  title: titleSchema,
+  description: z.string().max(20_000).optional(),
+  window: windowSchema.optional(),
+  /** Hosts that the author states are down. */
+  unreachable: z.array(hostNameSchema).optional(),
+  operations: z.array(operationSchema).optional(),
+  /** With `operations`, this list stands in for the planner's own order. */
+  steps: z.array(stepEntrySchema).optional(),
+  /** Minutes by step `id`, in place of the built-in estimates. */
+  estimates: z.record(z.string(), z.number().int().min(0).max(10_000)).optional(),
+  /** Adds an optional `--check --diff` run before the first installing playbook. */
+  preview: z.boolean().optional(),
+});
+export type Change = z.infer<typeof changeSchema>;

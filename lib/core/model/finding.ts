@@ -1,0 +1,34 @@
+import { z } from 'zod';
+
+export const severitySchema = z.enum(['block', 'acknowledge', 'note']);
+export type Severity = z.infer<typeof severitySchema>;
+
+export const verdictSchema = z.enum(['ready', 'needs-acknowledgement', 'blocked']);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const findingSchema = z.object({
+  /** Taken from the content, so an acknowledgement lapses when the finding changes. */
+  id: z.string(),
+  rule: z.string(),
+  severity: severitySchema,
+  message: z.string(),
+  fix: z.string(),
+  hosts: z.array(z.string()).optional(),
+  /** The `id` of the step at fault. */
+  step: z.string().optional(),
+  at: z.object({ file: z.string(), line: z.number().optional() }).optional(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const ruleOutcomeSchema = z.object({
+  rule: z.string(),
+  outcome: z.enum(['passed', 'finding', 'not-applicable']),
+});
+export type RuleOutcome = z.infer<typeof ruleOutcomeSchema>;
+
+export interface Judgement {
+  verdict: Verdict;
+  /** Most severe first. */
+  findings: Finding[];
+  rules: RuleOutcome[];
+}

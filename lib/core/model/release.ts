@@ -1,0 +1,43 @@
+/** What one Kubespray tag does. Fields name behaviours; nothing else compares versions. */
+export interface Release {
+  tag: string;
+  /** The facts come from unreleased source. */
+  provisional: boolean;
+  ansibleCore: { from: string; below: string };
+  /** The pin of the `ansible` package in `requirements.txt`. */
+  ansiblePackage: string;
+  /** Spelt as the release wants `kube_version` spelt. */
+  kubeVersion: { default: string; minimum: string; leadingV: 'required' | 'rejected' };
+  behaviour: Behaviour;
+}
+
+export interface Behaviour {
+  /** `k8s_cluster` is built while a playbook runs, so it need not be written. */
+  buildsClusterGroup: boolean;
+  /** `playbooks/facts.yml` builds groups and validates before it gathers. */
+  factsPlaybookValidates: boolean;
+  /** `preinstall` asserts on etcd hosts inside the limit; `validate-inventory` on any run. */
+  evenEtcdAssert: 'preinstall' | 'validate-inventory';
+  /** A limited run asserts that hosts outside the limit have cached facts. */
+  assertsFactCache: boolean;
+  removalWithoutNode: 'resets-workers' | 'refused';
+  /** etcd restarts half its members at a time, not all at once. */
+  throttlesEtcdRestarts: boolean;
+  /** How `remove-node.yml` finds the etcd member of the leaving host. */
+  memberLookup: 'ip-substring' | 'ip-word' | 'ip-exact' | 'node-then-ip' | 'peer-url';
+  memberNotFound: 'skipped' | 'fails';
+  /** `upgrade-cluster.yml` rewrites `--etcd-servers` and the `kubeadm-config` ConfigMap. */
+  upgradeRefreshesEtcdServers: boolean;
+  /** Which host `cluster.yml` treats as the first control plane. */
+  firstControlPlane: 'first-listed-node' | 'first-in-inventory';
+  /** `cluster.yml` fails unless every control plane in the group is Ready. */
+  waitsForAllControlPlanes: boolean;
+  /** When Cilium makes workers of a kubeadm-etcd cluster fetch etcd certificates. */
+  ciliumNeedsEtcd: 'always' | 'unless-crd';
+  /** `remove_node.yml` and `upgrade_cluster.yml` also exist at the root. */
+  hasUnderscorePlaybooks: boolean;
+  /** Gathering facts is a playbook of its own, `playbooks/internal_facts.yml`. */
+  hasInternalFacts: boolean;
+  /** A string such as `-e flag=true` in a bare conditional is an error, not a truthy value. */
+  strictConditionals: boolean;
+}

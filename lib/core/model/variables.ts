@@ -1,0 +1,43 @@
+import type { Inventory } from './inventory';
+import type { Value } from './value';
+
+/** Ansible's precedence, lowest first. */
+export const LAYERS = [
+  'role-defaults',
+  'inventory-group',
+  'group_vars',
+  'inventory-host',
+  'host_vars',
+  'play-vars',
+  'role-vars',
+  'extra-vars',
+] as const;
+export type Layer = (typeof LAYERS)[number];
+
+export interface VariableSource {
+  layer: Layer;
+  /** In the inventory, or in the Kubespray checkout for role and play layers. Null for `-e`. */
+  file: string | null;
+  line: number | null;
+  group?: string;
+}
+
+export interface Assignment {
+  source: VariableSource;
+  /** As written, untemplated. */
+  raw: Value;
+}
+
+export type Resolution =
+  | { state: 'known'; value: Value; winner: Assignment; overridden: Assignment[] }
+  /** Encrypted, or a template that cannot be evaluated without running Ansible. */
+  | { state: 'unknown'; reason: string; winner?: Assignment; overridden: Assignment[] }
+  | { state: 'undefined' };
+
+/** An inventory as a Kubespray run sees it: with its run-time groups, defaults and templating. */
+export interface RunView {
+  inventory: Inventory;
+  /** Flattened and ordered, with the groups that Kubespray builds while it runs. */
+  groups: ReadonlyMap<string, readonly string[]>;
+  resolve(host: string, name: string): Resolution;
+}
