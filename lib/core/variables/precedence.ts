@@ -1,0 +1,92 @@
+import type { Inventory, VariableFile, VariableTable } from '../model/inventory';
+import type { Release } from '../model/release';
+import { valueFromJson } from '../model/value';
+import type { Assignment, Layer } from '../model/variables';
+import type { VariableKind } from '../releases/variable-record';
+import { releaseVariable } from '../releases/variables';
+
+/** A place in the inventory that sets variables. Lists of these run from weakest to strongest. */
+export interface Table {
+  layer: Layer;
+  group?: string;
+  variables: VariableTable;
+  encryptedFile?: string;
+}
+
+function fileTables(
+  files: readonly VariableFile[] | undefined,
+  layer: Layer,
+  group?: string,
+): Table[] {
+  return (files ?? []).map(({ path, variables, encrypted }) => ({
+    layer,
+    group,
+    variables,
+    encryptedFile: encrypted ? path : undefined,
+  }));
+}
+
+/** `groupNames` come sorted by name. A group made at run time is a child of `all`. */
+export function groupTables(inventory: Inventory, groupNames: readonly string[]): Table[] {
+  const depth = (name: string): number => inventory.groups.get(name)?.depth ?? 1;
+  const priority = (name: string): number => inventory.groups.get(name)?.priority ?? 1;
+  const ordered = [
+    'all',
+    ...groupNames.toSorted((a, b) => depth(a) - depth(b) || priority(a) - priority(b)),
+  ];
+  const inline = ordered.flatMap((group): Table[] => {
+    const variables = inventory.groups.get(group)?.vars;
+    return variables?.size ? [{ layer: 'inventory-group', group, variables }] : [];
+  });
+  const files = ordered.flatMap((group) =>
+    fileTables(inventory.groupVarFiles.get(group), 'group_vars', group),
+  );
+  return [...inline, ...files];
+}
+
+export function hostTables(inventory: Inventory, host: string): Table[] {
+  const variables = inventory.hosts.get(host)?.vars;
+  const files = fileTables(inventory.hostVarFiles.get(host), 'host_vars');
+  return variables?.size ? [{ layer: 'inventory-host', variables }, ...files] : files;
+}
+
+export interface Candidates {
+  assignments: Assignment[];
+  /** Encrypted files that stand above the last of those assignments. */
+  encryptedFiles: string[];
+}
+
+export function candidatesIn(
+  tables: readonly Table[],
+  name: string,
+  below?: Candidates,
+): Candidates {
+  const assignments = [...(below?.assignments ?? [])];
+  let encryptedFiles = below?.encryptedFiles ?? [];
+  for (const { layer, group, variables, encryptedFile } of tables) {
+    if (encryptedFile) encryptedFiles = [...encryptedFiles, encryptedFile];
+    const definition = variables.get(name);
+    if (!definition) continue;
+    const { file, line = null } = definition.at;
+    assignments.push({
+      source: { layer, file, line, ...(group && { group }) },
+      raw: definition.value,
+    });
+    encryptedFiles = [];
+  }
+  return { assignments, encryptedFiles };
+}
+
+export function releaseAssignments(
+  release: Release,
+  kind: VariableKind,
+  name: string,
+): Assignment[] {
+  const variable = releaseVariable(release, kind, name);
+  if (!variable) return [];
+  const { file, line, fact } = variable;
+  const source = { layer: kind === 'set-facts' ? 'play-vars' : kind, file, line } as const;
+  if ('is' in fact) return [{ source, raw: valueFromJson(fact.is) }];
+  if ('like' in fact) return [{ source, raw: fact.like, upstreamText: 'restated' }];
+  return [{ source, raw: fact.starts ?? '', upstreamText: 'not-recorded' }];
+}

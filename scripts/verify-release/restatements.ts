@@ -1,0 +1,55 @@
+/**
+ * Our own short forms of the logic that plans depend on: a variable, a pattern that recognises
+ * Kubespray's text, and an expression with the same result.
+ */
+const RESTATEMENTS: [name: string, recognised: RegExp, expression: string][] = [
+  ['kube_major_version', /regex_replace|split/, "{{ kube_version.split('.')[:2] | join('.') }}"],
+  [
+    'etcd_member_name',
+    /loop\.index/,
+    "{{ 'etcd' ~ (groups.etcd.index(inventory_hostname) + 1) if 'etcd' in group_names else none }}",
+  ],
+  [
+    'kube_override_hostname',
+    /'aws'/,
+    "{{ '' if cloud_provider | default('') == 'aws' else inventory_hostname }}",
+  ],
+  [
+    'loadbalancer_apiserver_localhost',
+    /is not defined/,
+    '{{ loadbalancer_apiserver is undefined }}',
+  ],
+  [
+    'apiserver_loadbalancer_domain_name',
+    /'localhost' if/,
+    "{{ loadbalancer_apiserver.address if not loadbalancer_apiserver_localhost else 'localhost' }}",
+  ],
+  [
+    'download_delegate',
+    /download_localhost/,
+    "{{ 'localhost' if download_localhost else groups.kube_control_plane[0] }}",
+  ],
+  ['first_kube_control_plane', /\| first/, '{{ groups.kube_control_plane[0] }}'],
+  ['peer_with_calico_rr', /calico_rr/, '{{ groups.calico_rr | default([]) != [] }}'],
+  [
+    'deploy_container_engine',
+    /k8s_cluster/,
+    "{{ etcd_deployment_type == 'docker' or 'k8s_cluster' in group_names }}",
+  ],
+  ['kube_pods_subnets', /ipv6_stack/, joinedStacks('kube_pods_subnet')],
+  ['kube_service_subnets', /ipv6_stack/, joinedStacks('kube_service_addresses')],
+  ['main_ip', /ipv4_stack/, '{{ (ip if ipv4_stack else ip6) | default(ansible_facts.address) }}'],
+  [
+    'main_access_ip',
+    /ipv4_stack/,
+    '{{ (access_ip if ipv4_stack else access_ip6) | default(main_ip) }}',
+  ],
+];
+
+function joinedStacks(name: string): string {
+  return `{{ (${name} ~ (',' ~ ${name}_ipv6 if ipv6_stack else '')) if ipv4_stack else ${name}_ipv6 }}`;
+}
+
+export function restate(name: string, text: string): string | undefined {
+  return RESTATEMENTS.find(([each, recognised]) => each === name && recognised.test(text))?.[2];
+}
