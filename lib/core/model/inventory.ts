@@ -36,6 +36,8 @@ export interface VariableFile {
   variables: VariableTable;
   /** Encrypted whole with Vault: it may set anything, and `variables` is empty. */
   encrypted: boolean;
+  /** Why a file that `ansible-inventory` never opens cannot be read. `encrypted` is set too. */
+  unreadable?: Problem;
 }
 
 /** An inventory as `ansible-inventory` sees it. Treat it as immutable: edits share its parts. */

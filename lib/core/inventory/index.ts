@@ -1,0 +1,13 @@
+export { inventoryChecksum } from './checksum';
+export { decodeFile, encodeFile, textFile } from './encoding';
+export { matchHosts, type HostMatch } from './host-pattern';
+export { expandHostRange } from './host-range';
+export { expandHostSeries, type NewHost } from './host-series';
+export { groupsOfHost, hostVariables, inventoryListing } from './host-variables';
+export type { InventoryListing } from './host-variables';
+export { LIMITS } from './limits';
+export { readInventory } from './read';
+export { parsePythonLiteral } from './read/python-literal';
+export { splitShellWords } from './shell-words';
+export { sameValue } from './values';
+export { parseYaml, yamlLine } from './yaml/document';

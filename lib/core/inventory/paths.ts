@@ -1,0 +1,38 @@
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** With its closing slash; empty at the top. */
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
+
+/** As Python's `splitext` has it: leading dots do not begin an extension. */
+export function extensionOf(path: string): string {
+  const name = baseName(path).replace(/^\.+/, '');
+  return name.includes('.') ? name.slice(name.lastIndexOf('.')) : '';
+}
+
+/** What Ansible reads as YAML, in the order in which it looks. */
+export const YAML_EXTENSIONS = ['', '.yml', '.yaml', '.json'];
+
+export function compareText(left: string, right: string): number {
+  return left < right ? -1 : Number(left > right);
+}
+
+/** The order of a sorted walk, in which `a/z` comes before `a.yml`. */
+export function comparePaths(left: string, right: string): number {
+  return compareText(left.replaceAll('/', '\0'), right.replaceAll('/', '\0'));
+}
+
+/** Whether Ansible could load this path, which is relative to the folder of the hosts file. */
+export function isVariablesPath(path: string): boolean {
+  const [top, owner, ...inside] = path.split('/');
+  if (top !== 'group_vars' && top !== 'host_vars') return false;
+  if (!owner || owner.startsWith('.') || owner.endsWith('~')) return false;
+  return inside.every((name, index) => {
+    if (name.startsWith('.') || name.endsWith('~')) return false;
+    const isFile = index === inside.length - 1;
+    return isFile ? YAML_EXTENSIONS.includes(extensionOf(name)) : extensionOf(name) === '';
+  });
+}

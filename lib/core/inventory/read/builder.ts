@@ -1,0 +1,134 @@
+import type { Definition } from '../../model/inventory';
+import { InputError, type Problem, type SourceLocation } from '../../model/problem';
+import { Float } from '../../model/value';
+import { splitPort } from '../host-address';
+import { expandHostRange } from '../host-range';
+import { LIMITS, limitError } from '../limits';
+
+export interface DraftHost {
+  name: string;
+  groups: string[];
+  vars: Map<string, Definition>;
+  at: SourceLocation;
+}
+
+export interface DraftGroup {
+  name: string;
+  hosts: Set<string>;
+  children: Set<string>;
+  /** With the place of each link. */
+  parents: Map<string, SourceLocation>;
+  priority: number;
+  vars: Map<string, Definition>;
+  at: SourceLocation;
+}
+
+/** One line or key of the hosts file that puts hosts in a group. */
+export interface Listing {
+  group: string;
+  /** As written, with any range and port. */
+  pattern: string;
+  hosts: readonly string[];
+  vars: ReadonlyMap<string, Definition>;
+}
+
+/** Gives a place to the errors of code that knows none. */
+export function locate(error: unknown, at: SourceLocation): unknown {
+  if (!(error instanceof InputError)) return error;
+  return new InputError(error.problems.map((problem) => ({ ...at, ...problem })));
+}
+
+/** Collects what a hosts file says, in its order, whatever its format. */
+export class InventoryBuilder {
+  readonly hosts = new Map<string, DraftHost>();
+  readonly groups = new Map<string, DraftGroup>();
+  readonly warnings: Problem[] = [];
+  private assignments = 0;
+
+  constructor(readonly file: string) {
+    this.addChild('all', 'ungrouped', { file });
+  }
+
+  addGroup(name: string, at: SourceLocation): DraftGroup {
+    let group = this.groups.get(name);
+    if (!group) {
+      if (this.groups.size >= LIMITS.groups) throw limitError('groups', at);
+      const [hosts, children] = [new Set<string>(), new Set<string>()];
+      group = { name, hosts, children, parents: new Map(), priority: 1, vars: new Map(), at };
+      this.groups.set(name, group);
+    }
+    if (group.at.line === undefined) group.at = at;
+    return group;
+  }
+
+  addChild(parent: string, child: string, at: SourceLocation): void {
+    this.spend(1, at);
+    this.addGroup(parent, at).children.add(child);
+    this.addGroup(child, at).parents.set(parent, at);
+  }
+
+  /** Adds the hosts that a pattern names, and returns them. */
+  addHosts(
+    group: string,
+    pattern: string,
+    vars: ReadonlyMap<string, Definition>,
+    at: SourceLocation,
+  ): string[] {
+    let names: string[];
+    let port: number | undefined;
+    try {
+      const split = splitPort(pattern);
+      port = split.port;
+      names = expandHostRange(split.address);
+    } catch (error) {
+      throw locate(error, at);
+    }
+    if (names.length === 0) {
+      this.warnings.push({ ...at, cause: `${pattern} names no host: it ends before it begins` });
+    }
+    this.spend(names.length * (1 + vars.size), at);
+    for (const name of names) {
+      // Only a host's first mention can give it a port.
+      const isNew = !this.hosts.has(name);
+      const host = this.addHost(group, name, at);
+      if (isNew && port) host.vars.set('ansible_port', { value: port, at });
+      for (const [key, definition] of vars) this.setVariable(name, key, definition);
+    }
+    return names;
+  }
+
+  addHost(groupName: string, name: string, at: SourceLocation): DraftHost {
+    let host = this.hosts.get(name);
+    if (!host) {
+      if (!name) throw new InputError({ ...at, cause: 'a host name is empty' });
+      if (this.hosts.size >= LIMITS.hosts) throw limitError('hosts', at);
+      host = { name, groups: [], vars: new Map(), at };
+      this.hosts.set(name, host);
+    }
+    const group = this.addGroup(groupName, at);
+    if (!group.hosts.has(name)) {
+      group.hosts.add(name);
+      if (groupName !== 'all' && groupName !== 'ungrouped') host.groups.push(groupName);
+    }
+    return host;
+  }
+
+  /** As in Ansible, a group takes the variables of a host that has its name. */
+  setVariable(owner: string, key: string, definition: Definition): void {
+    const group = this.groups.get(owner);
+    if (group && key === 'ansible_group_priority') group.priority = priorityOf(definition);
+    else (group ?? this.hosts.get(owner))?.vars.set(key, definition);
+  }
+
+  private spend(assignments: number, at: SourceLocation): void {
+    this.assignments += assignments;
+    if (this.assignments > LIMITS.assignments) throw limitError('assignments', at);
+  }
+}
+
+function priorityOf({ value, at }: Definition): number {
+  if (value instanceof Float) return Math.trunc(value.value);
+  if (typeof value === 'number' || typeof value === 'boolean') return Number(value);
+  if (typeof value === 'string' && /^\s*[-+]?\d+\s*$/.test(value)) return Number(value);
+  throw new InputError({ ...at, cause: 'ansible_group_priority must be a whole number' });
+}

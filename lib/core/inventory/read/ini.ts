@@ -1,0 +1,156 @@
+import type { Definition } from '../../model/inventory';
+import { InputError, type SourceLocation } from '../../model/problem';
+import type { SourceFile } from '../../model/source';
+import { MASK, maskText } from '../../secrets';
+import { scanWords } from '../shell-words';
+import { type InventoryBuilder, type Listing, locate } from './builder';
+import { parsePythonLiteral } from './python-literal';
+
+export interface IniSection {
+  group: string;
+  kind: 'hosts' | 'children' | 'vars';
+  /** Indexes into the lines. The header of what precedes any section is -1. */
+  header: number;
+  body: number[];
+}
+
+export interface IniListing extends Listing {
+  index: number;
+}
+
+export interface IniOutline {
+  kind: 'ini';
+  /** With their line ends. */
+  lines: string[];
+  sections: IniSection[];
+  listings: IniListing[];
+  links: { parent: string; child: string; index: number }[];
+}
+
+const SECTION = /^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$/s;
+const CHILD = /^([^:\]\s]+)\s*(?:#.*)?$/s;
+// Python ends lines at all of these; in a legacy code page \x85 is only part of a character.
+const UNICODE_LINE = /[^\n-\r\x1c-\x1e\x85\u2028\u2029]*(?:\r\n|[^]|$)/g;
+const BYTEWISE_LINE = /[^\n-\r\x1c-\x1e]*(?:\r\n|[^]|$)/g;
+
+function quote(line: string): string {
+  const masked = maskText(line);
+  // What follows a secret may be the rest of it.
+  const shown = masked === line ? line : masked.slice(0, masked.indexOf(MASK) + MASK.length);
+  return JSON.stringify(shown.length > 120 ? `${shown.slice(0, 120)}…` : shown);
+}
+
+const refuse = (cause: string): InputError => new InputError({ cause });
+
+class IniReader {
+  readonly outline: IniOutline;
+  private section: IniSection = { group: 'ungrouped', kind: 'hosts', header: -1, body: [] };
+  /** Groups that were named before they were declared, with the parents that wait for them. */
+  private readonly awaited = new Map<
+    string,
+    { at: SourceLocation; parents: Map<string, SourceLocation> }
+  >();
+
+  constructor(
+    private readonly builder: InventoryBuilder,
+    lines: string[],
+  ) {
+    this.outline = { kind: 'ini', lines, sections: [this.section], listings: [], links: [] };
+  }
+
+  read(): void {
+    this.outline.lines.forEach((raw, index) => {
+      const line = raw.replace(/[\x1c-\x1e\x85]$/, '').trim();
+      if (line === '' || line[0] === '#' || line[0] === ';') return;
+      const at = { file: this.builder.file, line: index + 1 };
+      try {
+        this.readLine(line, index, at);
+      } catch (error) {
+        throw locate(error, at);
+      }
+    });
+    for (const [name, { at, parents }] of this.awaited) {
+      const [parent] = parents.keys();
+      const use = parent ? `[${parent}:children] lists ${name}` : `[${name}:vars] sets variables`;
+      throw new InputError({ ...at, cause: `${use}, but there is no [${name}] section: add one` });
+    }
+  }
+
+  private readLine(line: string, index: number, at: SourceLocation): void {
+    const header = line[0] === '[' ? SECTION.exec(line) : null;
+    if (header) return this.openSection(header[1]!, header[2] ?? 'hosts', index, at);
+    if (line[0] === '[' && (line.endsWith(']') || /^\[[^\]]*\]\s*;/.test(line))) {
+      throw refuse(`${quote(line)} is not a section header: it takes no spaces and no ; comment`);
+    }
+    this.section.body.push(index);
+    if (this.section.kind === 'hosts') this.readHost(line, index, at);
+    else if (this.section.kind === 'vars') this.readVariable(line, at);
+    else this.readChild(line, index, at);
+  }
+
+  private openSection(group: string, kind: string, header: number, at: SourceLocation): void {
+    if (kind !== 'hosts' && kind !== 'children' && kind !== 'vars') {
+      throw refuse(`[${group}:${kind}] is no kind of section: use :children or :vars`);
+    }
+    if (kind === 'vars' && !this.builder.groups.has(group) && !this.awaited.has(group)) {
+      this.awaited.set(group, { at, parents: new Map() });
+    }
+    this.builder.addGroup(group, at);
+    if (kind !== 'vars') {
+      for (const [parent, link] of this.awaited.get(group)?.parents ?? []) {
+        this.builder.addChild(parent, group, link);
+      }
+      this.awaited.delete(group);
+    }
+    this.section = { group, kind, header, body: [] };
+    this.outline.sections.push(this.section);
+  }
+
+  private readHost(line: string, index: number, at: SourceLocation): void {
+    const [first, ...assignments] = scanWords(line, true);
+    const pattern = first?.text ?? '';
+    if (pattern === '---' || pattern.endsWith(':')) {
+      throw refuse(`${quote(pattern)} is YAML, and cannot be a host in an INI inventory`);
+    }
+    const vars = new Map<string, Definition>();
+    for (const { text } of assignments) {
+      const equals = text.indexOf('=');
+      if (equals < 0) {
+        const hint = text.startsWith(';')
+          ? 'a comment after a host begins with #, not ;'
+          : 'put a value with spaces in quotes, and no spaces around =';
+        throw refuse(`expected key=value after the host in ${quote(line)}: ${hint}`);
+      }
+      vars.set(text.slice(0, equals), { value: parsePythonLiteral(text.slice(equals + 1)), at });
+    }
+    const { group } = this.section;
+    const hosts = this.builder.addHosts(group, pattern, vars, at);
+    this.outline.listings.push({ group, pattern, hosts, vars, index });
+  }
+
+  private readVariable(line: string, at: SourceLocation): void {
+    const { group } = this.section;
+    const equals = line.indexOf('=');
+    if (equals < 0) throw refuse(`expected key=value in [${group}:vars], not ${quote(line)}`);
+    const value = parsePythonLiteral(line.slice(equals + 1).trim());
+    this.builder.setVariable(group, line.slice(0, equals).trim(), { value, at });
+  }
+
+  private readChild(line: string, index: number, at: SourceLocation): void {
+    const parent = this.section.group;
+    const child = CHILD.exec(line)?.[1];
+    if (!child) throw refuse(`expected a group's name in [${parent}:children], not ${quote(line)}`);
+    this.outline.links.push({ parent, child, index });
+    // A child takes its place among its siblings only once it is declared.
+    if (this.builder.groups.has(child)) return this.builder.addChild(parent, child, at);
+    if (!this.awaited.has(child)) this.awaited.set(child, { at, parents: new Map() });
+    this.awaited.get(child)!.parents.set(parent, at);
+  }
+}
+
+export function readIni(file: SourceFile, builder: InventoryBuilder): IniOutline {
+  const lines = file.text.match(file.encoding === 'latin1' ? BYTEWISE_LINE : UNICODE_LINE) ?? [];
+  const reader = new IniReader(builder, lines.filter(Boolean));
+  reader.read();
+  return reader.outline;
+}

@@ -1,0 +1,184 @@
+import { InputError, type Problem } from '../../model/problem';
+import { UnsafeText, VaultText, type Value, type ValueMap } from '../../model/value';
+import { keyText } from '../values';
+import { BlockParser } from './block-parser';
+import { Cursor } from './cursor';
+import { followAlias, isMergeKey } from './nodes';
+import type { Entry, MappingNode, ScalarNode, YamlNode } from './nodes';
+import { resolveJson, resolvePlain, resolveTagged } from './resolve';
+
+const CONTROL_CHARACTER = /[\0-\x08\v\f\x0e-\x1f\x7f]/;
+const COLLECTION_TAG = /^!(?:unsafe|!(?:map|seq|set|omap|pairs|python\/dict))?$/;
+const UNKNOWN_TAG =
+  'this value has a tag that Ansible does not know or that does not suit it; text that begins with "!" must be in quotes';
+
+function isJson(text: string): boolean {
+  if (!/^\s*[[{]/.test(text)) return false;
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A YAML or JSON file as Ansible reads it, with the place of every node. */
+export class YamlDocument {
+  readonly root: YamlNode;
+  readonly isJson: boolean;
+  readonly warnings: Problem[] = [];
+  private readonly values = new Map<YamlNode, Value>();
+  private readonly merged = new Map<MappingNode, Map<string, Entry>>();
+
+  constructor(
+    readonly text: string,
+    readonly file: string,
+  ) {
+    this.root = this.parse();
+    this.isJson = isJson(text);
+  }
+
+  error(node: YamlNode, cause: string): InputError {
+    return new InputError({ file: this.file, line: node.line, cause });
+  }
+
+  /** A mapping's entries by key, with `<<` merged in. Of two equal keys the last wins. */
+  entries(mapping: MappingNode): Map<string, Entry> {
+    const known = this.merged.get(mapping);
+    if (known) return known;
+    const entries = new Map<string, Entry>();
+    for (const { key, value } of mapping.entries) {
+      if (!isMergeKey(key)) continue;
+      for (const source of this.mergeSources(value)) {
+        for (const [name, entry] of this.entries(source)) entries.set(name, entry);
+      }
+    }
+    for (const entry of mapping.entries) {
+      if (isMergeKey(entry.key)) continue;
+      const name = this.keyOf(entry);
+      const earlier = entries.get(name);
+      if (earlier && earlier.start >= mapping.start && earlier.key.line < entry.key.line) {
+        const cause = `${name} is also on line ${earlier.key.line}; Ansible keeps only this one`;
+        this.warnings.push({ file: this.file, line: entry.key.line, cause });
+      }
+      entries.set(name, entry);
+    }
+    this.merged.set(mapping, entries);
+    return entries;
+  }
+
+  keyOf({ key }: Entry): string {
+    const name = keyText(this.value(key));
+    if (name !== undefined) return name;
+    throw this.error(
+      key,
+      'a key must be plain text; a value that begins with {{ must be in quotes',
+    );
+  }
+
+  value(node: YamlNode = this.root, unsafe = false): Value {
+    if (node.kind === 'alias') {
+      if (!this.values.has(node.target)) this.values.set(node.target, this.value(node.target));
+      return this.values.get(node.target) as Value;
+    }
+    const untrusted = unsafe || node.tag === '!unsafe';
+    if (node.kind === 'scalar') {
+      const value = this.scalar(node);
+      return untrusted && typeof value === 'string' ? new UnsafeText(value) : value;
+    }
+    if (node.tag && !COLLECTION_TAG.test(node.tag)) throw this.error(node, UNKNOWN_TAG);
+    if (node.kind === 'sequence') return node.items.map((item) => this.value(item, untrusted));
+    if (node.tag === '!!set') return [...this.entries(node).keys()];
+    const map: ValueMap = new Map();
+    for (const [name, entry] of this.entries(node))
+      map.set(name, this.value(entry.value, untrusted));
+    return this.isJson ? unwrapJson(map) : map;
+  }
+
+  private scalar(node: ScalarNode): Value {
+    const { tag, text } = node;
+    if (!tag) {
+      if (!node.plain) return text;
+      if (text === '=' || text === '<<') throw this.error(node, `a lone ${text} must be in quotes`);
+      return this.isJson ? resolveJson(text) : resolvePlain(text);
+    }
+    // Ansible reads what follows !unsafe as if it had no quotes.
+    if (tag === '!unsafe' || tag === '!') return resolvePlain(text);
+    if (tag === '!vault' || tag === '!vault-encrypted') return new VaultText(text);
+    const type = /^!!(.+)|^!<tag:yaml\.org,2002:(.+)>$/.exec(tag);
+    const value = type ? resolveTagged(type[1] ?? type[2]!, text) : undefined;
+    if (value === undefined) throw this.error(node, UNKNOWN_TAG);
+    return value;
+  }
+
+  /** Lowest precedence first. */
+  private mergeSources(value: YamlNode): MappingNode[] {
+    const target = followAlias(value);
+    const sources = target.kind === 'sequence' ? target.items.toReversed() : [target];
+    return sources.map(followAlias).map((source) => {
+      if (source.kind === 'mapping') return source;
+      throw this.error(value, '<< takes a mapping or a list of mappings');
+    });
+  }
+
+  private parse(): YamlNode {
+    const cursor = new Cursor(this.text, this.file);
+    const control = CONTROL_CHARACTER.exec(this.text);
+    if (control) {
+      const line = this.text.slice(0, control.index).split('\n').length;
+      throw cursor.error('this line holds a control character, which YAML does not allow', line);
+    }
+    let root: YamlNode;
+    try {
+      root = new BlockParser(cursor).document();
+    } catch (error) {
+      throw cursor.tabIndentLine ? ambiguousTabs(cursor) : error;
+    }
+    if (cursor.tabIndentLine && cursor.spaceIndentLine) throw ambiguousTabs(cursor);
+    const line = cursor.tabIndentLine ?? cursor.strayTabLine;
+    if (line) {
+      const cause = 'Ansible refuses a tab here: replace it with spaces before running a playbook';
+      this.warnings.push({ file: this.file, line, cause });
+    }
+    return root;
+  }
+}
+
+function ambiguousTabs(cursor: Cursor): InputError {
+  const cause = 'this line is indented with a tab, so its depth is unclear: YAML takes spaces only';
+  return cursor.error(cause, cursor.tabIndentLine);
+}
+
+function unwrapJson(map: ValueMap): Value {
+  const unsafe = map.get('__ansible_unsafe');
+  if (typeof unsafe === 'string') return new UnsafeText(unsafe);
+  const vault = map.get('__ansible_vault');
+  return typeof vault === 'string' ? new VaultText(vault) : map;
+}
+
+const withoutBom = (text: string): string => text.replace(/^\ufeff/, '');
+
+/** Reads YAML or JSON as Ansible does. An empty file is null. */
+export function parseYaml(text: string, file: string): Value {
+  return new YamlDocument(withoutBom(text), file).value();
+}
+
+/** The line of `path`, or of as much of it as exists. Undefined if the text is not YAML. */
+export function yamlLine(text: string, path: readonly (string | number)[]): number | undefined {
+  try {
+    const document = new YamlDocument(withoutBom(text), '');
+    let node = followAlias(document.root);
+    let { line } = node;
+    for (const step of path) {
+      const entry = node.kind === 'mapping' ? document.entries(node).get(String(step)) : undefined;
+      const next = node.kind === 'sequence' ? node.items[Number(step)] : entry?.value;
+      if (!next) break;
+      line = (entry?.key ?? next).line;
+      node = followAlias(next);
+    }
+    return line;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}

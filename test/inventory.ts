@@ -1,0 +1,14 @@
+import { readInventory, textFile } from '@/lib/core/inventory';
+import type { Inventory } from '@/lib/core/model/inventory';
+import type { InventorySource } from '@/lib/core/model/source';
+
+/** The first key is the hosts file. */
+export function sourceFrom(files: Record<string, string>): InventorySource {
+  const all = Object.entries(files).map(([path, text]) => textFile(path, text));
+  return { hostsFile: all[0].path, files: all };
+}
+
+/** The first key is the hosts file. */
+export function inventoryFrom(files: Record<string, string>): Inventory {
+  return readInventory(sourceFrom(files));
+}
