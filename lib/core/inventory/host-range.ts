@@ -57,9 +57,9 @@ export function expandHostRange(pattern: string): string[] {
   return values.flatMap((value) => tails.map((rest) => head + value + rest));
 }
 
-/** The patterns that name the same hosts in the same order, less those in `without`. */
-export function splitHostRange(pattern: string, without: ReadonlySet<string>): string[] {
-  if (!pattern.includes('[')) return without.has(pattern) ? [] : [pattern];
+/** Patterns for the same hosts in the same order, in which each of `apart` stands by itself. */
+export function splitHostRange(pattern: string, apart: ReadonlySet<string>): string[] {
+  if (!pattern.includes('[')) return [pattern];
   const { head, values, stepSuffix, tail } = firstRange(pattern);
   const pieces: string[] = [];
   let run: string[] = [];
@@ -70,9 +70,9 @@ export function splitHostRange(pattern: string, without: ReadonlySet<string>): s
   };
   for (const value of values) {
     const narrowed = head + value + tail;
-    if (expandHostRange(narrowed).some((host) => without.has(host))) {
+    if (expandHostRange(narrowed).some((host) => apart.has(host))) {
       endRun();
-      pieces.push(...splitHostRange(narrowed, without));
+      pieces.push(...splitHostRange(narrowed, apart));
     } else run.push(value);
   }
   endRun();

@@ -1,4 +1,7 @@
 export { inventoryChecksum } from './checksum';
+export { diffInventories, type InventoryDiff } from './diff';
+export { editInventory } from './edit';
+export { hostVarsFiles } from './edit/host-files';
 export { decodeFile, encodeFile, textFile } from './encoding';
 export { matchHosts, type HostMatch } from './host-pattern';
 export { expandHostRange } from './host-range';

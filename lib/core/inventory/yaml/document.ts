@@ -29,6 +29,8 @@ export class YamlDocument {
   readonly warnings: Problem[] = [];
   private readonly values = new Map<YamlNode, Value>();
   private readonly merged = new Map<MappingNode, Map<string, Entry>>();
+  private readonly mergedFrom = new Map<Entry, MappingNode>();
+  private readonly hides = new Map<Entry, Entry>();
 
   constructor(
     readonly text: string,
@@ -50,14 +52,18 @@ export class YamlDocument {
     for (const { key, value } of mapping.entries) {
       if (!isMergeKey(key)) continue;
       for (const source of this.mergeSources(value)) {
-        for (const [name, entry] of this.entries(source)) entries.set(name, entry);
+        for (const [name, entry] of this.entries(source)) {
+          entries.set(name, entry);
+          if (!this.mergedFrom.has(entry)) this.mergedFrom.set(entry, source);
+        }
       }
     }
     for (const entry of mapping.entries) {
       if (isMergeKey(entry.key)) continue;
       const name = this.keyOf(entry);
       const earlier = entries.get(name);
-      if (earlier && earlier.start >= mapping.start && earlier.key.line < entry.key.line) {
+      if (earlier && !this.mergedFrom.has(earlier)) {
+        this.hides.set(entry, earlier);
         const cause = `${name} is also on line ${earlier.key.line}; Ansible keeps only this one`;
         this.warnings.push({ file: this.file, line: entry.key.line, cause });
       }
@@ -67,7 +73,20 @@ export class YamlDocument {
     return entries;
   }
 
+  /** The mapping in whose text an entry stands, which `<<` may have merged into `mapping`. */
+  holderOf(mapping: MappingNode, entry: Entry): MappingNode {
+    return this.mergedFrom.get(entry) ?? mapping;
+  }
+
+  /** Earlier entries of the same mapping that have the same key. */
+  hiddenBy(entry: Entry): Entry[] {
+    const hidden: Entry[] = [];
+    for (let at = this.hides.get(entry); at; at = this.hides.get(at)) hidden.push(at);
+    return hidden;
+  }
+
   keyOf({ key }: Entry): string {
+    if (isMergeKey(key)) return '<<';
     const name = keyText(this.value(key));
     if (name !== undefined) return name;
     throw this.error(

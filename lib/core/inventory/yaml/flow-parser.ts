@@ -1,5 +1,5 @@
 import { LIMITS, limitError } from '../limits';
-import { type Cursor, isSeparator } from './cursor';
+import { type Cursor, isBlank, isSeparator } from './cursor';
 import { childrenOf, type Entry, type ScalarNode, type YamlNode } from './nodes';
 import { readPlain, readQuoted } from './scalars';
 
@@ -162,7 +162,10 @@ export class FlowParser {
     const { position, line } = cursor;
     cursor.skipToToken();
     const properties = this.properties();
-    const emptyAt = properties ? cursor.position : position;
+    // An empty value takes in one blank, because libyaml refuses a comma right after a colon.
+    const emptyAt = properties
+      ? cursor.position
+      : position + Number(isBlank(cursor.text[position]!));
     cursor.skipToToken();
     const isEmpty = ',:]}'.includes(cursor.peek());
     const node = isEmpty ? this.empty(emptyAt, line) : this.inline(-1);
