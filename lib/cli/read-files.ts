@@ -1,22 +1,151 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { decodeFile } from '@/lib/core/inventory';
-import { isVariablesPath } from '@/lib/core/inventory/paths';
-import type { InventorySource } from '@/lib/core/model/source';
+import {
+  decodeFile,
+  findInventories,
+  isArchive,
+  readInventory,
+  selectInventory,
+  unpackArchive,
+} from '@/lib/core/inventory';
+import { mayBeHostsFile } from '@/lib/core/inventory/import/find';
+import { LIMITS, limitError, MAX_BYTES } from '@/lib/core/inventory/limits';
+import { folderOf, isClutter, isVariablesPath } from '@/lib/core/inventory/paths';
+import type { Inventory } from '@/lib/core/model/inventory';
+import { InputError, type Problem } from '@/lib/core/model/problem';
+import type { InventorySource, RawFile } from '@/lib/core/model/source';
 
-function walk(root: string, path: string): string[] {
-  const stat = statSync(join(root, path), { throwIfNoEntry: false });
-  if (!stat) return [];
-  if (stat.isFile()) return [path];
-  return readdirSync(join(root, path)).flatMap((name) => walk(root, `${path}/${name}`));
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'there is no such file or folder',
+  EACCES: 'you do not have permission to read this',
+  EISDIR: 'this is a folder, not a file',
+  ELOOP: 'its symbolic links lead in a circle',
+};
+
+function onDisk<Result>(path: string, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (!code) throw error;
+    throw new InputError({ file: path, cause: CAUSES[code] ?? `this cannot be read (${code})` });
+  }
 }
 
-export function loadInventorySource(hostsPath: string): InventorySource {
-  const root = realpathSync(dirname(hostsPath));
-  const paths = [...walk(root, 'group_vars'), ...walk(root, 'host_vars')].filter(isVariablesPath);
-  const hostsFile = basename(hostsPath);
-  const files = [hostsFile, ...paths].map((path) =>
-    decodeFile({ path, bytes: readFileSync(join(root, path)) }),
+/** Undefined for a link that leads nowhere, which Ansible passes over. */
+function statOf(path: string): Stats | undefined {
+  return onDisk(path, () => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** Any file that the user names. Throws InputError where it cannot be read or is too large. */
+export function readRawFile(path: string): RawFile {
+  const stat = onDisk(path, () => statSync(path));
+  if (stat.size > MAX_BYTES) throw limitError('megabytes', { file: path });
+  return { path, bytes: onDisk(path, () => readFileSync(path)) };
+}
+
+/** The files under `start`, relative to `root`, following links but never in a circle. */
+function listFiles(root: string, start: string[]): Map<string, Stats> {
+  const files = new Map<string, Stats>();
+  let entries = 0;
+  const visit = (path: string, above: string[]): void => {
+    const full = join(root, path);
+    if (++entries > LIMITS.files) throw limitError('files', { file: root });
+    const stat = isClutter(path) ? undefined : statOf(full);
+    if (stat?.isFile()) files.set(path, stat);
+    if (!stat?.isDirectory()) return;
+    const real = realpathSync(full);
+    if (above.includes(real)) return;
+    for (const name of onDisk(full, () => readdirSync(full)).sort()) {
+      if (!name.startsWith('.')) visit(path ? `${path}/${name}` : name, [...above, real]);
+    }
+  };
+  for (const path of start) visit(path, []);
+  return files;
+}
+
+function readAll(root: string, files: [string, Stats][]): RawFile[] {
+  const size = files.reduce((total, [, stat]) => total + stat.size, 0);
+  if (size > MAX_BYTES) throw limitError('megabytes', { file: root });
+  return files.map(([path]) => {
+    const full = join(root, path);
+    return { path, bytes: onDisk(full, () => readFileSync(full)) };
+  });
+}
+
+function onlyInventory(files: RawFile[], place: string): string {
+  const { candidates } = findInventories(files);
+  if (candidates.length === 1) return candidates[0]!.hostsFile;
+  const listed = candidates.map(({ hostsFile, hostCount }) => {
+    const count = hostCount === undefined ? 'unreadable' : `hosts: ${hostCount}`;
+    return `\n  ${join(place, hostsFile)} (${count})`;
+  });
+  const cause =
+    candidates.length === 0
+      ? 'no hosts file was found here: name it'
+      : `there are ${candidates.length} inventories here; name one hosts file:${listed.join('')}`;
+  throw new InputError({ file: place, cause });
+}
+
+const LARGEST_SEARCHED = 16 * 1024 * 1024;
+
+function searchFolder(folder: string): string {
+  const paths = [...listFiles(folder, [''])];
+  const opened = paths.filter(
+    ([path, { size }]) => mayBeHostsFile(path) && size < LARGEST_SEARCHED,
   );
-  return { hostsFile, files };
+  // Of variable files, only their being there counts.
+  const beside = paths
+    .filter(([path]) => /(?:^|\/)(?:group|host)_vars\//.test(path))
+    .map(([path]) => ({ path, bytes: new Uint8Array() }));
+  return join(folder, onlyInventory([...readAll(folder, opened), ...beside], folder));
+}
+
+/** `folder` is where the user finds the source's files. */
+function locateSource(path: string): { source: InventorySource; folder: string } {
+  const hostsPath = statOf(path)?.isDirectory() ? searchFolder(path) : path;
+  const raw = readRawFile(hostsPath);
+  if (isArchive(raw)) {
+    const files = unpackArchive(raw);
+    const hostsFile = onlyInventory(files, path);
+    return { source: selectInventory(files, hostsFile), folder: join(path, folderOf(hostsFile)) };
+  }
+  // Ansible looks beside the path as given, even where the hosts file is itself a link.
+  const folder = dirname(hostsPath);
+  const found = [...listFiles(folder, ['group_vars', 'host_vars'])];
+  const variables = readAll(
+    folder,
+    found.filter(([each]) => isVariablesPath(each)),
+  );
+  const hostsFile = basename(hostsPath);
+  const files = [{ path: hostsFile, bytes: raw.bytes }, ...variables].map(decodeFile);
+  return { source: { hostsFile, files }, folder };
+}
+
+/** From a hosts file, or from a folder or archive that holds exactly one inventory. */
+export function loadInventorySource(hostsPath: string): InventorySource {
+  return locateSource(hostsPath).source;
+}
+
+export interface LoadedInventory {
+  inventory: Inventory;
+  /** The hosts file itself, where a folder was named. */
+  hostsPath: string;
+  /** With paths that the user can open. */
+  warnings: Problem[];
+}
+
+/** Loads and reads an inventory. Its errors and warnings give paths that the user can open. */
+export function loadInventory(path: string): LoadedInventory {
+  const { source, folder } = locateSource(path);
+  const fromHere = (problem: Problem): Problem =>
+    problem.file === undefined ? problem : { ...problem, file: join(folder, problem.file) };
+  try {
+    const inventory = readInventory(source);
+    const hostsPath = join(folder, source.hostsFile);
+    return { inventory, hostsPath, warnings: inventory.warnings.map(fromHere) };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.problems.map(fromHere)) : error;
+  }
 }

@@ -1,4 +1,5 @@
 export { inventoryChecksum } from './checksum';
+export { compareInventories, type InventoryComparison, type VariableChange } from './compare';
 export { diffInventories, type InventoryDiff } from './diff';
 export { editInventory } from './edit';
 export { hostVarsFiles } from './edit/host-files';
@@ -8,6 +9,10 @@ export { expandHostRange } from './host-range';
 export { expandHostSeries, type NewHost } from './host-series';
 export { groupsOfHost, hostVariables, inventoryListing } from './host-variables';
 export type { InventoryListing } from './host-variables';
+export { isArchive, packInventory, unpackArchive } from './import/archive';
+export { findInventories, type FoundInventories, type InventoryCandidate } from './import/find';
+export { readHostList, type HostList } from './import/host-list';
+export { pastedInventory, selectInventory } from './import/select';
 export { LIMITS } from './limits';
 export { readInventory } from './read';
 export { parsePythonLiteral } from './read/python-literal';

@@ -36,3 +36,25 @@ export function isVariablesPath(path: string): boolean {
     return isFile ? YAML_EXTENSIONS.includes(extensionOf(name)) : extensionOf(name) === '';
   });
 }
+
+/** With forward slashes and no `.` or `..`; undefined where it climbs out of the top. */
+export function normalisePath(path: string): string | undefined {
+  const names: string[] = [];
+  for (const name of path.split(/[/\\]/)) {
+    if (name === '..' && names.pop() === undefined) return undefined;
+    if (name !== '' && name !== '.' && name !== '..') names.push(name);
+  }
+  return names.join('/');
+}
+
+/** What tools leave in a repository, and where no inventory is kept. */
+export function isClutter(path: string): boolean {
+  return /(?:^|[/\\])(?:\.git|\.terraform|\.?venv|node_modules|site-packages|__MACOSX)(?:[/\\]|$)/.test(
+    path,
+  );
+}
+
+/** Where Kubespray leaves the cluster's keys and its admin kubeconfig. */
+export function isNeverImported(path: string): boolean {
+  return /(?:^|\/)(?:credentials|artifacts)\//.test(path.replace(/(?:group|host)_vars\/.*/, ''));
+}

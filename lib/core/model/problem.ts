@@ -27,3 +27,9 @@ export class InputError extends Error {
     this.problems = all;
   }
 }
+
+/** Gives a place to the errors of code that knows none. */
+export function locate(error: unknown, at: Partial<SourceLocation>): unknown {
+  if (!(error instanceof InputError)) return error;
+  return new InputError(error.problems.map((problem) => ({ ...at, ...problem })));
+}

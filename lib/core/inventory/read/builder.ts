@@ -1,5 +1,5 @@
 import type { Definition } from '../../model/inventory';
-import { InputError, type Problem, type SourceLocation } from '../../model/problem';
+import { InputError, locate, type Problem, type SourceLocation } from '../../model/problem';
 import { Float } from '../../model/value';
 import { splitPort } from '../host-address';
 import { expandHostRange } from '../host-range';
@@ -30,12 +30,6 @@ export interface Listing {
   pattern: string;
   hosts: readonly string[];
   vars: ReadonlyMap<string, Definition>;
-}
-
-/** Gives a place to the errors of code that knows none. */
-export function locate(error: unknown, at: SourceLocation): unknown {
-  if (!(error instanceof InputError)) return error;
-  return new InputError(error.problems.map((problem) => ({ ...at, ...problem })));
 }
 
 /** Collects what a hosts file says, in its order, whatever its format. */

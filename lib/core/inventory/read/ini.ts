@@ -1,9 +1,9 @@
 import type { Definition } from '../../model/inventory';
-import { InputError, type SourceLocation } from '../../model/problem';
+import { InputError, locate, type SourceLocation } from '../../model/problem';
 import type { SourceFile } from '../../model/source';
 import { MASK, maskText } from '../../secrets';
 import { scanWords } from '../shell-words';
-import { type InventoryBuilder, type Listing, locate } from './builder';
+import type { InventoryBuilder, Listing } from './builder';
 import { parsePythonLiteral } from './python-literal';
 
 export interface IniSection {

@@ -47,7 +47,7 @@ function flattenAll(groups: ReadonlyMap<string, Group>): Map<string, readonly st
 }
 
 /** Ansible walks grandchildren through a Python set, whose order changes from run to run. */
-function hasUnstableOrder(groups: ReadonlyMap<string, Group>, name: string): boolean {
+export function hasUnstableOrder(groups: ReadonlyMap<string, Group>, name: string): boolean {
   const placed = new Set<string>();
   let level = [name];
   for (let forks = 0; level.length > 0;) {
