@@ -36,6 +36,17 @@ const RESTATEMENTS: [name: string, recognised: RegExp, expression: string][] = [
     /k8s_cluster/,
     "{{ etcd_deployment_type == 'docker' or 'k8s_cluster' in group_names }}",
   ],
+  [
+    'kube_proxy_deployed',
+    /phases_skip/,
+    "{{ not ('addon/kube-proxy' in kubeadm_init_phases_skip) }}",
+  ],
+  [
+    'kubeadm_init_phases_skip',
+    /replacement \| bool/,
+    skippedPhases("['strict', 'true', 'yes', 'on', '1']"),
+  ],
+  ['kubeadm_init_phases_skip', /== 'strict'/, skippedPhases("['strict']")],
   ['kube_pods_subnets', /ipv6_stack/, joinedStacks('kube_pods_subnet')],
   ['kube_service_subnets', /ipv6_stack/, joinedStacks('kube_service_addresses')],
   ['main_ip', /ipv4_stack/, '{{ (ip if ipv4_stack else ip6) | default(ansible_facts.address) }}'],
@@ -48,6 +59,17 @@ const RESTATEMENTS: [name: string, recognised: RegExp, expression: string][] = [
 
 function joinedStacks(name: string): string {
   return `{{ (${name} ~ (',' ~ ${name}_ipv6 if ipv6_stack else '')) if ipv4_stack else ${name}_ipv6 }}`;
+}
+
+/** `ciliumModes` are the values of Cilium's setting that replace kube-proxy. */
+function skippedPhases(ciliumModes: string): string {
+  const replacesProxy = [
+    "'calico': calico_bpf_enabled",
+    `'cilium': cilium_kube_proxy_replacement | lower in ${ciliumModes}`,
+    "'kube-router': kube_router_run_service_proxy",
+  ].join(', ');
+  const skips = `kube_proxy_remove | d(false) or {${replacesProxy}}[kube_network_plugin] | d(false)`;
+  return `{{ kubeadm_init_phases_skip_default + (['addon/kube-proxy'] if ${skips} else []) }}`;
 }
 
 export function restate(name: string, text: string): string | undefined {

@@ -2,7 +2,6 @@ import type { Release } from '../model/release';
 import {
   type ChecksumTable,
   type RecordedVariable,
-  VARIABLE_KINDS,
   variableIn,
   type VariableKind,
   type VariableRecord,
@@ -21,12 +20,6 @@ export function releaseVariable(
   name: string,
 ): RecordedVariable | undefined {
   return variableIn(VARIABLE_RECORD, release.tag, kind, name);
-}
-
-export function releaseVariableNames(release: Release): string[] {
-  return VARIABLE_KINDS.flatMap((kind) =>
-    Object.keys(VARIABLE_RECORD[kind]).filter((name) => releaseVariable(release, kind, name)),
-  );
 }
 
 export function isSetAtRunTime(name: string): boolean {

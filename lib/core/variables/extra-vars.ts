@@ -1,5 +1,6 @@
-import { parse } from 'yaml';
-import { valueFromJson, type ValueMap } from '../model/value';
+import { parseYaml } from '../inventory';
+import { InputError } from '../model/problem';
+import type { ValueMap } from '../model/value';
 
 export interface ExtraVars {
   vars: ValueMap;
@@ -12,23 +13,25 @@ export function parseExtraVars(texts: readonly string[]): ExtraVars {
   const vars: ValueMap = new Map();
   const unreadable: string[] = [];
   for (const text of texts) {
-    const read = /^[@/.]/.test(text)
-      ? undefined
-      : /^[{[]/.test(text)
-        ? readMapping(text)
-        : readPairs(text);
+    const read = readArgument(text);
     if (!read) unreadable.push(text);
     for (const [name, value] of read ?? []) vars.set(name, value);
   }
   return { vars, unreadable };
 }
 
+function readArgument(text: string): ValueMap | undefined {
+  if (/^[@/.]/.test(text)) return undefined;
+  return /^[{[]/.test(text) ? readMapping(text) : readPairs(text);
+}
+
 function readMapping(text: string): ValueMap | undefined {
   try {
-    const value = valueFromJson(parse(text, { version: '1.1' }));
+    const value = parseYaml(text, '-e');
     return value instanceof Map ? value : undefined;
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
   }
 }
 

@@ -1,7 +1,13 @@
 import type { Inventory } from '../model/inventory';
 import type { Resolution } from '../model/variables';
 import type { Operand } from './jinja';
-import { type Candidates, groupTables, hostTables, type Table } from './precedence';
+import {
+  type Candidates,
+  groupTables,
+  hostTables,
+  type SharedLayers,
+  type Table,
+} from './precedence';
 import { type RunGroups, withAncestors } from './run-groups';
 
 /** One variable's evaluation, made as if the encrypted files set nothing. */
@@ -18,6 +24,7 @@ export interface Outcome {
 export interface Profile {
   groupNames: string[];
   tables: Table[];
+  layers: Map<string, SharedLayers>;
   outcomes: Map<string, Outcome>;
 }
 
@@ -46,7 +53,12 @@ export function hostContexts(
       const groupNames = [...withAncestors(inventory, direct)]
         .filter((name) => name !== 'all')
         .sort();
-      profile = { groupNames, tables: groupTables(inventory, groupNames), outcomes: new Map() };
+      profile = {
+        groupNames,
+        tables: groupTables(inventory, groupNames),
+        layers: new Map(),
+        outcomes: new Map(),
+      };
       profiles.set(key, profile);
     }
     return profile;

@@ -1,9 +1,9 @@
 import type { Inventory, VariableFile, VariableTable } from '../model/inventory';
 import type { Release } from '../model/release';
-import { valueFromJson } from '../model/value';
+import { valueFromJson, type ValueMap } from '../model/value';
 import type { Assignment, Layer } from '../model/variables';
 import type { VariableKind } from '../releases/variable-record';
-import { releaseVariable } from '../releases/variables';
+import { releaseVariable, SET_FACT_CONDITIONS } from '../releases/variables';
 
 /** A place in the inventory that sets variables. Lists of these run from weakest to strongest. */
 export interface Table {
@@ -89,4 +89,31 @@ export function releaseAssignments(
   if ('is' in fact) return [{ source, raw: valueFromJson(fact.is) }];
   if ('like' in fact) return [{ source, raw: fact.like, upstreamText: 'restated' }];
   return [{ source, raw: fact.starts ?? '', upstreamText: 'not-recorded' }];
+}
+
+/** A task sees role defaults and role variables; `hostvars` does not. */
+export type Sight = 'task' | 'hostvars';
+
+/** What stands below and above a host's own variables, for every host with the same groups. */
+export interface SharedLayers {
+  below: Candidates;
+  above: Assignment[];
+}
+
+export function sharedLayers(
+  run: { release: Release; extraVars: ValueMap },
+  groups: readonly Table[],
+  name: string,
+  sight: Sight,
+): SharedLayers {
+  const inTasks = (kind: VariableKind): Assignment[] =>
+    sight === 'task' ? releaseAssignments(run.release, kind, name) : [];
+  const above = [...inTasks('play-vars'), ...inTasks('role-vars')];
+  if (!SET_FACT_CONDITIONS.has(name))
+    above.push(...releaseAssignments(run.release, 'set-facts', name));
+  const raw = run.extraVars.get(name);
+  if (raw !== undefined)
+    above.push({ source: { layer: 'extra-vars', file: null, line: null }, raw });
+  const defaults = { assignments: inTasks('role-defaults'), encryptedFiles: [] };
+  return { below: candidatesIn(groups, name, defaults), above };
 }

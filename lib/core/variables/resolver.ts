@@ -1,7 +1,6 @@
 import type { Inventory } from '../model/inventory';
 import type { Release } from '../model/release';
 import type { Value, ValueMap } from '../model/value';
-import type { Assignment } from '../model/variables';
 import { SET_FACT_CONDITIONS } from '../releases/variables';
 import { type HostContext, type Outcome, recall, remember } from './host-contexts';
 import {
@@ -17,7 +16,13 @@ import {
   Undefined,
   Unknown,
 } from './jinja';
-import { type Candidates, candidatesIn, releaseAssignments } from './precedence';
+import {
+  type Candidates,
+  candidatesIn,
+  releaseAssignments,
+  sharedLayers,
+  type Sight,
+} from './precedence';
 import { isConnectionSetting, unassigned } from './unassigned';
 
 export interface ResolverInput {
@@ -30,8 +35,9 @@ export interface ResolverInput {
   rewrite?: (name: string, raw: Value) => Value;
 }
 
-/** A task sees role defaults and role variables; `hostvars` does not. */
-type Sight = 'task' | 'hostvars';
+function keyOf(name: string, sight: Sight): string {
+  return sight === 'task' ? name : `hostvars ${name}`;
+}
 
 export class Resolver {
   private readonly inProgress = new Set<string>();
@@ -52,29 +58,13 @@ export class Resolver {
   }
 
   candidates(host: HostContext, name: string, sight: Sight = 'task'): Candidates {
-    const { release, extraVars } = this.input;
-    const defaults = sight === 'task' ? releaseAssignments(release, 'role-defaults', name) : [];
-    const inGroups = candidatesIn(host.profile.tables, name, {
-      assignments: defaults,
-      encryptedFiles: [],
-    });
-    const visible = candidatesIn(host.tables, name, inGroups);
-
-    const above: Assignment[] = [];
-    if (sight === 'task') {
-      above.push(
-        ...releaseAssignments(release, 'play-vars', name),
-        ...releaseAssignments(release, 'role-vars', name),
-      );
-    }
-    if (!SET_FACT_CONDITIONS.has(name))
-      above.push(...releaseAssignments(release, 'set-facts', name));
-    const extra = extraVars.get(name);
-    if (extra !== undefined)
-      above.push({ source: { layer: 'extra-vars', file: null, line: null }, raw: extra });
-    return above.length > 0
-      ? { assignments: [...visible.assignments, ...above], encryptedFiles: [] }
-      : visible;
+    const key = keyOf(name, sight);
+    const layers =
+      host.profile.layers.get(key) ?? sharedLayers(this.input, host.profile.tables, name, sight);
+    host.profile.layers.set(key, layers);
+    const visible = candidatesIn(host.tables, name, layers.below);
+    if (layers.above.length === 0) return visible;
+    return { assignments: [...visible.assignments, ...layers.above], encryptedFiles: [] };
   }
 
   private unevaluated(host: HostContext, name: string, sight: Sight): Outcome {
@@ -88,7 +78,7 @@ export class Resolver {
   }
 
   private evaluate(host: HostContext, name: string, sight: Sight, budget: Budget): Outcome {
-    const key = sight === 'task' ? name : `hostvars ${name}`;
+    const key = keyOf(name, sight);
     const earlier = recall(host, key);
     if (earlier) return earlier;
 
@@ -152,7 +142,10 @@ export class Resolver {
     const isSet =
       !(flag instanceof Undefined) && orUnknown(() => isTruthy(settle(flag, scope.budget)));
     if (isSet instanceof Unknown) return isSet;
-    if (isSet) outcome.candidates.assignments.push(...facts);
+    if (isSet) {
+      const assignments = [...outcome.candidates.assignments, ...facts];
+      outcome.candidates = { assignments, encryptedFiles: [] };
+    }
     return undefined;
   }
 

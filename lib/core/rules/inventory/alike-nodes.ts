@@ -8,6 +8,10 @@ const IDENTITY = String.raw`ansible_(ssh_)?(host|port|user)|(access_)?ip6?|etcd_
 const IS_IDENTITY = new RegExp(`^(${IDENTITY})$`);
 const USES_IDENTITY = new RegExp(String.raw`\b(${IDENTITY}|inventory_hostname(_short)?)\b`);
 
+export function identifiesHost(name: string): boolean {
+  return IS_IDENTITY.test(name);
+}
+
 const partitions = new WeakMap<RunView, [string, ...string[]][]>();
 
 /**
@@ -49,7 +53,7 @@ function partition(view: RunView): [string, ...string[]][] {
 function settingsIn(table: VariableTable): string[] {
   const settings: string[] = [];
   for (const [name, { value }] of table) {
-    if (!IS_IDENTITY.test(name)) settings.push(`${name}=${JSON.stringify(valueToJson(value))}`);
+    if (!identifiesHost(name)) settings.push(`${name}=${JSON.stringify(valueToJson(value))}`);
   }
   return settings;
 }

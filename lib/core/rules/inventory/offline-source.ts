@@ -1,7 +1,8 @@
 import { booleanVar, isSetByUser } from '../../variables';
+import { downloadsOf, isAirGapped } from '../../variables/mirrors';
 import type { InventoryRule, Report } from '../rule';
-import { downloadsOf, isAirGapped } from './downloads';
-import { affected, listOf, nodesOf, whereSet } from './nodes';
+import { alikeNodes } from './alike-nodes';
+import { affected, listOf, whereSet } from './nodes';
 
 export const offlineSource: InventoryRule = {
   id: 'offline-source',
@@ -16,11 +17,11 @@ export const offlineSource: InventoryRule = {
     'inventory/sample/group_vars/all/offline.yml',
   ],
   checkInventory(view) {
-    const airGapped = nodesOf(view).filter((host) => isAirGapped(view, host));
+    const airGapped = alikeNodes(view).filter(([host]) => isAirGapped(view, host));
     if (airGapped.length === 0) return 'not-applicable';
 
     const variablesByServer = new Map<string, Set<string>>();
-    const exposed = airGapped.filter((host) => {
+    const exposed = airGapped.filter(([host]) => {
       // The controller downloads for it, or a proxy gives it a way out.
       if (booleanVar(view, host, 'download_localhost') || isSetByUser(view, host, 'https_proxy'))
         return false;
@@ -33,10 +34,10 @@ export const offlineSource: InventoryRule = {
       }
       return outside.length > 0;
     });
-    const [first] = exposed;
+    const first = exposed[0]?.[0];
     if (first === undefined) return [];
 
-    const { who, hosts } = affected(view, exposed);
+    const { who, hosts } = affected(view, exposed.flat());
     const sources = [...variablesByServer].map(
       ([server, names]) => `${server} (${[...names].join(', ')})`,
     );

@@ -1,5 +1,5 @@
+import { sameValue } from '../../inventory';
 import type { Definition, VariableFile, VariableTable } from '../../model/inventory';
-import { valueToJson } from '../../model/value';
 import type { Assignment, RunView } from '../../model/variables';
 import { KUBESPRAY_LAYERS } from '../../variables/typed';
 import type { InventoryRule, Report } from '../rule';
@@ -87,9 +87,7 @@ function overriderOf(
     const groupNames = view.groupNames(host);
     if (settledGroups.has(groupNames)) continue;
     const winner = view.assignments(host, name).at(-1);
-    if (!winner || winner.raw === value) return undefined;
-    if (JSON.stringify(valueToJson(winner.raw)) === JSON.stringify(valueToJson(value)))
-      return undefined;
+    if (!winner || sameValue(winner.raw, value)) return undefined;
     overrider ??= winner;
     if (winner.source.layer !== 'inventory-host' && winner.source.layer !== 'host_vars')
       settledGroups.add(groupNames);

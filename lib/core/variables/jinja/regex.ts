@@ -1,30 +1,25 @@
+import { RE2JS, RE2JSException } from 're2js';
 import type { Value } from '../../model/value';
 import { type Budget, unsupported } from './operand';
 import { asText } from './python';
 
 const ATOM = String.raw`\\[dws]|\\[^\w]|\[\^?(?:\\[dws]|\\[^\w]|[^\\[\]])+\]|[^\\[\]{}()|*+?^$]`;
-/** Groups are never repeated, so that the cost of backtracking has a bound. */
-const PART = new RegExp(String.raw`(?:${ATOM})([*+?]|\{\d(?:,\d)?\})?|\((?:\?:)?|[)|^$]`, 'gy');
-const TRIES_PER_STEP = 2_000;
+const PART = new RegExp(
+  String.raw`(?:${ATOM})(?:[*+?]|\{\d(?:,\d)?\})?|\((?:\?:)?|\)\??|[|^$]`,
+  'gy',
+);
+const MAX_PATTERN_LENGTH = 200;
 
-/** Compiles the patterns on which Python and JavaScript agree, charging for their worst case. */
-function compile(pattern: string, subject: string, flags: string, budget: Budget): RegExp {
-  const parts = [...pattern.matchAll(PART)];
-  if (parts.map(([text]) => text).join('') !== pattern || /[\r\n]/.test(subject)) {
-    unsupported('that regular expression');
-  }
-  let tries = (subject.length + 1) * parts.length;
-  let openRepeats = 0;
-  for (const [text, repeat] of parts) {
-    if (repeat === '*' || repeat === '+') tries *= subject.length / ++openRepeats + 1;
-    else if (repeat?.includes(',')) tries *= 10;
-    else if (repeat === '?' || text === '|') tries *= 2;
-  }
-  budget.spend(tries / TRIES_PER_STEP);
+/** Compiles only the patterns on which Python and RE2 agree. RE2 never backtracks. */
+function compile(pattern: string, subject: string, budget: Budget): RE2JS {
+  const isSupported = pattern.length <= MAX_PATTERN_LENGTH && pattern.replace(PART, '') === '';
+  if (!isSupported || /[\r\n]/.test(subject)) unsupported('that regular expression');
+  budget.spend(10 + (pattern.length * subject.length) / 100);
   try {
-    return new RegExp(pattern, flags);
-  } catch {
-    return unsupported('that regular expression');
+    return RE2JS.compile(pattern);
+  } catch (error) {
+    if (error instanceof RE2JSException) unsupported('that regular expression');
+    throw error;
   }
 }
 
@@ -35,7 +30,8 @@ export function matches(
   budget: Budget,
 ): boolean {
   const text = asText(subject, 'a regular expression');
-  return compile(asText(pattern, 'a pattern'), text, anchored ? 'y' : '', budget).test(text);
+  const matcher = compile(asText(pattern, 'a pattern'), text, budget).matcher(text);
+  return anchored ? matcher.lookingAt() : matcher.find();
 }
 
 export function replaceMatches(
@@ -44,16 +40,27 @@ export function replaceMatches(
   replacement: string,
   budget: Budget,
 ): string {
-  // After an empty match Python tries the next alternative at the same place; JavaScript moves on.
-  if (/\\(?![1-9](?!\d))/.test(replacement) || pattern.includes('|'))
+  const matcher = compile(pattern, subject, budget).matcher(subject);
+  const isBadReference = ([, group]: string[]): boolean =>
+    !group || Number(group) > matcher.groupCount();
+  // After an empty match Python tries the next alternative at the same place; RE2 moves on.
+  if (
+    pattern.includes('|') ||
+    [...replacement.matchAll(/\\([1-9](?!\d))?/g)].some(isBadReference)
+  ) {
     unsupported('that replacement');
-  const regex = compile(pattern, subject, 'g', budget);
-  const groupCount = new RegExp(`${pattern}|`).exec('')!.length - 1;
-  for (const [, group] of replacement.matchAll(/\\(\d)/g)) {
-    if (Number(group) > groupCount) unsupported('that replacement');
   }
-  return subject.replace(regex, (...groups: string[]) => {
-    budget.spendOnText(replacement.length * (groups[0]!.length + 1));
-    return replacement.replace(/\\(\d)/g, (_, group: string) => groups[Number(group)] ?? '');
-  });
+  let text = '';
+  let copied = 0;
+  while (matcher.find()) {
+    budget.spend(1 + (pattern.length * subject.length) / 1_000);
+    budget.spendOnText(replacement.length * (matcher.end() - matcher.start() + 1));
+    text += subject.slice(copied, matcher.start());
+    text += replacement.replace(
+      /\\(\d)/g,
+      (_, group: string) => matcher.group(Number(group)) ?? '',
+    );
+    copied = matcher.end();
+  }
+  return text + subject.slice(copied);
 }

@@ -1,8 +1,7 @@
 // Where a node fetches its programs and images from.
-import type { Value } from '../../model/value';
-import type { RunView } from '../../model/variables';
-import { booleanVar, stringVar, valueVar } from '../../variables';
-import { isIn } from './nodes';
+import type { Value } from '../model/value';
+import type { RunView } from '../model/variables';
+import { booleanVar, stringVar, valueVar } from './typed';
 
 const PUBLIC_SERVER =
   /(^|\.)(github\.com|githubusercontent\.com|k8s\.io|googleapis\.com|helm\.sh|gcr\.io|docker\.io|quay\.io|ghcr\.io)(:443)?$/;
@@ -61,11 +60,11 @@ export function isAirGapped(view: RunView, host: string): boolean {
 function neededVariables(view: RunView, host: string): string[] {
   const text = (name: string): string => stringVar(view, host, name) ?? '';
   const flag = (name: string): boolean => booleanVar(view, host, name) === true;
+  const isIn = (group: string): boolean => view.groupNames(host).includes(group);
   const files: string[] = [];
   const images: string[] = [];
-  if (isIn(view, host, 'etcd'))
-    (text('etcd_deployment_type') === 'host' ? files : images).push('etcd');
-  if (isIn(view, host, 'k8s_cluster')) {
+  if (isIn('etcd')) (text('etcd_deployment_type') === 'host' ? files : images).push('etcd');
+  if (isIn('k8s_cluster')) {
     const plugin = text('kube_network_plugin');
     const pluginImage = PLUGIN_IMAGES.get(plugin);
     files.push(
@@ -79,7 +78,7 @@ function neededVariables(view: RunView, host: string): string[] {
     if (plugin === 'calico') files.push('calicoctl');
     if (pluginImage) images.push(pluginImage);
     if (flag('enable_nodelocaldns')) images.push('nodelocaldns');
-    if (isIn(view, host, 'kube_control_plane')) {
+    if (isIn('kube_control_plane')) {
       files.push('kubectl');
       if (flag('kube_vip_enabled')) images.push('kube_vip');
     } else if (flag('loadbalancer_apiserver_localhost')) {
