@@ -9,6 +9,8 @@ export interface Problem {
   cause: string;
   file?: string;
   line?: number;
+  /** Where in the change the problem lies, for callers that know the file or the form field. */
+  path?: (string | number)[];
 }
 
 export function describeProblem({ file, line, cause }: Problem): string {

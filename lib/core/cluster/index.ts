@@ -1,0 +1,49 @@
+import type { Cluster, Machine } from '../model/cluster';
+import type { Inventory } from '../model/inventory';
+import type { Topology } from '../model/plan';
+import type { Release } from '../model/release';
+import { ROLE_GROUP, ROLES } from '../model/roles';
+import type { RunView } from '../model/variables';
+import { runView } from '../variables';
+import { describeMachine } from './machine';
+import { readSettings } from './settings';
+
+const described = new WeakMap<RunView, Cluster>();
+
+export function describeCluster(inventory: Inventory, release: Release): Cluster {
+  return clusterOfView(runView(inventory, release), release);
+}
+
+export function clusterOfView(view: RunView, release: Release): Cluster {
+  const known = described.get(view);
+  if (known) return known;
+
+  const roles = Object.fromEntries(
+    ROLES.map((role) => [role, [...(view.groups.get(ROLE_GROUP[role]) ?? [])]]),
+  ) as Topology;
+  const roleSets = ROLES.map((role) => ({ role, hosts: new Set(roles[role]) }));
+  const settings = readSettings(view, release, roles);
+  const machines = new Map<string, Machine>();
+
+  const cluster: Cluster = {
+    inventory: view.inventory,
+    release,
+    view,
+    settings,
+    roles,
+    hosts: [...new Set(ROLES.flatMap((role) => roles[role]))],
+    etcdHosts: settings.etcdDeployment === 'kubeadm' ? roles['control-plane'] : roles.etcd,
+    rolesOf: (host) => roleSets.filter(({ hosts }) => hosts.has(host)).map(({ role }) => role),
+    machine(host) {
+      if (!machines.has(host)) machines.set(host, describeMachine(view, settings, host));
+      return machines.get(host)!;
+    },
+  };
+  described.set(view, cluster);
+  return cluster;
+}
+
+/** Whether the host runs a kubelet. A dedicated etcd host does not. */
+export function isNode(cluster: Cluster, host: string): boolean {
+  return cluster.rolesOf(host).some((role) => role !== 'etcd');
+}

@@ -1,0 +1,40 @@
+import type { Machine, Settings } from '../model/cluster';
+import type { RunView } from '../model/variables';
+import { booleanVar, stringVar } from '../variables';
+import { isIpAddress, isLoopback } from './address';
+
+export interface DeclaredAddresses {
+  ip: string | undefined;
+  accessIp: string | undefined;
+}
+
+export function declaredAddresses(view: RunView, host: string): DeclaredAddresses {
+  const suffix = booleanVar(view, host, 'ipv4_stack') === false ? '6' : '';
+  const read = (name: string): string | undefined => {
+    const text = stringVar(view, host, name + suffix);
+    return text !== undefined && isIpAddress(text) ? text : undefined;
+  };
+  return { ip: read('ip'), accessIp: read('access_ip') };
+}
+
+export function describeMachine(view: RunView, settings: Settings, host: string): Machine {
+  const text = (name: string): string | undefined => stringVar(view, host, name);
+  const sshHost = text('ansible_ssh_host') ?? text('ansible_host') ?? host;
+  const { ip, accessIp } = declaredAddresses(view, host);
+
+  // Without `ip`, Kubespray takes the default route's address. That is usually the one that SSH
+  // uses, so we presume it, say so, and let the pre-checks prove it.
+  const presumed = isIpAddress(sshHost) && !isLoopback(sshHost) ? sshHost : null;
+  const bindAddress = ip ?? accessIp ?? presumed;
+  const address = accessIp ?? bindAddress;
+  return {
+    host,
+    nodeName: text('kube_override_hostname') || host,
+    address,
+    bindAddress,
+    peerAddress: settings.etcdDeployment === 'kubeadm' ? bindAddress : address,
+    addressPresumed: ip === undefined && accessIp === undefined && presumed !== null,
+    sshHost,
+    sshPort: text('ansible_ssh_port') ?? text('ansible_port') ?? '22',
+  };
+}

@@ -1,0 +1,68 @@
+import type { Action, MemberReference } from '../model/action';
+import { readOptions, type OptionSpec } from '../shell/options';
+import { parseScript } from '../shell/parse';
+import { isLiteral, UNKNOWN, type Word } from '../shell/words';
+
+const OPTIONS: OptionSpec = {
+  valued: [
+    ['--write-out', '-w'],
+    ...['endpoints', 'cacert', 'cert', 'key', 'peer-urls', 'user'].map((name) => [`--${name}`]),
+    ...['command-timeout', 'dial-timeout', 'data-dir'].map((name) => [`--${name}`]),
+  ],
+  switches: [['--learner']],
+};
+
+const READING = ['member list', 'endpoint', 'alarm list', 'snapshot status', 'version', 'get'];
+const INCIDENTAL = ['snapshot save', 'move-leader'];
+
+const URL_HOST = /^(?:https?:)?(?:\/\/)?(?:\[([\da-f:]+)\]|(\d+(?:\.\d+){3}))(?::\d*)?$/i;
+
+function addressIn(text: string): string | undefined {
+  const match = URL_HOST.exec(text.replaceAll('\\', ''));
+  return match?.[1] ?? match?.[2];
+}
+
+/** Follows the usual way to find an ID: `$(etcdctl member list | grep X | cut …)`. */
+function readMemberReference(word: Word): MemberReference {
+  if (isLiteral(word)) {
+    return /^[\da-f]{1,16}$/i.test(word.text)
+      ? { by: 'id', id: word.text.toLowerCase() }
+      : { by: 'unknown' };
+  }
+  const commands = word.substitutions.flatMap((script) =>
+    parseScript(script).pipelines.flatMap((pipeline) => pipeline.commands),
+  );
+  const searches = commands.filter(({ words }) => words[0]?.text === 'grep');
+  const args = searches[0]?.words.slice(1).map(({ text }) => text) ?? [];
+  const terms = args.filter((arg) => !/^-[Fwe]+$/.test(arg));
+  const [term] = terms;
+  if (searches.length !== 1 || terms.length !== 1 || term!.includes(UNKNOWN))
+    return { by: 'unknown' };
+  const address = addressIn(term!);
+  return address ? { by: 'address', address } : { by: 'name', name: term! };
+}
+
+export function readEtcdctl(words: readonly Word[], defaultEndpoints: string | undefined): Action {
+  const options = readOptions(
+    words.map(({ text }) => text),
+    OPTIONS,
+  );
+  const command = options.positionals.join(' ');
+  const is = (start: string): boolean => `${command} `.startsWith(`${start} `);
+  if (READING.some(is)) return { type: 'read' };
+  if (INCIDENTAL.some(is)) return { type: 'incidental' };
+
+  const endpoints = options.last('--endpoints') ?? defaultEndpoints ?? '';
+  const port = Number(/:(\d+)\/?(?:,|$)/.exec(endpoints)?.[1] ?? 2379);
+  const operand = options.positionals[2];
+  if (is('member remove') && operand !== undefined) {
+    const word = words.findLast(({ text }) => text === operand)!;
+    return { type: 'member-remove', port, member: readMemberReference(word) };
+  }
+  const address = addressIn(options.last('--peer-urls') ?? '');
+  if (is('member add') && operand !== undefined && address !== undefined) {
+    return { type: 'member-add', port, name: operand, address, learner: options.has('--learner') };
+  }
+  const name = options.positionals.slice(0, 2).join(' ');
+  return { type: 'unknown', reason: `etcdctl ${name} is not modelled in this form` };
+}

@@ -1,0 +1,50 @@
+import type { SedProgram } from '../shell/sed';
+import type { ValueMap } from './value';
+
+/** One `ansible-playbook` command line. */
+export interface Invocation {
+  /** As written. */
+  playbooks: string[];
+  inventories: string[];
+  become: boolean;
+  user: string | undefined;
+  limit: string | undefined;
+  vars: ValueMap;
+  tags: string[];
+  skipTags: string[];
+  checkMode: boolean;
+  flushCache: boolean;
+}
+
+export const CONFIG_MAPS = ['cluster-info', 'kubeadm-config', 'kube-proxy'] as const;
+export type ConfigMapName = (typeof CONFIG_MAPS)[number];
+export type HostFileName = 'kube-apiserver.yaml' | 'kubelet.conf';
+
+/** The places that hold other hosts' addresses. */
+export type DocumentName = ConfigMapName | HostFileName;
+
+/** Stands in a sed script for the API address of the host on which the command runs. */
+export const OWN_ADDRESS = '\u0001';
+
+export type MemberReference =
+  | { by: 'address'; address: string }
+  | { by: 'name'; name: string }
+  | { by: 'id'; id: string }
+  | { by: 'unknown' };
+
+/** What one command does, as far as the cluster's shape is concerned. */
+export type Action =
+  | { type: 'read' }
+  /** Changes something, but nothing that decides who is in the cluster or can reach it. */
+  | { type: 'incidental' }
+  | { type: 'playbook'; invocation: Invocation }
+  | { type: 'drain' | 'uncordon' | 'delete-node'; nodes: string[] }
+  | { type: 'member-remove'; port: number; member: MemberReference }
+  | { type: 'member-add'; port: number; name: string; address: string; learner: boolean }
+  | { type: 'etcd-service'; verb: 'start' | 'stop' | 'restart' }
+  /** Without `program`, the edit is made by a person or by something that cannot be followed. */
+  | { type: 'edit'; document: DocumentName; program?: SedProgram }
+  | { type: 'kubeadm-phase'; phase: 'upload-config' | 'apiserver-manifest' }
+  /** Runs `actions` on the hosts of a pattern, through `ansible` or `ssh`. */
+  | { type: 'remote'; pattern: string; limit?: string; actions: Action[] }
+  | { type: 'unknown'; reason: string };

@@ -1,0 +1,30 @@
+import type { Expectation } from './expectation';
+import type { Inventory, InventoryEdit } from './inventory';
+import type { Step } from './plan';
+
+/** What a step says to people. */
+export type StepText = Pick<
+  Step,
+  | 'id'
+  | 'title'
+  | 'origin'
+  | 'phase'
+  | 'where'
+  | 'why'
+  | 'expected'
+  | 'onFailure'
+  | 'backout'
+  | 'estimatedMinutes'
+  | 'hold'
+  | 'optional'
+>;
+
+export type StepBody =
+  | { kind: 'inventory'; before: Inventory; after: Inventory; edits?: InventoryEdit[] }
+  | { kind: 'playbook'; argv: string[] }
+  | { kind: 'command'; command: string }
+  | { kind: 'check'; command: string; expectation: Expectation }
+  | { kind: 'manual' };
+
+/** A step before it is simulated and its secrets are masked. */
+export type DraftStep = StepText & StepBody;

@@ -1,0 +1,125 @@
+import type { DocumentName, Invocation } from './action';
+import type { Cluster } from './cluster';
+import type { Effects, Moment } from './plan';
+import type { Role } from './roles';
+
+export type Playbook =
+  'boilerplate' | 'facts' | 'cluster' | 'scale' | 'upgrade' | 'remove-node' | 'reset' | 'recover';
+
+export interface StepRef {
+  id: string;
+  /** Counted from 1, as printed. */
+  number: number;
+}
+
+/** A host that a run has to reach although it is down. */
+export interface DownNeed {
+  host: string;
+  because: 'in-play' | 'delegate' | 'etcd-health' | 'ready-count';
+}
+
+/** One playbook of one command, and the cluster as it found it. */
+export interface Run {
+  step: StepRef;
+  playbook: Playbook;
+  invocation: Invocation;
+  /** The inventory in force, with the command's `-e` applied. */
+  cluster: Cluster;
+  inLimit(host: string): boolean;
+  /** The parts of `--limit` that match no host. */
+  unmatched: string[];
+  /** Hosts with a role that are outside the limit, and whose facts no earlier run gathered. */
+  withoutFacts: string[];
+  down: ReadonlySet<string>;
+  downNeeds: DownNeed[];
+  /** Hosts that lead `kube_control_plane` or `etcd` without being part of the cluster in that role. */
+  newFirsts: { host: string; role: Role }[];
+}
+
+/** Everything that holds other hosts' addresses. */
+export type Holder = DocumentName | 'local-proxy' | 'etcd.env' | 'network-plugin';
+
+export type Happening =
+  | { type: 'unknown'; reason: string }
+  | { type: 'no-such-playbook'; path: string }
+  | { type: 'joined'; host: string; role: Role }
+  | { type: 'left'; host: string; role: Role; wasUp: boolean }
+  | {
+      type: 'not-joined';
+      host: string;
+      role: Role;
+      playbook: Playbook;
+      because: 'playbook' | 'tags' | 'kubeadm-etcd' | 'peers-outside-limit';
+    }
+  | {
+      type: 'removal';
+      run: Run;
+      /** The value of `node`, if it was given. */
+      pattern: string | undefined;
+      targets: string[];
+      /** Parts of the pattern that are not the name of a host with a role. */
+      strays: string[];
+      members: string[];
+    }
+  | { type: 'member-not-found'; host: string; outcome: 'fails' | 'skipped'; reason: string }
+  | { type: 'refused'; change: 'add' | 'remove'; host: string; voters: number; notUp: string[] }
+  | { type: 'name-clash'; host: string; name: string; other: string; by: 'position' | 'name' }
+  | { type: 'readdressed'; host: string; from: string; to: string }
+  /** A joining host is sent to an API server that is gone or down. */
+  | { type: 'misdirected-join'; holder: Holder; to: string; isDown: boolean }
+  /** These hosts list no API server, or no etcd member, that is up. */
+  | { type: 'cut-off'; holder: Holder; hosts: string[] }
+  | { type: 'runs-on-down-host'; hosts: string[] }
+  | { type: 'runs-on-wiped-host'; hosts: string[] }
+  | { type: 'stalled-drain'; hosts: string[] }
+  | { type: 'last-left'; host: string; role: Role }
+  | { type: 'no-proxy-changed'; restarted: string[] };
+
+export type TraceEvent = Happening & { step: StepRef };
+export type EventOf<Type extends Happening['type']> = Extract<TraceEvent, { type: Type }>;
+
+export interface TraceMoment extends Omit<Moment, 'step'> {
+  step: StepRef | null;
+}
+
+/** How a host left, over the whole plan. */
+export interface Exit {
+  host: string;
+  step: StepRef;
+  wasUp: boolean;
+  /** Its pods were evicted first; true also for a host that runs none. */
+  drained: boolean;
+  wiped: boolean;
+}
+
+/** One kind of holder whose addresses are wrong in the same way on several hosts. */
+export interface Mismatch {
+  holder: Holder;
+  /** Empty for a ConfigMap. */
+  hosts: string[];
+  /** Hosts, or bare addresses, that are listed and should not be. */
+  stale: string[];
+  /** Hosts that should be listed and are not. */
+  missing: string[];
+}
+
+export interface EndState {
+  cluster: Cluster;
+  /** Who holds each role in the running cluster, whatever the inventory says. */
+  holders: Record<Role, string[]>;
+  eventsMembers: string[];
+  wiped: ReadonlySet<string>;
+  down: ReadonlySet<string>;
+  exits: Exit[];
+  mismatches: Mismatch[];
+}
+
+/** What the steps would do. It states facts; only the rules say what is wrong. */
+export interface Trace {
+  runs: Run[];
+  events: TraceEvent[];
+  moments: TraceMoment[];
+  effects: Map<string, Effects>;
+  pointOfNoReturn: string | null;
+  end: EndState;
+}

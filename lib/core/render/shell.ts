@@ -1,0 +1,45 @@
+const NEEDS_NO_QUOTES = /^[\w@%+=:,./-]+$/;
+
+/** Shell text that is already quoted. */
+export class Shell {
+  constructor(readonly text: string) {}
+}
+
+export function quote(word: string): string {
+  if (NEEDS_NO_QUOTES.test(word)) return word;
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** Keeps `--flag=` outside the quotes, where people expect it. */
+function quoteArgument(word: string): string {
+  const flag = /^--[a-z-]+=/.exec(word)?.[0];
+  return flag && flag !== word ? flag + quote(word.slice(flag.length)) : quote(word);
+}
+
+export function commandLine(argv: readonly string[]): string {
+  return argv.map(quoteArgument).join(' ');
+}
+
+type Part = string | number | Shell | readonly string[];
+
+function partText(part: Part): string {
+  if (part instanceof Shell) return part.text;
+  return typeof part === 'object' ? commandLine(part) : quoteArgument(String(part));
+}
+
+/** Builds shell text in which each interpolated string is one word, whatever it holds. */
+export function sh(literals: TemplateStringsArray, ...parts: Part[]): Shell {
+  const pieces = parts.map((part, index) => partText(part) + literals[index + 1]);
+  return new Shell(literals[0] + pieces.join(''));
+}
+
+/** Runs each command only if the one before it succeeded. */
+export function allOf(commands: readonly Shell[], layout: 'lines' | 'one-line' = 'lines'): Shell {
+  const separator = layout === 'lines' ? ' &&\n  ' : ' && ';
+  return new Shell(commands.map((command) => command.text).join(separator));
+}
+
+/** Matches `text` literally in a sed basic regular expression. */
+export function sedLiteral(text: string): string {
+  return text.replace(/[.[\]*^$\\]/g, '\\$&');
+}

@@ -1,0 +1,141 @@
+/** Stands in a word's text for a part that is known only when the command runs. */
+export const UNKNOWN = '\u0000';
+
+export interface Word {
+  /** With quotes removed and known variables filled in. */
+  text: string;
+  /** The shell text of each `$(…)` in the word, also those reached through a variable. */
+  substitutions: string[];
+}
+
+export type ShellVariables = Map<string, Word>;
+
+export function isLiteral(word: Word): boolean {
+  return !word.text.includes(UNKNOWN);
+}
+
+/** Shell text that this reader does not cover, or that a shell would refuse. */
+export class UnreadableShell extends Error {}
+
+const WORD_END = /[\s;&|<>()]/;
+/** What people write in a procedure where the reader must fill something in. */
+const PLACEHOLDER = /<[A-Za-z][\w -]{0,40}>/y;
+const VARIABLE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\}|\{[^}]*\}|[\d@*#?$!])/y;
+const DEEPEST_NESTING = 20;
+
+/** Reads one word at a time from shell text. */
+export class WordReader {
+  position = 0;
+  /** Every substitution met in the text itself, since each one runs. */
+  readonly substitutions: string[] = [];
+
+  constructor(
+    readonly source: string,
+    private readonly variables: ShellVariables,
+  ) {}
+
+  match(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.position;
+    const found = pattern.exec(this.source);
+    if (found) this.position += found[0].length;
+    return found;
+  }
+
+  atPlaceholder(): boolean {
+    PLACEHOLDER.lastIndex = this.position;
+    return PLACEHOLDER.test(this.source);
+  }
+
+  readWord(): Word {
+    const word: Word = { text: '', substitutions: [] };
+    while (this.position < this.source.length) {
+      const character = this.source[this.position]!;
+      if (this.match(PLACEHOLDER)) word.text += UNKNOWN;
+      else if (WORD_END.test(character)) break;
+      else if (character === "'") word.text += this.readSingleQuoted();
+      else if (character === '"') this.readDoubleQuoted(word);
+      else if (character === '\\') word.text += this.readEscape(/[^]/);
+      else this.readExpansionOrCharacter(word);
+    }
+    return word;
+  }
+
+  private readSingleQuoted(): string {
+    const end = this.source.indexOf("'", this.position + 1);
+    if (end < 0) throw new UnreadableShell('a single quote is never closed');
+    const text = this.source.slice(this.position + 1, end);
+    this.position = end + 1;
+    return text;
+  }
+
+  private readDoubleQuoted(word: Word): void {
+    this.position += 1;
+    while (this.source[this.position] !== '"') {
+      if (this.position >= this.source.length) {
+        throw new UnreadableShell('a double quote is never closed');
+      }
+      if (this.source[this.position] === '\\') word.text += this.readEscape(/["\\$`]/);
+      else this.readExpansionOrCharacter(word);
+    }
+    this.position += 1;
+  }
+
+  private readEscape(escapable: RegExp): string {
+    const next = this.source[this.position + 1] ?? '';
+    this.position += 2;
+    if (next === '\n') return '';
+    return escapable.test(next) ? next : `\\${next}`;
+  }
+
+  private readExpansionOrCharacter(word: Word): void {
+    const script = this.readSubstitution();
+    if (script !== undefined) {
+      this.substitutions.push(script);
+      word.substitutions.push(script);
+      word.text += UNKNOWN;
+      return;
+    }
+    const variable = this.match(VARIABLE);
+    if (!variable) {
+      word.text += this.source[this.position];
+      this.position += 1;
+      return;
+    }
+    const value = this.variables.get(variable[1] ?? variable[2] ?? '');
+    word.text += value?.text ?? UNKNOWN;
+    word.substitutions.push(...(value?.substitutions ?? []));
+  }
+
+  private readSubstitution(): string | undefined {
+    const backquoted = this.match(/`([^`]*)`/y);
+    if (backquoted) return backquoted[1];
+    if (!this.source.startsWith('$(', this.position)) return undefined;
+    const start = this.position + 2;
+    const end = this.closingParenthesis(start);
+    this.position = end + 1;
+    return this.source.slice(start, end);
+  }
+
+  private closingParenthesis(start: number): number {
+    const open = ['('];
+    for (let index = start; index < this.source.length; index += 1) {
+      const character = this.source[index];
+      const inside = open.at(-1);
+      if (inside === "'") {
+        if (character === "'") open.pop();
+      } else if (character === '\\') {
+        index += 1;
+      } else if (inside === '"') {
+        if (character === '"') open.pop();
+        else if (character === '(' && this.source[index - 1] === '$') open.push('(');
+      } else if (character === '(' || character === '"' || character === "'") {
+        open.push(character);
+      } else if (character === ')') {
+        open.pop();
+        if (open.length === 0) return index;
+      }
+      if (open.length > DEEPEST_NESTING) throw new UnreadableShell('it is nested too deeply');
+    }
+    throw new UnreadableShell('a $( is never closed');
+  }
+}
