@@ -1,0 +1,114 @@
+import { isWithin, writtenGroup, hasHosts } from '../cluster/groups';
+import { expandHostSeries } from '../inventory';
+import type { AddOperation, Change, ReplaceOperation } from '../model/change';
+import type { Cluster } from '../model/cluster';
+import type { Arrival, Departure, Intent } from '../model/intent';
+import { InputError } from '../model/problem';
+import { ROLE_GROUP, ROLES, type Role } from '../model/roles';
+import { mapFromJson } from '../model/value';
+import { orderAfterDepartures } from './dependencies';
+import { keptByRebuild } from './rebuild';
+
+/** The groups that make a host take these roles in this inventory. */
+function groupsForRoles({ inventory }: Cluster, roles: readonly Role[]): string[] {
+  const groups = roles.map((role) => writtenGroup(inventory, ROLE_GROUP[role]));
+  const clusterGroup = writtenGroup(inventory, 'k8s_cluster');
+  const nodeGroups = groups.filter((group) => group !== 'etcd');
+  const missesClusterGroup =
+    hasHosts(inventory, clusterGroup) &&
+    nodeGroups.length > 0 &&
+    !nodeGroups.some((group) => isWithin(inventory, group, clusterGroup));
+  return missesClusterGroup ? [...groups, clusterGroup] : groups;
+}
+
+function arrivalsOfAdd(cluster: Cluster, add: AddOperation, index: number): Arrival[] {
+  const { inventory } = cluster;
+  const extraGroups = add.groups ?? [];
+  const impliedBy = (role: Role): string | undefined =>
+    extraGroups.find((group) =>
+      isWithin(inventory, group, writtenGroup(inventory, ROLE_GROUP[role])),
+    );
+  const unasked = ROLES.find((role) => !add.roles.includes(role) && impliedBy(role));
+  if (unasked) {
+    throw new InputError({
+      cause: `the group ${impliedBy(unasked)} would also give ${add.host} the role ${unasked}. Add that role, or leave the group out.`,
+      path: ['operations', index, 'add', 'groups'],
+    });
+  }
+
+  const roles = ROLES.filter((role) => add.roles.includes(role));
+  const groups = [...new Set([...groupsForRoles(cluster, roles), ...extraGroups])];
+  const series = add.host.includes('[')
+    ? expandHostSeries(add.host, add.vars ?? {})
+    : [{ host: add.host, vars: add.vars ?? {} }];
+  return series.map(({ host, vars }) => ({
+    host,
+    roles,
+    groups,
+    position: add.position ?? 'last',
+    vars: mapFromJson(vars),
+  }));
+}
+
+function arrivalOfReplace(cluster: Cluster, replace: ReplaceOperation): Arrival {
+  const roles = cluster.rolesOf(replace.host);
+  const ownGroups = cluster.inventory.hosts.get(replace.host)?.groups ?? [];
+  const vars = mapFromJson(replace.vars ?? {});
+  const isRebuild = replace.with === replace.host;
+  return {
+    host: replace.with,
+    roles,
+    groups: [...new Set([...groupsForRoles(cluster, roles), ...ownGroups])],
+    position: 'last',
+    vars,
+    kept: isRebuild ? keptByRebuild(cluster.inventory, replace.host) : undefined,
+    replaces: replace.host,
+    waitsFor:
+      replace.order === 'remove-first' ? { host: replace.host, reason: 'asked' } : undefined,
+  };
+}
+
+function splitByFreeName(cluster: Cluster, wanted: Arrival[], departures: Departure[]): Intent {
+  const freed = new Set(departures.filter((one) => !one.addFirst).map(({ host }) => host));
+  const claimed = new Set<string>();
+  const intent: Intent = { arrivals: [], departures, takenNames: [] };
+  for (const arrival of wanted) {
+    const inUse = cluster.rolesOf(arrival.host).length > 0 && !freed.has(arrival.host);
+    if (inUse || claimed.has(arrival.host)) intent.takenNames.push(arrival.host);
+    else intent.arrivals.push(arrival);
+    claimed.add(arrival.host);
+  }
+  return intent;
+}
+
+/** Works out who joins and who leaves. Whether that is safe is for the rules to say. */
+export function resolveIntent(cluster: Cluster, change: Change, down: ReadonlySet<string>): Intent {
+  const wanted: Arrival[][] = [];
+  const departures = new Map<string, Departure>();
+
+  for (const [index, operation] of (change.operations ?? []).entries()) {
+    if ('add' in operation) {
+      wanted.push(arrivalsOfAdd(cluster, operation.add, index));
+      continue;
+    }
+    const replace = 'replace' in operation ? operation.replace : undefined;
+    const { host } = 'remove' in operation ? operation.remove : operation.replace;
+    if (departures.has(host)) {
+      const cause = `${host} already leaves in an earlier operation. Keep one of the two.`;
+      throw new InputError({ cause, path: ['operations', index] });
+    }
+    const roles = cluster.rolesOf(host);
+    const addFirst = replace?.order === 'add-first';
+    departures.set(host, {
+      host,
+      roles,
+      down: down.has(host),
+      replacedBy: replace?.with,
+      addFirst,
+    });
+    if (replace && roles.length > 0) wanted.push([arrivalOfReplace(cluster, replace)]);
+  }
+
+  const intent = splitByFreeName(cluster, wanted.flat(), [...departures.values()]);
+  return { ...intent, arrivals: orderAfterDepartures(cluster, intent) };
+}

@@ -1,0 +1,138 @@
+import { describeCluster } from '../cluster';
+import { editInventory } from '../inventory';
+import type { Cluster, Machine } from '../model/cluster';
+import type { DraftStep, StepBody, StepText } from '../model/draft-step';
+import type { Expectation } from '../model/expectation';
+import type { Intent } from '../model/intent';
+import type { InventoryEdit } from '../model/inventory';
+import type { Phase, Place } from '../model/plan';
+import type { Shell } from '../render/shell';
+
+export interface PlannerInput {
+  cluster: Cluster;
+  intent: Intent;
+  down: ReadonlySet<string>;
+  inventoryPath: string;
+  preview: boolean;
+  mirrorUrls: (view: Cluster['view'], host: string) => string[];
+}
+
+export const CONTROLLER: Place = { on: 'controller' };
+
+export function onHosts(...hosts: string[]): Place {
+  return { on: 'hosts', hosts };
+}
+
+type Text = Omit<StepText, 'origin' | 'phase'>;
+export type PlaybookText = Omit<Text, 'where'>;
+type CheckText = Omit<Text, 'backout' | 'estimatedMinutes'> & { estimatedMinutes?: number };
+type EditText = Pick<Text, 'id' | 'title' | 'why' | 'backout'>;
+
+/** The steps written so far, and what the planner must remember in order to write the next. */
+export class Drafting {
+  readonly steps: DraftStep[] = [];
+  readonly decisions: string[] = [];
+  readonly initial: Cluster;
+  readonly intent: Intent;
+  readonly inventoryPath: string;
+  readonly mirrorUrls: PlannerInput['mirrorUrls'];
+  phase: Phase = 'pre-check';
+
+  /** The inventory as edited so far. */
+  cluster: Cluster;
+  /** Hosts that are down and still in the inventory. */
+  readonly down: Set<string>;
+  /** Hosts that have yet to leave. */
+  readonly leaving: Set<string>;
+  members: Machine[];
+  controlPlanes: Machine[];
+  /** The members that the API servers' `--etcd-servers` lists. */
+  knownToApiServers: Machine[];
+  /** The control planes whose address a join ConfigMap may hold. */
+  readonly joinEndpoints: Set<string>;
+  hasFreshFacts = false;
+  /** What the next `cluster.yml` has to bring in line with the inventory. */
+  readonly unapplied = new Set<'order' | 'control-plane' | 'etcd'>();
+  wantsPreview: boolean;
+
+  private readonly idUses = new Map<string, number>();
+
+  constructor({ cluster, intent, down, inventoryPath, preview, mirrorUrls }: PlannerInput) {
+    this.mirrorUrls = mirrorUrls;
+    this.initial = cluster;
+    this.cluster = cluster;
+    this.intent = intent;
+    this.inventoryPath = inventoryPath;
+    this.wantsPreview = preview;
+    this.down = new Set(down);
+    this.leaving = new Set(intent.departures.map(({ host }) => host));
+    this.members = cluster.etcdHosts.map((host) => cluster.machine(host));
+    this.controlPlanes = cluster.roles['control-plane'].map((host) => cluster.machine(host));
+    this.knownToApiServers = this.members;
+    this.joinEndpoints = new Set(cluster.roles['control-plane'].slice(0, 1));
+  }
+
+  /** Where to run kubectl: a control plane that is up and, if there is one, staying. */
+  get kubectlHost(): string {
+    return this.steadiest(this.controlPlanes) ?? this.initial.roles['control-plane'][0]!;
+  }
+
+  get etcdHost(): string {
+    return this.steadiest(this.members) ?? this.initial.etcdHosts[0]!;
+  }
+
+  upHosts(machines: readonly Machine[]): string[] {
+    return machines.map(({ host }) => host).filter((host) => !this.down.has(host));
+  }
+
+  isMember(host: string): boolean {
+    return this.members.some((member) => member.host === host);
+  }
+
+  decide(reason: string): void {
+    if (!this.decisions.includes(reason)) this.decisions.push(reason);
+  }
+
+  edit(text: EditText, edits: InventoryEdit[]): void {
+    const before = this.cluster.inventory;
+    const after = editInventory(before, edits);
+    this.cluster = describeCluster(after, this.cluster.release);
+    const common = {
+      where: CONTROLLER,
+      expected: 'The inventory differs from before by exactly this diff.',
+      onFailure:
+        'If the diff does not apply, the inventory has changed since planning. Plan again.',
+      estimatedMinutes: 2,
+    };
+    this.add({ ...common, ...text }, { kind: 'inventory', before, after, edits });
+  }
+
+  playbook(text: PlaybookText, argv: string[]): void {
+    this.add({ ...text, where: CONTROLLER }, { kind: 'playbook', argv });
+  }
+
+  command(text: Text, command: Shell): void {
+    this.add(text, { kind: 'command', command: command.text });
+  }
+
+  check(text: CheckText, command: Shell, expectation: Expectation): void {
+    const common = { backout: 'None needed: it only reads.', estimatedMinutes: 1 };
+    this.add({ ...common, ...text }, { kind: 'check', command: command.text, expectation });
+  }
+
+  manual(text: Omit<Text, 'where'>): void {
+    this.add({ ...text, where: { on: 'person' } }, { kind: 'manual' });
+  }
+
+  private steadiest(machines: readonly Machine[]): string | undefined {
+    const up = this.upHosts(machines);
+    return up.find((host) => !this.leaving.has(host)) ?? up[0];
+  }
+
+  private add(text: Text, body: StepBody): void {
+    const uses = (this.idUses.get(text.id) ?? 0) + 1;
+    this.idUses.set(text.id, uses);
+    const id = uses === 1 ? text.id : `${text.id}~${uses}`;
+    this.steps.push({ ...text, ...body, id, origin: 'planner', phase: this.phase });
+  }
+}

@@ -1,0 +1,101 @@
+import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../cluster/address';
+import { allOf, sh } from '../render/shell';
+import { onHosts, type Drafting } from './drafting';
+import { etcdctl, etcdctlWithCertificates, installed } from './tools';
+
+export function takeSnapshot(draft: Drafting): void {
+  const { cluster, etcdHost } = draft;
+  const { kubeCertDir, etcdCertDir, etcdDeployment } = cluster.settings;
+  draft.command(
+    {
+      id: 'snapshot',
+      title: 'Take an etcd snapshot',
+      where: onHosts(etcdHost),
+      why: 'If quorum is lost while membership changes, a snapshot is the only way back.',
+      expected:
+        '"Snapshot saved at" with the file’s name, then a table with its hash and key count.',
+      onFailure: 'Do not go on without a snapshot. Check the free space under /root.',
+      backout: 'None needed. The file holds every Secret, so delete it when the change is closed.',
+      estimatedMinutes: 2,
+    },
+    allOf([
+      sh`snapshot="/root/etcd-$(date -u +%Y%m%dT%H%M%SZ).db"`,
+      sh`${etcdctl(cluster, etcdHost)} snapshot save "$snapshot"`,
+      sh`${installed(cluster, etcdHost, 'etcdutl')} snapshot status "$snapshot" -w table`,
+    ]),
+  );
+  const etcdCertificates =
+    etcdDeployment === 'kubeadm' ? '' : `, and ${etcdCertDir} from ${etcdHost}`;
+  draft.manual({
+    id: 'snapshot-off-host',
+    title: 'Copy the snapshot and the certificates off the cluster',
+    why: `A restore needs the snapshot, the certificate authorities and the secrets encryption key. Copy the snapshot, ${kubeCertDir} from ${draft.kubectlHost}${etcdCertificates}.`,
+    expected: 'The copies are in safe storage, and their checksums match the originals.',
+    onFailure: 'Do not go on until they are.',
+    backout: 'None needed.',
+    estimatedMinutes: 5,
+  });
+}
+
+export function moveLeadership(draft: Drafting, leavingHost: string): void {
+  const { cluster, etcdHost } = draft;
+  if (etcdHost === leavingHost) return;
+  const local = etcdctl(cluster, etcdHost);
+  const urls = draft.members
+    .filter(({ host }) => !draft.down.has(host))
+    .map(({ peerAddress }) => peerAddress && httpsUrl(peerAddress, ETCD_PORTS.main.client));
+  // move-leader must be sent to the leader; given every endpoint, etcdctl finds it.
+  const endpoints = urls.includes(null)
+    ? sh`--endpoints="$(${local} member list | cut -d, -f5 | tr -d ' ' | paste -sd, -)"`
+    : sh`${`--endpoints=${urls.join(',')}`}`;
+  draft.command(
+    {
+      id: `move-leader:${leavingHost}`,
+      title: `Make ${etcdHost} the etcd leader`,
+      where: onHosts(etcdHost),
+      why: `If ${leavingHost} led when it was removed, writes would stall for an election. If ${etcdHost} leads already, this changes nothing.`,
+      expected: '"Leadership transferred from" one ID to another, or to the same one.',
+      onFailure: 'Check the members’ health. If all are healthy, go on: an election takes seconds.',
+      backout: 'None needed.',
+      estimatedMinutes: 1,
+    },
+    allOf([
+      sh`own_id="$(${local} endpoint status | cut -d, -f2 | tr -d ' ')"`,
+      sh`${etcdctlWithCertificates(cluster, etcdHost)} ${endpoints} move-leader "$own_id"`,
+    ]),
+  );
+}
+
+export function removeMemberByHand(draft: Drafting, host: string, which: EtcdClusterName): void {
+  const { cluster, etcdHost } = draft;
+  const { peerAddress } = cluster.machine(host);
+  const name = which === 'events' ? 'the events etcd cluster' : 'etcd';
+  const text = {
+    id: `remove-member:${which}:${host}`,
+    title: `Remove ${host} from ${name}`,
+    why:
+      which === 'events'
+        ? 'Kubespray joins a host to the events cluster but never removes it. The dead member would count against that cluster’s quorum.'
+        : 'The member is found by its peer URL, because names follow positions and can move.',
+    hold: 'Every check so far has passed.',
+    expected: '"Member … removed from cluster …".',
+    onFailure:
+      'Read the member list. If the member is gone, go on. "unhealthy cluster" means that another member is down: stop and repair it.',
+    backout: 'There is no undo. The way back is to wipe the host and join it as a new member.',
+    estimatedMinutes: 1,
+  };
+  if (peerAddress === null) {
+    const why = `${text.why} The inventory does not give its address, so find its ID in the member list and run etcdctl member remove.`;
+    draft.manual({ ...text, why });
+    return;
+  }
+  const client = etcdctl(cluster, etcdHost, which);
+  const peerUrl = httpsUrl(peerAddress, ETCD_PORTS[which].peer);
+  draft.command(
+    { ...text, where: onHosts(etcdHost) },
+    allOf([
+      sh`member_id="$(${client} member list | grep -F ${peerUrl} | cut -d, -f1)"`,
+      sh`${client} member remove "$member_id"`,
+    ]),
+  );
+}

@@ -1,0 +1,122 @@
+import { quorumOf } from '../cluster/quorum';
+import type { DraftStep } from '../model/draft-step';
+import { hasCoreRole } from '../model/intent';
+import { listed } from '../text/words';
+import {
+  checkJoinEndpointsBefore,
+  checkLeftovers,
+  checkWorkerProxies,
+} from './checks/control-plane';
+import { checkController, checkRunningVersion } from './checks/controller';
+import { checkEtcdAlarms, checkEtcdHealth, checkEtcdMembers } from './checks/etcd';
+import { checkAllNodes } from './checks/nodes';
+import { reconcile } from './cluster-run';
+import { Drafting, type PlannerInput } from './drafting';
+import { takeSnapshot } from './etcd-commands';
+import { refreshEtcdServers } from './etcd-servers';
+import { pinDockerNames } from './first-host';
+import { join } from './join';
+import { leave } from './leave';
+import { describeRecovery } from './recovery';
+import { schedule } from './schedule';
+
+export interface PlannedSteps {
+  steps: DraftStep[];
+  decisions: string[];
+}
+
+/** Which parts of the cluster the change reaches. */
+interface Reach {
+  membership: boolean;
+  controlPlanes: boolean;
+  /** `cluster.yml` runs, which restarts etcd and may restart API servers. */
+  fullRun: boolean;
+  coreDepartures: string[];
+}
+
+function reachOf({ intent, cluster }: Drafting): Reach {
+  const moves = [...intent.arrivals, ...intent.departures];
+  const memberRole = cluster.settings.etcdDeployment === 'kubeadm' ? 'control-plane' : 'etcd';
+  const addsReflector = intent.arrivals.some(({ roles }) => roles.includes('calico-rr'));
+  return {
+    membership: moves.some(({ roles }) => roles.includes(memberRole)),
+    controlPlanes: moves.some(({ roles }) => roles.includes('control-plane')),
+    fullRun: moves.some(hasCoreRole) || addsReflector,
+    coreDepartures: intent.departures.filter(hasCoreRole).map(({ host }) => host),
+  };
+}
+
+function prepare(draft: Drafting, reach: Reach): void {
+  checkController(draft);
+  checkRunningVersion(draft);
+  checkAllNodes(draft);
+  checkJoinEndpointsBefore(draft);
+  if (reach.fullRun) {
+    checkEtcdMembers(draft);
+    checkEtcdHealth(draft);
+    checkEtcdAlarms(draft);
+  }
+
+  draft.phase = 'change';
+  if (reach.membership) takeSnapshot(draft);
+  if (reach.fullRun) {
+    draft.manual({
+      id: 'pause-deployments',
+      title: 'Pause deployments until the change is closed',
+      why: 'etcd members and API servers restart during this change, and API calls can fail for a moment. Running pods are not affected.',
+      expected: 'Pipelines, GitOps controllers and autoscalers are paused, and their owners know.',
+      onFailure: 'Agree with the owners before going on.',
+      backout: 'Resume them.',
+      estimatedMinutes: 5,
+    });
+  }
+  if (reach.membership || reach.coreDepartures.length > 0) pinDockerNames(draft);
+}
+
+function verify(draft: Drafting, reach: Reach): void {
+  draft.phase = 'post-check';
+  checkAllNodes(draft);
+  if (reach.membership) {
+    checkEtcdMembers(draft);
+    checkEtcdHealth(draft);
+  }
+  if (reach.controlPlanes) checkWorkerProxies(draft);
+  if (reach.coreDepartures.length > 0) checkLeftovers(draft);
+  if (!reach.fullRun) return;
+
+  const gone = reach.coreDepartures.filter((host) => !draft.cluster.inventory.hosts.has(host));
+  const cleanUp = `Kubespray does not know where else ${listed(gone)} is named: update operators’ kubeconfigs, DNS, monitoring and backup jobs. `;
+  draft.manual({
+    id: 'resume',
+    title: `${gone.length > 0 ? 'Clean up outside the cluster, and resume' : 'Resume'} deployments`,
+    why: `${gone.length > 0 ? cleanUp : ''}Commit the edited inventory, and tell the owners that the change is over.`,
+    expected: 'Deployments run again, and the inventory in version control is the one in use.',
+    onFailure: 'Keep the change open.',
+    backout: 'None needed.',
+    estimatedMinutes: 5,
+  });
+}
+
+/** Writes the steps for what was asked, safe or not. Only the rules judge. */
+export function planSteps(input: PlannerInput): PlannedSteps {
+  const draft = new Drafting(input);
+  const waves = schedule(draft.cluster, draft.intent);
+  const canRun = draft.controlPlanes.length > 0 && draft.members.length > 0;
+  if (waves.length === 0 || !canRun) return { steps: [], decisions: [] };
+
+  if (draft.upHosts(draft.members).length < quorumOf(draft.members.length)) {
+    describeRecovery(draft);
+    return { steps: draft.steps, decisions: draft.decisions };
+  }
+
+  const reach = reachOf(draft);
+  prepare(draft, reach);
+  for (const wave of waves) {
+    if ('join' in wave) join(draft, wave.join);
+    else leave(draft, wave.leave);
+  }
+  reconcile(draft);
+  refreshEtcdServers(draft);
+  verify(draft, reach);
+  return { steps: draft.steps, decisions: draft.decisions };
+}

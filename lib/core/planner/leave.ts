@@ -1,0 +1,107 @@
+import { hasCoreRole, type Departure } from '../model/intent';
+import { listed } from '../text/words';
+import { removeFromBalancer, repointJoinEndpoints } from './api-access';
+import { checkEtcdHealth, checkEtcdMembers } from './checks/etcd';
+import { checkNodes } from './checks/nodes';
+import { reconcile } from './cluster-run';
+import type { Drafting } from './drafting';
+import { moveLeadership, removeMemberByHand } from './etcd-commands';
+import { refreshBeforeRemoval } from './etcd-servers';
+import { putSurvivorFirst } from './first-host';
+import { drain, fence, removeByHand, removeNode, memberLookup } from './removal';
+import { chunked } from './schedule';
+
+const MOST_WORKER_BATCHES = 10;
+const SMALLEST_WORKER_BATCH = 10;
+
+function unlist(draft: Drafting, hosts: readonly string[]): void {
+  const listedHosts = hosts.filter((host) => draft.cluster.rolesOf(host).length > 0);
+  if (listedHosts.length > 0) {
+    draft.edit(
+      {
+        id: `unlist:${listedHosts[0]}`,
+        title: `Take ${listed(listedHosts)} out of the inventory`,
+        why: 'remove-node.yml needs the host in the inventory, so this comes after it. Left in, the host would be installed again by the next cluster.yml.',
+        backout: 'None: the host has left the cluster.',
+      },
+      listedHosts.map((host) => ({ op: 'remove-host', host })),
+    );
+  }
+  for (const host of hosts) {
+    draft.down.delete(host);
+    draft.leaving.delete(host);
+  }
+}
+
+function removeWorkers(draft: Drafting, departures: readonly Departure[]): void {
+  const size = Math.max(SMALLEST_WORKER_BATCH, Math.ceil(departures.length / MOST_WORKER_BATCHES));
+  for (const down of [true, false]) {
+    const alike = departures.filter((one) => one.down === down).map(({ host }) => host);
+    for (const hosts of chunked(alike, size)) {
+      if (down) fence(draft, hosts);
+      else drain(draft, hosts);
+      removeNode(draft, hosts, { down });
+      checkNodes(draft, { absent: hosts });
+      unlist(draft, hosts);
+    }
+  }
+}
+
+/** Makes sure that nothing still depends on the host alone. */
+function stepAside(draft: Drafting, { host, roles, down }: Departure): void {
+  if (down) fence(draft, [host]);
+  putSurvivorFirst(draft, new Set([host]));
+  // With a host down, cluster.yml would abort; the run after the removal applies the order instead.
+  if (!down && draft.unapplied.has('order')) reconcile(draft);
+  if (!down && draft.isMember(host)) refreshBeforeRemoval(draft, host);
+  if (roles.includes('control-plane')) {
+    repointJoinEndpoints(draft, host);
+    removeFromBalancer(draft, host);
+  }
+  if (!down && roles.some((role) => role !== 'etcd')) drain(draft, [host]);
+  if (!down && draft.isMember(host)) moveLeadership(draft, host);
+}
+
+function removeCoreHost(draft: Drafting, departure: Departure): void {
+  const { host, roles, down } = departure;
+  const isMember = draft.isMember(host);
+  stepAside(draft, departure);
+
+  if (isMember && draft.cluster.settings.eventsCluster) removeMemberByHand(draft, host, 'events');
+  const lookup = isMember ? memberLookup(draft, departure) : undefined;
+  if (!lookup || lookup.found) {
+    removeNode(draft, [host], { down, peerUrl: lookup?.peerUrl });
+  } else {
+    draft.decide(
+      `${host} is removed step by step, because remove-node.yml on ${draft.cluster.release.tag} would not find its etcd member: ${lookup.reason}.`,
+    );
+    removeByHand(draft, departure);
+  }
+
+  draft.members = draft.members.filter((member) => member.host !== host);
+  draft.controlPlanes = draft.controlPlanes.filter((machine) => machine.host !== host);
+  if (isMember) {
+    checkEtcdMembers(draft);
+    checkEtcdHealth(draft);
+  }
+  if (roles.some((role) => role !== 'etcd')) checkNodes(draft, { absent: [host] });
+  unlist(draft, [host]);
+  if (roles.includes('control-plane')) draft.unapplied.add('control-plane');
+  if (isMember && draft.cluster.settings.etcdDeployment !== 'kubeadm') draft.unapplied.add('etcd');
+}
+
+/** Workers may share a run. Control planes and etcd members go one at a time. */
+export function leave(draft: Drafting, departures: readonly Departure[]): void {
+  const core = departures.filter(hasCoreRole);
+  // Every removal runs kubectl on the first control plane, so a dead one must make way at once.
+  putSurvivorFirst(draft, new Set(core.filter(({ down }) => down).map(({ host }) => host)));
+  removeWorkers(
+    draft,
+    departures.filter((one) => !hasCoreRole(one)),
+  );
+  const deadFirst = [...core.filter(({ down }) => down), ...core.filter(({ down }) => !down)];
+  // One reorder, before the first removal, spares a cluster.yml run at an even member count.
+  if (core.some(({ down }) => !down))
+    putSurvivorFirst(draft, new Set(core.map(({ host }) => host)));
+  for (const departure of deadFirst) removeCoreHost(draft, departure);
+}

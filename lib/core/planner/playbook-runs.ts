@@ -1,0 +1,128 @@
+import { hasHosts, writtenGroup } from '../cluster/groups';
+import { PLAYBOOK_FILE, stopsOnEvenEtcd } from '../cluster/playbooks';
+import type { Playbook } from '../model/trace';
+import { matchHosts } from '../inventory';
+import type { Json } from '../model/value';
+import { listed } from '../text/words';
+import type { Drafting, PlaybookText } from './drafting';
+
+export interface RunOptions {
+  playbooks: Playbook[];
+  /** Host or group names. Without it the run covers every host that is up. */
+  only?: string[];
+  vars?: Record<string, Json>;
+  flags?: string[];
+  /** The run contacts no host that is down, so none needs leaving out. */
+  sparesDownHosts?: boolean;
+}
+
+const EVEN_NOTE =
+  ' The inventory lists an even number of etcd hosts here, so Kubespray’s asserts are switched off for this run only.';
+
+function limitOf(draft: Drafting, { only, sparesDownHosts }: RunOptions): string[] {
+  if (sparesDownHosts) return [];
+  const { members } = draft.cluster.inventory;
+  const reached = only ? matchHosts(only.join(','), members).hosts : draft.cluster.hosts;
+  const excluded = reached.filter((host) => draft.down.has(host));
+  return [...(only ?? []), ...excluded.map((host) => `!${host}`)];
+}
+
+function needsAssertsOff(draft: Drafting, playbooks: Playbook[], limit: string[]): boolean {
+  const { cluster } = draft;
+  const reached = new Set(matchHosts(limit.join(',') || 'all', cluster.inventory.members).hosts);
+  return playbooks.some((playbook) =>
+    stopsOnEvenEtcd(cluster, playbook, (host) => reached.has(host)),
+  );
+}
+
+export function runPlaybook(draft: Drafting, text: PlaybookText, options: RunOptions): void {
+  const limit = limitOf(draft, options);
+  const assertsOff = needsAssertsOff(draft, options.playbooks, limit);
+  if (assertsOff) {
+    draft.decide(
+      'Runs that see an even etcd count pass ignore_assert_errors. That also skips Kubespray’s checks of the fact cache, memory, ip, host names, versions and Calico settings, so Quorate checks the inventory itself and tests new hosts before they join. The operating system check is not replaced.',
+    );
+  }
+  // JSON keeps booleans booleans: `-e name=false` would pass a string, which counts as true.
+  const vars = { ...options.vars, ...(assertsOff && { ignore_assert_errors: true }) };
+  draft.playbook({ ...text, why: text.why + (assertsOff ? EVEN_NOTE : '') }, [
+    'ansible-playbook',
+    ...['-i', draft.inventoryPath, '-b'],
+    ...options.playbooks.map((playbook) => PLAYBOOK_FILE[playbook]),
+    ...(limit.length > 0 ? [`--limit=${limit.join(',')}`] : []),
+    ...(Object.keys(vars).length > 0 ? ['-e', JSON.stringify(vars)] : []),
+    ...(options.flags ?? []),
+  ]);
+}
+
+/** The etcd and control-plane groups, as this inventory names them. */
+export function coreGroups({ cluster }: Drafting): string[] {
+  return ['etcd', writtenGroup(cluster.inventory, 'kube_control_plane')].filter((group) =>
+    hasHosts(cluster.inventory, group),
+  );
+}
+
+export function gatherFacts(draft: Drafting, { flush = false } = {}): void {
+  if (draft.hasFreshFacts) return;
+  const { inventory, release } = draft.cluster;
+  const { buildsClusterGroup, factsPlaybookValidates } = release.behaviour;
+  const groupsAreWritten =
+    hasHosts(inventory, 'k8s_cluster') ||
+    (!buildsClusterGroup && !hasHosts(inventory, 'k8s-cluster'));
+  const needsGroupsBuilt = !factsPlaybookValidates && !groupsAreWritten;
+  if (needsGroupsBuilt) {
+    draft.decide(
+      `On ${release.tag} playbooks/facts.yml does not build k8s_cluster, and this inventory does not write it, so playbooks/boilerplate.yml runs in the same command.`,
+    );
+  }
+  if (draft.down.size > 0) {
+    draft.decide(
+      `Runs leave out ${listed([...draft.down])}: one unreachable host aborts every Kubespray playbook.`,
+    );
+  }
+  // Flushing would also drop the facts of a host that is down, and those cannot be gathered again.
+  const flushes = flush && draft.down.size === 0;
+  runPlaybook(
+    draft,
+    {
+      id: 'facts',
+      title: 'Gather facts from every host',
+      why: `A run with --limit builds its configuration from cached facts about the hosts outside the limit.${flushes ? ' The cache is flushed because it still describes the machine that had this name before.' : ''} This is not read-only: it also runs the OS bootstrap, which may install packages and set host names.`,
+      expected: 'The recap shows failed=0 and unreachable=0 for every host.',
+      onFailure:
+        'Repair the host that failed and run it again. If a host is down, mark it unreachable in the change and plan again.',
+      backout: 'None needed.',
+      estimatedMinutes: minutesFor(draft.cluster.hosts.length, 2, 0.02),
+    },
+    {
+      playbooks: needsGroupsBuilt ? ['boilerplate', 'facts'] : ['facts'],
+      flags: flushes ? ['--flush-cache'] : [],
+    },
+  );
+  draft.hasFreshFacts = true;
+}
+
+/** Puts the optional dry run before the first playbook that installs anything. */
+export function previewOnce(draft: Drafting, options: RunOptions): void {
+  if (!draft.wantsPreview) return;
+  draft.wantsPreview = false;
+  runPlaybook(
+    draft,
+    {
+      id: 'preview',
+      title: 'Optional: preview the next run with --check --diff',
+      optional: true,
+      why: 'Shows some of the file changes that the next run would make. It cannot show joins, member changes or certificates, which are commands that check mode skips. Tasks that opt out of check mode still run, and diffs can print keys.',
+      expected: 'Diffs to read. It often fails on a new host; neither result is a go or a no-go.',
+      onFailure: 'Go on: a failure in check mode says nothing about the real run.',
+      backout: 'None needed.',
+      estimatedMinutes: 10,
+    },
+    { ...options, flags: ['--check', '--diff'] },
+  );
+}
+
+/** A rough guess: a fixed part, and a part for each host. */
+export function minutesFor(hosts: number, fixed: number, perHost: number): number {
+  return Math.ceil(fixed + hosts * perHost);
+}

@@ -1,0 +1,57 @@
+import { listed } from '../text/words';
+import { checkNodes } from './checks/nodes';
+import type { Drafting } from './drafting';
+import {
+  gatherFacts,
+  minutesFor,
+  previewOnce,
+  runPlaybook,
+  type RunOptions,
+} from './playbook-runs';
+import { canaryThenBatches } from './schedule';
+
+/** The first control plane, where a play that new workers depend on runs only there. */
+function companions(draft: Drafting): string[] {
+  const { settings, roles } = draft.cluster;
+  const first = roles['control-plane'].slice(0, 1);
+  const needsUpload = settings.etcdDeployment === 'kubeadm' && settings.nodesUseEtcd;
+  if (needsUpload) {
+    draft.decide(
+      `${listed(first)} is in the limit: with kubeadm etcd and this network plugin, new workers fetch etcd certificates that only a play on a control plane uploads.`,
+    );
+  }
+  if (settings.downloadsOnce) {
+    draft.decide(
+      `${listed(first)} is in the limit: download_run_once is on, and the play that fills the download cache runs there.`,
+    );
+  }
+  return needsUpload || settings.downloadsOnce ? first : [];
+}
+
+const CANARY_HOLD =
+  'The canary is Ready with its labels and taints, and a test pod on it resolves DNS and reaches a pod on another node.';
+
+export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
+  gatherFacts(draft);
+  const batches = canaryThenBatches(hosts);
+  for (const [index, batch] of batches.entries()) {
+    const options: RunOptions = { playbooks: ['scale'], only: [...batch, ...companions(draft)] };
+    const isCanary = index === 0 && batches.length > 1;
+    previewOnce(draft, options);
+    runPlaybook(
+      draft,
+      {
+        id: `join:${batch[0]}`,
+        title: `Join ${listed(batch)} with scale.yml${isCanary ? ', as the canary' : ''}`,
+        why: 'Installs the runtime and kubelet and joins the cluster. The limit keeps the run off the other workers. Taints are applied after the join, so ordinary pods may land first.',
+        hold: index === 1 ? CANARY_HOLD : undefined,
+        expected: 'The recap shows failed=0 and unreachable=0 for every host in the limit.',
+        onFailure: 'Fix the task that failed and run the same command again: it is safe to repeat.',
+        backout: `Run remove-node.yml for ${listed(batch)} only, then take them out of the inventory.`,
+        estimatedMinutes: minutesFor(batch.length, 8, 0.5),
+      },
+      options,
+    );
+    checkNodes(draft, { ready: batch });
+  }
+}

@@ -1,0 +1,61 @@
+import { ETCD_PORTS, type EtcdClusterName } from '../cluster/address';
+import type { Cluster } from '../model/cluster';
+import { sh, type Shell } from '../render/shell';
+import { stringVar } from '../variables';
+
+/** A program that Kubespray installs. sudo often drops `bin_dir` from PATH, so the path is full. */
+export function installed(cluster: Cluster, host: string, program: string): string {
+  const folder = stringVar(cluster.view, host, 'bin_dir') ?? cluster.settings.binDir;
+  return `${folder}/${program}`;
+}
+
+export function kubectl(cluster: Cluster, host: string): Shell {
+  const kubeconfig = `${cluster.settings.kubeConfigDir}/admin.conf`;
+  return sh`${installed(cluster, host, 'kubectl')} ${`--kubeconfig=${kubeconfig}`}`;
+}
+
+/** etcdctl with the certificates that exist on `host`, and no endpoint yet. */
+export function etcdctlWithCertificates(cluster: Cluster, host: string): Shell {
+  const { etcdDeployment, kubeCertDir, etcdCertDir } = cluster.settings;
+  const [ca, cert, key] =
+    etcdDeployment === 'kubeadm'
+      ? ['ca.crt', 'server.crt', 'server.key'].map((file) => `${kubeCertDir}/etcd/${file}`)
+      : ['ca.pem', `admin-${host}.pem`, `admin-${host}-key.pem`].map(
+          (file) => `${etcdCertDir}/${file}`,
+        );
+  const flags = [`--cacert=${ca}`, `--cert=${cert}`, `--key=${key}`];
+  return sh`${installed(cluster, host, 'etcdctl')} ${flags}`;
+}
+
+export function etcdctl(cluster: Cluster, host: string, which: EtcdClusterName = 'main'): Shell {
+  const endpoints = `--endpoints=https://127.0.0.1:${ETCD_PORTS[which].client}`;
+  return sh`${etcdctlWithCertificates(cluster, host)} ${endpoints}`;
+}
+
+/** Kubespray reaches hosts through `bastion` by a role default, which plain `ansible` never loads. */
+function bastionOptions({ inventory, view }: Cluster): string[] {
+  if (!inventory.hosts.has('bastion')) return [];
+  const read = (name: string): string | undefined => stringVar(view, 'bastion', name);
+  const user = read('ansible_user');
+  const port = read('ansible_port');
+  const address = read('ansible_host') ?? 'bastion';
+  const jump = [
+    user ? `${user}@` : '',
+    address.includes(':') ? `[${address}]` : address,
+    port ? `:${port}` : '',
+  ].join('');
+  return /^\w[\w@.:[\]-]*$|^\[[\w:.\]]+$/.test(jump)
+    ? [`--ssh-common-args=-o ProxyJump=${jump}`]
+    : [];
+}
+
+/** Runs `script` as root on every host of `limit`. `raw` works before Python is installed. */
+export function onEachHost(
+  cluster: Cluster,
+  inventoryPath: string,
+  limit: readonly string[],
+  script: Shell,
+): Shell {
+  const options = ['-i', inventoryPath, '-b', ...bastionOptions(cluster)];
+  return sh`ansible all ${options} ${`--limit=${limit.join(',')}`} -m raw -a ${script.text}`;
+}
