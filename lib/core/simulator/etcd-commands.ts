@@ -1,0 +1,102 @@
+import { ETCD_PORTS } from '../cluster/address';
+import type { Action, MemberReference } from '../model/action';
+import type { Member, Membership } from './membership';
+import { addMember, removeMember, restartMembers, startMember } from './transitions';
+import type { World } from './world';
+
+type ActionOf<Type extends Action['type']> = Extract<Action, { type: Type }>;
+
+function membershipOn(world: World, port: number): Membership {
+  return port === ETCD_PORTS.events.client ? world.eventsEtcd : world.etcd;
+}
+
+function identify({ members }: Membership, reference: MemberReference): Member | undefined {
+  if (reference.by === 'address') {
+    return members.find(({ machine }) => machine.peerAddress === reference.address);
+  }
+  if (reference.by === 'name') {
+    return members.find(({ name }) => name.replace(/-events$/, '') === reference.name);
+  }
+  return undefined;
+}
+
+/** `leavesInventory` says which hosts the procedure drops, the best hint to whose ID is meant. */
+export function removeMemberByHand(
+  world: World,
+  { port, member: reference }: ActionOf<'member-remove'>,
+  leavesInventory: (host: string) => boolean,
+): void {
+  const membership = membershipOn(world, port);
+  let member = identify(membership, reference);
+  if (!member && (reference.by === 'id' || reference.by === 'unknown')) {
+    member =
+      membership.members.find(({ state }) => state === 'dead') ??
+      membership.members.find(({ machine }) => leavesInventory(machine.host));
+    const guess = member ? `; it is judged as if it were ${member.machine.host}` : '';
+    world.record({ type: 'unknown', reason: `which member has that ID is not known${guess}` });
+  } else if (!member) {
+    world.record({
+      type: 'unknown',
+      reason: 'its search matches no member that the inventory tells of',
+    });
+  }
+  if (!member) return;
+  if (membership === world.etcd) removeMember(world, member);
+  else if (membership.acceptsRemoval(member)) {
+    membership.remove(member);
+    world.passPointOfNoReturn();
+  }
+}
+
+export function addMemberByHand(world: World, action: ActionOf<'member-add'>): void {
+  const { port, name, address, learner } = action;
+  const { cluster } = world;
+  if (membershipOn(world, port) !== world.etcd) {
+    world.record({
+      type: 'unknown',
+      reason: 'adding to the events cluster by hand is not modelled',
+    });
+    return;
+  }
+  const listed = cluster.roles.etcd
+    .map((host) => cluster.machine(host))
+    .find(({ peerAddress }) => peerAddress === address);
+  const machine = listed ?? {
+    host: name,
+    nodeName: name,
+    address,
+    bindAddress: address,
+    peerAddress: address,
+    addressPresumed: false,
+    sshHost: address,
+    sshPort: '22',
+  };
+  if (world.etcd.members.some((member) => member.machine.peerAddress === address)) {
+    world.record({
+      type: 'unknown',
+      reason: `${address} is a member already, so etcd would refuse it`,
+    });
+    return;
+  }
+  addMember(world, { machine, name, learner, startsAtOnce: false });
+}
+
+export function controlEtcdService(
+  world: World,
+  { verb }: ActionOf<'etcd-service'>,
+  hosts: readonly string[] | undefined,
+  together: boolean,
+): void {
+  if (!hosts) {
+    world.record({ type: 'unknown', reason: `it does not say on which host etcd is to ${verb}` });
+    return;
+  }
+  const members = hosts.flatMap((host) => world.etcd.find(host) ?? []);
+  if (verb === 'restart') restartMembers(world, hosts, together ? hosts.length : 1);
+  for (const member of members.filter(({ state }) => state !== 'dead')) {
+    if (verb !== 'stop' && member.state !== 'running') startMember(world, member);
+    if (verb !== 'stop') continue;
+    member.state = 'stopped';
+    world.moment(`${member.machine.host} stopped`);
+  }
+}

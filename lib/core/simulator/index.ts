@@ -1,0 +1,122 @@
+import { describeCluster } from '../cluster';
+import { CommandReader, documentsNamedIn, onlyReads } from '../commands';
+import type { Action } from '../model/action';
+import type { Cluster } from '../model/cluster';
+import type { DraftStep } from '../model/draft-step';
+import type { Effects } from '../model/plan';
+import type { EndState, Trace } from '../model/trace';
+import { commandLine } from '../render/shell';
+import { foldHosts } from '../text/host-list';
+import { act, visitHosts, type Setting } from './actions';
+import { changeInventory } from './inventory-step';
+import { hostsOf } from './membership';
+import { findCutOff, findMismatches, writeInitialDocuments } from './references';
+import { StepEffects, World, type StartingPoint } from './world';
+
+function actionsOf(step: DraftStep, reader: CommandReader): Action[] {
+  switch (step.kind) {
+    case 'playbook':
+      return reader.read(commandLine(step.argv));
+    case 'command':
+    case 'check':
+      return reader.read(step.command);
+    case 'manual':
+      // What a person does cannot be followed, but what they say they edit is no longer known.
+      return documentsNamedIn(step.title).map((document) => ({ type: 'edit', document }));
+    case 'inventory':
+      return [];
+  }
+}
+
+/** Looks a Node name up in every inventory of the plan, the latest first. */
+function nodeFinder(world: World, start: Cluster): Setting['hostOfNode'] {
+  return (name) => {
+    for (const cluster of new Set([world.cluster, start])) {
+      const goesBy = (host: string): boolean => cluster.machine(host).nodeName === name;
+      const host =
+        cluster.rolesOf(name).length > 0 && goesBy(name) ? name : cluster.hosts.find(goesBy);
+      if (host !== undefined) return host;
+    }
+    return undefined;
+  };
+}
+
+function summarise({ touches, delegates, restarts, plays }: StepEffects): Effects {
+  const lists = new Map<readonly string[], Effects['touches']>();
+  return {
+    touches: foldHosts([...touches]),
+    delegates: [...delegates].filter((host) => !touches.has(host)),
+    restarts: [...restarts],
+    plays: plays.map(({ name, pattern, hosts }) => {
+      if (!lists.has(hosts)) lists.set(hosts, foldHosts(hosts));
+      return { name, pattern, hosts: lists.get(hosts)! };
+    }),
+  };
+}
+
+function endState(world: World): EndState {
+  return {
+    cluster: world.cluster,
+    holders: {
+      'control-plane': [...world.nodes['control-plane']],
+      etcd: hostsOf(world.etcd.members),
+      worker: [...world.nodes.worker],
+      'calico-rr': [...world.nodes['calico-rr']],
+    },
+    eventsMembers: hostsOf(world.eventsEtcd.members),
+    wiped: world.wiped,
+    down: world.down,
+    exits: world.exits,
+    mismatches: findMismatches(world),
+  };
+}
+
+function runCommands(world: World, actions: Action[], setting: Setting): void {
+  const { hosts } = setting;
+  if (hosts) {
+    visitHosts(world, hosts);
+    const wiped = hosts.filter((host) => world.wiped.has(host));
+    if (wiped.length > 0 && !actions.every(onlyReads)) {
+      world.record({ type: 'runs-on-wiped-host', hosts: wiped });
+    }
+  }
+  for (const action of actions) act(world, action, setting);
+}
+
+/** Works out what Kubespray and etcd would do with the steps, from their commands alone. */
+export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Trace {
+  const world = new World(start);
+  const { release } = start.cluster;
+  writeInitialDocuments(world);
+  world.moment('before the change');
+
+  const inventories = steps.flatMap((step) => (step.kind === 'inventory' ? [step.after] : []));
+  const shared = {
+    together: false,
+    hostOfNode: nodeFinder(world, start.cluster),
+    leavesInventory: (host: string): boolean =>
+      inventories.length > 0 &&
+      !describeCluster(inventories.at(-1)!, release).etcdHosts.includes(host),
+  };
+  const reader = new CommandReader();
+  const effects = new Map<string, Effects>();
+  const cutOff = new Set(findCutOff(world).map(({ holder }) => holder));
+
+  for (const [index, step] of steps.entries()) {
+    world.step = { id: step.id, number: index + 1 };
+    world.effects = new StepEffects();
+    if (step.kind === 'inventory') changeInventory(world, describeCluster(step.after, release));
+    const actions = actionsOf(step, reader);
+    const hosts = step.where.on === 'hosts' ? step.where.hosts : undefined;
+    runCommands(world, actions, { ...shared, hosts });
+    if (step.kind !== 'inventory' && step.kind !== 'manual')
+      effects.set(step.id, summarise(world.effects));
+
+    for (const lost of actions.every(onlyReads) ? [] : findCutOff(world)) {
+      if (!cutOff.has(lost.holder)) world.record({ type: 'cut-off', ...lost });
+      cutOff.add(lost.holder);
+    }
+  }
+  const { runs, events, moments, pointOfNoReturn } = world;
+  return { runs, events, moments, effects, pointOfNoReturn, end: endState(world) };
+}

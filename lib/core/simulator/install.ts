@@ -1,0 +1,179 @@
+import type { Role } from '../model/roles';
+import type { Happening, Run } from '../model/trace';
+import { booleanVar } from '../variables';
+import { delegateToFirst } from './delegation';
+import {
+  apiAddress,
+  CLUSTER_WIDE,
+  etcdListText,
+  kubeadmConfigText,
+  LOCALHOST,
+  manifestText,
+  serverText,
+} from './documents';
+import { runEtcdRole } from './etcd-role';
+import {
+  configureRuntime,
+  isNewcomer,
+  joinControlPlanes,
+  joinNodes,
+  reached,
+  renewKubeadmFiles,
+  writeLocalProxies,
+} from './node-roles';
+import type { TagFilter } from './tags';
+import { deleteNode, removeMember, restartApiServer, restartMembers } from './transitions';
+import { NODE_ROLES, type NodeRole, type World } from './world';
+
+type Because = Extract<Happening, { type: 'not-joined' }>['because'];
+
+function noteNotJoined(world: World, run: Run, roles: readonly Role[], because: Because): void {
+  for (const role of roles) {
+    for (const host of run.cluster.roles[role]) {
+      if (!run.inLimit(host) || world.holds(host, role)) continue;
+      world.record({ type: 'not-joined', host, role, playbook: run.playbook, because });
+    }
+  }
+}
+
+function reachedNodes(world: World, run: Run, roles: readonly NodeRole[] = NODE_ROLES): string[] {
+  return [...new Set(roles.flatMap((role) => reached(world, run, role)))];
+}
+
+function pointKubeProxyAtLocalProxy(world: World, { cluster }: Run): void {
+  const { localProxy, balancer, hasKubeProxy } = cluster.settings;
+  if (!localProxy || balancer || !hasKubeProxy) return;
+  world.documents.write('kube-proxy', [CLUSTER_WIDE], serverText(cluster, LOCALHOST));
+}
+
+function writeNetworkPlugin(world: World, run: Run): void {
+  if (!run.cluster.settings.nodesUseEtcd || reached(world, run, 'control-plane').length === 0)
+    return;
+  world.documents.write('network-plugin', [CLUSTER_WIDE], etcdListText(run.cluster));
+}
+
+/** What kubeadm's upgrade does on each control plane, whether or not the version changes. */
+function upgradeControlPlanes(world: World, run: Run): void {
+  const { cluster } = run;
+  const { behaviour } = cluster.release;
+  const hosts = reached(world, run, 'control-plane').filter((host) => world.apiServers.has(host));
+  const byNodeName = [...world.apiServers.values()].sort((a, b) =>
+    a.nodeName < b.nodeName ? -1 : 1,
+  );
+  const first =
+    behaviour.firstControlPlane === 'first-listed-node'
+      ? byNodeName[0]?.host
+      : cluster.roles['control-plane'][0];
+
+  for (const host of hosts) restartApiServer(world, host);
+  if (cluster.settings.etcdDeployment === 'kubeadm') restartMembers(world, hosts, 1);
+  if (!behaviour.upgradeRefreshesEtcdServers) return;
+  world.documents.write('kube-apiserver.yaml', hosts, manifestText(cluster));
+  if (first === undefined || !hosts.includes(first)) return;
+  world.documents.write('kubeadm-config', [CLUSTER_WIDE], kubeadmConfigText(cluster, first));
+  if (cluster.settings.hasKubeProxy) {
+    world.documents.write(
+      'kube-proxy',
+      [CLUSTER_WIDE],
+      serverText(cluster, apiAddress(cluster, first)),
+    );
+  }
+}
+
+export function runCluster(world: World, run: Run, tags: TagFilter): void {
+  const { cluster } = run;
+  const isKubeadm = cluster.settings.etcdDeployment === 'kubeadm';
+  const nodes = reachedNodes(world, run);
+  delegateToFirst(world, run, 'control-plane');
+  if (tags.runs('runtime')) configureRuntime(world, run, nodes);
+  if (!isKubeadm && tags.runs('etcd')) runEtcdRole(world, run, { mayJoin: tags.allowsJoin });
+
+  if (tags.allowsJoin && tags.runs('controlPlane')) {
+    const newcomers = reached(world, run, 'control-plane').filter((host) =>
+      isNewcomer(world, host, 'control-plane'),
+    );
+    joinControlPlanes(world, run, newcomers);
+    joinNodes(world, run, 'worker');
+    joinNodes(world, run, 'calico-rr');
+  } else {
+    noteNotJoined(world, run, NODE_ROLES, 'tags');
+  }
+  if (isKubeadm) noteDedicatedKubeadmEtcd(world, run);
+
+  if (tags.runs('controlPlane')) {
+    renewKubeadmFiles(world, run);
+    const [first] = cluster.roles['control-plane'];
+    if (first && booleanVar(cluster.view, first, 'upgrade_cluster_setup'))
+      upgradeControlPlanes(world, run);
+  }
+  if (tags.runs('proxy')) writeLocalProxies(world, run, nodes);
+  if (tags.runs('kubeadm') && nodes.length > 0) pointKubeProxyAtLocalProxy(world, run);
+  if (tags.runs('network')) writeNetworkPlugin(world, run);
+}
+
+/** With kubeadm the etcd role is skipped, so an etcd host that is no control plane never joins. */
+function noteDedicatedKubeadmEtcd(world: World, { cluster, inLimit, playbook }: Run): void {
+  for (const host of cluster.roles.etcd) {
+    if (!inLimit(host) || cluster.etcdHosts.includes(host)) continue;
+    world.record({ type: 'not-joined', host, role: 'etcd', playbook, because: 'kubeadm-etcd' });
+  }
+}
+
+export function runScale(world: World, run: Run, tags: TagFilter): void {
+  const { settings } = run.cluster;
+  const workers = reached(world, run, 'worker');
+  delegateToFirst(world, run, 'control-plane');
+  if (settings.nodesUseEtcd && settings.etcdDeployment !== 'kubeadm')
+    delegateToFirst(world, run, 'etcd');
+  noteNotJoined(world, run, ['control-plane', 'etcd', 'calico-rr'], 'playbook');
+
+  if (tags.runs('runtime')) configureRuntime(world, run, workers);
+  // With kubeadm etcd, these workers need certificates that only a play on a control plane uploads.
+  const lacksUpload =
+    settings.etcdDeployment === 'kubeadm' &&
+    settings.nodesUseEtcd &&
+    reached(world, run, 'control-plane').length === 0;
+  if (lacksUpload) noteNotJoined(world, run, ['worker'], 'peers-outside-limit');
+  else if (tags.allowsJoin) joinNodes(world, run, 'worker');
+  else noteNotJoined(world, run, ['worker'], 'tags');
+  if (tags.runs('proxy')) writeLocalProxies(world, run, workers);
+}
+
+export function runUpgrade(world: World, run: Run, tags: TagFilter): void {
+  const nodes = reachedNodes(world, run);
+  const workers = nodes.filter((host) => !world.apiServers.has(host));
+  delegateToFirst(world, run, 'control-plane');
+  // Its first act on a node is to cordon it, which fails for a host that has no Node.
+  noteNotJoined(world, run, NODE_ROLES, 'playbook');
+  if (tags.runs('runtime')) configureRuntime(world, run, nodes);
+  if (run.cluster.settings.etcdDeployment !== 'kubeadm' && tags.runs('etcd')) {
+    runEtcdRole(world, run, { mayJoin: tags.allowsJoin });
+  }
+  if (tags.runs('controlPlane')) {
+    renewKubeadmFiles(world, run);
+    upgradeControlPlanes(world, run);
+  }
+  if (tags.runs('proxy')) writeLocalProxies(world, run, workers);
+  if (tags.runs('kubeadm') && workers.length > 0) pointKubeProxyAtLocalProxy(world, run);
+  if (tags.runs('network')) writeNetworkPlugin(world, run);
+}
+
+/** With quorum intact the playbook removes the broken hosts and runs `cluster.yml`. */
+export function runRecovery(world: World, run: Run, tags: TagFilter): void {
+  const { cluster } = run;
+  if (!world.etcd.hasQuorum) {
+    world.record({ type: 'unknown', reason: 'a restore of etcd from a snapshot is not modelled' });
+    return;
+  }
+  const broken = (group: string): readonly string[] => cluster.inventory.members.get(group) ?? [];
+  if (cluster.settings.etcdDeployment !== 'kubeadm') {
+    for (const host of broken('broken_etcd')) {
+      const member = world.etcd.find(host);
+      if (member) removeMember(world, member);
+    }
+  }
+  for (const host of broken('broken_kube_control_plane')) deleteNode(world, host);
+  runCluster(world, run, tags);
+  const controlPlanes = reached(world, run, 'control-plane');
+  world.documents.write('kube-apiserver.yaml', controlPlanes, manifestText(cluster));
+}

@@ -1,0 +1,125 @@
+import { clusterOfView } from '../cluster';
+import { hasHosts } from '../cluster/groups';
+import { identifyPlaybook } from '../cluster/playbook-files';
+import { matchHosts } from '../inventory';
+import type { Invocation } from '../model/action';
+import type { Cluster } from '../model/cluster';
+import type { Playbook, Run } from '../model/trace';
+import { booleanVar, runView, stringVar } from '../variables';
+import { runCluster, runRecovery, runScale, runUpgrade } from './install';
+import { NODE, playsOf } from './plays';
+import { runRemoval, runReset } from './remove';
+import { TagFilter } from './tags';
+import type { World } from './world';
+
+const MODELS: Record<Playbook, (world: World, run: Run, tags: TagFilter) => void> = {
+  boilerplate: () => undefined,
+  facts: () => undefined,
+  cluster: runCluster,
+  scale: runScale,
+  upgrade: runUpgrade,
+  'remove-node': runRemoval,
+  reset: runReset,
+  recover: runRecovery,
+};
+
+function withExtraVars(cluster: Cluster, { vars }: Invocation): Cluster {
+  if (vars.size === 0) return cluster;
+  return clusterOfView(runView(cluster.inventory, cluster.release, vars), cluster.release);
+}
+
+/** A machine that left while down, and that a later run names, has been rebuilt. */
+function reviveNamedHosts(world: World, limit: string | undefined): void {
+  for (const name of limit?.split(/[,:\s]+/) ?? []) {
+    if (world.openExits.has(name) && !world.hasNode(name)) world.down.delete(name);
+  }
+}
+
+function startRun(world: World, playbook: Playbook, invocation: Invocation): Run {
+  const cluster = withExtraVars(world.cluster, invocation);
+  // The limit is matched before any play has built a group.
+  const limit = invocation.limit && matchHosts(invocation.limit, cluster.inventory.members);
+  const limited = limit ? new Set(limit.hosts) : undefined;
+  const inLimit = (host: string): boolean => limited?.has(host) ?? true;
+  const leads = (['control-plane', 'etcd'] as const).flatMap((role) =>
+    cluster.roles[role].slice(0, 1).map((host) => ({ host, role })),
+  );
+  return {
+    step: world.step!,
+    playbook,
+    invocation,
+    cluster,
+    inLimit,
+    unmatched: limit ? limit.unmatched : [],
+    withoutFacts: cluster.hosts.filter((host) => !inLimit(host) && !world.facts.has(host)),
+    down: new Set(world.down),
+    downNeeds: [],
+    newFirsts: leads.filter(({ host, role }) => !world.holds(host, role) || world.wiped.has(host)),
+  };
+}
+
+/** Works out which hosts each play hits, and gathers their facts. */
+function walkPlays(world: World, run: Run, tags: TagFilter, groupsAreBuilt: boolean): void {
+  const { cluster, playbook } = run;
+  const groups = groupsAreBuilt ? cluster.view.groups : cluster.inventory.members;
+  const anyHost = cluster.hosts[0];
+  const wipes = anyHost === undefined || booleanVar(cluster.view, anyHost, 'reset_nodes') !== false;
+  const node = anyHost === undefined ? undefined : stringVar(cluster.view, anyHost, 'node');
+  const hitsByPattern = new Map<string, string[]>();
+  const needed = new Set<string>();
+
+  for (const play of playsOf(playbook, cluster.release, { wipes })) {
+    const pattern = play.pattern === NODE ? (node ?? '') : play.pattern;
+    const hosts =
+      hitsByPattern.get(pattern) ??
+      (pattern === '' ? [] : matchHosts(pattern, groups).hosts.filter(run.inLimit));
+    hitsByPattern.set(pattern, hosts);
+    world.effects.plays.push({ name: play.name, pattern, hosts });
+    if (play.part === 'no-login') continue;
+
+    for (const host of hosts) {
+      world.effects.touches.add(host);
+      if (world.down.has(host)) needed.add(host);
+      else if (play.part === 'facts' && tags.gathersFacts) world.facts.add(host);
+    }
+  }
+  run.downNeeds.push(...[...needed].map((host) => ({ host, because: 'in-play' as const })));
+}
+
+export function runPlaybooks(world: World, invocation: Invocation): void {
+  const { release, inventory } = world.cluster;
+  const tags = new TagFilter(invocation);
+  if (tags.unknownTags.length > 0) {
+    world.record({
+      type: 'unknown',
+      reason: `what the tag ${tags.unknownTags[0]} selects is not modelled`,
+    });
+  }
+  if (invocation.playbooks.length === 0) world.record({ type: 'no-such-playbook', path: '' });
+  const identified = invocation.playbooks.map((path) => ({
+    path,
+    is: identifyPlaybook(path, release),
+  }));
+  const missing = identified.filter(({ is }) => is === 'missing');
+  // Ansible looks for every playbook before it runs the first.
+  for (const { path } of missing) world.record({ type: 'no-such-playbook', path });
+  if (missing.length > 0) return;
+
+  if (invocation.flushCache) world.facts.clear();
+  reviveNamedHosts(world, invocation.limit);
+  let groupsAreBuilt = hasHosts(inventory, 'k8s_cluster');
+  for (const { path, is } of identified) {
+    if (is === 'foreign' || is === 'missing') {
+      world.record({
+        type: 'unknown',
+        reason: `${path} is not one of the playbooks that are modelled`,
+      });
+      continue;
+    }
+    groupsAreBuilt ||= is !== 'facts' || release.behaviour.factsPlaybookValidates;
+    const run = startRun(world, is, invocation);
+    walkPlays(world, run, tags, groupsAreBuilt);
+    if (!invocation.checkMode) MODELS[is](world, run, tags);
+    world.runs.push(run);
+  }
+}

@@ -1,0 +1,131 @@
+import { ETCD_PORTS, isIpAddress } from '../cluster/address';
+import type { Machine } from '../model/cluster';
+import type { Holder, Mismatch } from '../model/trace';
+import {
+  apiAddress,
+  bindAddress,
+  CLUSTER_WIDE,
+  dialAddress,
+  endpointsIn,
+  etcdListText,
+  kubeadmConfigText,
+  LOCALHOST,
+  manifestText,
+  proxyText,
+  serverText,
+  type Endpoint,
+} from './documents';
+import type { World } from './world';
+
+// Who lists whose address, and whether those addresses still answer.
+
+/** Assumes that the cluster was made, and last changed, with the inventory that it starts from. */
+export function writeInitialDocuments(world: World): void {
+  const { cluster, documents } = world;
+  const { localProxy, balancer, nodesUseEtcd, hasKubeProxy } = cluster.settings;
+  const controlPlanes = cluster.roles['control-plane'];
+  const server = serverText(cluster, apiAddress(cluster, controlPlanes[0]));
+  documents.write('cluster-info', [CLUSTER_WIDE], server);
+  documents.write('kubeadm-config', [CLUSTER_WIDE], kubeadmConfigText(cluster, controlPlanes[0]));
+  documents.write('kube-apiserver.yaml', controlPlanes, manifestText(cluster));
+  documents.write('etcd.env', cluster.etcdHosts, etcdListText(cluster));
+  if (nodesUseEtcd) documents.write('network-plugin', [CLUSTER_WIDE], etcdListText(cluster));
+  if (hasKubeProxy) {
+    const viaProxy = localProxy && !balancer;
+    documents.write(
+      'kube-proxy',
+      [CLUSTER_WIDE],
+      viaProxy ? serverText(cluster, LOCALHOST) : server,
+    );
+  }
+
+  const workers = cluster.hosts.filter(
+    (host) => world.hasNode(host) && !world.apiServers.has(host),
+  );
+  if (localProxy) documents.write('local-proxy', workers, proxyText(cluster));
+  else documents.write('kubelet.conf', workers, server);
+}
+
+const isAt = (machine: Machine, address: string): boolean =>
+  dialAddress(machine) === address || bindAddress(machine) === address;
+
+interface Server {
+  machine: Machine;
+  isUp: boolean;
+}
+
+/** Who ought to answer on a port. */
+function serversOn(world: World, port: number): Server[] {
+  if (port !== ETCD_PORTS.main.client && port !== ETCD_PORTS.events.client) {
+    return [...world.apiServers.values()]
+      .filter(({ host }) => world.nodes['control-plane'].has(host))
+      .map((machine) => ({ machine, isUp: !world.down.has(machine.host) }));
+  }
+  const { members } = port === ETCD_PORTS.main.client ? world.etcd : world.eventsEtcd;
+  return members.map(({ machine, state }) => ({ machine, isUp: state === 'running' }));
+}
+
+function serverAt(world: World, { address, port }: Endpoint): Server | undefined {
+  return serversOn(world, port).find(({ machine }) => isAt(machine, address));
+}
+
+/** The host that had the address, else the address; undefined for a name that may be a balancer. */
+function nameFor(world: World, address: string): string | undefined {
+  const owner = world.everSeen.find((machine) => isAt(machine, address));
+  if (owner) return owner.host;
+  const isBalancer = world.cluster.settings.balancer?.names.includes(address);
+  return isIpAddress(address) && !isBalancer ? address : undefined;
+}
+
+const LISTS_EVERY_SERVER: readonly Holder[] = ['kube-apiserver.yaml', 'local-proxy'];
+
+export function findMismatches(world: World): Mismatch[] {
+  return world.documents.grouped().flatMap(({ holder, text, hosts }) => {
+    const listed = endpointsIn(text);
+    const stale = listed
+      .filter((one) => !serverAt(world, one))
+      .flatMap(({ address }) => nameFor(world, address) ?? []);
+    const ports = LISTS_EVERY_SERVER.includes(holder)
+      ? new Set(listed.map(({ port }) => port))
+      : [];
+    const missing = [...ports].flatMap((port) =>
+      serversOn(world, port)
+        .filter(
+          ({ machine }) => !listed.some((one) => one.port === port && isAt(machine, one.address)),
+        )
+        .map(({ machine }) => machine.host),
+    );
+    if (stale.length + missing.length === 0) return [];
+    return [{ holder, hosts, stale: [...new Set(stale)], missing: [...new Set(missing)] }];
+  });
+}
+
+const DIALLED_ALL_THE_TIME: readonly Holder[] = [
+  'kube-apiserver.yaml',
+  'local-proxy',
+  'kubelet.conf',
+  'kube-proxy',
+];
+
+/** Holders whose every address is dead, so that they have lost the API or etcd. */
+export function findCutOff(world: World): { holder: Holder; hosts: string[] }[] {
+  return world.documents.grouped().flatMap(({ holder, text, hosts }) => {
+    const listed = endpointsIn(text).filter(({ port }) => port !== ETCD_PORTS.events.client);
+    const answers = (one: Endpoint): boolean =>
+      serverAt(world, one)?.isUp ?? nameFor(world, one.address) === undefined;
+    const isCutOff =
+      DIALLED_ALL_THE_TIME.includes(holder) && listed.length > 0 && !listed.some(answers);
+    return isCutOff ? [{ holder, hosts }] : [];
+  });
+}
+
+/** A join starts by dialling the API address in a ConfigMap. */
+export function dialForJoin(world: World, holder: 'cluster-info' | 'kubeadm-config'): void {
+  const text = world.documents.of(holder).get(CLUSTER_WIDE) ?? '';
+  const target = endpointsIn(text).find(({ port }) => port === world.cluster.settings.apiPort);
+  const to = target && nameFor(world, target.address);
+  if (!target || to === undefined) return;
+  const server = serverAt(world, target);
+  if (!server?.isUp)
+    world.record({ type: 'misdirected-join', holder, to, isDown: server !== undefined });
+}

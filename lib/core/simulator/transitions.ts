@@ -1,0 +1,139 @@
+import type { Machine } from '../model/cluster';
+import type { Role } from '../model/roles';
+import type { Member } from './membership';
+import { NODE_ROLES, type World } from './world';
+
+// The single changes of which every playbook and command is made.
+
+export function noteJoin(world: World, host: string, role: Role): void {
+  world.record({ type: 'joined', host, role });
+  world.wiped.delete(host);
+  world.drained.delete(host);
+  world.openExits.delete(host);
+}
+
+function noteLeave(world: World, host: string, role: Role, wasUp: boolean): void {
+  world.record({ type: 'left', host, role, wasUp });
+  world.passPointOfNoReturn();
+  if (world.openExits.has(host)) return;
+  const exit = { host, step: world.step!, wasUp, drained: true, wiped: world.wiped.has(host) };
+  world.exits.push(exit);
+  world.openExits.set(host, exit);
+}
+
+export interface Newcomer {
+  machine: Machine;
+  name: string;
+  learner: boolean;
+  /** The same step starts it, so a loss of quorum in between ends by itself. */
+  startsAtOnce: boolean;
+}
+
+export function addMember(world: World, { machine, name, learner, startsAtOnce }: Newcomer): void {
+  const { etcd } = world;
+  const { host } = machine;
+  if (!etcd.acceptsAdd()) {
+    const voters = etcd.voters.length;
+    world.record({ type: 'refused', change: 'add', host, voters, notUp: etcd.notRunning });
+    return;
+  }
+  // With one voter, the second must start before anything, even its own removal, can be written.
+  if (etcd.voters.length === 1 && !learner) world.passPointOfNoReturn();
+  const member: Member = { machine, name, state: 'unstarted', learner };
+  etcd.members.push(member);
+  world.everSeen.push(machine);
+  world.moment(`${host} added${learner ? ' as a learner' : ', not yet started'}`, {
+    members: startsAtOnce ? [host] : [],
+  });
+  if (startsAtOnce) startMember(world, member);
+}
+
+export function startMember(world: World, member: Member): void {
+  const { host } = member.machine;
+  if (member.state === 'unstarted') noteJoin(world, host, 'etcd');
+  member.state = 'running';
+  member.learner = false;
+  world.moment(`${host} started`);
+}
+
+/** Answers whether etcd accepted the removal. */
+export function removeMember(world: World, member: Member): boolean {
+  const { etcd } = world;
+  const { host } = member.machine;
+  if (etcd.voters.length === 1 && !member.learner) {
+    world.record({ type: 'last-left', host, role: 'etcd' });
+    return false;
+  }
+  if (!etcd.acceptsRemoval(member)) {
+    const voters = etcd.voters.length;
+    world.record({ type: 'refused', change: 'remove', host, voters, notUp: etcd.notRunning });
+    return false;
+  }
+  etcd.remove(member);
+  world.documents.of('etcd.env').delete(host);
+  noteLeave(world, host, 'etcd', !world.down.has(host));
+  world.moment(`${host} removed`);
+  return true;
+}
+
+function noteIfLast(world: World, host: string, role: 'control-plane' | 'worker'): void {
+  const serves = (other: string): boolean => !world.down.has(other) && !world.wiped.has(other);
+  for (const other of world.nodes[role]) if (other !== host && serves(other)) return;
+  // A dead last worker is no loss; its replacement comes next.
+  if (role === 'worker' && world.down.has(host)) return;
+  world.record({ type: 'last-left', host, role });
+}
+
+export function deleteNode(world: World, host: string): void {
+  const isUp = !world.down.has(host);
+  for (const role of NODE_ROLES) {
+    if (!world.nodes[role].delete(host)) continue;
+    if (role !== 'calico-rr') noteIfLast(world, host, role);
+    noteLeave(world, host, role, isUp);
+    world.openExits.get(host)!.drained = world.drained.has(host);
+  }
+  // Nothing that a dead machine holds is read again; it is wiped before it returns.
+  if (!isUp) retire(world, host);
+}
+
+function retire(world: World, host: string): void {
+  world.documents.forget(host);
+  world.kubeadmFiles.delete(host);
+  if (world.apiServers.delete(host)) world.moment(`API server on ${host} gone`);
+}
+
+/** Removes Kubernetes and etcd from the machine. Its Node and its member, if any, stay listed. */
+export function wipe(world: World, host: string): void {
+  world.wiped.add(host);
+  world.passPointOfNoReturn();
+  const exit = world.openExits.get(host);
+  if (exit) exit.wiped = true;
+  retire(world, host);
+
+  const eventsMember = world.eventsEtcd.find(host);
+  if (eventsMember) eventsMember.state = 'dead';
+  const member = world.etcd.find(host);
+  if (!member || member.state === 'dead') return;
+  member.state = 'dead';
+  world.moment(`${host} wiped while still a member`);
+}
+
+/** Restarts the running members among `hosts`, `atOnce` of them at a time. */
+export function restartMembers(world: World, hosts: readonly string[], atOnce: number): void {
+  const running = hosts.filter((host) => world.etcd.find(host)?.state === 'running');
+  if (running.length === 0) return;
+  for (let start = 0; start < running.length; start += atOnce) {
+    const batch = running.slice(start, start + atOnce);
+    world.moment(`restart of ${batch.join(', ')}`, { members: batch });
+  }
+  world.moment('all restarted');
+  const pace = atOnce >= running.length ? 'all at once' : `${atOnce} at a time`;
+  world.effects.restarts.add(
+    `etcd on ${running.join(', ')}${running.length > 1 ? `, ${pace}` : ''}`,
+  );
+}
+
+export function restartApiServer(world: World, host: string): void {
+  world.moment(`API server on ${host} restarts`, { apiServers: [host] });
+  world.effects.restarts.add(`the API server on ${host}`);
+}
