@@ -1,3 +1,6 @@
+import type { Cluster } from '../model/cluster';
+import type { Intent } from '../model/intent';
+import type { Trace } from '../model/trace';
 import type { Finding, Severity } from '../model/finding';
 import type { Release } from '../model/release';
 import type { RunView } from '../model/variables';
@@ -28,3 +31,21 @@ export interface RuleDescription {
 export interface InventoryRule extends RuleDescription {
   checkInventory(view: RunView, release: Release): RuleResult;
 }
+
+/** All that a rule may look at. It sees what the steps would do, never who wrote them. */
+export interface PlanContext {
+  /** The cluster before the change. */
+  cluster: Cluster;
+  /** As the user gave it; it differs from the release's tag where another stands in. */
+  tag: string;
+  down: ReadonlySet<string>;
+  intent: Intent;
+  trace: Trace;
+}
+
+export interface PlanRule extends RuleDescription {
+  checkPlan(context: PlanContext): RuleResult;
+}
+
+export type Rule = RuleDescription &
+  Partial<Pick<InventoryRule, 'checkInventory'> & Pick<PlanRule, 'checkPlan'>>;

@@ -1,0 +1,89 @@
+import { describeCluster } from '../cluster';
+import { resolveIntent } from '../intent';
+import { inventoryChecksum } from '../inventory';
+import type { Change } from '../model/change';
+import type { Cluster } from '../model/cluster';
+import { InputError } from '../model/problem';
+import type { PlanRequest, PlanResult } from '../model/request';
+import { sealPlan } from '../planfile';
+import { planSteps } from '../planner';
+import { findRelease } from '../releases';
+import { RULES } from '../rules/catalogue';
+import { judge } from '../rules/engine';
+import { mirrorUrls } from '../rules/inventory';
+import { simulate } from '../simulator';
+import { arrangeSteps } from './arrange';
+import { finalStep } from './final-steps';
+import { overview } from './overview';
+
+function downHosts(cluster: Cluster, { unreachable = [] }: Change): Set<string> {
+  const index = unreachable.findIndex((host) => cluster.rolesOf(host).length === 0);
+  if (index >= 0) {
+    const cause = `unreachable: ${unreachable[index]} is not a cluster host in the inventory`;
+    throw new InputError({ cause, path: ['unreachable', index] });
+  }
+  return new Set(unreachable);
+}
+
+/** Ansible would read a leading dash as an option, and a comma as a list of hosts. */
+function usableInventoryPath(path: string): string {
+  if (path === '' || /[\p{Cc},]/u.test(path)) {
+    throw new InputError({
+      cause: `${JSON.stringify(path)} cannot be given to Ansible as an inventory path`,
+    });
+  }
+  return path.startsWith('-') ? `./${path}` : path;
+}
+
+/** Plans, simulates and judges a change. The same request always gives the same digest. */
+export function buildPlan(request: PlanRequest): PlanResult {
+  const { inventory, change, tag, treatAs } = request;
+  const release = findRelease(tag, treatAs);
+  const cluster = describeCluster(inventory, release);
+  const down = downHosts(cluster, change);
+  const inventoryPath = usableInventoryPath(request.inventoryPath);
+  const intent = resolveIntent(cluster, change, down);
+
+  const preview = change.preview ?? false;
+  const generated = planSteps({ cluster, intent, down, inventoryPath, preview, mirrorUrls });
+  const steps = arrangeSteps(request, generated.steps);
+  const trace = simulate({ cluster, down }, steps);
+  const judgement = judge(RULES, { cluster, tag, down, intent, trace });
+
+  const finalInventory = trace.end.cluster.inventory;
+  const estimates = new Map(Object.entries(change.estimates ?? {}));
+  const plan = sealPlan({
+    formatVersion: 1,
+    title: change.title,
+    description: change.description,
+    window: change.window,
+    ...judgement,
+    kubespray: {
+      tag,
+      treatedAs: tag === release.tag ? undefined : release.tag,
+      ansibleCore: release.ansibleCore,
+    },
+    inventory: {
+      path: inventoryPath,
+      checksum: inventoryChecksum(inventory.source),
+      finalChecksum: inventoryChecksum(finalInventory.source),
+    },
+    ...overview(cluster, intent, down, trace),
+    decisions: generated.decisions,
+    steps: steps.map((step) => finalStep(step, trace, estimates.get(step.id))),
+    timeline: trace.moments.map((moment) => ({ ...moment, step: moment.step?.id ?? null })),
+    pointOfNoReturn: trace.pointOfNoReturn,
+  });
+
+  const kept = new Set(steps.map(({ id }) => id));
+  return {
+    plan,
+    finalInventory,
+    inventories: new Map(
+      steps.flatMap((step) => (step.kind === 'inventory' ? [[step.id, step.after]] : [])),
+    ),
+    omittedSteps: generated.steps
+      .filter(({ id }) => !kept.has(id))
+      .map(({ id, title }) => ({ id, title })),
+  };
+}

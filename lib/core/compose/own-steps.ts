@@ -1,0 +1,102 @@
+import { CommandReader, onlyReads } from '../commands';
+import { readInventory, textFile } from '../inventory';
+import type { StepEntry } from '../model/change';
+import type { DraftStep, StepBody, StepText } from '../model/draft-step';
+import type { Inventory } from '../model/inventory';
+import type { InventorySource } from '../model/source';
+import { maskText } from '../secrets';
+import { parseScript } from '../shell/parse';
+import { isLiteral, UnreadableShell } from '../shell/words';
+
+const LONGEST_TITLE = 100;
+const MINUTES = { inventory: 2, playbook: 15, command: 2, check: 1, manual: 5 };
+
+function authored(id: string, title: string, where: StepText['where'], body: StepBody): DraftStep {
+  return {
+    ...body,
+    id,
+    title,
+    where,
+    origin: 'author',
+    phase: 'change',
+    why: 'Written by the author.',
+    expected:
+      body.kind === 'playbook' ? 'The recap shows failed=0 and unreachable=0.' : 'Not stated.',
+    onFailure: 'Not stated: stop and ask the author.',
+    backout: body.kind === 'check' ? 'None needed: it only reads.' : 'Not stated.',
+    estimatedMinutes: MINUTES[body.kind],
+  };
+}
+
+/** The words of a command that is one plain `ansible-playbook` call, which needs no shell. */
+function plainPlaybookCall(script: string): string[] | undefined {
+  try {
+    const { pipelines } = parseScript(script);
+    const commands = pipelines.flatMap((pipeline) => (pipeline.uncertain ? [] : pipeline.commands));
+    const [command] = commands;
+    if (!command || pipelines.length + commands.length !== 2) return undefined;
+    const argv = command.words.map(({ text }) => text);
+    const isPlain =
+      command.environment.size + command.writes.length === 0 &&
+      command.words.every(isLiteral) &&
+      !argv.some((word) => word.startsWith('~'));
+    return isPlain && argv[0] === 'ansible-playbook' ? argv : undefined;
+  } catch (error) {
+    if (error instanceof UnreadableShell) return undefined;
+    throw error;
+  }
+}
+
+function bodyOf(script: string): StepBody {
+  // An assignment reads nothing, but later steps depend on it, so it is no check.
+  const isCheck =
+    new CommandReader().read(script).every(onlyReads) && !/^(export |cd |\w+=)/.test(script);
+  if (isCheck) return { kind: 'check', command: script, expectation: { type: 'read-by-person' } };
+  const argv = plainPlaybookCall(script);
+  return argv ? { kind: 'playbook', argv } : { kind: 'command', command: script };
+}
+
+function titleOf(body: StepBody, script: string): string {
+  const playbooks = body.kind === 'playbook' ? body.argv.filter((word) => /\.yml$/.test(word)) : [];
+  const playbook = playbooks.findLast((word) => !/invent|hosts|^@/.test(word));
+  const line = playbook ?? maskText(script).replace(/\s*\\?\n\s*/g, ' ');
+  return `Run ${line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE)}…` : line}`;
+}
+
+export function runStep(id: string, entry: Extract<StepEntry, { run: string }>): DraftStep {
+  const script = entry.run.replaceAll('\r\n', '\n');
+  const body = bodyOf(script);
+  const where = entry.on
+    ? { on: 'hosts' as const, hosts: [entry.on] }
+    : { on: 'controller' as const };
+  return authored(id, entry.title ?? titleOf(body, script), where, body);
+}
+
+export function manualStep(id: string, title: string): DraftStep {
+  return authored(id, title, { on: 'person' }, { kind: 'manual' });
+}
+
+/** A hosts file that comes with no variable files keeps those in force. */
+export function inventoryStep(id: string, before: Inventory, source: InventorySource): DraftStep {
+  const { hostsFile, files } = before.source;
+  const given = source.files.find(({ path }) => path === source.hostsFile)!;
+  const extension = (path: string): string => /\.\w+$/.exec(path)?.[0] ?? '';
+  // Under the present name the edit reads as a diff, and the commands' -i stays right.
+  const path = extension(given.path) === extension(hostsFile) ? hostsFile : given.path;
+  const variableFiles =
+    source.files.length > 1
+      ? source.files.filter((file) => file !== given)
+      : files.filter((file) => file.path !== hostsFile);
+  const after = readInventory({ hostsFile: path, files: [{ ...given, path }, ...variableFiles] });
+  return authored(
+    id,
+    'Edit the inventory',
+    { on: 'controller' },
+    { kind: 'inventory', before, after },
+  );
+}
+
+export function hostsTextStep(id: string, before: Inventory, text: string): DraftStep {
+  const { hostsFile } = before.source;
+  return inventoryStep(id, before, { hostsFile, files: [textFile(hostsFile, text)] });
+}

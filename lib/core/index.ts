@@ -1,0 +1,5 @@
+export { buildPlan } from './compose/build-plan';
+export { checkCluster } from './compose/check-cluster';
+export { parseChange } from './compose/parse-change';
+export { RULE_CATALOGUE } from './rules/catalogue';
+export type { RuleDescription } from './rules/rule';

@@ -1,0 +1,60 @@
+import { INVENTORY_RULES } from './inventory';
+import { addBeforeRemove } from './plan/add-before-remove';
+import { ansibleOptions } from './plan/ansible-options';
+import { controlPlaneNotFirst } from './plan/control-plane-not-first';
+import { etcdMemberName } from './plan/etcd-member-name';
+import { etcdOddCount } from './plan/etcd-odd-count';
+import { etcdQuorum } from './plan/etcd-quorum';
+import { etcdRestartPause } from './plan/etcd-restart-pause';
+import { evidenceMissing } from './plan/evidence-missing';
+import { factsBeforeLimit } from './plan/facts-before-limit';
+import { incompleteChange } from './plan/incomplete-change';
+import { incompleteRemoval } from './plan/incomplete-removal';
+import { groupsUnderChange, takenNames } from './plan/inventory-extensions';
+import { kubesprayAssert } from './plan/kubespray-assert';
+import { lastOfRole } from './plan/last-of-role';
+import { proxyRestart } from './plan/proxy-restart';
+import { releaseUnverified } from './plan/release-unverified';
+import { removalTarget } from './plan/removal-target';
+import { stringBoolean } from './plan/string-boolean';
+import { ungracefulRemoval } from './plan/ungraceful-removal';
+import { unknownCommand } from './plan/unknown-command';
+import { unreachableHost } from './plan/unreachable-host';
+import { wrongPlaybook } from './plan/wrong-playbook';
+import type { Rule, RuleDescription } from './rule';
+
+const EXTENSIONS: Record<string, Rule['checkPlan']> = {
+  'duplicate-host': takenNames,
+  'inventory-groups': groupsUnderChange,
+};
+
+/** In the order in which findings of one severity are shown. */
+export const RULES: readonly Rule[] = [
+  etcdOddCount,
+  controlPlaneNotFirst,
+  factsBeforeLimit,
+  addBeforeRemove,
+  etcdQuorum,
+  etcdRestartPause,
+  etcdMemberName,
+  lastOfRole,
+  wrongPlaybook,
+  removalTarget,
+  unreachableHost,
+  ungracefulRemoval,
+  kubesprayAssert,
+  stringBoolean,
+  ansibleOptions,
+  unknownCommand,
+  ...INVENTORY_RULES.map((rule) => ({ ...rule, checkPlan: EXTENSIONS[rule.id] })),
+  incompleteRemoval,
+  incompleteChange,
+  proxyRestart,
+  releaseUnverified,
+  evidenceMissing,
+];
+
+/** The rules as plain data, for pages and docs. */
+export const RULE_CATALOGUE: readonly RuleDescription[] = RULES.map(
+  ({ checkInventory, checkPlan, ...description }) => description,
+);

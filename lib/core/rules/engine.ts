@@ -1,0 +1,71 @@
+import type { Finding, Judgement, RuleOutcome, Severity, Verdict } from '../model/finding';
+import type { RunView } from '../model/variables';
+import { sha256Hex } from '../planfile/digest';
+import { maskText } from '../secrets';
+import { judgedViews } from './judged-views';
+import type { PlanContext, Report, Rule, RuleResult } from './rule';
+
+const SEVERITY_ORDER: readonly Severity[] = ['block', 'acknowledge', 'note'];
+
+/** The same fault reads a little differently in each inventory of a plan; it is told once. */
+function checkInventories(
+  rule: Rule,
+  views: readonly RunView[],
+  context: PlanContext,
+): RuleResult[] {
+  const told = new Set<string>();
+  const causeOf = ({ severity, fix }: Report): string => `${severity} ${fix}`;
+  return views.flatMap((view): RuleResult[] => {
+    const result = rule.checkInventory?.(view, context.cluster.release);
+    if (!Array.isArray(result)) return result ? [result] : [];
+    const fresh = result.filter((report) => !told.has(causeOf(report)));
+    for (const report of fresh) told.add(causeOf(report));
+    return [fresh];
+  });
+}
+
+function check(rule: Rule, views: readonly RunView[], context: PlanContext): RuleResult {
+  try {
+    const results = [
+      ...checkInventories(rule, views, context),
+      ...(rule.checkPlan ? [rule.checkPlan(context)] : []),
+    ];
+    const applied = results.filter((result) => result !== 'not-applicable');
+    return applied.length === 0 ? 'not-applicable' : applied.flat();
+  } catch (error) {
+    // A safety rule that could not run has not passed.
+    const message = `This rule could not be checked: ${error instanceof Error ? error.message : String(error)}`;
+    return [{ severity: 'block', message, fix: 'This is a fault in Quorate. Please report it.' }];
+  }
+}
+
+function toFinding(rule: string, report: Report): Finding {
+  const [message, fix] = [maskText(report.message), maskText(report.fix)];
+  const id = `${rule}:${sha256Hex(`${report.severity} ${message}`).slice(0, 12)}`;
+  return { id, rule, ...report, message, fix };
+}
+
+export function verdictOf(findings: readonly Finding[]): Verdict {
+  const has = (severity: Severity): boolean => findings.some((one) => one.severity === severity);
+  if (has('block')) return 'blocked';
+  return has('acknowledge') ? 'needs-acknowledgement' : 'ready';
+}
+
+export function judge(rules: readonly Rule[], context: PlanContext): Judgement {
+  const views = judgedViews(context.trace);
+  const outcomes: RuleOutcome[] = [];
+  const byId = new Map<string, Finding>();
+  for (const rule of rules) {
+    const result = check(rule, views, context);
+    if (result === 'not-applicable') {
+      outcomes.push({ rule: rule.id, outcome: result });
+      continue;
+    }
+    outcomes.push({ rule: rule.id, outcome: result.length > 0 ? 'finding' : 'passed' });
+    for (const finding of result.map((report) => toFinding(rule.id, report)))
+      byId.set(finding.id, finding);
+  }
+  const rank = ({ severity }: Finding): number => SEVERITY_ORDER.indexOf(severity);
+  const findings = [...byId.values()].sort((a, b) => rank(a) - rank(b));
+  return { verdict: verdictOf(findings), findings, rules: outcomes };
+}

@@ -1,0 +1,19 @@
+import type { Run, Trace } from '../model/trace';
+import type { RunView } from '../model/variables';
+import { runView } from '../variables';
+
+/** These steer a run and say nothing about the cluster, so they need no second look at every host. */
+const STEERING = new Set([
+  ...['node', 'skip_confirmation', 'reset_nodes', 'allow_ungraceful_removal', 'reset_confirmation'],
+  ...['ignore_assert_errors', 'etcd_retries', 'etcd_peer_url'],
+]);
+
+export function viewOfRun({ cluster, invocation }: Run): RunView {
+  const onlySteers = [...invocation.vars.keys()].every((name) => STEERING.has(name));
+  return onlySteers ? runView(cluster.inventory, cluster.release) : cluster.view;
+}
+
+/** The final inventory first, then each other one that a playbook runs against. */
+export function judgedViews(trace: Trace): RunView[] {
+  return [...new Set([trace.end.cluster.view, ...trace.runs.map(viewOfRun)])];
+}

@@ -1,0 +1,29 @@
+import { quorumOf } from '../../cluster/quorum';
+import type { PlanRule } from '../rule';
+import { atStep, grouped } from './trace-queries';
+
+export const etcdRestartPause: PlanRule = {
+  id: 'etcd-restart-pause',
+  title: 'No restart or join stalls the API',
+  severity: 'acknowledge',
+  firesWhen:
+    'A restart or a join takes quorum away for a moment: with 1, 2 or 4 members, when growing from 1, or on releases that restart every member at once.',
+  why: '`cluster.yml` reissues etcd’s certificates and restarts every member, half the group at a time. Half of an even group is not a minority. Pods keep running, but API calls fail until the members are back.',
+  fix: 'Declare a short API stall in the change, and pause deployments for the window.',
+  upstream: ['roles/etcd/handlers/main.yml'],
+  checkPlan({ trace }) {
+    if (trace.moments.length === 1) return 'not-applicable';
+    const pauses = trace.moments.filter(({ pause }) => pause);
+    return grouped(pauses, ({ step }) => step!.id).map(([{ step, label, voters, up }]) =>
+      atStep(
+        step!,
+        `stalls the API for a moment (${label}): ${up.length} of ${voters.length} members are up, and quorum needs ${quorumOf(voters.length)}. It ends when they have started.`,
+        {
+          severity: 'acknowledge',
+          fix: 'Declare a short API stall in the change, and keep deployments paused.',
+          hosts: voters,
+        },
+      ),
+    );
+  },
+};

@@ -1,0 +1,110 @@
+import { ROLE_GROUP, ROLE_LABEL, ROLES, type Role } from '../../model/roles';
+import type { Trace } from '../../model/trace';
+import { agree, listed } from '../../text/words';
+import type { PlanContext, PlanRule, Report } from '../rule';
+import { eventsOf, grouped, HOLDER_FIX, HOLDER_NAME, hostsIn } from './trace-queries';
+
+interface Seat {
+  host: string;
+  role: Role;
+}
+
+const key = ({ host, role }: Seat): string => `${role} ${host}`;
+const seatsOf = (hosts: readonly { host: string; roles: Role[] }[]): Seat[] =>
+  hosts.flatMap(({ host, roles }) => roles.map((role) => ({ host, role })));
+
+/** Hosts whose failure another rule explains better. */
+function explainedElsewhere(trace: Trace): Set<string> {
+  const types = ['not-joined', 'refused', 'last-left', 'member-not-found'] as const;
+  return new Set(types.flatMap((type) => hostsIn(eventsOf(trace, type))));
+}
+
+function unmetOperations({ intent, trace }: PlanContext): {
+  reports: Report[];
+  hosts: Set<string>;
+} {
+  const explained = explainedElsewhere(trace);
+  const unmet = (wanted: Seat[], type: 'joined' | 'left'): string[] => {
+    const done = new Set(eventsOf(trace, type).map(key));
+    return hostsIn(wanted.filter((seat) => !done.has(key(seat)) && !explained.has(seat.host)));
+  };
+  const notJoined = unmet(seatsOf(intent.arrivals), 'joined');
+  const notLeft = unmet(seatsOf(intent.departures), 'left');
+  const report = (hosts: string[], verb: string): Report[] => {
+    if (hosts.length === 0) return [];
+    const message = `The change asks for ${listed(hosts)} to ${verb}, and its steps do not bring that about.`;
+    return [
+      {
+        severity: 'block',
+        message,
+        fix: 'Put the missing steps back, or drop the operation.',
+        hosts,
+      },
+    ];
+  };
+  return {
+    reports: [...report(notJoined, 'join'), ...report(notLeft, 'leave')],
+    hosts: new Set([...explained, ...notJoined, ...notLeft]),
+  };
+}
+
+/** The inventory is what the next playbook will make of the cluster, so the two must end alike. */
+function listedButAbsent({ trace, intent }: PlanContext, explained: ReadonlySet<string>): Report[] {
+  const { cluster, holders, exits } = trace.end;
+  const gone = new Set(exits.map(({ host }) => host));
+  const seats = ROLES.flatMap((role) => {
+    const holding = new Set(holders[role]);
+    const listedHosts = role === 'etcd' ? cluster.etcdHosts : cluster.roles[role];
+    return listedHosts
+      .filter((host) => !holding.has(host) && !explained.has(host))
+      .map((host) => ({ host, role }));
+  });
+  return grouped(seats, ({ host }) => String(gone.has(host))).map((group) => {
+    const hosts = hostsIn(group);
+    const roles = [...new Set(group.map(({ role }) => role))];
+    const isStrict =
+      intent.departures.length + intent.arrivals.length > 0 || roles.includes('etcd');
+    const groups = listed(roles.map((role) => ROLE_GROUP[role]));
+    const hasLeft = gone.has(group[0].host);
+    return {
+      severity: isStrict ? 'block' : 'acknowledge',
+      message: hasLeft
+        ? `${listed(hosts)} ${agree(hosts, 'leaves the cluster but stays', 'leave the cluster but stay')} in ${groups}, so the next cluster.yml would install it again.`
+        : `The inventory lists ${listed(hosts)} in ${groups}, but no step joins it as ${listed(roles.map((role) => ROLE_LABEL[role]))}.`,
+      fix: hasLeft
+        ? 'Take it out of the inventory after its removal.'
+        : 'Add the playbook that joins it.',
+      hosts,
+    };
+  });
+}
+
+function unannounced({ end }: Trace): Report[] {
+  return end.mismatches
+    .filter(({ missing, stale }) => missing.length > 0 && stale.length === 0)
+    .map(({ holder, hosts, missing }) => ({
+      severity: 'acknowledge',
+      message: `${listed(missing)} ${agree(missing, 'is', 'are')} missing from ${HOLDER_NAME[holder]} on ${listed(hosts)}, so ${agree(missing, 'it', 'they')} cannot stand in when another host fails.`,
+      fix: HOLDER_FIX[holder],
+      hosts: missing,
+    }));
+}
+
+export const incompleteChange: PlanRule = {
+  id: 'incomplete-change',
+  title: 'The steps reach the state that was asked for',
+  severity: 'block',
+  firesWhen:
+    'An operation is not carried out, the final inventory and the cluster differ, or a new host is missing from the lists that others dial.',
+  why: 'Closing a change records its end state as the truth. A step that was deleted or moved must not leave that record wrong.',
+  fix: 'Put the missing steps back, in their order.',
+  checkPlan(context) {
+    const { trace, intent } = context;
+    const isAsked = intent.arrivals.length + intent.departures.length > 0;
+    const hasChanged = trace.end.cluster !== context.cluster || trace.events.length > 0;
+    // With quorum lost the plan is a recovery, which `etcd-quorum` blocks and explains.
+    if ((!isAsked && !hasChanged) || trace.moments[0]!.quorum === 'lost') return 'not-applicable';
+    const unmet = unmetOperations(context);
+    return [...unmet.reports, ...listedButAbsent(context, unmet.hosts), ...unannounced(trace)];
+  },
+};

@@ -1,0 +1,58 @@
+import { hasHosts, writtenGroup } from '../../cluster/groups';
+import { listed } from '../../text/words';
+import type { PlanContext, Report } from '../rule';
+import { atStep } from './trace-queries';
+
+// The parts of two inventory rules that need the change or its trace, not just an inventory.
+
+export function takenNames({ intent }: PlanContext): Report[] {
+  const hosts = [...new Set(intent.takenNames)];
+  if (hosts.length === 0) return [];
+  return [
+    {
+      severity: 'block',
+      message: `${listed(hosts)} cannot join: the name is in use at that moment.`,
+      fix: 'Choose another name. To rebuild a host, replace it with itself, remove-first. To give it other roles, remove it and add it in the same change.',
+      hosts,
+    },
+  ];
+}
+
+function kubeadmGroups({ cluster, trace }: PlanContext): Report[] {
+  const { roles, settings } = trace.end.cluster;
+  const hasChanged = (['control-plane', 'etcd'] as const).some(
+    (role) => roles[role].join() !== cluster.roles[role].join(),
+  );
+  if (settings.etcdDeployment !== 'kubeadm' || !hasChanged || roles.etcd.length === 0) return [];
+  const hosts = [
+    ...roles['control-plane'].filter((host) => !roles.etcd.includes(host)),
+    ...roles.etcd.filter((host) => !roles['control-plane'].includes(host)),
+  ];
+  if (hosts.length === 0) return [];
+  return [
+    {
+      severity: 'block',
+      message: `With kubeadm-managed etcd every control plane is a member and no other host is, but ${listed(hosts)} would be in only one of kube_control_plane and etcd. Kubespray counts and removes members by the etcd group.`,
+      fix: 'Give each of these hosts both roles, or neither.',
+      hosts,
+    },
+  ];
+}
+
+/** Old names are mapped host by host, so a host outside the limit never reaches its real group. */
+function oldNamesUnderLimit({ trace }: PlanContext): Report[] {
+  const run = trace.runs.find(({ cluster, inLimit }) => {
+    const isOld = !hasHosts(cluster.inventory, 'kube_control_plane');
+    return isOld && !cluster.roles['control-plane'].every(inLimit);
+  });
+  if (!run) return [];
+  const oldName = writtenGroup(run.cluster.inventory, 'kube_control_plane');
+  const says = `leaves control planes out of its limit. They are listed under the old name ${oldName}, so kube_control_plane would lack them during the run.`;
+  return [
+    atStep(run.step, says, { severity: 'block', fix: `Rename ${oldName} to kube_control_plane.` }),
+  ];
+}
+
+export function groupsUnderChange(context: PlanContext): Report[] {
+  return [...kubeadmGroups(context), ...oldNamesUnderLimit(context)];
+}

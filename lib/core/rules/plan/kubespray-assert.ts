@@ -1,0 +1,95 @@
+import { hasHosts } from '../../cluster/groups';
+import {
+  assertedEtcdCount,
+  runsPreinstall,
+  stopsOnEvenEtcd,
+  validatesInventory,
+} from '../../cluster/playbooks';
+import type { Run } from '../../model/trace';
+import { listed } from '../../text/words';
+import { valueVar } from '../../variables';
+import { failedValidations, type FailedValidation } from '../inventory';
+import { viewOfRun } from '../judged-views';
+import type { PlanRule, Report } from '../rule';
+import { atStep, fileOf, grouped } from './trace-queries';
+
+/** Kubespray writes `not ignore_assert_errors`, so any text that is not empty switches them off. */
+function assertsAreOff({ cluster }: Run): boolean {
+  const [host] = cluster.hosts;
+  return host !== undefined && Boolean(valueVar(cluster.view, host, 'ignore_assert_errors'));
+}
+
+function evenCount(run: Run): Report[] {
+  if (assertsAreOff(run) || !stopsOnEvenEtcd(run.cluster, run.playbook, run.inLimit)) return [];
+  const says = `runs ${fileOf(run)} while the inventory lists ${assertedEtcdCount(run.cluster)} etcd hosts. On ${run.cluster.release.tag} it stops at the assert that the number is odd.`;
+  const fix = `Add -e '{"ignore_assert_errors":true}' to this step only.`;
+  return [atStep(run.step, says, { severity: 'block', fix })];
+}
+
+/** The facts of a host that is down cannot be renewed, so the run depends on what the cache holds. */
+function uncachedDownHosts(run: Run): Report[] {
+  const { cluster } = run;
+  const isAsserted =
+    cluster.release.behaviour.assertsFactCache &&
+    runsPreinstall(run.playbook) &&
+    !assertsAreOff(run);
+  if (!isAsserted || !hasHosts(cluster.inventory, 'k8s_cluster')) return [];
+  const nodes = new Set(cluster.inventory.members.get('k8s_cluster'));
+  const hosts = run.withoutFacts.filter((host) => run.down.has(host) && nodes.has(host));
+  if (hosts.length === 0) return [];
+  const says = `leaves out ${listed(hosts)}, which is down. Kubespray stops a limited run unless the controller still has that host’s facts from the last 24 hours.`;
+  const fix = `Look for ${listed(hosts.map((host) => `/tmp/${host}`))} on the controller. If it is missing or old, repair or remove the host first.`;
+  return [atStep(run.step, says, { severity: 'acknowledge', fix, hosts })];
+}
+
+function reaches(run: Run, { stage, hosts }: FailedValidation): boolean {
+  if (stage === 'validate-inventory') return validatesInventory(run.playbook, run.cluster.release);
+  const installs =
+    runsPreinstall(run.playbook) && (stage === 'preinstall' || run.playbook !== 'reset');
+  return installs && (hosts?.some(run.inLimit) ?? true);
+}
+
+function validations(run: Run): (Report & { cause: string })[] {
+  return failedValidations(viewOfRun(run), run.cluster.release)
+    .filter((failure) => reaches(run, failure))
+    .map(({ message, fix, hosts, at, ignorable }) => {
+      const hidden = ignorable && assertsAreOff(run);
+      const says = `${hidden ? 'switches off a validation that would stop it' : 'would stop at one of Kubespray’s validations'}: ${message}`;
+      return { ...atStep(run.step, says, { severity: 'block', fix, hosts, at }), cause: fix };
+    });
+}
+
+export const kubesprayAssert: PlanRule = {
+  id: 'kubespray-assert',
+  title: 'Kubespray’s own validations pass',
+  severity: 'block',
+  firesWhen:
+    'One of Kubespray’s own inventory validations would stop a step, or would have but for `ignore_assert_errors` (the even count aside).',
+  why: 'A run that stops halfway through a change leaves the cluster between two states. `ignore_assert_errors`, which an even etcd count needs, hides the other validations too.',
+  fix: 'Correct the variable that the finding names. Pass `ignore_assert_errors` only to steps that see an even etcd count.',
+  upstream: [
+    'roles/validate_inventory/tasks/main.yml',
+    'roles/kubernetes/preinstall/tasks/0040-verify-settings.yml',
+  ],
+  checkPlan({ trace }) {
+    const { runs, end } = trace;
+    if (runs.length === 0) {
+      return failedValidations(end.cluster.view, end.cluster.release).map(
+        ({ message, fix, hosts, at }) => ({
+          severity: 'block',
+          message: `One of Kubespray’s validations fails: ${message}`,
+          ...{ fix, hosts, at },
+        }),
+      );
+    }
+    const once = <Item>(items: Item[], keyOf: (item: Item) => string): Item[] =>
+      grouped(items, keyOf).map(([first]) => first);
+    return [
+      ...once(runs.flatMap(evenCount), ({ step }) => step!),
+      ...once(runs.flatMap(uncachedDownHosts), ({ fix }) => fix),
+      ...once(runs.flatMap(validations), ({ cause }) => cause).map(
+        ({ cause, ...report }) => report,
+      ),
+    ];
+  },
+};

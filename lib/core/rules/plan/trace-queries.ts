@@ -1,0 +1,64 @@
+import { PLAYBOOK_FILE } from '../../cluster/playbooks';
+import type { EventOf, Happening, Holder, Run, StepRef, Trace } from '../../model/trace';
+import type { Report } from '../rule';
+
+export function eventsOf<Type extends Happening['type']>(
+  trace: Trace,
+  type: Type,
+): EventOf<Type>[] {
+  return trace.events.filter((event): event is EventOf<Type> => event.type === type);
+}
+
+export function grouped<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => string,
+): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return [...groups.values()];
+}
+
+export function hostsIn(items: readonly { host: string }[]): string[] {
+  return [...new Set(items.map(({ host }) => host))];
+}
+
+/** A report about one step. `says` goes on from "Step 7". */
+export function atStep(
+  step: StepRef,
+  says: string,
+  rest: Omit<Report, 'message' | 'step'>,
+): Report {
+  return { ...rest, step: step.id, message: `Step ${step.number} ${says}` };
+}
+
+export function fileOf(run: Run): string {
+  return PLAYBOOK_FILE[run.playbook];
+}
+
+export const HOLDER_NAME: Record<Holder, string> = {
+  'cluster-info': 'the cluster-info ConfigMap',
+  'kubeadm-config': 'the kubeadm-config ConfigMap',
+  'kube-proxy': 'the kube-proxy ConfigMap',
+  'kube-apiserver.yaml': '--etcd-servers',
+  'kubelet.conf': 'kubelet.conf',
+  'local-proxy': 'the local API proxy',
+  'etcd.env': '/etc/etcd.env',
+  'network-plugin': 'the network plugin’s etcd endpoints',
+};
+
+export const HOLDER_FIX: Record<Holder, string> = {
+  'cluster-info': 'Change its server to a control plane that stays; no playbook does.',
+  'kubeadm-config':
+    'Change its controlPlaneEndpoint and etcd endpoints, or run `kubeadm init phase upload-config kubeadm` after cluster.yml.',
+  'kube-proxy': 'Change its server to a control plane that stays, and restart kube-proxy.',
+  'kube-apiserver.yaml':
+    'Edit kube-apiserver.yaml on each control plane, one at a time. cluster.yml leaves it alone.',
+  'kubelet.conf': 'Change its server on each worker, and restart the kubelet; no playbook does.',
+  'local-proxy': 'Run cluster.yml on the workers after the inventory has its final control planes.',
+  'etcd.env': 'Run cluster.yml after the inventory has its final etcd hosts.',
+  'network-plugin': 'Run cluster.yml after the inventory has its final etcd hosts.',
+};

@@ -1,0 +1,113 @@
+import { intendedFile } from '../../cluster/playbook-files';
+import { PLAYBOOK_FILE } from '../../cluster/playbooks';
+import { canRestoreWithPlaybook } from '../../cluster/recovery';
+import { ROLE_LABEL } from '../../model/roles';
+import type { EventOf, Run, Trace } from '../../model/trace';
+import { listed } from '../../text/words';
+import type { PlanRule, Report } from '../rule';
+import { atStep, eventsOf, grouped, hostsIn } from './trace-queries';
+
+type NotJoined = EventOf<'not-joined'>;
+
+function missingFile({ step, path }: EventOf<'no-such-playbook'>, tag: string): Report {
+  const says =
+    path === '' ? 'names no playbook.' : `runs ${path}, which Kubespray ${tag} does not have.`;
+  const fix = `Run ${intendedFile(path) ?? 'one of Kubespray’s playbooks'}, from the root of the checkout.`;
+  return atStep(step, says, { severity: 'block', fix });
+}
+
+function explain({ because, role, playbook }: NotJoined): { reason: string; fix: string } {
+  if (because === 'tags') {
+    return {
+      reason: 'its tags leave out part of the join',
+      fix: 'Run it with no --tags or --skip-tags.',
+    };
+  }
+  if (because === 'kubeadm-etcd') {
+    return {
+      reason: 'with kubeadm-managed etcd only control planes become members',
+      fix: 'Make the host a control plane too, or leave it out of the etcd group.',
+    };
+  }
+  if (because === 'playbook') {
+    const right = role === 'worker' ? 'scale.yml' : 'cluster.yml';
+    return {
+      reason: `${PLAYBOOK_FILE[playbook]} never joins a host in that role`,
+      fix: `Join it with ${right}${role === 'worker' ? '' : ', and no --limit'}.`,
+    };
+  }
+  const reasons = {
+    etcd: 'the join needs every existing member in the same run',
+    'control-plane':
+      'with no existing control plane in the run it would get a new secrets encryption key',
+    worker: 'it needs etcd certificates that only a play on a control plane uploads',
+    'calico-rr': 'the join needs a control plane in the same run',
+  };
+  const fix =
+    role === 'worker' ? 'Add the first control plane to the limit.' : 'Run it with no --limit.';
+  return { reason: reasons[role], fix };
+}
+
+function failedJoins(trace: Trace): Report[] {
+  const joined = new Set(eventsOf(trace, 'joined').map(({ host, role }) => `${role} ${host}`));
+  // A tagged run before the real one, to download in advance for instance, does no harm.
+  const failed = eventsOf(trace, 'not-joined').filter(
+    ({ because, host, role }) => because !== 'tags' || !joined.has(`${role} ${host}`),
+  );
+  return grouped(failed, ({ step, because }) => `${step.id} ${because}`).map((group) => {
+    const [first] = group;
+    const hosts = hostsIn(group);
+    const roles = listed([...new Set(group.map(({ role }) => ROLE_LABEL[role]))]);
+    const { reason, fix } = explain(first);
+    const says = `runs ${PLAYBOOK_FILE[first.playbook]}, which cannot join ${listed(hosts)} as ${roles}: ${reason}.`;
+    return atStep(first.step, says, { severity: 'block', fix, hosts });
+  });
+}
+
+function unfitRecovery({ step, cluster }: Run, trace: Trace): Report[] {
+  const block = (says: string, fix: string): Report[] => [
+    atStep(step, `runs recover-control-plane.yml, ${says}.`, { severity: 'block', fix }),
+  ];
+  const absent = ['broken_etcd', 'broken_kube_control_plane'].filter(
+    (group) => !cluster.inventory.groups.has(group),
+  );
+  if (cluster.settings.etcdDeployment === 'kubeadm') {
+    return block(
+      'which does not recover kubeadm-managed etcd',
+      'Remove the dead host, then join a new one.',
+    );
+  }
+  if (trace.moments[0]!.quorum === 'lost' && !canRestoreWithPlaybook(cluster)) {
+    return block(
+      'which deletes the data directory and then calls a restore command that etcd 3.6 removed',
+      'Restore by hand with etcdutl.',
+    );
+  }
+  if (absent.length === 0) return [];
+  return block(
+    `which fails without the group ${listed(absent)}`,
+    'Write both groups, even if empty.',
+  );
+}
+
+export const wrongPlaybook: PlanRule = {
+  id: 'wrong-playbook',
+  title: 'Each playbook exists and can do what its step needs',
+  severity: 'block',
+  firesWhen:
+    'A playbook cannot do what the step needs, such as `scale.yml` for a control plane, or does not exist in that release.',
+  why: '`scale.yml` joins only workers, and ends green all the same. There is no `facts.yml` at the root of any release.',
+  fix: 'Use `cluster.yml` for control planes, etcd members and route reflectors, and `playbooks/facts.yml` for facts.',
+  upstream: ['playbooks/scale.yml', 'playbooks/recover_control_plane.yml'],
+  checkPlan({ trace, cluster }) {
+    const missing = eventsOf(trace, 'no-such-playbook');
+    if (trace.runs.length + missing.length === 0) return 'not-applicable';
+    return [
+      ...missing.map((event) => missingFile(event, cluster.release.tag)),
+      ...failedJoins(trace),
+      ...trace.runs
+        .filter(({ playbook }) => playbook === 'recover')
+        .flatMap((run) => unfitRecovery(run, trace)),
+    ];
+  },
+};
