@@ -1,0 +1,37 @@
+// What a runbook says, apart from its format. All strings are text: each format escapes them.
+
+export type Fact = [label: string, text: string];
+
+export type Block =
+  /** Shown exactly as typed. */
+  | { type: 'quote'; text: string }
+  /** In these, text between backticks is code. */
+  | { type: 'paragraph'; text: string }
+  | { type: 'warning'; label: string; text: string }
+  | { type: 'list'; items: string[] }
+  | { type: 'facts'; facts: Fact[] }
+  | { type: 'table'; head: string[]; rows: string[][] }
+  | { type: 'code'; language: 'sh' | 'diff'; text: string }
+  /** Formats that cannot hold a picture show `otherwise`. */
+  | { type: 'figure'; svg: string; caption: string; otherwise: Block }
+  | { type: 'step'; number: number; title: string; blocks: Block[] };
+
+export interface Section {
+  heading: string;
+  startsPage?: boolean;
+  blocks: Block[];
+}
+
+export interface RunbookDocument {
+  title: string;
+  /** Printed at the top of every page. */
+  header: string;
+  mark: string;
+  digest: string;
+  sections: Section[];
+}
+
+/** Splits text at its backticks. The parts at odd positions are code. */
+export function splitCode(text: string): string[] {
+  return text.split(/`([^`\n]+)`/);
+}

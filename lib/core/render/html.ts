@@ -1,0 +1,90 @@
+import { splitCode, type Block, type RunbookDocument, type Section } from './document';
+import { escapeMarkup } from './escape';
+import { runbookStyles } from './html-styles';
+import { wrapCommand } from './wrap-command';
+
+// What fits between the margins of A4 in the style sheet's monospaced size.
+const COMMAND_WIDTH = 96;
+
+function prose(text: string): string {
+  return splitCode(text)
+    .map((part, index) =>
+      index % 2 === 0 ? escapeMarkup(part) : `<code>${escapeMarkup(part)}</code>`,
+    )
+    .join('');
+}
+
+function diffLines(patch: string): string {
+  return patch
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => {
+      const text = escapeMarkup(line);
+      if (/^(\+\+\+|---) /.test(line)) return text;
+      if (line.startsWith('+')) return `<ins>${text}</ins>`;
+      return line.startsWith('-') ? `<del>${text}</del>` : text;
+    })
+    .join('\n');
+}
+
+const each = <Item>(items: readonly Item[], toHtml: (item: Item) => string): string =>
+  items.map(toHtml).join('');
+
+function render(block: Block): string {
+  switch (block.type) {
+    case 'quote':
+      return `<p class="quote">${escapeMarkup(block.text)}</p>`;
+    case 'paragraph':
+      return `<p>${prose(block.text)}</p>`;
+    case 'warning':
+      return `<p class="warning"><strong>${escapeMarkup(block.label)}</strong> ${prose(block.text)}</p>`;
+    case 'list':
+      return `<ul>${each(block.items, (item) => `<li>${prose(item)}</li>`)}</ul>`;
+    case 'facts':
+      return `<dl>${each(block.facts, ([label, text]) => `<dt>${label}</dt><dd>${prose(text)}</dd>`)}</dl>`;
+    case 'table': {
+      const head = each(block.head, (cell) => `<th scope="col">${cell}</th>`);
+      const rows = each(
+        block.rows,
+        (row) => `<tr>${each(row, (cell) => `<td>${prose(cell)}</td>`)}</tr>`,
+      );
+      return `<table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table>`;
+    }
+    case 'code':
+      return block.language === 'diff'
+        ? `<pre class="diff">${diffLines(block.text)}</pre>`
+        : `<pre class="command">${escapeMarkup(wrapCommand(block.text, COMMAND_WIDTH))}</pre>`;
+    case 'figure':
+      return `<figure>${block.svg}<figcaption>${prose(block.caption)}</figcaption></figure>`;
+    case 'step': {
+      const title = `<h3><span class="number">${block.number}</span> ${escapeMarkup(block.title)}</h3>`;
+      const boxes = '<div class="boxes"><span>Time</span><span>Initials</span></div>';
+      return `<article><header>${title}${boxes}</header>\n${each(block.blocks, render)}</article>\n`;
+    }
+  }
+}
+
+function section({ heading, startsPage, blocks }: Section): string {
+  return `<section${startsPage ? ' class="new-page"' : ''}><h2>${heading}</h2>\n${each(blocks, render)}</section>\n`;
+}
+
+export function documentToHtml(document: RunbookDocument): string {
+  const { title, header, mark, sections } = document;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${escapeMarkup(title)}</title>
+<style>${runbookStyles(document)}</style>
+</head>
+<body>
+<main>
+<p class="banner"><span>${escapeMarkup(header)}</span> <strong>${mark}</strong></p>
+<h1>${escapeMarkup(title)}</h1>
+${each(sections, section)}</main>
+</body>
+</html>
+`;
+}

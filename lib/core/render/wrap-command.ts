@@ -1,0 +1,65 @@
+// A command that a page wraps is pasted as two commands. These breaks are ones that a shell undoes.
+
+interface Piece {
+  text: string;
+  /** Whether the text is inside single quotes, where a backslash continues nothing. */
+  quoted: boolean;
+}
+
+/** Splits a line into pieces after each of which it may be broken. Follows quotes into `$(…)`. */
+function piecesOf(line: string, open: string[]): Piece[] {
+  const pieces: Piece[] = [];
+  for (let index = 0; index < line.length;) {
+    const inside = open.at(-1);
+    const token = inside === "'" ? /[^]/uy : /\\[^]|\$\(|\$\{?\w+\}?|&&|\|\||\d?>[>&]?|[^]/uy;
+    token.lastIndex = index;
+    const [text] = token.exec(line)!;
+    index += text.length;
+
+    if (text === inside || (text === ')' && inside === '$(')) open.pop();
+    else if (inside !== "'" && (text === '$(' || text === '"' || (text === "'" && inside !== '"')))
+      open.push(text);
+    pieces.push({ text, quoted: open.at(-1) === "'" });
+  }
+  return pieces;
+}
+
+function wrapLine(line: string, width: number, open: string[]): string[] {
+  const lines: string[] = [];
+  let rest = piecesOf(line, open);
+  let prefix = '';
+  const join = (pieces: Piece[]): string => pieces.map(({ text }) => text).join('');
+  while (prefix.length + join(rest).length > width) {
+    let room = width - prefix.length - 2;
+    const fitting = rest.findIndex(({ text }) => (room -= text.length) < 0);
+    const head = rest.slice(0, Math.max(1, fitting));
+    // Best after a space between words; else after a space or a comma inside one; else anywhere.
+    const after = (isBreak: (piece: Piece) => boolean): number | undefined => {
+      const count = head.findLastIndex(isBreak) + 1;
+      return count > head.length / 4 ? count : undefined;
+    };
+    const count =
+      after(({ text, quoted }) => text === ' ' && !quoted) ??
+      after(({ text }) => text === ' ' || text === ',') ??
+      head.length;
+    const { quoted } = head[count - 1]!;
+    lines.push(`${prefix}${join(head.slice(0, count))}${quoted ? "'" : ''}\\`);
+    // No indent: copying from a PDF adds or drops leading spaces, which would split a word.
+    prefix = quoted ? "'" : '';
+    rest = rest.slice(count);
+    if (rest[0]?.text === ' ' && !quoted) lines.push(lines.pop()!.replace(/\\$/, ' \\'));
+    if (rest[0]?.text === ' ' && !quoted) rest = rest.slice(1);
+  }
+  return [...lines, prefix + join(rest)];
+}
+
+/** The same command to a POSIX shell, in lines of at most about `width` characters. */
+export function wrapCommand(command: string, width: number): string {
+  // A backslash continues neither a comment nor the text of a here-document.
+  if (/(^|\s)#|<<|\$'|`/.test(command)) return command;
+  const open: string[] = [];
+  return command
+    .split('\n')
+    .flatMap((line) => wrapLine(line, width, open))
+    .join('\n');
+}
