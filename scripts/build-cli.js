@@ -10,7 +10,7 @@ await build({
   target: 'node20',
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
-    js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);",
+    js: "import * as nodeModule from 'node:module'; const require = nodeModule.createRequire(import.meta.url);",
   },
   logLevel: 'warning',
 });

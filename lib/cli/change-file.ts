@@ -1,0 +1,66 @@
+import { dirname, isAbsolute, join } from 'node:path';
+import { parseDocument } from 'yaml';
+import { parseChange } from '@/lib/core';
+import { decodeFile, parseYaml, yamlLine } from '@/lib/core/inventory';
+import type { Change } from '@/lib/core/model/change';
+import { InputError, type Problem } from '@/lib/core/model/problem';
+import type { InventorySource } from '@/lib/core/model/source';
+import { valueToJson } from '@/lib/core/model/value';
+import { loadInventory, readRawFile } from './read-files';
+
+// Looking for repeated keys takes time that grows with the square of a mapping's size.
+const LARGEST_CHECKED_FOR_REPEATS = 200_000;
+
+/** A change file on disk, which can point a problem with the change at its line. */
+export class ChangeFile {
+  private readonly text: string;
+
+  constructor(private readonly path: string) {
+    this.text = decodeFile(readRawFile(path)).text;
+  }
+
+  read(): Change {
+    const value = parseYaml(this.text, this.path);
+    this.refuseRepeatedKeys();
+    return this.locating(() => parseChange(valueToJson(value)));
+  }
+
+  /** The inventories that the change's own steps name, relative to this file. */
+  readStepInventories({ steps = [] }: Change): Map<string, InventorySource> {
+    const paths = steps.flatMap((step) => ('inventory' in step ? [step.inventory] : []));
+    return new Map(
+      paths.map((path) => {
+        const { inventory } = loadInventory(
+          isAbsolute(path) ? path : join(dirname(this.path), path),
+        );
+        return [path, inventory.source];
+      }),
+    );
+  }
+
+  locating<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(error.problems.map((problem) => this.locate(problem)));
+    }
+  }
+
+  private locate(problem: Problem): Problem {
+    const { path, file } = problem;
+    if (path === undefined || file !== undefined) return problem;
+    // A missing field has no line of its own, so the nearest thing around it stands in.
+    const lines = path.map((_, cut) => yamlLine(this.text, path.slice(0, path.length - cut)));
+    return { ...problem, file: this.path, line: lines.find((line) => line !== undefined) ?? 1 };
+  }
+
+  /** YAML lets the last one win, which would silently drop an operation. */
+  private refuseRepeatedKeys(): void {
+    if (this.text.length > LARGEST_CHECKED_FOR_REPEATS) return;
+    const repeat = parseDocument(this.text).errors.find(({ code }) => code === 'DUPLICATE_KEY');
+    if (!repeat) return;
+    const cause = 'this key is given twice. In a list, start each entry with "- "';
+    throw new InputError({ file: this.path, line: repeat.linePos?.[0].line, cause });
+  }
+}

@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { checkCluster } from '@/lib/core';
+import type { ClusterReport } from '@/lib/core/model/request';
+import { ROLE_GROUP, ROLES } from '@/lib/core/model/roles';
+import { hostListText } from '@/lib/core/render/labels';
+import { foldHosts } from '@/lib/core/text/host-list';
+import { counted } from '@/lib/core/text/words';
+import { exitCodeOf, print, printJson, printWarnings } from '../output';
+import { judgementLines } from '../plan-text';
+import { loadInventory } from '../read-files';
+import { withClusterOptions, type ClusterOptions } from './cluster-options';
+
+function reportLines(report: ClusterReport): string[] {
+  const { topology, etcd } = report;
+  const roles = ROLES.filter((role) => role !== 'calico-rr' || topology[role].length > 0);
+  return [
+    ...roles.map(
+      (role) => `${ROLE_GROUP[role].padEnd(20)}${hostListText(foldHosts(topology[role]))}`,
+    ),
+    '',
+    `etcd has ${counted(etcd.members.length, 'member')}. Quorum needs ${etcd.quorum}, so it tolerates ${counted(etcd.tolerated, 'failure')} if all are healthy.`,
+    ...judgementLines(report),
+  ];
+}
+
+function run(path: string, { kubespray, treatAs, json }: ClusterOptions): void {
+  const { inventory, warnings } = loadInventory(path);
+  printWarnings(warnings);
+  const report = checkCluster({ inventory, tag: kubespray, treatAs });
+  if (json) printJson(report);
+  else print(reportLines(report));
+  process.exitCode = exitCodeOf(report.verdict);
+}
+
+export function registerCheck(program: Command): void {
+  withClusterOptions(program.command('check'))
+    .description('check an inventory against a Kubespray release')
+    .action(run);
+}

@@ -1,0 +1,49 @@
+import type { Command } from 'commander';
+import { buildPlan } from '@/lib/core';
+import { ChangeFile } from '../change-file';
+import { exitCodeOf, print, printJson, printWarnings } from '../output';
+import { writePlanFolder } from '../plan-folder';
+import { planLines } from '../plan-text';
+import { loadInventory } from '../read-files';
+import { withClusterOptions, type ClusterOptions } from './cluster-options';
+
+interface Options extends ClusterOptions {
+  change: string;
+  out?: string;
+  inventoryPath?: string;
+}
+
+function run(path: string, options: Options): void {
+  const { inventory, hostsPath, warnings } = loadInventory(path);
+  printWarnings(warnings);
+  const file = new ChangeFile(options.change);
+  const change = file.read();
+  const request = {
+    inventory,
+    change,
+    tag: options.kubespray,
+    treatAs: options.treatAs,
+    inventoryPath: options.inventoryPath ?? hostsPath,
+    stepInventories: file.readStepInventories(change),
+  };
+  const result = file.locating(() => buildPlan(request));
+
+  if (options.out !== undefined) {
+    printWarnings(writePlanFolder(options.out, result, hostsPath, inventory.source));
+  }
+  if (options.json) printJson(result.plan);
+  else print(planLines(result.plan));
+  process.exitCode = exitCodeOf(result.plan.verdict);
+}
+
+export function registerPlan(program: Command): void {
+  withClusterOptions(program.command('plan'))
+    .description('plan a change, or check a procedure of your own')
+    .requiredOption('--change <file>', 'the change, as YAML or JSON')
+    .option('--out <folder>', 'write plan.json, the runbooks and final-inventory/ there')
+    .option(
+      '--inventory-path <path>',
+      'the hosts file as seen from the root of the Kubespray checkout (default: as given)',
+    )
+    .action(run);
+}

@@ -1,0 +1,33 @@
+import type { Verdict } from '@/lib/core/model/finding';
+import { describeProblem, type Problem } from '@/lib/core/model/problem';
+import { printable } from './inventory-text';
+
+export const EXIT = { ok: 0, blocked: 1, unusableInput: 2, ownFault: 70 } as const;
+
+export function exitCodeOf(verdict: Verdict): number {
+  return verdict === 'blocked' ? EXIT.blocked : EXIT.ok;
+}
+
+/** User text must not reach the terminal as control sequences. */
+function asText(lines: readonly string[]): string {
+  const safe = lines
+    .flatMap((line) => line.split(/\r?\n/))
+    .map((line) => line.split('\t').map(printable).join('\t'));
+  return safe.map((line) => `${line}\n`).join('');
+}
+
+export function print(lines: readonly string[]): void {
+  process.stdout.write(asText(lines));
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function warn(lines: readonly string[]): void {
+  process.stderr.write(asText(lines));
+}
+
+export function printWarnings(warnings: readonly Problem[]): void {
+  warn(warnings.map((warning) => `warning: ${describeProblem(warning)}`));
+}

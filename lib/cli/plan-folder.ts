@@ -1,0 +1,107 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { encodeFile } from '@/lib/core/inventory';
+import { InputError, type Problem } from '@/lib/core/model/problem';
+import type { PlanResult } from '@/lib/core/model/request';
+import type { InventorySource, RawFile } from '@/lib/core/model/source';
+import { runbookHtml, runbookMarkdown } from '@/lib/core/render';
+
+const NEVER_COPIED = new Set(['credentials', 'artifacts', '.git']);
+// More than this beside a hosts file means that its folder is not just an inventory's.
+const MOST_OTHER_FILES = 500;
+const MOST_OTHER_BYTES = 20 * 1024 * 1024;
+
+const isInside = (path: string, folder: string): boolean =>
+  (resolve(path) + sep).startsWith(resolve(folder) + sep);
+
+/** The folder's files that Ansible does not read, such as `patches/`. Undefined if there are too many. */
+function otherFiles(folder: string, read: InventorySource, out: string): RawFile[] | undefined {
+  const known = new Set(read.files.map(({ path }) => path));
+  const ownOutput = ['plan.json', 'runbook.md', 'runbook.html', 'final-inventory'].map((name) =>
+    resolve(out, name),
+  );
+  const paths: string[] = [];
+  let size = 0;
+  const pending = [''];
+  for (const parent of pending) {
+    for (const entry of readdirSync(join(folder, parent), { withFileTypes: true })) {
+      const path = parent === '' ? entry.name : `${parent}/${entry.name}`;
+      if (
+        NEVER_COPIED.has(entry.name) ||
+        known.has(path) ||
+        ownOutput.includes(resolve(folder, path))
+      )
+        continue;
+      if (entry.isDirectory()) pending.push(path);
+      if (entry.isFile()) {
+        paths.push(path);
+        size += statSync(join(folder, path)).size;
+      }
+      if (paths.length > MOST_OTHER_FILES || size > MOST_OTHER_BYTES) return undefined;
+    }
+  }
+  return paths.map((path) => ({ path, bytes: readFileSync(join(folder, path)) }));
+}
+
+function clearFinalInventory(out: string, target: string, hostsPath: string): void {
+  if (!existsSync(target)) return;
+  if (isInside(hostsPath, target) || !existsSync(join(out, 'plan.json'))) {
+    const cause = 'writing the plan would overwrite this folder. Choose another --out';
+    throw new InputError({ file: target, cause });
+  }
+  rmSync(target, { recursive: true });
+}
+
+function write(
+  out: string,
+  result: PlanResult,
+  hostsPath: string,
+  start: InventorySource,
+): Problem[] {
+  const { plan, finalInventory } = result;
+  const target = join(out, 'final-inventory');
+  const others = otherFiles(dirname(hostsPath), start, out);
+  clearFinalInventory(out, target, hostsPath);
+
+  mkdirSync(out, { recursive: true });
+  writeFileSync(join(out, 'plan.json'), `${JSON.stringify(plan, null, 2)}\n`);
+  writeFileSync(join(out, 'runbook.md'), runbookMarkdown(plan, { mark: 'DRAFT' }));
+  writeFileSync(join(out, 'runbook.html'), runbookHtml(plan, { mark: 'DRAFT' }));
+  const edited = finalInventory.source.files.map((file) => ({
+    path: file.path,
+    bytes: encodeFile(file),
+  }));
+  // Unlike the plan, these files hold the inventory's secrets.
+  mkdirSync(target, { mode: 0o700 });
+  for (const { path, bytes } of [...(others ?? []), ...edited]) {
+    mkdirSync(dirname(join(target, path)), { recursive: true });
+    writeFileSync(join(target, path), bytes);
+  }
+  const cause =
+    'the folder of the hosts file holds much else, so only the inventory’s own files were copied';
+  return others ? [] : [{ file: target, cause }];
+}
+
+/** Writes what `--out` promises, and answers with warnings. */
+export function writePlanFolder(
+  out: string,
+  result: PlanResult,
+  hostsPath: string,
+  start: InventorySource,
+): Problem[] {
+  try {
+    return write(out, result, hostsPath, start);
+  } catch (error) {
+    const { code, path } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new InputError({ file: path ?? out, cause: `the plan could not be written (${code})` });
+  }
+}

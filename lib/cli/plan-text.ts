@@ -1,0 +1,61 @@
+import type { Finding, Judgement } from '@/lib/core/model/finding';
+import type { Plan, Step } from '@/lib/core/model/plan';
+import { describeProblem } from '@/lib/core/model/problem';
+import {
+  durationText,
+  estimatedMinutes,
+  placeText,
+  SEVERITY_LABEL,
+  VERDICT_LABEL,
+} from '@/lib/core/render/labels';
+import { counted } from '@/lib/core/text/words';
+
+function findingLines({ severity, rule, message, fix, at }: Finding): string[] {
+  return [
+    '',
+    `${SEVERITY_LABEL[severity].toUpperCase()} ${rule}`,
+    `  ${describeProblem({ ...at, cause: message })}`,
+    `  Fix: ${fix}`,
+  ];
+}
+
+export function judgementLines({ verdict, findings, rules }: Judgement): string[] {
+  const passed = rules.filter(({ outcome }) => outcome === 'passed').length;
+  return [
+    ...findings.flatMap(findingLines),
+    '',
+    `Verdict: ${VERDICT_LABEL[verdict]} (${counted(findings.length, 'finding')}, ${counted(passed, 'rule')} passed)`,
+  ];
+}
+
+const indented = (text: string): string[] =>
+  text
+    .trimEnd()
+    .split('\n')
+    .map((line) => `      ${line}`);
+
+function stepLines(step: Step, index: number, plan: Plan): string[] {
+  const action =
+    step.kind === 'inventory' ? step.patch : step.kind === 'manual' ? step.why : step.command;
+  return [
+    '',
+    `${String(index + 1).padStart(3)}. ${step.title}`,
+    ...(step.id === plan.pointOfNoReturn ? ['     POINT OF NO RETURN'] : []),
+    ...(step.hold ? [`     HOLD. Go on only if: ${step.hold}`] : []),
+    `     ${placeText(step.where)}:`,
+    ...indented(action),
+    ...(step.kind === 'check' ? [`     Expect: ${step.expected}`] : []),
+  ];
+}
+
+/** The verdict comes last, where a terminal leaves the reader. */
+export function planLines(plan: Plan): string[] {
+  return [
+    plan.title,
+    `Kubespray ${plan.kubespray.tag}, ${counted(plan.steps.length, 'step')}, about ${durationText(estimatedMinutes(plan))} (an estimate)`,
+    ...[...plan.summary, ...plan.decisions].map((line) => `- ${line}`),
+    ...plan.steps.flatMap((step, index) => stepLines(step, index, plan)),
+    ...judgementLines(plan),
+    `Digest: ${plan.digest}`,
+  ];
+}
