@@ -1,5 +1,6 @@
 import { readInventory, textFile } from '@/lib/core/inventory';
 import type { Inventory } from '@/lib/core/model/inventory';
+import { InputError } from '@/lib/core/model/problem';
 import type { InventorySource } from '@/lib/core/model/source';
 
 /** The first key is the hosts file. */
@@ -11,4 +12,14 @@ export function sourceFrom(files: Record<string, string>): InventorySource {
 /** The first key is the hosts file. */
 export function inventoryFrom(files: Record<string, string>): Inventory {
   return readInventory(sourceFrom(files));
+}
+
+/** Undefined where `work` throws InputError. Any other error is a crash, and goes on up. */
+export function unlessRefused<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }

@@ -10,7 +10,7 @@ import {
 } from '@/lib/core/inventory';
 import { mayBeHostsFile } from '@/lib/core/inventory/import/find';
 import { LIMITS, limitError, MAX_BYTES } from '@/lib/core/inventory/limits';
-import { folderOf, isClutter, isVariablesPath } from '@/lib/core/inventory/paths';
+import { folderMarkers, folderOf, isClutter, isVariablesPath } from '@/lib/core/inventory/paths';
 import type { Inventory } from '@/lib/core/model/inventory';
 import { InputError, type Problem } from '@/lib/core/model/problem';
 import type { InventorySource, RawFile } from '@/lib/core/model/source';
@@ -45,7 +45,7 @@ export function readRawFile(path: string): RawFile {
   return { path, bytes: onDisk(path, () => readFileSync(path)) };
 }
 
-/** The files under `start`, relative to `root`, following links but never in a circle. */
+/** The files and folders under `start`, relative to `root`, following links but never in a circle. */
 function listFiles(root: string, start: string[]): Map<string, Stats> {
   const files = new Map<string, Stats>();
   let entries = 0;
@@ -53,7 +53,7 @@ function listFiles(root: string, start: string[]): Map<string, Stats> {
     const full = join(root, path);
     if (++entries > LIMITS.files) throw limitError('files', { file: root });
     const stat = isClutter(path) ? undefined : statOf(full);
-    if (stat?.isFile()) files.set(path, stat);
+    if (stat) files.set(path, stat);
     if (!stat?.isDirectory()) return;
     const real = realpathSync(full);
     if (above.includes(real)) return;
@@ -65,7 +65,8 @@ function listFiles(root: string, start: string[]): Map<string, Stats> {
   return files;
 }
 
-function readAll(root: string, files: [string, Stats][]): RawFile[] {
+function readAll(root: string, entries: [string, Stats][]): RawFile[] {
+  const files = entries.filter(([, stat]) => stat.isFile());
   const size = files.reduce((total, [, stat]) => total + stat.size, 0);
   if (size > MAX_BYTES) throw limitError('megabytes', { file: root });
   return files.map(([path]) => {
@@ -95,9 +96,9 @@ function searchFolder(folder: string): string {
   const opened = paths.filter(
     ([path, { size }]) => mayBeHostsFile(path) && size < LARGEST_SEARCHED,
   );
-  // Of variable files, only their being there counts.
+  // Of the variable folders, only their being there counts.
   const beside = paths
-    .filter(([path]) => /(?:^|\/)(?:group|host)_vars\//.test(path))
+    .filter(([path]) => /(?:^|\/)(?:group|host)_vars$/.test(path))
     .map(([path]) => ({ path, bytes: new Uint8Array() }));
   return join(folder, onlyInventory([...readAll(folder, opened), ...beside], folder));
 }
@@ -114,12 +115,13 @@ function locateSource(path: string): { source: InventorySource; folder: string }
   // Ansible looks beside the path as given, even where the hosts file is itself a link.
   const folder = dirname(hostsPath);
   const found = [...listFiles(folder, ['group_vars', 'host_vars'])];
+  const markers = folderMarkers(found.map(([each, stat]) => (stat.isFile() ? each : `${each}/.`)));
   const variables = readAll(
     folder,
     found.filter(([each]) => isVariablesPath(each)),
   );
   const hostsFile = basename(hostsPath);
-  const files = [{ path: hostsFile, bytes: raw.bytes }, ...variables].map(decodeFile);
+  const files = [{ path: hostsFile, bytes: raw.bytes }, ...variables, ...markers].map(decodeFile);
   return { source: { hostsFile, files }, folder };
 }
 

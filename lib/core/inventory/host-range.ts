@@ -5,7 +5,8 @@ const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
 interface Range {
   head: string;
-  values: string[];
+  count: number;
+  values(): string[];
   /** With its colon, or empty. */
   stepSuffix: string;
   tail: string;
@@ -38,23 +39,34 @@ function firstRange(pattern: string): Range {
   if (alphabetic && from > to) throw refuse('ends before it begins');
   if ((to - from) / step >= LIMITS.hosts) throw limitError('hosts');
 
-  const values: string[] = [];
-  for (let value = from; value <= to; value += step) {
-    values.push(alphabetic ? LETTERS[value]! : String(value).padStart(width, '0'));
-  }
+  const count = Math.max(Math.floor((to - from) / step) + 1, 0);
+  const spell = (value: number): string =>
+    alphabetic ? LETTERS[value]! : String(value).padStart(width, '0');
+  const values = (): string[] => Array.from({ length: count }, (_, at) => spell(from + at * step));
   const stepSuffix = bounds[2] ? `:${bounds[2]}` : '';
-  return { head: pattern.slice(0, open), values, stepSuffix, tail: pattern.slice(close + 1) };
+  return {
+    head: pattern.slice(0, open),
+    count,
+    values,
+    stepSuffix,
+    tail: pattern.slice(close + 1),
+  };
 }
 
 /** `w[01:03]` gives w01, w02 and w03; a name with no range gives itself. */
 export function expandHostRange(pattern: string): string[] {
   if (pattern.length > LIMITS.nameLength) throw limitError('nameLength');
   if (!pattern.includes('[')) return [pattern];
-  const { head, values, tail } = firstRange(pattern);
-  if (values.length === 0) return [];
-  const tails = expandHostRange(tail);
-  if (values.length * tails.length > LIMITS.hosts) throw limitError('hosts');
-  return values.flatMap((value) => tails.map((rest) => head + value + rest));
+  const ranges = [firstRange(pattern)];
+  while (ranges.at(-1)!.tail.includes('[')) ranges.push(firstRange(ranges.at(-1)!.tail));
+  if (ranges.some(({ count }) => count === 0)) return [];
+  if (ranges.reduce((total, { count }) => total * count, 1) > LIMITS.hosts)
+    throw limitError('hosts');
+  return ranges.reduceRight(
+    (tails, { head, values }) =>
+      values().flatMap((value) => tails.map((tail) => head + value + tail)),
+    [ranges.at(-1)!.tail],
+  );
 }
 
 /** Patterns for the same hosts in the same order, in which each of `apart` stands by itself. */
@@ -68,7 +80,7 @@ export function splitHostRange(pattern: string, apart: ReadonlySet<string>): str
     if (run.length > 1) pieces.push(`${head}[${run[0]}:${run.at(-1)}${stepSuffix}]${tail}`);
     run = [];
   };
-  for (const value of values) {
+  for (const value of values()) {
     const narrowed = head + value + tail;
     if (expandHostRange(narrowed).some((host) => apart.has(host))) {
       endRun();

@@ -3,8 +3,10 @@ import { InputError, type SourceLocation } from '../model/problem';
 export const LIMITS = {
   hosts: 50_000,
   groups: 10_000,
-  /** Hosts listed and variables set in the hosts file, after ranges and aliases are expanded. */
-  assignments: 1_500_000,
+  /** Hosts and child groups listed, after ranges and aliases are expanded. */
+  entries: 400_000,
+  /** Likewise, variables set on hosts. */
+  assignments: 1_000_000,
   /** Summed over all groups, with children flattened. */
   memberships: 3_000_000,
   /** Of YAML, Python literals, folders and child groups alike. */
@@ -21,7 +23,8 @@ export const MAX_BYTES = LIMITS.megabytes * 1024 * 1024;
 const UNITS: Record<keyof typeof LIMITS, string> = {
   hosts: 'hosts',
   groups: 'groups',
-  assignments: 'host entries and variables in the hosts file',
+  entries: 'entries in the hosts file',
+  assignments: 'host variables in the hosts file',
   memberships: 'group memberships',
   nesting: 'levels of nesting',
   aliasedValues: 'values repeated through aliases',

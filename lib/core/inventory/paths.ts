@@ -1,3 +1,5 @@
+import type { RawFile } from '../model/source';
+
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
@@ -35,6 +37,19 @@ export function isVariablesPath(path: string): boolean {
     const isFile = index === inside.length - 1;
     return isFile ? YAML_EXTENSIONS.includes(extensionOf(name)) : extensionOf(name) === '';
   });
+}
+
+/**
+ * A folder such as `group_vars/all/` hides `all.yml` even if Ansible loads nothing from it.
+ * Sources hold no folders, so each such folder among `paths` is kept as an empty `.keep` file.
+ */
+export function folderMarkers(paths: readonly string[]): RawFile[] {
+  const entryOf = (path: string): string => path.split('/', 2).join('/');
+  const loaded = new Set(paths.filter(isVariablesPath).map(entryOf));
+  const hides = (entry: string): boolean =>
+    !loaded.has(entry) && YAML_EXTENSIONS.some((extension) => loaded.has(entry + extension));
+  const entries = [...new Set(paths.map(entryOf))].filter(hides);
+  return entries.map((entry) => ({ path: `${entry}/.keep`, bytes: new Uint8Array() }));
 }
 
 /** With forward slashes and no `.` or `..`; undefined where it climbs out of the top. */

@@ -1,7 +1,7 @@
 export const MASK = '********';
 
 const SECRET_WORD =
-  /(?:password|passwd|passphrase|secret|token|credential|apikey|accesskey|secretkey|privatekey|authkey)s?\d*$|^(?:pass|pwd|pw|psk|sshpass|creds)\d*$/;
+  /(?:password|passwd|passphrase|secret|token|credential|apikey|accesskey|secretkey|privatekey|authkey)s?\d*$|(?:(?<!by|com)pass|pwd|^pw|^psk|^creds)\d*$/;
 
 /** A "key" is a secret unless it is one of these kinds. */
 const HARMLESS_KEY_KIND =
@@ -10,6 +10,10 @@ const HARMLESS_KEY_KIND =
 /** After a secret word, these say that the variable is about a secret and does not hold it. */
 const ABOUT_A_SECRET =
   /^(?:file|files|filename|path|dir|directory|name|names|namespace|ref|id|url|uri|endpoint|enabled?|ttl|timeout|length|size|type|algorithm|resources|auth|authentication|mode|method|policy|expiration|duration|provider|providers|port|user|username|version|checking|usage|verify|store)$/;
+
+/** Base64 may begin with a slash too, so a path needs a usual beginning or ending. */
+const PATH =
+  /^(?:~|\.\.?|\{\{ *\w+ *\}\}|\/(?:etc|home|root|opt|var|usr|srv|tmp|run))\/[\w./{} -]+$|^[\w./-]+\.(?:pem|key|pub)$/;
 
 function wordsOf(name: string): string[] {
   return name
@@ -37,7 +41,5 @@ export function isSecretName(name: string): boolean {
 export function isHarmlessValue(name: string, text: string): boolean {
   if (/^(?:|true|false|yes|no|null|none|~|\{\}|\[\]|\*{8})$/i.test(text)) return true;
   if (/^\{\{ *[A-Za-z_][\w.]* *\}\}$|^\$\{?[A-Z_]+\}?$|^\$\(/.test(text)) return true;
-  return (
-    /keys?$/i.test(name) && /^(?:~|\.{0,2}|\{\{ *\w+ *\}\})\/[\w./{} -]*[./][\w{} -]+$/.test(text)
-  );
+  return /keys?$/i.test(name) && PATH.test(text);
 }

@@ -1,8 +1,10 @@
 import { isHarmlessValue, isSecretName, MASK } from './names';
 
-const WORTH_A_LOOK = /pass|pw|psk|secret|token|cred|key|auth|vault|bearer|@|--user| -u /i;
+const WORTH_A_LOOK = /pass|pw|psk|secret|token|cred|key|auth|bearer|@|--user| -u /i;
 const URL_CREDENTIALS = /(:\/\/)(?:([^\s/:@'"]*:)[^\s/]{1,500}|[\w-]{20,500})@/g;
 const BEARER = /\b(Bearer )[\w.~+/=-]{8,}/g;
+const PROXY_CREDENTIALS = /((?:^|[\s="'])[\w.-]+:)[^\s/@:]+(?=@(?!sha\d)[\w.-]+:\d)/g;
+const SSHPASS = /(\bsshpass +-p *)(?:'[^']*'|"[^"]*"|\S+)/g;
 const USER_FLAG = /((?:^|\s)(?:--user[= ]|-u )['"]?[\w.@-]+:)[^\s'"]+/g;
 /** `name=`, `name: `, `"name": ` or `--name `. */
 const ASSIGNMENT =
@@ -11,7 +13,7 @@ const SHELL_WORD =
   /(?:\\"(?:[^\\]|\\[^"])*\\"|"(?:[^"\\]|\\.)*"|'[^']*'|\{\{.*?\}\}|\\.|[^\s"'\\])+|["'].*/y;
 const FLOW_VALUE = /"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[[^\]]*\]|\{[^}]*\}+|[^,}\]]+/y;
 /** A line that is one YAML entry or one INI variable, perhaps commented out. */
-const WHOLE_LINE = /^([\s#;-]*)["']?([\w./-]+)["']?[ \t]*(:(?=\s|$)|=)[ \t]*/;
+const WHOLE_LINE = /^([\s#;-]{0,200})["']?([\w./-]+)["']?[ \t]*(:(?=\s|$)|=)[ \t]*/;
 const BLOCK_OPENER = /^(?:[!&]\S+\s*)*(?:[|>][-+\d]*|[[{],?)?\s*(?:#.*)?$/;
 
 const unquoted = (text: string): string => text.trim().replace(/^(["'])(.*)\1,?$/, '$2');
@@ -34,6 +36,8 @@ function maskAssignments(line: string): string {
   }
   return (masked + line.slice(copied))
     .replace(URL_CREDENTIALS, (_, scheme: string, user = '') => `${scheme}${user}${MASK}@`)
+    .replace(PROXY_CREDENTIALS, `$1${MASK}`)
+    .replace(SSHPASS, `$1${MASK}`)
     .replace(BEARER, `$1${MASK}`)
     .replace(USER_FLAG, `$1${MASK}`);
 }
@@ -82,7 +86,12 @@ class LineMasker {
     if (!isSecret || margin.endsWith('--')) return maskAssignments(line);
     const bare = unquoted(value.replace(/\s#.*/, ''));
     if (bare !== '' && isHarmlessValue(name, bare)) return head + maskAssignments(value);
-    if (separator === '=') return bare === '' ? line : head + MASK;
+    if (separator === '=') {
+      // In a shell line, a command may follow a harmless first word.
+      return isHarmlessValue(name, unquoted(value.split(/\s/, 1)[0]!))
+        ? maskAssignments(line)
+        : head + MASK;
+    }
     this.secretColumn = margin.length;
     this.secretIsComment = margin.includes('#');
     return BLOCK_OPENER.test(value) || /^(?:""|'')$/.test(value) ? line : head + MASK;

@@ -68,6 +68,22 @@ export function writeOutAliases(
     aliasesIn(value).some((alias) => changing.has(followAlias(alias)) || ownAliases.has(alias));
 
   const editor = new YamlEditor(file, document);
+  const writeOutMerge = (mapping: MappingNode, merge: Entry): void => {
+    const own = new Map(mapping.entries.map((entry) => [document.keyOf(entry), entry]));
+    const items = [...(copyOf(mapping) as ValueMap)].map(([key, value]) => ({
+      key,
+      value,
+      copyOf: own.get(key),
+    }));
+    // A host that overrides a merged one stands in that one's place.
+    const inPlace = hostLists.has(mapping)
+      ? items.slice(0, items.findLastIndex((item) => !item.copyOf) + 1)
+      : items.filter((item) => !item.copyOf);
+    for (const { copyOf: moved } of inPlace) {
+      if (moved) editor.replace(mapping, moved, []);
+    }
+    editor.replace(mapping, merge, inPlace);
+  };
   const visit = (mapping: MappingNode): void => {
     for (const entry of mapping.entries) {
       if (entry.value.kind === 'mapping') visit(entry.value);
@@ -76,13 +92,7 @@ export function writeOutAliases(
         editor.replaceValue(mapping, entry, copyOf(entry.value));
         continue;
       }
-      const own = new Set(mapping.entries.map((each) => document.keyOf(each)));
-      const inherited = [...(copyOf(mapping) as ValueMap)].filter(([key]) => !own.has(key));
-      editor.replace(
-        mapping,
-        entry,
-        inherited.map(([key, value]) => ({ key, value })),
-      );
+      writeOutMerge(mapping, entry);
     }
   };
   if (document.root.kind === 'mapping') visit(document.root);

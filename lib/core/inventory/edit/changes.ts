@@ -87,6 +87,8 @@ export function arrivals<Kind extends Listing>(
       return moved.map((listing) => ({ pattern: withPort(listing, host), movedFrom: listing }));
     }
     const inline = changes.inline.get(host);
-    return [{ pattern: host, vars: inline?.group === group ? inline.vars : new Map() }];
+    // Only a host's first mention can give it a port, and this one may come to be the first.
+    const pattern = earlier[0] ? withPort(earlier[0], host) : host;
+    return [{ pattern, vars: inline?.group === group ? inline.vars : new Map() }];
   });
 }

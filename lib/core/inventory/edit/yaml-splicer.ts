@@ -22,6 +22,11 @@ export interface CollectionChange {
   replaced: Map<Member, Item[]>;
 }
 
+/** Where several mappings end on one line, the deepest takes its additions first. */
+function rankOf(margin: string): number {
+  return -margin.replaceAll('\t', ' '.repeat(8)).length;
+}
+
 /** Turns changes to collections into changes to text. */
 export class YamlSplicer {
   private readonly editor: TextEditor;
@@ -52,7 +57,7 @@ export class YamlSplicer {
     const isBlank = old.start === old.end && !old.tag;
     if (isBlank) editor.replace(end, end, sameLine!);
     else editor.replace(key.end, end, `:${sameLine}`);
-    editor.insertLines(editor.nextLineStart(end), below, -margin.length - 1);
+    editor.insertLines(editor.nextLineStart(end), below, rankOf(margin) - 1);
   }
 
   appendToEmptyFile(entries: ValueMap): void {
@@ -76,8 +81,7 @@ export class YamlSplicer {
     for (const [{ start, end }, items] of replaced) {
       editor.replaceLines(editor.lineStart(start), editor.nextLineStart(end), linesOf(items));
     }
-    // Where several mappings end on one line, the deepest takes its additions first.
-    const rank = -margin.length;
+    const rank = rankOf(margin);
     editor.insertLines(editor.lineStart(members[0]!.start), linesOf(first.values()), rank);
     editor.insertLines(editor.nextLineStart(members.at(-1)!.end), linesOf(last.values()), rank);
   }

@@ -55,7 +55,12 @@ export class YamlWriter {
     }
     const entry = listing.entry!;
     const within = this.outline.document.holderOf(hosts, entry);
-    const copies = patterns.map((key) => ({ key, value: null, copyOf: entry }));
+    const value = this.outline.document.value(entry.value);
+    const copies = patterns.map((key, index) => ({
+      key,
+      value,
+      copyOf: index === 0 || !this.mayHoldAnchor(entry) ? entry : undefined,
+    }));
     // An earlier entry with the same key would come back to life.
     for (const hidden of this.outline.document.hiddenBy(entry)) {
       this.editor.replace(within, hidden, []);
@@ -89,10 +94,16 @@ export class YamlWriter {
       if (!arrival.movedFrom) return { key, value: arrival.vars.size > 0 ? arrival.vars : bare };
       const { entry, site } = arrival.movedFrom;
       const value = entry ? document.value(entry.value) : null;
-      return { key, value, copyOf: this.hostsOf(site) === target ? entry : undefined };
+      const isShared = entry && key !== arrival.movedFrom.pattern && this.mayHoldAnchor(entry);
+      return { key, value, copyOf: this.hostsOf(site) === target && !isShared ? entry : undefined };
     });
     if (target instanceof Map && position === 'first') items.reverse();
     for (const item of items) this.editor.add(target, position, item);
+  }
+
+  /** The pieces of a range cannot each repeat an anchor. */
+  private mayHoldAnchor({ start, end }: Entry): boolean {
+    return /&\w/.test(this.outline.document.text.slice(start, end));
   }
 
   /** `name:` or `name: {}`. */

@@ -33,15 +33,23 @@ function splitRows(text: string, separator: string, preview = 0): Row[] {
   const rows = data.map((cells) => {
     const line = next;
     next += cells.join('').split('\n').length;
-    return { line, cells: cells.map((cell) => cell.replace(/\p{Cf}/gu, '').trim()) };
+    return {
+      line,
+      cells: cells.map((cell) =>
+        cell
+          .replace(/[\u200b\u200e\u200f\ufeff]/g, '')
+          .replaceAll('\u00a0', ' ')
+          .trim(),
+      ),
+    };
   });
   const broken = errors.find(({ type }) => type === 'Quotes');
   if (broken && !preview) {
     const cause = 'a quote is not closed at the end of its cell';
     throw new InputError({ line: rows[broken.row ?? 0]?.line, cause });
   }
-  // Blank rows, comments, and the rules of a text table.
-  return rows.filter(({ cells }) => !/^(?:#|[-=+:| ]*$)/.test(cells.join('')));
+  // Blank rows, comments, Markdown fences, and the rules of a text table.
+  return rows.filter(({ cells }) => !/^(?:#|```|[-=+:| ]*$)/.test(cells.join('')));
 }
 
 const isHeader = ({ cells }: Row): boolean =>

@@ -3,7 +3,7 @@ import type { InventorySource, RawFile } from '../../model/source';
 import { decodeFile, textFile } from '../encoding';
 import { LIMITS, limitError, MAX_BYTES } from '../limits';
 import { baseName, comparePaths, folderOf, isNeverImported, isVariablesPath } from '../paths';
-import { normalisePath } from '../paths';
+import { folderMarkers, normalisePath } from '../paths';
 import { sniffFormat } from '../read/hosts-file';
 
 const MOST_LINKS = 1_000;
@@ -18,6 +18,8 @@ function linkIn({ bytes }: RawFile): string | undefined {
 /** Collects files under new paths, following links as Ansible would on disk. */
 class Gatherer {
   readonly gathered: RawFile[] = [];
+  /** Wanted or not. */
+  readonly seen: string[] = [];
   private links = 0;
   private size = 0;
 
@@ -28,6 +30,7 @@ class Gatherer {
     const found = this.files.filter(({ path }) => path === from || path.startsWith(`${from}/`));
     for (const file of found.filter(({ path }) => !isNeverImported(path))) {
       const path = to + file.path.slice(from.length);
+      this.seen.push(path);
       // `group_vars` itself may be a link.
       if (!isWanted(path) && path !== to) continue;
       const link = linkIn(file);
@@ -75,6 +78,7 @@ export function selectInventory(files: readonly RawFile[], hostsFile: string): I
     gatherer.take(folderOf(hostsFile) + folder, folder, isVariablesPath);
   }
   const [hosts, ...others] = new Map(gatherer.gathered.map((file) => [file.path, file])).values();
+  others.push(...folderMarkers(gatherer.seen));
   others.sort((left, right) => comparePaths(left.path, right.path));
   return { hostsFile: name, files: [hosts!, ...others].map(decodeFile) };
 }
@@ -82,7 +86,8 @@ export function selectInventory(files: readonly RawFile[], hostsFile: string): I
 const PASTED_NAMES = { ini: 'inventory.ini', yaml: 'hosts.yaml', json: 'inventory.json' };
 
 export function pastedInventory(text: string): InventorySource {
-  const bare = text.replace(/^\ufeff/, '');
+  // Copied from a chat or a wiki, it may still have its Markdown fence.
+  const bare = text.replace(/^\ufeff/, '').replace(/^```\w*[ \t]*(?:\r?\n|$)/gm, '');
   const hostsFile = PASTED_NAMES[sniffFormat(bare)];
   return { hostsFile, files: [textFile(hostsFile, bare)] };
 }

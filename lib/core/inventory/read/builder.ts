@@ -37,7 +37,7 @@ export class InventoryBuilder {
   readonly hosts = new Map<string, DraftHost>();
   readonly groups = new Map<string, DraftGroup>();
   readonly warnings: Problem[] = [];
-  private assignments = 0;
+  private readonly spent = { entries: 0, assignments: 0 };
 
   constructor(readonly file: string) {
     this.addChild('all', 'ungrouped', { file });
@@ -56,7 +56,7 @@ export class InventoryBuilder {
   }
 
   addChild(parent: string, child: string, at: SourceLocation): void {
-    this.spend(1, at);
+    this.spend('entries', 1, at);
     this.addGroup(parent, at).children.add(child);
     this.addGroup(child, at).parents.set(parent, at);
   }
@@ -80,7 +80,8 @@ export class InventoryBuilder {
     if (names.length === 0) {
       this.warnings.push({ ...at, cause: `${pattern} names no host: it ends before it begins` });
     }
-    this.spend(names.length * (1 + vars.size), at);
+    this.spend('entries', names.length, at);
+    this.spend('assignments', names.length * vars.size, at);
     for (const name of names) {
       // Only a host's first mention can give it a port.
       const isNew = !this.hosts.has(name);
@@ -114,9 +115,9 @@ export class InventoryBuilder {
     else (group ?? this.hosts.get(owner))?.vars.set(key, definition);
   }
 
-  private spend(assignments: number, at: SourceLocation): void {
-    this.assignments += assignments;
-    if (this.assignments > LIMITS.assignments) throw limitError('assignments', at);
+  private spend(limit: 'entries' | 'assignments', amount: number, at: SourceLocation): void {
+    this.spent[limit] += amount;
+    if (this.spent[limit] > LIMITS[limit]) throw limitError(limit, at);
   }
 }
 

@@ -26,9 +26,9 @@ function cannotList({ path }: SourceFile, what: string): InputError {
 
 /** Judges by the first line that says anything. */
 export function sniffFormat(text: string): Inventory['format'] {
-  const first = /^[ \t]*([^\s#;].*)/m.exec(text)?.[1] ?? '';
+  const first = /^[ \t]*([^\s#;].{0,1000})/m.exec(text)?.[1] ?? '';
   if (first.startsWith('{')) return 'json';
-  return /^(?:---|%YAML|- |(?:"[^"]*"|'[^']*'|[^\s=[]+) *:(?:\s|$))/.test(first) ? 'yaml' : 'ini';
+  return /^(?:---|%YAML|- |(?:"[^"]*"|'[^']*'|[^#=[]+) *:(?:\s|$))/.test(first) ? 'yaml' : 'ini';
 }
 
 function readStructured(file: SourceFile, builder: InventoryBuilder): Outline {
@@ -64,6 +64,8 @@ export const readHostsFile = cached((file: SourceFile): HostsFile => {
   const isIni = sniffFormat(file.text) === 'ini';
   builder.warnings.push(...encodingWarnings(file, isIni ? 'ini' : 'yaml'));
   const outline = isIni ? readIni(file, builder) : readStructured(file, builder);
+  if (builder.hosts.size === 0)
+    builder.warnings.push({ file: file.path, cause: 'no host is listed here' });
   const format = outline.kind === 'ini' ? 'ini' : outline.document.isJson ? 'json' : 'yaml';
   return { ...reconcile(builder), format, outline };
 });

@@ -3,6 +3,7 @@ import { InputError, locate, type SourceLocation } from '../../model/problem';
 import type { SourceFile } from '../../model/source';
 import { MASK, maskText } from '../../secrets';
 import { scanWords } from '../shell-words';
+import { invisibleSpaces } from '../text-faults';
 import type { InventoryBuilder, Listing } from './builder';
 import { parsePythonLiteral } from './python-literal';
 
@@ -109,6 +110,7 @@ class IniReader {
   private readHost(line: string, index: number, at: SourceLocation): void {
     const [first, ...assignments] = scanWords(line, true);
     const pattern = first?.text ?? '';
+    if (pattern.startsWith('```')) throw refuse('this is a Markdown fence: remove it');
     if (pattern === '---' || pattern.endsWith(':')) {
       throw refuse(`${quote(pattern)} is YAML, and cannot be a host in an INI inventory`);
     }
@@ -132,7 +134,12 @@ class IniReader {
     const { group } = this.section;
     const equals = line.indexOf('=');
     if (equals < 0) throw refuse(`expected key=value in [${group}:vars], not ${quote(line)}`);
-    const value = parsePythonLiteral(line.slice(equals + 1).trim());
+    const text = line.slice(equals + 1).trim();
+    const value = parsePythonLiteral(text);
+    if (value === text && /\s[#;]\s/.test(text)) {
+      const cause = 'Ansible takes this comment as part of the value: give it a line of its own';
+      this.builder.warnings.push({ ...at, cause });
+    }
     this.builder.setVariable(group, line.slice(0, equals).trim(), { value, at });
   }
 
@@ -152,5 +159,6 @@ export function readIni(file: SourceFile, builder: InventoryBuilder): IniOutline
   const lines = file.text.match(file.encoding === 'latin1' ? BYTEWISE_LINE : UNICODE_LINE) ?? [];
   const reader = new IniReader(builder, lines.filter(Boolean));
   reader.read();
+  builder.warnings.push(...invisibleSpaces(file.text, file.path));
   return reader.outline;
 }

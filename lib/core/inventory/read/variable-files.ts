@@ -42,9 +42,11 @@ export function variableFilesByOwner(
   isOwner: (name: string) => boolean,
 ): Map<string, SourceFile[][]> {
   const byEntry = new Map<string, SourceFile[]>();
-  const loadable = files.filter(({ path }) => path.startsWith(folder) && isVariablesPath(path));
-  for (const file of loadable.sort((left, right) => comparePaths(left.path, right.path))) {
-    append(byEntry, file.path.split('/')[1]!, file);
+  const inFolder = files.filter(({ path }) => path.startsWith(`${folder}/`));
+  for (const file of inFolder.sort((left, right) => comparePaths(left.path, right.path))) {
+    const [, entry = '', inside] = file.path.split('/');
+    if (isVariablesPath(file.path)) append(byEntry, entry, file);
+    else if (inside !== undefined && !byEntry.has(entry)) byEntry.set(entry, []);
   }
   const byOwner = new Map<string, SourceFile[][]>();
   for (const extension of YAML_EXTENSIONS) {
@@ -66,12 +68,12 @@ export function readVariableFolder(
 ): Map<string, VariableFile[]> {
   const result = new Map<string, VariableFile[]>();
   for (const [owner, [chosen, ...hidden]] of variableFilesByOwner(files, folder, isLoaded)) {
-    const entry = chosen![0]!.path.split('/', 2).join('/');
+    const entry = chosen![0]?.path.split('/', 2).join('/') ?? `${folder}/${owner}`;
     for (const { path } of hidden.flat()) {
       warnings.push({ file: path, cause: `Ansible ignores this file, because ${entry} exists` });
     }
     // A README or a backup, not the variables of a group that is yet to be built.
-    const isStray = entry === chosen![0]!.path && !YAML_EXTENSIONS.includes(extensionOf(entry));
+    const isStray = entry === chosen![0]?.path && !YAML_EXTENSIONS.includes(extensionOf(entry));
     if (isStray && !isLoaded(owner)) continue;
     for (const file of chosen!) {
       try {

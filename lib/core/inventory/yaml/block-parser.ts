@@ -111,7 +111,7 @@ export class BlockParser {
     this.flow.nested(() => {
       do {
         cursor.position++;
-        if (cursor.peek() === '\t') cursor.strayTabLine ??= cursor.line;
+        if (cursor.take(/ *\t/y)) cursor.strayTabLine ??= cursor.line;
         items.push(this.node(column, 'dash'));
       } while (this.continuesAt(column, items.at(-1)!) && cursor.atIndicator('-'));
     });

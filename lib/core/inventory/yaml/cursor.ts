@@ -26,9 +26,8 @@ export class Cursor implements Mark {
   lineStart = 0;
   /** How many flow collections are open. */
   flowDepth = 0;
-  /** The first line indented with a tab, and the first indented with a space. */
+  /** The first line indented with a tab. */
   tabIndentLine?: number;
-  spaceIndentLine?: number;
   /** The first line with a tab that libyaml refuses but that has one meaning only. */
   strayTabLine?: number;
   private firstOnLineAt = -1;
@@ -36,10 +35,17 @@ export class Cursor implements Mark {
   constructor(
     readonly text: string,
     readonly file: string,
+    /** Set only for a second reading of a file that is indented with tabs. */
+    readonly tabWidth = 0,
   ) {}
 
   get column(): number {
-    return this.position - this.lineStart;
+    if (this.tabWidth === 0) return this.position - this.lineStart;
+    let tabs = 0;
+    for (let at = this.lineStart; at < this.position && isBlank(this.text[at]!); at++) {
+      if (this.text[at] === '\t') tabs++;
+    }
+    return this.position - this.lineStart + tabs * (this.tabWidth - 1);
   }
 
   /** Holds after `skipToToken`. */
@@ -132,6 +138,5 @@ export class Cursor implements Mark {
       return;
     }
     if (tabs) this.tabIndentLine ??= this.line;
-    if (first === ' ') this.spaceIndentLine ??= this.line;
   }
 }

@@ -1,13 +1,11 @@
 import { InputError, type Problem } from '../../model/problem';
 import { UnsafeText, VaultText, type Value, type ValueMap } from '../../model/value';
 import { keyText } from '../values';
-import { BlockParser } from './block-parser';
-import { Cursor } from './cursor';
 import { followAlias, isMergeKey } from './nodes';
 import type { Entry, MappingNode, ScalarNode, YamlNode } from './nodes';
+import { parseTree } from './parse';
 import { resolveJson, resolvePlain, resolveTagged } from './resolve';
 
-const CONTROL_CHARACTER = /[\0-\x08\v\f\x0e-\x1f\x7f]/;
 const COLLECTION_TAG = /^!(?:unsafe|!(?:map|seq|set|omap|pairs|python\/dict))?$/;
 const UNKNOWN_TAG =
   'this value has a tag that Ansible does not know or that does not suit it; text that begins with "!" must be in quotes';
@@ -36,7 +34,7 @@ export class YamlDocument {
     readonly text: string,
     readonly file: string,
   ) {
-    this.root = this.parse();
+    this.root = parseTree(text, file, this.warnings);
     this.isJson = isJson(text);
   }
 
@@ -139,33 +137,6 @@ export class YamlDocument {
       throw this.error(value, '<< takes a mapping or a list of mappings');
     });
   }
-
-  private parse(): YamlNode {
-    const cursor = new Cursor(this.text, this.file);
-    const control = CONTROL_CHARACTER.exec(this.text);
-    if (control) {
-      const line = this.text.slice(0, control.index).split('\n').length;
-      throw cursor.error('this line holds a control character, which YAML does not allow', line);
-    }
-    let root: YamlNode;
-    try {
-      root = new BlockParser(cursor).document();
-    } catch (error) {
-      throw cursor.tabIndentLine ? ambiguousTabs(cursor) : error;
-    }
-    if (cursor.tabIndentLine && cursor.spaceIndentLine) throw ambiguousTabs(cursor);
-    const line = cursor.tabIndentLine ?? cursor.strayTabLine;
-    if (line) {
-      const cause = 'Ansible refuses a tab here: replace it with spaces before running a playbook';
-      this.warnings.push({ file: this.file, line, cause });
-    }
-    return root;
-  }
-}
-
-function ambiguousTabs(cursor: Cursor): InputError {
-  const cause = 'this line is indented with a tab, so its depth is unclear: YAML takes spaces only';
-  return cursor.error(cause, cursor.tabIndentLine);
 }
 
 function unwrapJson(map: ValueMap): Value {

@@ -103,14 +103,8 @@ export function readQuoted(cursor: Cursor): string {
 const BLOCK_HEADER = /[|>](?:[-+][1-9]?|[1-9][-+]?)?/y;
 
 function skipIndentation(cursor: Cursor, width: number): void {
-  const tabsIndent = cursor.spaceIndentLine === undefined && cursor.text[cursor.lineStart] === '\t';
-  while (
-    cursor.column < width &&
-    (cursor.peek() === ' ' || (tabsIndent && isBlank(cursor.peek())))
-  ) {
-    cursor.position++;
-  }
-  if (tabsIndent && cursor.column > 0) cursor.strayTabLine ??= cursor.line;
+  const blanks = cursor.tabWidth ? [' ', '\t'] : [' '];
+  while (cursor.column < width && blanks.includes(cursor.peek())) cursor.position++;
 }
 
 /** A `|` or `>` scalar. Leaves the cursor at the end of its last line of text. */

@@ -1,0 +1,73 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { sourceFrom, unlessRefused } from '@/test/inventory';
+import { Dice, seeds } from '@/test/inventory-dice';
+import { generatedEdit, generatedInventory } from '@/test/inventory-generator';
+import { scratchFolder, writeSource } from '@/test/inventory-on-disk';
+import type { InventorySource } from '../model/source';
+import { diffInventories, editInventory, encodeFile, readInventory } from '.';
+
+/** Returns the patch, once git has turned `before` into `after` with it. */
+function appliedPatch(before: InventorySource, after: InventorySource): string {
+  const { patch, masked } = diffInventories(before, after);
+  expect(masked).toBe(false);
+  const folder = scratchFolder();
+  writeSource(folder, before);
+  if (patch) execFileSync('git', ['apply'], { cwd: folder, input: patch, stdio: 'pipe' });
+  for (const file of after.files) {
+    expect(new Uint8Array(readFileSync(join(folder, file.path)))).toEqual(encodeFile(file));
+  }
+  const deleted = before.files.filter(
+    ({ path }) => !after.files.some((file) => file.path === path),
+  );
+  expect(deleted.filter(({ path }) => existsSync(join(folder, path)))).toEqual([]);
+  return patch;
+}
+
+test('git applies the patch of any generated edit', () => {
+  const patches = seeds(120).map((seed) => {
+    const before = readInventory(generatedInventory(seed));
+    const edit = generatedEdit(new Dice(-seed), before, 'fresh');
+    const after = unlessRefused(() => editInventory(before, [edit]));
+    return after && appliedPatch(before.source, after.source);
+  });
+  expect(patches.filter(Boolean).length).toBeGreaterThan(100);
+});
+
+test.each<[string, Record<string, string>, Record<string, string>]>([
+  ['a byte order mark', { hosts: '\ufeffa\r\nb' }, { hosts: '\ufeffc\r\nb\r\nd\r\n' }],
+  ['a space in the name', { 'my hosts': 'a\n' }, { 'my hosts': 'b\n' }],
+  [
+    'new, deleted and empty files',
+    { hosts: 'a', 'host_vars/a': '' },
+    { hosts: '', 'host_vars/노드': 'b: 1' },
+  ],
+])('git applies a patch with %s', (_, before, after) => {
+  expect(appliedPatch(sourceFrom(before), sourceFrom(after))).not.toBe('');
+});
+
+test('context stops short of a secret, and the patch still applies', () => {
+  const hosts = (added: string) =>
+    `[all]\na ansible_password=hunter2\n${added}\nb ansible_password=hunter2\n`;
+  const patch = appliedPatch(sourceFrom({ hosts: hosts('') }), sourceFrom({ hosts: hosts('c\n') }));
+  expect(patch).not.toContain('hunter2');
+});
+
+test.each([
+  ['on a changed line', 'a\nb token=hunter2\n', 'a\n'],
+  ['right after a change', 'a\nb token=hunter2\n', 'c\nb token=hunter2\n'],
+  [
+    'far below its name',
+    'ssh_key: |\n  1\n  2\n  3\n  4\n  hunter2\n',
+    'ssh_key: |\n  1\n  2\n  3\n  4\n',
+  ],
+])('a secret %s is masked, and the diff says so', (_, before, after) => {
+  const { patch, masked } = diffInventories(
+    sourceFrom({ hosts: before }),
+    sourceFrom({ hosts: after }),
+  );
+  expect(patch).not.toContain('hunter2');
+  expect(masked).toBe(true);
+});
