@@ -10,10 +10,13 @@ import type { InventorySource } from '../model/source';
 import { diffInventories, editInventory, encodeFile, readInventory } from '.';
 
 /** Returns the patch, once git has turned `before` into `after` with it. */
-function appliedPatch(before: InventorySource, after: InventorySource): string {
+function appliedPatch(
+  before: InventorySource,
+  after: InventorySource,
+  folder = scratchFolder(),
+): string {
   const { patch, masked } = diffInventories(before, after);
   expect(masked).toBe(false);
-  const folder = scratchFolder();
   writeSource(folder, before);
   if (patch) execFileSync('git', ['apply'], { cwd: folder, input: patch, stdio: 'pipe' });
   for (const file of after.files) {
@@ -46,6 +49,14 @@ test.each<[string, Record<string, string>, Record<string, string>]>([
   ],
 ])('git applies a patch with %s', (_, before, after) => {
   expect(appliedPatch(sourceFrom(before), sourceFrom(after))).not.toBe('');
+});
+
+test('the patch applies in a folder deep inside a repository', () => {
+  const repository = scratchFolder();
+  execFileSync('git', ['init', '-q'], { cwd: repository, stdio: 'pipe' });
+  const before = sourceFrom({ hosts: 'a\n', 'host_vars/a.yml': 'b: 1\n' });
+  const after = sourceFrom({ hosts: 'c\n', 'host_vars/c.yml': 'b: 2\n' });
+  expect(appliedPatch(before, after, join(repository, 'inventory/prod'))).not.toBe('');
 });
 
 test('context stops short of a secret, and the patch still applies', () => {

@@ -104,12 +104,14 @@ function diffFile(path: string, before?: SourceFile, after?: SourceFile): Invent
   const hunks = hunksOf(rows);
   if (before && after && hunks.length === 0) return { patch: '', masked: false };
   const [a, b] = [quotedPath(`a/${path}`), quotedPath(`b/${path}`)];
-  const out = [`diff --git ${a} ${b}\n`];
-  if (!before || !after) out.push(`${before ? 'deleted' : 'new'} file mode 100644\n`);
-  if (hunks.length > 0) {
-    const tab = path.includes(' ') ? '\t' : '';
-    out.push(`--- ${before ? a + tab : '/dev/null'}\n+++ ${after ? b + tab : '/dev/null'}\n`);
+  // Under a "diff --git" line, paths count from the top of the repository, and git apply in the
+  // inventory's folder skips them in silence. Only an empty file cannot do without that line.
+  if (hunks.length === 0) {
+    const mode = `${before ? 'deleted' : 'new'} file mode 100644`;
+    return { patch: `diff --git ${a} ${b}\n${mode}\n`, masked: false };
   }
+  const tab = path.includes(' ') ? '\t' : '';
+  const out = [`--- ${before ? a + tab : '/dev/null'}\n+++ ${after ? b + tab : '/dev/null'}\n`];
 
   let masked = [before, after].some((file) => file?.encoding.startsWith('utf-16'));
   let [oldLines, newLines, passed] = [0, 0, 0];
@@ -131,14 +133,16 @@ function diffFile(path: string, before?: SourceFile, after?: SourceFile): Invent
   return { patch: out.join(''), masked };
 }
 
-/** A patch for `git apply`, with paths relative to the folder of the hosts file. */
+/** A patch for `git apply`, to be run in the folder of the hosts file. */
 export function diffInventories(before: InventorySource, after: InventorySource): InventoryDiff {
   const old = new Map(before.files.map((file) => [file.path, file]));
   const next = new Map(after.files.map((file) => [file.path, file]));
   const others = [...old.keys(), ...next.keys()].sort(compareText);
   const diffs = [...new Set([after.hostsFile, before.hostsFile, ...others])]
     .filter((path) => old.get(path) !== next.get(path))
-    .map((path) => diffFile(path, old.get(path), next.get(path)));
+    .map((path) => diffFile(path, old.get(path), next.get(path)))
+    // Git would take the next file's header as the rest of an empty file's.
+    .sort((a, b) => Number(a.patch.startsWith('diff')) - Number(b.patch.startsWith('diff')));
   return {
     patch: diffs.map(({ patch }) => patch).join(''),
     masked: diffs.some(({ masked }) => masked),

@@ -90,9 +90,7 @@ test('in INI, every line that does not list the host or relink a group is byte-i
       .filter((line) => !ended(next).includes(line));
     for (const line of lost) {
       const isLink = before.groups.has(line.trim().replace(/^\[(.*):children\]$/, '$1'));
-      const listed = isLink
-        ? undefined
-        : readInventory(sourceFrom({ hosts: `${line.trim()}` })).hosts;
+      const listed = isLink ? undefined : readInventory(sourceFrom({ hosts: line.trim() })).hosts;
       // Fixing an order may take other members out of a range.
       const isRange =
         listed && listed.size > 1 && edit.op !== 'remove-host' && edit.op !== 'set-host-vars';
@@ -101,7 +99,7 @@ test('in INI, every line that does not list the host or relink a group is byte-i
   });
 });
 
-test('in YAML with no aliases, adding a worker only inserts text', () => {
+test('in YAML with no aliases, adding a host only inserts lines', () => {
   const edit: InventoryEdit = {
     op: 'add-host',
     host: 'n1',

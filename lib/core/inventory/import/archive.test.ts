@@ -5,6 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { sourceFrom } from '@/test/inventory';
+import { Dice } from '@/test/inventory-dice';
 import { scratchFolder, writeSource } from '@/test/inventory-on-disk';
 import { isArchive, packInventory, selectInventory, unpackArchive } from '..';
 
@@ -37,11 +38,13 @@ test('an archive that unpacks past the limit is refused by name', () => {
 });
 
 test.each([
-  [2 ** 30, 'limit of 100 MB'],
+  [101 * 2 ** 20, 'limit of 100 MB'],
   [10, 'damaged'],
 ])('a zip that falsely declares %i bytes is refused', (size, message) => {
-  const zip = Buffer.from(zipSync({ hosts: new Uint8Array(100_000) }));
-  zip.writeUInt32LE(size, zip.indexOf('PK\x01\x02') + 24);
+  const dice = new Dice(1);
+  const hosts = Uint8Array.from({ length: 200_000 }, () => dice.below(256));
+  const zip = Buffer.from(zipSync({ hosts }));
+  zip.writeUInt32LE(size, zip.lastIndexOf('PK\x01\x02') + 24);
   expect(() => unpack(zip)).toThrow(message);
 });
 
