@@ -4,7 +4,16 @@ import nextTypescript from 'eslint-config-next/typescript';
 const TESTS = ['**/*.test.{ts,tsx}', 'e2e/**', 'lab/**', 'test/**'];
 
 const config = [
-  { ignores: ['.next/**', 'dist/**', 'next-env.d.ts', 'test-results/**', 'playwright-report/**'] },
+  {
+    ignores: [
+      '.next/**',
+      'dist/**',
+      'next-env.d.ts',
+      'test-results/**',
+      'playwright-report/**',
+      'lib/server/db/generated/**',
+    ],
+  },
   ...nextVitals,
   ...nextTypescript,
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },

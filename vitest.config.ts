@@ -16,6 +16,14 @@ export default defineConfig({
           exclude: ['**/*.db.test.ts'],
         },
       },
+      {
+        extends: true,
+        test: {
+          name: 'db',
+          include: ['{lib,scripts}/**/*.db.test.ts'],
+          globalSetup: 'test/server/postgres.ts',
+        },
+      },
       { extends: true, test: { name: 'lab', include: ['lab/**/*.test.ts'], testTimeout: 600_000 } },
     ],
   },

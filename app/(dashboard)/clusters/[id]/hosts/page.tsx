@@ -1,0 +1,19 @@
+import type { ReactNode } from 'react';
+import { HostTable } from '@/components/clusters/host-table';
+import { getReport } from '@/lib/server/clusters/queries';
+import type { RouteProps } from '@/lib/server/pages';
+import { canAuthor, canView } from '@/lib/server/permissions';
+import { openCluster } from '../load';
+
+export default async function HostsPage(props: RouteProps<'id'>): Promise<ReactNode> {
+  const { user, cluster } = await openCluster(props, canView);
+  const { hosts, topology } = await getReport(cluster.id);
+  return (
+    <HostTable
+      clusterId={cluster.id}
+      hosts={hosts}
+      topology={topology}
+      selectable={canAuthor(user)}
+    />
+  );
+}

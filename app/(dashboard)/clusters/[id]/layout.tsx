@@ -1,0 +1,52 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { NewChangeButton } from '@/components/changes/new-change';
+import { PageHeader } from '@/components/ui/layout';
+import { Tabs } from '@/components/ui/tabs';
+import { Mono } from '@/components/ui/text';
+import type { RouteProps } from '@/lib/server/pages';
+import { canAuthor, canManageClusters, canView } from '@/lib/server/permissions';
+import { openCluster } from './load';
+
+type Props = Pick<RouteProps<'id'>, 'params'> & { children: ReactNode };
+
+const TABS = [
+  { path: '', label: 'Overview', allowed: canView },
+  { path: '/hosts', label: 'Hosts', allowed: canView },
+  { path: '/variables', label: 'Variables', allowed: canView },
+  { path: '/inventory', label: 'Inventory', allowed: canView },
+  { path: '/changes', label: 'Changes', allowed: canView },
+  { path: '/settings', label: 'Settings', allowed: canManageClusters },
+];
+
+export async function generateMetadata(props: Props): Promise<Metadata> {
+  return { title: (await openCluster(props, canView)).cluster.name };
+}
+
+export default async function ClusterLayout(props: Props): Promise<ReactNode> {
+  const { user, cluster } = await openCluster(props, canView);
+  const { id, name, tag, treatAs, revision, inventoryPath } = cluster;
+  const tabs = TABS.filter(({ allowed }) => allowed(user)).map(({ path, label }) => ({
+    href: `/clusters/${id}${path}`,
+    label,
+  }));
+  return (
+    <>
+      <PageHeader
+        title={name}
+        trail={[{ href: '/clusters', label: 'Clusters' }]}
+        actions={
+          canAuthor(user) && <NewChangeButton clusterId={id} label="New change" variant="primary" />
+        }
+      >
+        <span>
+          Kubespray {tag}
+          {treatAs && `, treated as ${treatAs}`} · inventory revision {revision} ·{' '}
+          <Mono>{inventoryPath}</Mono>
+        </span>
+      </PageHeader>
+      <Tabs label="Cluster" tabs={tabs} />
+      {props.children}
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import { Plus, Server } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ChangeTable } from '@/components/changes/change-table';
+import { ClusterTable } from '@/components/clusters/tables';
+import { buttonClass } from '@/components/ui/button';
+import { Card, Empty, PageHeader } from '@/components/ui/layout';
+import { NextPage } from '@/components/ui/table';
+import { listChanges } from '@/lib/server/changes/queries';
+import { listClusters } from '@/lib/server/clusters/queries';
+import { authorise, orNotFound, pageQuery, type RouteProps } from '@/lib/server/pages';
+import { canManageClusters, canView } from '@/lib/server/permissions';
+
+export const metadata = { title: 'Clusters' };
+
+export default async function ClustersPage(props: RouteProps): Promise<ReactNode> {
+  const user = await authorise(canView);
+  const clusters = await orNotFound(listClusters(await pageQuery(props)));
+  const changes = await listChanges({ status: 'open', limit: 10 });
+  const create = canManageClusters(user) && (
+    <Link href="/clusters/new" className={buttonClass('primary')}>
+      <Plus />
+      New cluster
+    </Link>
+  );
+
+  if (clusters.items.length === 0) {
+    return (
+      <>
+        <PageHeader title="Clusters" />
+        <Card flush>
+          <Empty icon={Server} title="No cluster yet" action={create}>
+            A cluster starts from its Kubespray inventory, pasted or uploaded. Quorate never
+            connects to the cluster itself.
+          </Empty>
+        </Card>
+      </>
+    );
+  }
+  const allChanges = (
+    <Link href="/changes" className="link">
+      All changes
+    </Link>
+  );
+  return (
+    <>
+      <PageHeader title="Clusters" actions={create} />
+      <Card flush>
+        <ClusterTable clusters={clusters.items} />
+        <NextPage cursor={clusters.nextCursor} />
+      </Card>
+      <Card title="Newest open changes" aside={allChanges} flush>
+        <ChangeTable changes={changes.items} empty="No open change" />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,5 @@
+import { healthReply } from '@/lib/server/api/replies';
+
+export const dynamic = 'force-dynamic';
+
+export const GET = healthReply;

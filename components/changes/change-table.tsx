@@ -1,0 +1,59 @@
+import { GitPullRequestArrow } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { changeLabel, type ChangeSummary } from '@/lib/contract/changes';
+import { Empty } from '../ui/layout';
+import { StatusBadge } from '../ui/status';
+import { Table, type Column } from '../ui/table';
+import { Time } from '../ui/time';
+
+const COLUMNS: Column<ChangeSummary>[] = [
+  {
+    title: 'Change',
+    cell: ({ id, number, title }) => (
+      <>
+        <span className="text-muted mr-2 font-mono text-xs whitespace-nowrap">
+          {changeLabel(number)}
+        </span>{' '}
+        <Link href={`/changes/${id}`} prefetch={false} className="link font-medium wrap-anywhere">
+          {title}
+        </Link>
+      </>
+    ),
+  },
+  { title: 'Cluster', minor: true, cell: ({ cluster }) => cluster.name },
+  {
+    title: 'Status',
+    cell: ({ status, verdict }) => (
+      <span className="flex flex-wrap gap-1">
+        <StatusBadge status={status} />
+        {status === 'in-review' && verdict === 'blocked' && <StatusBadge status={verdict} />}
+      </span>
+    ),
+  },
+  {
+    title: 'Window starts',
+    minor: true,
+    cell: ({ windowStart }) => windowStart && <Time at={windowStart} />,
+  },
+  { title: 'Author', minor: true, cell: ({ author }) => author.name },
+];
+
+interface ChangeTableProps {
+  changes: ChangeSummary[];
+  /** Every row is of one cluster, so that column is left out. */
+  oneCluster?: boolean;
+  empty: string;
+}
+
+export function ChangeTable({ changes, oneCluster, empty }: ChangeTableProps): ReactNode {
+  if (changes.length === 0) {
+    return (
+      <Empty icon={GitPullRequestArrow} title={empty}>
+        A change starts on a cluster’s page, with New change or by selecting hosts.
+      </Empty>
+    );
+  }
+  const columns = COLUMNS.filter(({ title }) => !(oneCluster && title === 'Cluster'));
+  return <Table label="Changes" rows={changes} keyOf={({ id }) => id} columns={columns} />;
+}

@@ -1,0 +1,96 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { changeLabel } from '@/lib/contract/changes';
+import type { ClusterSummary, EtcdStay, InventoryRevision } from '@/lib/contract/clusters';
+import { count } from '@/lib/client/format';
+import { StatusBadge } from '../ui/status';
+import { Table } from '../ui/table';
+import { Mono } from '../ui/text';
+import { Time } from '../ui/time';
+
+export function ClusterTable({ clusters }: { clusters: ClusterSummary[] }): ReactNode {
+  return (
+    <Table
+      label="Clusters"
+      rows={clusters}
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          title: 'Cluster',
+          cell: ({ id, name }) => (
+            <Link href={`/clusters/${id}`} className="link font-medium wrap-anywhere">
+              {name}
+            </Link>
+          ),
+        },
+        { title: 'Kubespray', minor: true, cell: ({ tag }) => <Mono>{tag}</Mono> },
+        { title: 'Hosts', cell: ({ hostCount }) => hostCount.toLocaleString('en') },
+        { title: 'etcd members', minor: true, cell: ({ etcdMembers }) => etcdMembers },
+        {
+          title: 'Tolerates, if all are healthy',
+          cell: ({ tolerated }) => (tolerated === 0 ? 'No failure' : count(tolerated, 'failure')),
+        },
+        { title: 'Health', cell: () => <StatusBadge status="unknown" /> },
+        { title: 'Open changes', minor: true, cell: ({ openChanges }) => openChanges },
+      ]}
+    />
+  );
+}
+
+export function RevisionOrigin({ change }: Pick<InventoryRevision, 'change'>): ReactNode {
+  if (!change) return 'Import';
+  return (
+    <Link href={`/changes/${change.id}`} className="link">
+      {changeLabel(change.number)} {change.title}
+    </Link>
+  );
+}
+
+export function RevisionTable({
+  clusterId,
+  revisions,
+}: {
+  clusterId: string;
+  revisions: InventoryRevision[];
+}): ReactNode {
+  return (
+    <Table
+      label="Inventory revisions"
+      rows={revisions}
+      keyOf={({ number }) => number}
+      columns={[
+        {
+          title: 'Revision',
+          className: 'whitespace-nowrap',
+          cell: ({ number }) => (
+            <Link href={`/clusters/${clusterId}/inventory/${number}`} className="link font-medium">
+              Revision {number}
+            </Link>
+          ),
+        },
+        { title: 'From', cell: ({ change }) => <RevisionOrigin change={change} /> },
+        { title: 'Hosts', cell: ({ hostCount }) => hostCount.toLocaleString('en') },
+        { title: 'By', minor: true, cell: ({ createdBy }) => createdBy.name },
+        { title: 'When', minor: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
+      ]}
+    />
+  );
+}
+
+export function EtcdHistoryTable({ stays }: { stays: EtcdStay[] }): ReactNode {
+  return (
+    <Table
+      label="etcd membership"
+      rows={stays}
+      keyOf={(_, index) => index}
+      columns={[
+        { title: 'Host', cell: ({ host }) => <Mono>{host}</Mono> },
+        { title: 'Joined', cell: ({ joined }) => `Revision ${joined.revision}` },
+        {
+          title: 'Left',
+          cell: ({ left }) => (left ? `Revision ${left.revision}` : 'Still a member'),
+        },
+      ]}
+    />
+  );
+}

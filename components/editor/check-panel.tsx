@@ -1,0 +1,95 @@
+import { Send } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { api } from '@/lib/client/api';
+import { count } from '@/lib/client/format';
+import { useAction } from '@/lib/client/hooks';
+import type { ChangeDetail } from '@/lib/contract/changes';
+import { FindingList, RulesChecked } from '../plan/findings';
+import { VerdictNotice } from '../plan/verdict';
+import { Button } from '../ui/button';
+import { Card } from '../ui/layout';
+import { ErrorNotice, Notice, ProblemList } from '../ui/notice';
+import { StatusBadge } from '../ui/status';
+import { SaveStatus } from './save-state';
+import type { Editor } from './use-editor';
+
+interface Props {
+  editor: Editor;
+  change: ChangeDetail;
+}
+
+function Answer({ editor: { check, checkError, status } }: { editor: Editor }): ReactNode {
+  if (checkError) return <ErrorNotice error={checkError} />;
+  if (status === 'failed' || status === 'conflict') {
+    return <Notice tone="neutral" title="Not checked: the draft is not saved" />;
+  }
+  if (!check) return <Notice tone="neutral" title="Checking…" />;
+  return (
+    <>
+      {check.result && <VerdictNotice {...check.result.plan} />}
+      {check.problems.length > 0 && (
+        <Notice tone="neutral" title={check.result ? 'Before you submit' : 'Not checked yet'}>
+          <ProblemList problems={check.problems} />
+        </Notice>
+      )}
+    </>
+  );
+}
+
+export function CheckPanel({ editor, change }: Props): ReactNode {
+  const { check, current, version, status } = editor;
+  const plan = check?.result?.plan;
+  const submit = useAction(() =>
+    api('POST', `/changes/${change.id}/submit`, { version, digest: plan?.digest }).catch(
+      (error) => {
+        editor.recheck();
+        throw error;
+      },
+    ),
+  );
+  return (
+    <Card id="checks" title="Can this run?" aside={<SaveStatus status={status} />} flush>
+      <div aria-busy={!current} aria-live="polite" className="flex flex-col gap-3 p-4">
+        <div className={`flex flex-col gap-3 ${current ? '' : 'grayscale'}`}>
+          <Answer editor={editor} />
+        </div>
+        <ErrorNotice error={submit.error} />
+        <Button
+          variant={plan?.verdict === 'blocked' ? 'plain' : 'primary'}
+          icon={Send}
+          disabled={!current || !plan || check.problems.length > 0}
+          busy={submit.busy}
+          onClick={() => submit.run()}
+        >
+          Submit for review
+        </Button>
+      </div>
+      {plan && (
+        <div className="border-t">
+          {plan.findings.length > 0 && (
+            <FindingList
+              findings={plan.findings}
+              steps={plan.steps}
+              hostLinks={{ clusterId: change.cluster.id, except: plan.hosts.joining }}
+            />
+          )}
+          <RulesChecked rules={plan.rules} />
+        </div>
+      )}
+    </Card>
+  );
+}
+
+/** On a phone the findings are below the form, so their gist stays in view. */
+export function CheckBar({ editor: { check, current, status } }: { editor: Editor }): ReactNode {
+  const plan = current ? check?.result?.plan : undefined;
+  return (
+    <div className="bg-surface sticky bottom-0 -mx-4 flex items-center gap-3 border-t px-4 py-2 lg:hidden">
+      <StatusBadge status={plan?.verdict ?? 'unchecked'} />
+      <a href="#checks" className="link mr-auto whitespace-nowrap">
+        {plan ? count(plan.findings.length, 'finding') : 'Why'}
+      </a>
+      <SaveStatus status={status} />
+    </div>
+  );
+}

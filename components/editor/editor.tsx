@@ -1,0 +1,93 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api } from '@/lib/client/api';
+import type { ChangeDetail } from '@/lib/contract/changes';
+import type { SavedDraft } from '@/lib/contract/draft';
+import { CancelButton } from '../changes/actions';
+import { ChangeHeader } from '../changes/header';
+import { RevisionHistory } from '../changes/history';
+import { RunbookLinks, revisionUrl } from '../changes/runbook-links';
+import { SentBack } from '../changes/standing';
+import { HostChoices, type HostChoice } from '../clusters/host-choices';
+import { QuorumTimeline, WhatChanges } from '../plan/pictures';
+import { Loading } from '../ui/layout';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { About } from './about';
+import { CheckBar, CheckPanel } from './check-panel';
+import { Operations } from './operations';
+import { SaveTrouble } from './save-state';
+import { StepEditor } from './step-editor';
+import { useEditor } from './use-editor';
+
+function LoadedEditor({ change, saved }: { change: ChangeDetail; saved: SavedDraft }): ReactNode {
+  const editor = useEditor(change.id, saved);
+  const { draft, check, planned } = editor;
+  const url = revisionUrl(change.id, 'draft');
+  const drawn = planned?.result;
+
+  return (
+    <>
+      <ChangeHeader
+        change={change}
+        title={draft.title.trim() || 'New change'}
+        status="draft"
+        revision={change.revision + 1}
+        actions={
+          <>
+            {check?.result && <RunbookLinks url={url} />}
+            <CancelButton change={change} />
+          </>
+        }
+      />
+      <SaveTrouble editor={editor} change={change} />
+      <SentBack revision={change.revisions[0]} />
+      <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem] lg:grid-rows-[auto_1fr]">
+        <div className="flex flex-col gap-4">
+          <About editor={editor} />
+          <Operations editor={editor} />
+        </div>
+        <div className="lg:sticky lg:top-4 lg:row-span-2 lg:max-h-[calc(100dvh-2rem)] lg:overflow-y-auto">
+          <CheckPanel editor={editor} change={change} />
+        </div>
+        <div className="flex flex-col gap-4">
+          {drawn && check && !check.result && (
+            <Notice tone="neutral" title="The plan below is from before your latest edit." />
+          )}
+          {drawn && <WhatChanges plan={drawn.plan} />}
+          {drawn && <QuorumTimeline {...drawn} />}
+          <StepEditor
+            editor={editor}
+            clusterId={change.cluster.id}
+            inventoryUrl={`${url}/inventory`}
+          />
+          <RevisionHistory change={change} />
+        </div>
+      </div>
+      <CheckBar editor={editor} />
+    </>
+  );
+}
+
+export function DraftEditor({
+  change,
+  hosts,
+}: {
+  change: ChangeDetail;
+  hosts: HostChoice[];
+}): ReactNode {
+  // Fetched here, since a page that the back button restores would hold an older version.
+  const { data, error } = useQuery({
+    queryKey: ['draft', change.id, change.revision],
+    queryFn: () => api<SavedDraft>('GET', `/changes/${change.id}/draft`),
+    staleTime: Infinity,
+  });
+  if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
+  return (
+    <>
+      <LoadedEditor change={change} saved={data} />
+      <HostChoices hosts={hosts} />
+    </>
+  );
+}

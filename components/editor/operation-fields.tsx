@@ -1,0 +1,179 @@
+import { FileUp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { capitalised } from '@/lib/client/format';
+import type { DraftOperation } from '@/lib/contract/draft';
+import { ROLES, ROLE_LABEL } from '@/lib/core/model/roles';
+import { HOST_CHOICES } from '../clusters/host-choices';
+import { Checkbox, SelectField, TextArea, TextField } from '../ui/field';
+import { FileButton } from '../ui/file-button';
+import { Disclosure } from '../ui/layout';
+
+interface Props<Type extends DraftOperation['type']> {
+  operation: Extract<DraftOperation, { type: Type }>;
+  onChange(operation: DraftOperation): void;
+}
+
+/** The props of the text field that edits `name`. */
+function bind<Operation extends DraftOperation>(
+  { operation, onChange }: { operation: Operation; onChange(operation: DraftOperation): void },
+  name: keyof Operation,
+): { mono: true; value: string; onValue(value: string): void } {
+  return {
+    mono: true,
+    value: String(operation[name]),
+    onValue: (value) => onChange({ ...operation, [name]: value }),
+  };
+}
+
+function Variables(props: Props<'add' | 'add-list' | 'replace'>): ReactNode {
+  return (
+    <TextArea
+      label="Other variables"
+      hint="YAML. Passwords are stored encrypted, and come back as <secret:…> tokens."
+      placeholder="ansible_user: deploy"
+      rows={2}
+      {...bind(props, 'vars')}
+    />
+  );
+}
+
+function Addresses(props: Props<'add' | 'replace'>): ReactNode {
+  return (
+    <>
+      <TextField
+        label="Node address"
+        placeholder="192.0.2.31"
+        hint="Sets ip."
+        {...bind(props, 'address')}
+      />
+      <TextField
+        label="SSH address"
+        placeholder="The same"
+        hint="Sets ansible_host."
+        {...bind(props, 'sshHost')}
+      />
+    </>
+  );
+}
+
+function NewHostFields(props: Props<'add' | 'add-list'>): ReactNode {
+  const { operation, onChange } = props;
+  const { roles, groups, labels, taints, vars, position } = operation;
+  return (
+    <>
+      <div role="group" aria-label="Roles" className="flex flex-wrap gap-x-5 gap-y-1">
+        {ROLES.map((role) => (
+          <Checkbox
+            key={role}
+            label={role === 'etcd' ? ROLE_LABEL[role] : capitalised(ROLE_LABEL[role])}
+            checked={roles.includes(role)}
+            onChecked={(on) =>
+              onChange({
+                ...operation,
+                roles: ROLES.filter((each) => (each === role ? on : roles.includes(each))),
+              })
+            }
+          />
+        ))}
+      </div>
+      <Disclosure
+        summary="Groups, labels, taints and variables"
+        open={Boolean(groups || labels || taints || vars) || position === 'first'}
+      >
+        <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
+          <TextField label="Groups" placeholder="gpu, rack4" {...bind(props, 'groups')} />
+          <SelectField label="Position in its groups" {...bind(props, 'position')} mono={false}>
+            <option value="last">Last</option>
+            <option value="first">First</option>
+          </SelectField>
+          <TextField label="Labels" placeholder="rack=r4, tier=batch" {...bind(props, 'labels')} />
+          <TextField label="Taints" placeholder="gpu=true:NoSchedule" {...bind(props, 'taints')} />
+        </div>
+        <Variables {...props} />
+      </Disclosure>
+    </>
+  );
+}
+
+export function AddFields(props: Props<'add'>): ReactNode {
+  return (
+    <>
+      <div className="grid grid-cols-1 gap-3 sm:grid-cols-3">
+        <TextField
+          label="New host"
+          placeholder="w4"
+          hint="Or a range, such as gpu[01:20]; its addresses count up."
+          {...bind(props, 'host')}
+        />
+        <Addresses {...props} />
+      </div>
+      <NewHostFields {...props} />
+    </>
+  );
+}
+
+/** Spreadsheets save "Unicode text" as UTF-16. */
+async function textOf(file: File): Promise<string> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
+  return new TextDecoder(encoding).decode(bytes);
+}
+
+export function AddListFields(props: Props<'add-list'>): ReactNode {
+  const list = bind(props, 'list');
+  return (
+    <>
+      <TextArea
+        label="Host list"
+        hint="CSV, or cells copied from a spreadsheet. Each column besides the name becomes a variable."
+        placeholder={'name,ansible_host,ip\ngpu01,192.0.2.31,192.0.2.31'}
+        rows={5}
+        wrap="off"
+        {...list}
+      />
+      <div>
+        <FileButton
+          icon={FileUp}
+          label="Upload a list"
+          onFiles={async ([file]) => file && list.onValue(await textOf(file))}
+        />
+      </div>
+      <NewHostFields {...props} />
+    </>
+  );
+}
+
+export function RemoveFields(props: Props<'remove'>): ReactNode {
+  return (
+    <TextField
+      label="Host to remove"
+      list={HOST_CHOICES}
+      className="sm:max-w-72"
+      {...bind(props, 'host')}
+    />
+  );
+}
+
+export function ReplaceFields(props: Props<'replace'>): ReactNode {
+  return (
+    <>
+      <div className="grid grid-cols-1 gap-3 sm:grid-cols-3">
+        <TextField label="Host to replace" list={HOST_CHOICES} {...bind(props, 'host')} />
+        <SelectField label="Order" className="sm:col-span-2" {...bind(props, 'order')} mono={false}>
+          <option value="auto">Let the planner choose</option>
+          <option value="add-first">Add the new host first</option>
+          <option value="remove-first">Remove the old host first</option>
+        </SelectField>
+        <TextField
+          label="New host"
+          hint="It takes over the roles and groups. Repeat the name for a rebuilt machine."
+          {...bind(props, 'with')}
+        />
+        <Addresses {...props} />
+      </div>
+      <Disclosure summary="Variables" open={Boolean(props.operation.vars)}>
+        <Variables {...props} />
+      </Disclosure>
+    </>
+  );
+}

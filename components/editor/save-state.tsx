@@ -1,0 +1,117 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { Check, CloudOff, LoaderCircle } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { problemsOf } from '@/lib/client/api';
+import { readBackup, writeBackup } from '@/lib/client/draft-saver';
+import { useInBrowser } from '@/lib/client/hooks';
+import type { ChangeDetail } from '@/lib/contract/changes';
+import type { Draft } from '@/lib/contract/draft';
+import { NewChangeButton } from '../changes/new-change';
+import { Button } from '../ui/button';
+import { ErrorNotice, Notice, ProblemList } from '../ui/notice';
+import type { Editor } from './use-editor';
+
+export function SaveStatus({ status }: Pick<Editor, 'status'>): ReactNode {
+  const unsaved = status === 'failed' || status === 'conflict';
+  return (
+    <span
+      role="status"
+      className={`inline-flex items-center gap-1.5 text-[13px] ${unsaved ? 'text-bad font-medium' : 'text-muted'}`}
+    >
+      {status === 'saved' && <Check />}
+      {status === 'saving' && <LoaderCircle className="animate-spin" />}
+      {unsaved && <CloudOff />}
+      {unsaved ? 'Not saved' : status === 'saved' ? 'Saved' : 'Saving…'}
+    </span>
+  );
+}
+
+function SaveAsNew({ change, draft }: { change: ChangeDetail; draft: Draft }): ReactNode {
+  return (
+    <NewChangeButton
+      clusterId={change.cluster.id}
+      label="Save mine as a new change"
+      draft={() => draft}
+      onCreated={() => writeBackup(change.id, null)}
+    />
+  );
+}
+
+export function SaveTrouble({
+  editor,
+  change,
+}: {
+  editor: Editor;
+  change: ChangeDetail;
+}): ReactNode {
+  const { status, error, check, version } = editor;
+  const resolve = useMutation({ mutationFn: editor.resolve });
+  const theirs = <Button onClick={() => resolve.mutate('theirs')}>Load the saved version</Button>;
+
+  if (status === 'saved' && check && check.version > version) {
+    return (
+      <Notice tone="info" role="status" title="A newer version of this draft was saved elsewhere.">
+        <div>{theirs}</div>
+        <ErrorNotice error={resolve.error} />
+      </Notice>
+    );
+  }
+  if (!error) return null;
+  if (status === 'failed') {
+    return (
+      <Notice tone="bad" role="alert" title={error.message}>
+        <p>
+          What you type is kept in this tab, and is saved as soon as that works again.{' '}
+          {error.code === 'unauthenticated' && (
+            <a href="/sign-in" target="_blank" className="link">
+              Sign in again in another tab.
+            </a>
+          )}
+        </p>
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="bad" role="alert" title={error.message}>
+      <ProblemList problems={problemsOf(error)} />
+      <p>What you typed is still below. Choose what happens to it.</p>
+      <div className="mt-1 flex flex-wrap gap-2">
+        <SaveAsNew change={change} draft={editor.draft} />
+        {error.code === 'version-conflict' && (
+          <>
+            <Button onClick={() => resolve.mutate('mine')}>Overwrite it with mine</Button>
+            {theirs}
+          </>
+        )}
+      </div>
+      <ErrorNotice error={resolve.error} />
+    </Notice>
+  );
+}
+
+/** Text that this tab still holds for a draft that has since been submitted or cancelled. */
+export function StrandedEdits({ change }: { change: ChangeDetail }): ReactNode {
+  const [discarded, setDiscarded] = useState(false);
+  const backup = useInBrowser() && !discarded ? readBackup(change.id) : undefined;
+  if (!backup) return null;
+  return (
+    <Notice
+      tone="warn"
+      title="This tab holds edits that were not saved before the draft was closed."
+    >
+      <div className="mt-1 flex flex-wrap gap-2">
+        <SaveAsNew change={change} draft={backup.draft} />
+        <Button
+          onClick={() => {
+            writeBackup(change.id, null);
+            setDiscarded(true);
+          }}
+        >
+          Discard them
+        </Button>
+      </div>
+    </Notice>
+  );
+}

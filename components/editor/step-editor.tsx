@@ -1,0 +1,121 @@
+import { RotateCcw, Undo2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { DraftStep } from '@/lib/contract/draft';
+import { stepsSummary } from '../plan/step-list';
+import { Button } from '../ui/button';
+import { Card } from '../ui/layout';
+import { Prose } from '../ui/text';
+import { AddStep } from './own-step';
+import { entriesOf, generatedEntry } from './step-entries';
+import { StepRow } from './step-row';
+import type { Editor } from './use-editor';
+
+interface StepEditorProps {
+  editor: Editor;
+  clusterId: string;
+  inventoryUrl: string;
+}
+
+function OmittedSteps({ editor, entries }: { editor: Editor; entries: DraftStep[] }): ReactNode {
+  const listed = new Set(entries.map(({ key }) => key));
+  const omitted = (editor.planned?.omittedSteps ?? []).filter(({ id }) => !listed.has(id));
+  if (!editor.draft.steps || omitted.length === 0) return null;
+
+  // A step goes back behind the nearest one that the planner has before it.
+  function putBack(step: { id: string; title: string }): void {
+    const order = editor.planned?.generatedOrder ?? [];
+    const before = order.slice(0, order.indexOf(step.id)).findLast((id) => listed.has(id));
+    const place = entries.findIndex(({ key }) => key === before) + 1;
+    editor.edit({ steps: entries.toSpliced(place, 0, generatedEntry(step)) });
+  }
+  return (
+    <div className="bg-sunken border-b px-4 py-3">
+      <h3 className="font-semibold">Generated steps that your list leaves out</h3>
+      <ul aria-label="Steps left out">
+        {omitted.map((step) => (
+          <li key={step.id} className="flex items-center justify-between gap-3 pt-1">
+            <span>
+              <Prose text={step.title} />
+            </span>
+            <Button icon={Undo2} className="shrink-0" onClick={() => putBack(step)}>
+              Put back
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+/** Resetting drops typed commands, so it can be taken back until the list is edited again. */
+function ResetButton({ editor: { draft, edit } }: { editor: Editor }): ReactNode {
+  const [dropped, setDropped] = useState<DraftStep[] | null>(null);
+  if (!draft.steps) {
+    return (
+      dropped && (
+        <Button variant="quiet" icon={Undo2} onClick={() => edit({ steps: dropped })}>
+          Undo the reset
+        </Button>
+      )
+    );
+  }
+  return (
+    <Button
+      icon={RotateCcw}
+      onClick={() => {
+        setDropped(draft.steps);
+        edit({ steps: null });
+      }}
+    >
+      Reset to generated
+    </Button>
+  );
+}
+
+export function StepEditor({ editor, clusterId, inventoryUrl }: StepEditorProps): ReactNode {
+  const { draft, edit, planned } = editor;
+  const plan = planned?.result?.plan;
+  const entries = entriesOf(draft, plan);
+  const stepFor = (entry: DraftStep): string | undefined =>
+    entry.type === 'generated' ? entry.id : planned?.ownStepIds[entry.key];
+
+  return (
+    <Card
+      id="steps"
+      title="Steps"
+      flush
+      aside={
+        <>
+          {plan && entries.length > 0 && stepsSummary(plan)}
+          <ResetButton editor={editor} />
+        </>
+      }
+    >
+      <OmittedSteps editor={editor} entries={entries} />
+      <ol aria-label="Steps" className="divide-y border-b empty:hidden">
+        {entries.map((entry) => {
+          const step = plan?.steps.find(({ id }) => id === stepFor(entry));
+          return (
+            <StepRow
+              key={entry.key}
+              {...{ editor, clusterId, inventoryUrl, entries, entry }}
+              planned={plan && step && { plan, step }}
+            />
+          );
+        })}
+      </ol>
+      <div className="flex flex-col gap-3 p-4">
+        <p className="text-muted">
+          {entries.length === 0
+            ? 'The steps appear here once there is an operation. A change can also be made of your own steps alone.'
+            : 'Steps that you move, delete or type are checked like generated ones.'}
+        </p>
+        <AddStep
+          clusterId={clusterId}
+          earlier={entries}
+          onAdd={(entry) => edit({ steps: [...entries, entry] })}
+        />
+      </div>
+    </Card>
+  );
+}

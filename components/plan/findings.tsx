@@ -1,0 +1,110 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { Finding, RuleOutcome } from '@/lib/core/model/finding';
+import type { Step } from '@/lib/core/model/plan';
+import { Disclosure } from '../ui/layout';
+import { StatusBadge } from '../ui/status';
+import { Location, Mono, Prose } from '../ui/text';
+
+const HOSTS_LINKED = 6;
+
+export const stepAnchor = (id: string): string => `step-${id.replace(/[^\w-]/g, '_')}`;
+
+export function RuleLink({ rule }: { rule: string }): ReactNode {
+  return (
+    <Link href={`/rules/${rule}`} prefetch={false} className="link font-mono text-[13px]">
+      {rule}
+    </Link>
+  );
+}
+
+interface FindingContext {
+  steps?: Step[];
+  /** The cluster's own hosts link to their variables. */
+  hostLinks?: { clusterId: string; except: string[] };
+}
+
+function Pointers({
+  finding,
+  steps = [],
+  hostLinks,
+}: FindingContext & { finding: Finding }): ReactNode {
+  const stepNumber = steps.findIndex(({ id }) => id === finding.step) + 1;
+  const hosts = hostLinks
+    ? (finding.hosts ?? []).filter((host) => !hostLinks.except.includes(host))
+    : [];
+  return (
+    <p className="text-muted flex flex-wrap gap-x-3 text-[13px] leading-6 empty:hidden">
+      {finding.step && stepNumber > 0 && (
+        <a href={`#${stepAnchor(finding.step)}`} className="link">
+          Step {stepNumber}
+        </a>
+      )}
+      {finding.at && <Location {...finding.at} />}
+      {hosts.slice(0, HOSTS_LINKED).map((host) => (
+        <Link
+          key={host}
+          prefetch={false}
+          href={{ pathname: `/clusters/${hostLinks?.clusterId}/variables`, query: { host } }}
+          className="link min-w-6"
+        >
+          <Mono>{host}</Mono>
+        </Link>
+      ))}
+    </p>
+  );
+}
+
+interface FindingListProps extends FindingContext {
+  findings: Finding[];
+  /** More below a finding, such as the reviewer's reason. */
+  below?(finding: Finding): ReactNode;
+}
+
+export function FindingList({ findings, below, ...context }: FindingListProps): ReactNode {
+  return (
+    <ul aria-label="Findings" className="divide-y">
+      {findings.map((finding) => (
+        <li key={finding.id} className="flex flex-col gap-1.5 px-4 py-3">
+          <p className="flex flex-wrap items-center gap-2">
+            <StatusBadge status={finding.severity} />
+            <RuleLink rule={finding.rule} />
+          </p>
+          <p className="whitespace-pre-line">
+            <Prose text={finding.message} />
+          </p>
+          <p className="text-muted whitespace-pre-line">
+            <span className="text-ink font-medium">Fix: </span>
+            <Prose text={finding.fix} />
+          </p>
+          <Pointers finding={finding} {...context} />
+          {below?.(finding)}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+const OUTCOME_ORDER: RuleOutcome['outcome'][] = ['finding', 'passed', 'not-applicable'];
+
+/** Every rule with its outcome, so that a reader sees what was checked and not only what failed. */
+export function RulesChecked({ rules }: { rules: RuleOutcome[] }): ReactNode {
+  const having = (wanted: string): RuleOutcome[] =>
+    rules.filter(({ outcome }) => outcome === wanted);
+  return (
+    <div className="border-t px-4 py-2 first:border-t-0">
+      <Disclosure
+        summary={`${rules.length} rules: ${having('passed').length} passed, ${having('not-applicable').length} not applicable`}
+      >
+        <ul className="grid grid-cols-[repeat(auto-fill,minmax(18rem,1fr))] gap-x-8 pb-1">
+          {OUTCOME_ORDER.flatMap(having).map(({ rule, outcome }) => (
+            <li key={rule} className="flex min-h-7 items-center justify-between gap-2">
+              <RuleLink rule={rule} />
+              <StatusBadge status={outcome} />
+            </li>
+          ))}
+        </ul>
+      </Disclosure>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { count } from '@/lib/client/format';
+import type { Judgement, Severity } from '@/lib/core/model/finding';
+import { Notice } from '../ui/notice';
+
+/** Puts the core's verdict into words. */
+export function VerdictNotice({
+  verdict,
+  findings,
+}: Pick<Judgement, 'verdict' | 'findings'>): ReactNode {
+  const counted = (wanted: Severity): string =>
+    count(findings.filter(({ severity }) => severity === wanted).length, 'finding');
+
+  switch (verdict) {
+    case 'blocked':
+      return (
+        <Notice tone="bad" title="Blocked">
+          <p>{counted('block')} must be fixed before this can be approved.</p>
+        </Notice>
+      );
+    case 'needs-acknowledgement':
+      return (
+        <Notice tone="warn" title="Needs acknowledgement">
+          <p>
+            Nothing blocks this. Approving it takes a written reason for {counted('acknowledge')}.
+          </p>
+        </Notice>
+      );
+    case 'ready':
+      return (
+        <Notice tone="good" title="Ready">
+          <p>No rule objects to these steps.</p>
+        </Notice>
+      );
+  }
+}

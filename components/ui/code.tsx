@@ -1,0 +1,67 @@
+'use client';
+
+import { Check, Copy } from 'lucide-react';
+import { useRef, useState, type ReactNode } from 'react';
+import { IconButton } from './button';
+
+const COPIED_MS = 2_000;
+
+interface CodeBlockProps {
+  /** Says where the command runs, or which file this is. */
+  caption: ReactNode;
+  text: string;
+  /** The text with marks, such as a diff's colours. */
+  children?: ReactNode;
+}
+
+/** Wraps and never truncates. Copying gives the exact text. */
+export function CodeBlock({ caption, text, children }: CodeBlockProps): ReactNode {
+  const block = useRef<HTMLPreElement>(null);
+  const [copied, setCopied] = useState(false);
+
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(text);
+    } catch {
+      // There is no clipboard API over plain HTTP. If this fails too, the text stays selected.
+      if (block.current) getSelection()?.selectAllChildren(block.current);
+      if (!document.execCommand('copy')) return;
+    }
+    setCopied(true);
+    setTimeout(() => setCopied(false), COPIED_MS);
+  }
+
+  return (
+    <div className="bg-sunken min-w-0 rounded-md border">
+      <div className="text-muted flex items-center gap-2 border-b pl-3 text-xs">
+        <span className="min-w-0 flex-1 py-1">{caption}</span>
+        <span role="status">{copied && 'Copied'}</span>
+        <IconButton icon={copied ? Check : Copy} label="Copy" onClick={copy} />
+      </div>
+      <pre
+        ref={block}
+        className="px-3 py-2 font-mono text-[12.5px] leading-5 wrap-anywhere whitespace-pre-wrap"
+      >
+        {children ?? text}
+      </pre>
+    </div>
+  );
+}
+
+function lineClass(line: string): string {
+  if (/^(--- |\+\+\+ |@@|diff |new file|deleted file)/.test(line)) return 'text-muted';
+  if (line.startsWith('+')) return 'bg-good-soft text-good';
+  return line.startsWith('-') ? 'bg-bad-soft text-bad' : '';
+}
+
+export function Diff({ caption, patch }: { caption: ReactNode; patch: string }): ReactNode {
+  return (
+    <CodeBlock caption={caption} text={patch}>
+      {patch.split(/(?<=\n)/).map((line, index) => (
+        <span key={index} className={`-mx-3 block px-3 ${lineClass(line)}`}>
+          {line}
+        </span>
+      ))}
+    </CodeBlock>
+  );
+}

@@ -1,0 +1,43 @@
+import { errorReplySchema, type ApiProblem } from '@/lib/contract/common';
+
+export class ApiError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly problems: ApiProblem[] = [],
+  ) {
+    super(message);
+  }
+}
+
+export const apiUrl = (path: string): string => `/api/v1${path}`;
+
+const UNREACHABLE = 'The server cannot be reached. Nothing you typed is lost; try again.';
+
+export async function api<Reply>(
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+  path: string,
+  body?: unknown,
+): Promise<Reply> {
+  let response: Response;
+  let reply: unknown;
+  try {
+    response = await fetch(apiUrl(path), {
+      method,
+      headers: body === undefined ? {} : { 'Content-Type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+    reply = await response.json();
+  } catch {
+    throw new ApiError('unavailable', UNREACHABLE);
+  }
+  if (response.ok) return reply as Reply;
+
+  const error = errorReplySchema.safeParse(reply).data?.error;
+  if (!error) throw new ApiError('unavailable', UNREACHABLE);
+  throw new ApiError(error.code, error.message, error.problems);
+}
+
+export function problemsOf(error: Error | null): ApiProblem[] {
+  return error instanceof ApiError ? error.problems : [];
+}

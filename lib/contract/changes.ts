@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { verdictSchema } from '@/lib/core/model/finding';
+import { planSchema } from '@/lib/core/model/plan';
+import { changeStatusSchema, unmetSchema } from '@/lib/core/model/workflow';
+import { instantSchema, pageQuerySchema, personSchema, problemSchema, proseSchema } from './common';
+
+/** How a change is named on screen and on paper. */
+export const changeLabel = (number: number): string => `CHG-${number}`;
+
+export const changeSummarySchema = z.object({
+  id: z.string(),
+  number: z.number(),
+  title: z.string(),
+  status: changeStatusSchema,
+  cluster: z.object({ id: z.string(), name: z.string() }),
+  author: personSchema,
+  /** The newest submitted revision; 0 before the first. */
+  revision: z.number(),
+  /** Of the submitted plan; null for a draft. */
+  verdict: verdictSchema.nullable(),
+  windowStart: instantSchema.nullable(),
+  updatedAt: instantSchema,
+});
+export type ChangeSummary = z.infer<typeof changeSummarySchema>;
+
+export const changeQuerySchema = pageQuerySchema.extend({
+  cluster: z.uuid().optional(),
+  status: z.enum([...changeStatusSchema.options, 'open']).optional(),
+});
+export type ChangeQuery = z.infer<typeof changeQuerySchema>;
+
+export const decisionSchema = z.object({
+  id: z.string(),
+  kind: z.enum(['approve', 'request-changes']),
+  by: personSchema,
+  at: instantSchema,
+  comment: z.string(),
+  acknowledgements: z.array(z.object({ finding: z.string(), reason: z.string() })),
+});
+export type Decision = z.infer<typeof decisionSchema>;
+
+export const revisionSummarySchema = z.object({
+  number: z.number(),
+  digest: z.string(),
+  verdict: verdictSchema,
+  inventoryRevision: z.number(),
+  submittedBy: personSchema,
+  submittedAt: instantSchema,
+  decisions: z.array(decisionSchema),
+});
+export type RevisionSummary = z.infer<typeof revisionSummarySchema>;
+
+const unmetListSchema = z.array(unmetSchema);
+
+export const changeDetailSchema = changeSummarySchema.extend({
+  /** Newest first. */
+  revisions: z.array(revisionSummarySchema),
+  /** How the cluster has moved on since the open plan was made. */
+  stale: unmetListSchema,
+  /** What stands between the caller and each action. An empty list means nothing does. */
+  unmet: z.object({
+    approve: unmetListSchema,
+    requestChanges: unmetListSchema,
+    complete: unmetListSchema,
+    reopen: unmetListSchema,
+    cancel: unmetListSchema,
+  }),
+  /** The inventory revision that marking it done made. */
+  resultingRevision: z.number().nullable(),
+});
+export type ChangeDetail = z.infer<typeof changeDetailSchema>;
+
+export const drawnPlanSchema = z.object({ plan: planSchema, timelineSvg: z.string() });
+export type DrawnPlan = z.infer<typeof drawnPlanSchema>;
+
+export const draftCheckSchema = z.object({
+  version: z.number(),
+  /** What must be mended before the draft can be submitted. */
+  problems: z.array(problemSchema),
+  /** Null where the problems leave nothing to plan. */
+  result: drawnPlanSchema.nullable(),
+  /** The planner's steps that the draft's own list leaves out. */
+  omittedSteps: z.array(z.object({ id: z.string(), title: z.string() })),
+  /** The ids of all the planner's steps, in its own order. */
+  generatedOrder: z.array(z.string()),
+  /** The plan's step for each step of the author's own, by its key in the draft. */
+  ownStepIds: z.record(z.string(), z.string()),
+});
+export type DraftCheck = z.infer<typeof draftCheckSchema>;
+
+export const submissionSchema = z.strictObject({
+  version: z.number().int(),
+  /** If given, the submission is refused unless the plan comes out with this digest. */
+  digest: z.string().optional(),
+});
+export type Submission = z.infer<typeof submissionSchema>;
+
+export const newDecisionSchema = z
+  .strictObject({
+    kind: decisionSchema.shape.kind,
+    digest: z.string(),
+    comment: proseSchema.default(''),
+    acknowledgements: z
+      .array(z.strictObject({ finding: z.string(), reason: proseSchema }))
+      .default([]),
+  })
+  .refine(({ kind, comment }) => kind === 'approve' || comment !== '', {
+    path: ['comment'],
+    error: 'say what the author should change',
+  });
+export type NewDecision = z.infer<typeof newDecisionSchema>;
+
+export const RUNBOOK_FORMATS = ['print', 'html', 'markdown', 'json'] as const;
+export type RunbookFormat = (typeof RUNBOOK_FORMATS)[number];

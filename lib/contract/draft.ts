@@ -1,0 +1,77 @@
+// A draft is the editor's fields as typed. Any text is accepted, so that saving never fails on it.
+import { z } from 'zod';
+import { ROLES } from '@/lib/core/model/roles';
+
+const text = z.string().default('');
+/** Tells an operation or a step from its neighbours; problems name it as their `field`. */
+const key = z.string().min(1).max(300);
+
+const addresses = {
+  /** Becomes `ip`, and `ansible_host` too unless `sshHost` is given. */
+  address: text,
+  sshHost: text,
+};
+const newHosts = {
+  roles: z.array(z.enum(ROLES)).default(['worker']),
+  position: z.enum(['first', 'last']).default('last'),
+  /** Separated by commas or spaces. */
+  groups: text,
+  /** `key=value`, separated by commas, spaces or lines. */
+  labels: text,
+  /** `key=value:Effect`, separated likewise. */
+  taints: text,
+  /** A YAML mapping. */
+  vars: text,
+};
+
+export const draftOperationSchema = z.discriminatedUnion('type', [
+  z.strictObject({ key, type: z.literal('add'), host: text, ...addresses, ...newHosts }),
+  z.strictObject({ key, type: z.literal('add-list'), list: text, ...newHosts }),
+  z.strictObject({ key, type: z.literal('remove'), host: text }),
+  z.strictObject({
+    key,
+    type: z.literal('replace'),
+    host: text,
+    with: text,
+    ...addresses,
+    order: z.enum(['auto', 'add-first', 'remove-first']).default('auto'),
+    vars: text,
+  }),
+]);
+export type DraftOperation = z.infer<typeof draftOperationSchema>;
+
+export const draftStepSchema = z.discriminatedUnion('type', [
+  z.strictObject({ key, type: z.literal('generated'), id: z.string(), title: text }),
+  z.strictObject({ key, type: z.literal('run'), run: text, on: text, title: text }),
+  z.strictObject({ key, type: z.literal('hosts'), hosts: text }),
+  z.strictObject({ key, type: z.literal('manual'), title: text }),
+]);
+export type DraftStep = z.infer<typeof draftStepSchema>;
+
+export const draftSchema = z.strictObject({
+  title: text,
+  description: text,
+  /** Wall-clock times such as `2027-03-06T22:00`, in `timeZone`. */
+  window: z.strictObject({ start: text, end: text, timeZone: text }).prefault({}),
+  unreachable: z.array(z.string()).default([]),
+  operations: z.array(draftOperationSchema).default([]),
+  /** Null leaves the steps to the planner. */
+  steps: z.array(draftStepSchema).nullable().default(null),
+  /** Minutes by step `id`. */
+  estimates: z.record(z.string(), z.number()).default({}),
+  preview: z.boolean().default(false),
+});
+export type Draft = z.infer<typeof draftSchema>;
+export type DraftInput = z.input<typeof draftSchema>;
+
+export const savedDraftSchema = z.object({ version: z.number(), draft: draftSchema });
+export type SavedDraft = z.infer<typeof savedDraftSchema>;
+
+export const draftSaveSchema = z.strictObject({
+  /** The version that was edited. The save is refused if another has been saved since. */
+  version: z.number().int(),
+  /** Names the editor, so that a save whose reply was lost does not conflict with the next. */
+  writer: z.string().min(8).max(100).optional(),
+  draft: draftSchema,
+});
+export type DraftSave = z.infer<typeof draftSaveSchema>;

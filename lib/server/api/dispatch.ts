@@ -1,0 +1,61 @@
+import type { User } from '@/lib/contract/accounts';
+import { currentUser } from '../accounts/sessions';
+import { Refusal, found } from '../errors';
+import { errorReply, fileReply, jsonReply, parseInput } from './replies';
+import { readJson, refuseCrossSite } from './request';
+import type { FileReply, Route } from './route';
+import { ROUTES } from './routes';
+
+const BODY_MEGABYTES = { public: 1, usual: 20, large: 100 };
+
+const MATCHERS = ROUTES.map((route) => ({
+  route,
+  pattern: new RegExp(
+    `^/api/v1${route.path.replaceAll('.', '\\.').replace(/\{(\w+)\}/g, '(?<$1>[\\w-]+)')}$`,
+  ),
+}));
+
+function findRoute(method: string, path: string): { route: Route; params: unknown } {
+  const atPath = MATCHERS.filter(({ pattern }) => pattern.test(path));
+  found(atPath[0], 'route; /api/v1/openapi.json lists them');
+  const match = atPath.find(({ route }) => route.method === method);
+  if (!match) {
+    const allowed = atPath.map(({ route }) => route.method).join(', ');
+    throw new Refusal('method-not-allowed', `This route takes ${allowed}.`);
+  }
+  return { route: match.route, params: match.pattern.exec(path)?.groups };
+}
+
+async function authorise({ access }: Route, request: Request): Promise<User | null> {
+  if (access === 'public') return null;
+  const user = await currentUser(request.headers);
+  if (!user) throw new Refusal('unauthenticated', 'Sign in first.');
+  if (!access(user)) throw new Refusal('forbidden', `Your role does not let you ${access.action}.`);
+  return user;
+}
+
+async function answer(request: Request): Promise<Response> {
+  const url = new URL(request.url);
+  const { route, params } = findRoute(request.method, url.pathname);
+  if (route.method !== 'GET') refuseCrossSite(request);
+  const user = await authorise(route, request);
+
+  const megabytes = BODY_MEGABYTES[route.large ? 'large' : user ? 'usual' : 'public'];
+  const cookies: string[] = [];
+  const result = await route.handle({
+    params,
+    query: route.query && parseInput(route.query, Object.fromEntries(url.searchParams)),
+    body: route.body && parseInput(route.body, await readJson(request, megabytes)),
+    user,
+    request,
+    setCookies: (headers) => cookies.push(...headers.getSetCookie()),
+  });
+
+  const response = route.reply ? jsonReply(result, route.status) : fileReply(result as FileReply);
+  for (const cookie of cookies) response.headers.append('Set-Cookie', cookie);
+  return response;
+}
+
+export function dispatch(request: Request): Promise<Response> {
+  return answer(request).catch(errorReply);
+}

@@ -1,0 +1,60 @@
+import type { z } from 'zod';
+import type { ApiProblem, ErrorReply } from '@/lib/contract/common';
+import { InputError } from '@/lib/core/model/problem';
+import { databaseAnswers } from '../db/client';
+import { Refusal } from '../errors';
+import type { FileReply } from './route';
+
+const UNCACHED = { 'Cache-Control': 'no-store' };
+
+export function jsonReply(body: unknown, status = 200): Response {
+  return Response.json(body, { status, headers: UNCACHED });
+}
+
+export function fileReply({ name, type, content }: FileReply): Response {
+  const safeName = name?.replace(/[^\w.-]+/g, '-');
+  return new Response(content as BodyInit, {
+    headers: {
+      ...UNCACHED,
+      'Content-Type': type.startsWith('text/') ? `${type}; charset=utf-8` : type,
+      'Content-Disposition': safeName ? `attachment; filename="${safeName}"` : 'inline',
+    },
+  });
+}
+
+function failure(
+  status: number,
+  code: string,
+  message: string,
+  problems: ApiProblem[] = [],
+): Response {
+  return jsonReply({ error: { code, message, problems } } satisfies ErrorReply, status);
+}
+
+const unavailable = (): Response =>
+  failure(503, 'unavailable', 'The database is not answering. Try again in a moment.');
+
+export async function healthReply(): Promise<Response> {
+  return (await databaseAnswers()) ? jsonReply({ status: 'ok' }) : unavailable();
+}
+
+export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  throw new InputError(
+    result.error.issues.map(({ path, message }) => ({ field: path.join('.'), cause: message })),
+  );
+}
+
+/** Every failure leaves the API in this one shape. */
+export async function errorReply(error: unknown): Promise<Response> {
+  if (error instanceof Refusal) {
+    return failure(error.status, error.code, error.message, error.reasons);
+  }
+  if (error instanceof InputError) {
+    return failure(422, 'invalid-input', 'This input cannot be used.', error.problems);
+  }
+  if (!(await databaseAnswers())) return unavailable();
+  console.error(error);
+  return failure(500, 'internal', 'Something went wrong on the server. Its log has the details.');
+}

@@ -1,0 +1,64 @@
+import type { z } from 'zod';
+import type { User } from '@/lib/contract/accounts';
+import type { Permission } from '../permissions';
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Record<Name, string> & ParamsOf<Rest>
+  : unknown;
+
+/** A reply that is not JSON. Without a `name` the browser shows it instead of saving it. */
+export interface FileReply {
+  name?: string;
+  type: string;
+  content: string | Uint8Array;
+}
+
+export interface Context<Params, Query, Body, Caller> {
+  params: Params;
+  query: Query;
+  body: Body;
+  user: Caller;
+  request: Request;
+  /** Adds the cookies that these headers set to the reply. */
+  setCookies(headers: Headers): void;
+}
+
+interface Definition<Path, Access, Query, Body, Reply> {
+  summary: string;
+  access: Access;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** The body may carry a whole inventory. */
+  large?: boolean;
+  /** A JSON reply's schema. */
+  reply?: z.ZodType<Reply>;
+  /** The media types of a `FileReply`. */
+  produces?: string[];
+  status?: 201;
+  handle(
+    context: Context<ParamsOf<Path>, Query, Body, Access extends 'public' ? null : User>,
+  ): Promise<NoInfer<Reply>> | NoInfer<Reply>;
+}
+
+export interface Route extends Omit<
+  Definition<string, Permission | 'public', unknown, unknown, unknown>,
+  'handle'
+> {
+  method: Method;
+  /** Below /api/v1, with `{name}` for each parameter. */
+  path: string;
+  handle(context: Context<unknown, unknown, unknown, User | null>): unknown;
+}
+
+/** One definition gives a route its permission check, its parsing and its OpenAPI entry. */
+export function route<
+  Path extends string,
+  Access extends Permission | 'public',
+  Query = undefined,
+  Body = undefined,
+  Reply = FileReply,
+>(method: Method, path: Path, definition: Definition<Path, Access, Query, Body, Reply>): Route {
+  return { method, path, ...definition } as Route;
+}

@@ -1,0 +1,155 @@
+import { z } from 'zod';
+import { auditEventSchema } from '@/lib/contract/accounts';
+import {
+  RUNBOOK_FORMATS,
+  changeDetailSchema,
+  changeQuerySchema,
+  changeSummarySchema,
+  draftCheckSchema,
+  newDecisionSchema,
+  submissionSchema,
+} from '@/lib/contract/changes';
+import { pageOf, pageQuerySchema } from '@/lib/contract/common';
+import { draftSaveSchema, draftSchema, savedDraftSchema } from '@/lib/contract/draft';
+import { planSchema } from '@/lib/core/model/plan';
+import { listAuditEvents } from '../../audit';
+import { downloadStepInventory, getPlan } from '../../changes/plans';
+import { getChange, listChanges } from '../../changes/queries';
+import { getRunbook } from '../../changes/runbook';
+import { loadChange } from '../../changes/store';
+import { submitChange } from '../../changes/submit';
+import { cancelChange, completeChange, decide, reopenChange } from '../../changes/transitions';
+import { checkDraft } from '../../drafts/planning';
+import { createChange, getDraft, saveDraft } from '../../drafts/saving';
+import { canAuthor, canDownloadInventory, canReview, canView } from '../../permissions';
+import { route } from '../route';
+
+const DRAFT_ROUTES = [
+  route('POST', '/clusters/{id}/changes', {
+    summary: 'Start a change. The body is its draft, in which every field is optional.',
+    access: canAuthor,
+    body: draftSchema,
+    reply: changeDetailSchema,
+    status: 201,
+    handle: async ({ user, params, body }) =>
+      getChange(user, await createChange(user, params.id, body)),
+  }),
+  route('GET', '/changes/{id}/draft', {
+    summary: 'The draft as typed, with a token in place of each secret.',
+    access: canAuthor,
+    reply: savedDraftSchema,
+    handle: ({ params }) => getDraft(params.id),
+  }),
+  route('PUT', '/changes/{id}/draft', {
+    summary: 'Save the draft, complete or not.',
+    access: canAuthor,
+    body: draftSaveSchema,
+    reply: z.object({ version: z.number() }),
+    handle: ({ user, params, body }) => saveDraft(user, params.id, body),
+  }),
+  route('GET', '/changes/{id}/draft/check', {
+    summary: 'Plan and check the saved draft against the cluster as it is now.',
+    access: canView,
+    reply: draftCheckSchema,
+    handle: ({ params }) => checkDraft(params.id),
+  }),
+];
+
+const TRANSITION_ROUTES = [
+  route('POST', '/changes/{id}/submit', {
+    summary: 'Submit the draft for review, as a new immutable revision.',
+    access: canAuthor,
+    body: submissionSchema,
+    reply: changeDetailSchema,
+    async handle({ user, params, body }) {
+      await submitChange(user, params.id, body);
+      return getChange(user, params.id);
+    },
+  }),
+  route('POST', '/changes/{id}/decisions', {
+    summary: 'Approve the plan with this digest, or request changes.',
+    access: canReview,
+    body: newDecisionSchema,
+    reply: changeDetailSchema,
+    async handle({ user, params, body }) {
+      await decide(user, params.id, body);
+      return getChange(user, params.id);
+    },
+  }),
+  route('POST', '/changes/{id}/reopen', {
+    summary: 'Make a submitted change a draft again. Any approval lapses.',
+    access: canAuthor,
+    reply: changeDetailSchema,
+    async handle({ user, params }) {
+      await reopenChange(user, params.id);
+      return getChange(user, params.id);
+    },
+  }),
+  route('POST', '/changes/{id}/cancel', {
+    summary: 'Close the change without carrying it out.',
+    access: canAuthor,
+    reply: changeDetailSchema,
+    async handle({ user, params }) {
+      await cancelChange(user, params.id);
+      return getChange(user, params.id);
+    },
+  }),
+  route('POST', '/changes/{id}/done', {
+    summary:
+      'Record that the approved plan was carried out, and move the cluster to its end state.',
+    access: canAuthor,
+    body: z.strictObject({ digest: z.string() }),
+    reply: changeDetailSchema,
+    async handle({ user, params, body }) {
+      await completeChange(user, params.id, body.digest);
+      return getChange(user, params.id);
+    },
+  }),
+];
+
+export const CHANGE_ROUTES = [
+  route('GET', '/changes', {
+    summary: 'List changes, newest first.',
+    access: canView,
+    query: changeQuerySchema,
+    reply: pageOf(changeSummarySchema),
+    handle: ({ query }) => listChanges(query),
+  }),
+  route('GET', '/changes/{id}', {
+    summary: 'A change, its revisions and decisions, and what the caller may do next.',
+    access: canView,
+    reply: changeDetailSchema,
+    handle: ({ user, params }) => getChange(user, params.id),
+  }),
+  route('GET', '/changes/{id}/events', {
+    summary: "A change's audit events, newest first.",
+    access: canView,
+    query: pageQuerySchema,
+    reply: pageOf(auditEventSchema),
+    handle: async ({ params, query }) =>
+      listAuditEvents({ changeId: (await loadChange(params.id)).id }, query),
+  }),
+  ...DRAFT_ROUTES,
+  ...TRANSITION_ROUTES,
+  route('GET', '/changes/{id}/revisions/{revision}/plan', {
+    summary: 'The plan of a revision, which is a number or `draft`.',
+    access: canView,
+    reply: planSchema,
+    handle: ({ params }) => getPlan(params.id, params.revision),
+  }),
+  route('GET', '/changes/{id}/revisions/{revision}/runbook', {
+    summary: 'The runbook to print or download; `json` is the canonical plan file.',
+    access: canView,
+    query: z.object({ format: z.enum(RUNBOOK_FORMATS).default('print') }),
+    produces: ['text/html', 'text/markdown', 'application/json'],
+    handle: ({ params, query }) => getRunbook(params.id, params.revision, query.format),
+  }),
+  route('GET', '/changes/{id}/revisions/{revision}/inventory', {
+    summary: 'The inventory after a step (by default the last), with its secrets. Audited.',
+    access: canDownloadInventory,
+    query: z.object({ step: z.string().optional() }),
+    produces: ['application/zip'],
+    handle: ({ user, params, query }) =>
+      downloadStepInventory(user, params.id, params.revision, query.step),
+  }),
+];

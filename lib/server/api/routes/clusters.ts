@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import {
+  clusterSchema,
+  clusterSettingsSchema,
+  clusterSummarySchema,
+  etcdStaySchema,
+  importPreviewSchema,
+  inventoryRevisionSchema,
+  newClusterSchema,
+  previewRequestSchema,
+  reimportSchema,
+  reportSchema,
+  revisionDetailSchema,
+} from '@/lib/contract/clusters';
+import { pageOf, pageQuerySchema } from '@/lib/contract/common';
+import { variableQuerySchema, variableSchema } from '@/lib/contract/variables';
+import { createCluster, reimport, updateCluster } from '../../clusters/commands';
+import { downloadRevision } from '../../clusters/download';
+import { etcdHistory, getRevision, listRevisions } from '../../clusters/history';
+import { loadCluster } from '../../clusters/inventories';
+import { getCluster, getReport, listClusters } from '../../clusters/queries';
+import { previewImport } from '../../clusters/uploads';
+import { getVariables } from '../../clusters/variables';
+import { concealedHostsFile } from '../../drafts/saving';
+import { canAuthor, canDownloadInventory, canManageClusters, canView } from '../../permissions';
+import { route } from '../route';
+
+const INVENTORY_ROUTES = [
+  route('POST', '/import-previews', {
+    summary: 'Read and check an upload without storing it.',
+    access: canManageClusters,
+    body: previewRequestSchema,
+    large: true,
+    reply: importPreviewSchema,
+    handle: ({ body }) => previewImport(body),
+  }),
+  route('GET', '/clusters/{id}/revisions', {
+    summary: "List a cluster's inventory revisions, newest first.",
+    access: canView,
+    query: pageQuerySchema,
+    reply: pageOf(inventoryRevisionSchema),
+    handle: ({ params, query }) => listRevisions(params.id, query),
+  }),
+  route('POST', '/clusters/{id}/revisions', {
+    summary: 'Import the inventory again, as a new revision unless no file differs.',
+    access: canManageClusters,
+    body: reimportSchema,
+    large: true,
+    reply: revisionDetailSchema,
+    handle: async ({ user, params, body }) =>
+      getRevision(params.id, await reimport(user, params.id, body)),
+  }),
+  route('GET', '/clusters/{id}/revisions/{revision}', {
+    summary: 'An inventory revision, and how it differs from the one before.',
+    access: canView,
+    reply: revisionDetailSchema,
+    handle: ({ params }) => getRevision(params.id, params.revision),
+  }),
+  route('GET', '/clusters/{id}/revisions/{revision}/files', {
+    summary: "A revision's files, with their secrets. Audited.",
+    access: canDownloadInventory,
+    produces: ['application/zip'],
+    handle: ({ user, params }) => downloadRevision(user, params.id, params.revision),
+  }),
+  route('GET', '/clusters/{id}/hosts-file', {
+    summary:
+      "The hosts file in force, with tokens for its secrets that this cluster's drafts accept.",
+    access: canAuthor,
+    reply: z.object({ text: z.string() }),
+    async handle({ params }) {
+      const { text } = await concealedHostsFile(await loadCluster(params.id));
+      return { text };
+    },
+  }),
+];
+
+export const CLUSTER_ROUTES = [
+  route('GET', '/clusters', {
+    summary: 'List clusters by name.',
+    access: canView,
+    query: pageQuerySchema,
+    reply: pageOf(clusterSummarySchema),
+    handle: ({ query }) => listClusters(query),
+  }),
+  route('POST', '/clusters', {
+    summary: 'Create a cluster from its inventory.',
+    access: canManageClusters,
+    body: newClusterSchema,
+    large: true,
+    reply: clusterSchema,
+    status: 201,
+    handle: async ({ user, body }) => getCluster(await createCluster(user, body)),
+  }),
+  route('GET', '/clusters/{id}', {
+    summary: "A cluster's settings.",
+    access: canView,
+    reply: clusterSchema,
+    handle: ({ params }) => getCluster(params.id),
+  }),
+  route('PUT', '/clusters/{id}', {
+    summary: "Change a cluster's name, Kubespray tag or inventory path.",
+    access: canManageClusters,
+    body: clusterSettingsSchema,
+    reply: clusterSchema,
+    async handle({ user, params, body }) {
+      await updateCluster(user, params.id, body);
+      return getCluster(params.id);
+    },
+  }),
+  route('GET', '/clusters/{id}/report', {
+    summary: 'Hosts, topology, etcd and findings for the inventory in force.',
+    access: canView,
+    reply: reportSchema,
+    handle: ({ params }) => getReport(params.id),
+  }),
+  route('GET', '/clusters/{id}/etcd-members', {
+    summary: "A cluster's etcd members, present and past.",
+    access: canView,
+    reply: z.object({ members: z.array(etcdStaySchema) }),
+    handle: async ({ params }) => ({ members: await etcdHistory(params.id) }),
+  }),
+  route('GET', '/clusters/{id}/variables', {
+    summary: 'What value a host gets, from which file and line, and what that overrode.',
+    access: canView,
+    query: variableQuerySchema,
+    reply: z.object({ variables: z.array(variableSchema) }),
+    handle: async ({ params, query }) => ({ variables: await getVariables(params.id, query) }),
+  }),
+  ...INVENTORY_ROUTES,
+];

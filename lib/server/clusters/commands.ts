@@ -1,0 +1,75 @@
+import type { User } from '@/lib/contract/accounts';
+import type { ClusterSettings, NewCluster, Reimport } from '@/lib/contract/clusters';
+import { inventoryChecksum } from '@/lib/core/inventory';
+import { RELEASES, findRelease } from '@/lib/core/releases';
+import { audit } from '../audit';
+import { db, type Transaction } from '../db/client';
+import { Refusal, errorCode } from '../errors';
+import { clusterBasis, lockCluster } from './inventories';
+import { recordRevision } from './record-revision';
+import { readUpload } from './uploads';
+
+const UNIQUE_VIOLATION = 'P2002';
+
+/** Refuses an unknown tag with nothing to stand in for it, and drops a stand-in for a known one. */
+function withKnownRelease(settings: ClusterSettings): ClusterSettings {
+  const known = RELEASES.some(({ tag }) => tag === settings.tag);
+  const treatAs = known ? null : settings.treatAs;
+  findRelease(settings.tag, treatAs ?? undefined);
+  return { ...settings, treatAs };
+}
+
+async function underName<T>(name: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+  try {
+    return await db().$transaction(work);
+  } catch (error) {
+    if (errorCode(error) !== UNIQUE_VIOLATION) throw error;
+    throw new Refusal('conflict', `There is already a cluster named ${name}.`);
+  }
+}
+
+/** A cluster and its first inventory are stored together, or not at all. */
+export function createCluster(user: User, { upload, ...typed }: NewCluster): Promise<string> {
+  const settings = withKnownRelease(typed);
+  const inventory = readUpload(upload);
+  return underName(settings.name, async (tx) => {
+    const cluster = await tx.cluster.create({ data: { ...settings, revision: 0 } });
+    const inventoryRevision = await recordRevision(tx, user, cluster, inventory);
+    await audit(
+      tx,
+      user,
+      'cluster.created',
+      { clusterId: cluster.id },
+      { ...settings, inventoryRevision },
+    );
+    return cluster.id;
+  });
+}
+
+export function updateCluster(user: User, id: string, typed: ClusterSettings): Promise<void> {
+  const settings = withKnownRelease(typed);
+  return underName(settings.name, async (tx) => {
+    await lockCluster(tx, id);
+    await tx.cluster.update({ where: { id }, data: settings });
+    await audit(tx, user, 'cluster.updated', { clusterId: id }, settings);
+  });
+}
+
+/** Returns the revision in force afterwards. The same files again make no new one. */
+export function reimport(user: User, id: string, { upload, replaces }: Reimport): Promise<number> {
+  const inventory = readUpload(upload);
+  const checksum = inventoryChecksum(inventory.source);
+  return db().$transaction(async (tx) => {
+    const cluster = await lockCluster(tx, id);
+    if (checksum === (await clusterBasis(tx, cluster)).checksum) return cluster.revision;
+    if (replaces !== undefined && replaces !== cluster.revision) {
+      throw new Refusal(
+        'version-conflict',
+        `The inventory has moved on to revision ${cluster.revision}. Reload, and read the differences again.`,
+      );
+    }
+    const inventoryRevision = await recordRevision(tx, user, cluster, inventory);
+    await audit(tx, user, 'inventory.imported', { clusterId: id }, { inventoryRevision, checksum });
+    return inventoryRevision;
+  });
+}

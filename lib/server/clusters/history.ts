@@ -1,0 +1,72 @@
+import type { EtcdStay, InventoryRevision, RevisionDetail } from '@/lib/contract/clusters';
+import type { Page, PageQuery } from '@/lib/contract/common';
+import { compareInventories } from '@/lib/core/inventory';
+import { PERSON } from '../audit';
+import { db } from '../db/client';
+import type { Prisma } from '../db/generated/client';
+import { found, revisionNumber } from '../errors';
+import { belowNumber, toPage } from '../paging';
+import { loadCluster, loadInventory, loadRevision } from './inventories';
+
+const WITH = { createdBy: PERSON, change: { select: { id: true, number: true, title: true } } };
+
+function present(
+  row: Prisma.InventoryRevisionGetPayload<{ include: typeof WITH }>,
+): InventoryRevision {
+  const { number, checksum, hostsFile, hostCount, change, createdBy, createdAt } = row;
+  return {
+    number,
+    checksum,
+    hostsFile,
+    hostCount,
+    change,
+    createdBy,
+    createdAt: createdAt.toISOString(),
+  };
+}
+
+export async function listRevisions(
+  clusterId: string,
+  query: PageQuery,
+): Promise<Page<InventoryRevision>> {
+  await loadCluster(clusterId);
+  const rows = await db().inventoryRevision.findMany({
+    where: { clusterId, number: belowNumber(query) },
+    orderBy: { number: 'desc' },
+    take: query.limit + 1,
+    include: WITH,
+  });
+  return toPage(rows, query, (row) => row.number, present);
+}
+
+export async function getRevision(
+  clusterId: string,
+  revision: string | number,
+): Promise<RevisionDetail> {
+  const number = revisionNumber(String(revision));
+  const where = { clusterId_number: { clusterId, number } };
+  const row = found(await db().inventoryRevision.findUnique({ where, include: WITH }), 'revision');
+  const inventory = await loadInventory(row);
+  const before =
+    number > 1 ? await loadInventory(await loadRevision(db(), clusterId, number - 1)) : null;
+  return {
+    ...present(row),
+    files: inventory.source.files.map(({ path }) => path),
+    comparison: before && compareInventories(before, inventory),
+  };
+}
+
+/** Present members first, then those that left, latest first. */
+export async function etcdHistory(clusterId: string): Promise<EtcdStay[]> {
+  await loadCluster(clusterId);
+  const rows = await db().etcdMember.findMany({
+    where: { clusterId },
+    orderBy: [{ leftAt: { sort: 'desc', nulls: 'first' } }, { joinedAt: 'asc' }, { host: 'asc' }],
+    include: { joinedIn: true, leftIn: true },
+  });
+  return rows.map(({ host, joinedAt, joinedIn, leftAt, leftIn }) => ({
+    host,
+    joined: { revision: joinedIn.number, at: joinedAt.toISOString() },
+    left: leftIn && leftAt && { revision: leftIn.number, at: leftAt.toISOString() },
+  }));
+}

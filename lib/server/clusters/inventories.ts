@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { readInventory } from '@/lib/core/inventory';
+import type { Inventory } from '@/lib/core/model/inventory';
+import type { ClusterRequest } from '@/lib/core/model/request';
+import { encodingSchema } from '@/lib/core/model/source';
+import type { ClusterBasis } from '@/lib/core/workflow';
+import { db, type Transaction } from '../db/client';
+import type { Cluster, InventoryRevision } from '../db/generated/client';
+import { unseal } from '../encryption';
+import { found } from '../errors';
+
+export type ClusterRow = Cluster;
+export type StoredRevision = InventoryRevision;
+
+export async function loadCluster(id: string, tx: Transaction = db()): Promise<ClusterRow> {
+  return found(await tx.cluster.findUnique({ where: { id } }), 'cluster');
+}
+
+/** Every write to a cluster or its changes takes this lock first, so none can deadlock another. */
+export async function lockCluster(tx: Transaction, id: string): Promise<ClusterRow> {
+  await tx.$executeRaw`SELECT FROM "Cluster" WHERE id = ${id} FOR NO KEY UPDATE`;
+  return loadCluster(id, tx);
+}
+
+export async function loadRevision(
+  tx: Transaction,
+  clusterId: string,
+  number: number,
+): Promise<StoredRevision> {
+  const where = { clusterId_number: { clusterId, number } };
+  return found(await tx.inventoryRevision.findUnique({ where }), 'revision');
+}
+
+export async function clusterBasis(tx: Transaction, cluster: ClusterRow): Promise<ClusterBasis> {
+  const { checksum } = await loadRevision(tx, cluster.id, cluster.revision);
+  const { tag, treatAs, inventoryPath } = cluster;
+  return { checksum, tag, treatAs, inventoryPath };
+}
+
+async function readStored({ id, hostsFile }: StoredRevision): Promise<Inventory> {
+  const rows = await db().inventoryFile.findMany({
+    where: { revisionId: id },
+    orderBy: { position: 'asc' },
+  });
+  const files = rows.map(({ path, encoding, content }) => ({
+    path,
+    text: unseal(content, z.string()),
+    encoding: encodingSchema.parse(encoding),
+  }));
+  return readInventory({ hostsFile, files });
+}
+
+// A revision never changes, and a draft is checked against the same one at every pause in typing.
+const recent = new Map<string, Inventory>();
+const RECENT_LIMIT = 8;
+
+export async function loadInventory(revision: StoredRevision): Promise<Inventory> {
+  const inventory = recent.get(revision.id) ?? (await readStored(revision));
+  recent.delete(revision.id);
+  recent.set(revision.id, inventory);
+  for (const id of [...recent.keys()].slice(0, -RECENT_LIMIT)) recent.delete(id);
+  return inventory;
+}
+
+export function requestFor(
+  { tag, treatAs }: { tag: string; treatAs?: string | null },
+  inventory: Inventory,
+): ClusterRequest {
+  return { inventory, tag, treatAs: treatAs ?? undefined };
+}
+
+/** The cluster as the core takes it, with the revision in force. */
+export async function clusterRequest(
+  cluster: ClusterRow,
+): Promise<{ request: ClusterRequest; revision: StoredRevision }> {
+  const revision = await loadRevision(db(), cluster.id, cluster.revision);
+  return { request: requestFor(cluster, await loadInventory(revision)), revision };
+}

@@ -1,0 +1,62 @@
+import type { Cluster, ClusterSummary, Report } from '@/lib/contract/clusters';
+import type { Page, PageQuery } from '@/lib/contract/common';
+import { checkCluster } from '@/lib/core';
+import { failuresTolerated } from '@/lib/core/cluster/quorum';
+import type { ClusterRequest } from '@/lib/core/model/request';
+import { OPEN } from '../changes/queries';
+import { db } from '../db/client';
+import { afterText, toPage } from '../paging';
+import { clusterRequest, loadCluster, type ClusterRow } from './inventories';
+
+function present({ id, name, tag, treatAs, inventoryPath, revision }: ClusterRow): Cluster {
+  return { id, name, tag, treatAs, inventoryPath, revision };
+}
+
+export async function getCluster(id: string): Promise<Cluster> {
+  return present(await loadCluster(id));
+}
+
+export async function listClusters(query: PageQuery): Promise<Page<ClusterSummary>> {
+  const rows = await db().cluster.findMany({
+    where: { name: afterText(query) },
+    orderBy: { name: 'asc' },
+    take: query.limit + 1,
+    include: {
+      _count: { select: { etcdMembers: { where: { leftAt: null } }, changes: { where: OPEN } } },
+    },
+  });
+  const revisions = await db().inventoryRevision.findMany({
+    where: { OR: rows.map(({ id, revision }) => ({ clusterId: id, number: revision })) },
+  });
+  return toPage(
+    rows,
+    query,
+    (row) => row.name,
+    (row) => ({
+      ...present(row),
+      hostCount: revisions.find(({ clusterId }) => clusterId === row.id)?.hostCount ?? 0,
+      etcdMembers: row._count.etcdMembers,
+      tolerated: failuresTolerated(row._count.etcdMembers),
+      openChanges: row._count.changes,
+    }),
+  );
+}
+
+export function reportOf(request: ClusterRequest): Report {
+  return { ...checkCluster(request), warnings: [...request.inventory.warnings] };
+}
+
+export async function getReport(clusterId: string): Promise<Report> {
+  return reportOf((await clusterRequest(await loadCluster(clusterId))).request);
+}
+
+/** The hosts of the revision in force, in inventory order, for pickers. */
+export async function listHostNames(
+  cluster: Cluster,
+): Promise<{ name: string; roles: string[] }[]> {
+  return db().host.findMany({
+    where: { revision: { clusterId: cluster.id, number: cluster.revision } },
+    orderBy: { position: 'asc' },
+    select: { name: true, roles: true },
+  });
+}

@@ -1,0 +1,89 @@
+import type { Person } from '@/lib/contract/common';
+import { checkCluster } from '@/lib/core';
+import { inventoryChecksum } from '@/lib/core/inventory';
+import type { Inventory } from '@/lib/core/model/inventory';
+import type { Transaction } from '../db/client';
+import { seal } from '../encryption';
+import { requestFor, type ClusterRow } from './inventories';
+
+/** One statement a group: Prisma takes seconds over the rows of a large inventory. */
+async function storeGroups(
+  tx: Transaction,
+  revisionId: string,
+  inventory: Inventory,
+): Promise<void> {
+  for (const [group, hosts] of inventory.members) {
+    await tx.$executeRaw`
+      INSERT INTO "GroupMembership" ("revisionId", "groupName", "position", "hostName")
+      SELECT ${revisionId}, ${group}, place - 1, name
+      FROM unnest(${hosts}::text[]) WITH ORDINALITY AS member(name, place)`;
+  }
+}
+
+/** A host that left and is listed again was rebuilt, and is a new member under its old name. */
+async function moveEtcdMembers(
+  tx: Transaction,
+  revision: { id: string; clusterId: string },
+  members: string[],
+  leaving: string[],
+): Promise<void> {
+  const { id, clusterId } = revision;
+  await tx.etcdMember.updateMany({
+    where: {
+      clusterId,
+      leftAt: null,
+      OR: [{ host: { notIn: members } }, { host: { in: leaving } }],
+    },
+    data: { leftAt: new Date(), leftRevisionId: id },
+  });
+  await tx.etcdMember.createMany({
+    data: members.map((host) => ({ clusterId, host, joinedRevisionId: id })),
+    // Those that stay are already there.
+    skipDuplicates: true,
+  });
+}
+
+/** Makes `inventory` the one in force, and returns its number. The caller holds the cluster's lock. */
+export async function recordRevision(
+  tx: Transaction,
+  user: Person,
+  cluster: ClusterRow,
+  inventory: Inventory,
+  change?: { id: string; leaving: string[] },
+): Promise<number> {
+  const report = checkCluster(requestFor(cluster, inventory));
+  const { source } = inventory;
+  const revision = await tx.inventoryRevision.create({
+    data: {
+      clusterId: cluster.id,
+      number: cluster.revision + 1,
+      hostsFile: source.hostsFile,
+      checksum: inventoryChecksum(source),
+      hostCount: inventory.hosts.size,
+      changeId: change?.id,
+      createdById: user.id,
+    },
+  });
+  const revisionId = revision.id;
+
+  await tx.inventoryFile.createMany({
+    data: source.files.map(({ path, encoding, text }, position) => ({
+      revisionId,
+      position,
+      path,
+      encoding,
+      content: seal(text),
+    })),
+  });
+  const reports = new Map(report.hosts.map((host) => [host.name, host]));
+  await tx.host.createMany({
+    data: [...inventory.hosts.keys()].map((name, position) => {
+      const { roles = [], address } = reports.get(name) ?? {};
+      return { revisionId, name, position, roles, address };
+    }),
+  });
+  await storeGroups(tx, revisionId, inventory);
+  await moveEtcdMembers(tx, revision, report.topology.etcd, change?.leaving ?? []);
+  await tx.cluster.update({ where: { id: cluster.id }, data: { revision: revision.number } });
+  return revision.number;
+}

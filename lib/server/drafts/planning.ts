@@ -1,0 +1,48 @@
+import type { DraftCheck, DrawnPlan } from '@/lib/contract/changes';
+import type { ApiProblem } from '@/lib/contract/common';
+import { buildPlan, parseChange } from '@/lib/core';
+import type { Plan } from '@/lib/core/model/plan';
+import { InputError } from '@/lib/core/model/problem';
+import type { PlanResult } from '@/lib/core/model/request';
+import { quorumTimelineSvg } from '@/lib/core/render';
+import { loadChange, type ChangeRow } from '../changes/store';
+import { clusterRequest, type StoredRevision } from '../clusters/inventories';
+import { unseal } from '../encryption';
+import { revealDraft, storedDraftSchema } from './concealment';
+import { toChange } from './to-change';
+
+export interface PlannedDraft {
+  result: PlanResult | null;
+  problems: ApiProblem[];
+  /** The inventory revision that it was planned against. */
+  base: StoredRevision;
+}
+
+export async function planDraft(row: ChangeRow): Promise<PlannedDraft> {
+  const { change, problems, locate } = toChange(revealDraft(unseal(row.draft, storedDraftSchema)));
+  const { request, revision: base } = await clusterRequest(row.cluster);
+  if (!change) return { result: null, problems, base };
+  try {
+    const { inventoryPath } = row.cluster;
+    const result = buildPlan({ ...request, inventoryPath, change: parseChange(change) });
+    return { result, problems, base };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { result: null, problems: [...error.problems.map(locate), ...problems], base };
+  }
+}
+
+export function drawn(plan: Plan): DrawnPlan {
+  return { plan, timelineSvg: quorumTimelineSvg(plan) };
+}
+
+export async function checkDraft(changeId: string): Promise<DraftCheck> {
+  const row = await loadChange(changeId);
+  const { result, problems } = await planDraft(row);
+  return {
+    version: row.draftVersion,
+    problems,
+    result: result && drawn(result.plan),
+    omittedSteps: result?.omittedSteps ?? [],
+  };
+}

@@ -1,0 +1,107 @@
+import type { ApiProblem } from '@/lib/contract/common';
+import type { Draft, DraftOperation, DraftStep } from '@/lib/contract/draft';
+import type { Change, StepEntry } from '@/lib/core/model/change';
+import { InputError, type Problem } from '@/lib/core/model/problem';
+import { maskText } from '@/lib/core/secrets';
+import { TOKEN } from './concealment';
+import { needed, toOperations } from './operations';
+import { resolveWindow } from './window';
+
+export const UNTITLED = 'Untitled change';
+const LONGEST_TITLE = 200;
+
+export interface Conversion {
+  /** Null where a problem leaves the operations or the steps in doubt. */
+  change: Change | null;
+  problems: ApiProblem[];
+  /** Ties a problem that the core finds in `change` to the field it came from. */
+  locate(problem: Problem): ApiProblem;
+}
+
+/** The title as lists show it, whatever has been typed. */
+export function titleOf(draft: Draft): string {
+  const title = maskText(draft.title).slice(0, LONGEST_TITLE);
+  return title.replace(/[\p{Cc}\p{Cs}]/gu, ' ').trim() || UNTITLED;
+}
+
+function toStepEntry(step: DraftStep): StepEntry {
+  switch (step.type) {
+    case 'generated':
+      return { generated: step.id };
+    case 'manual':
+      return { manual: needed(step.title, 'Say what the person does.') };
+    case 'hosts':
+      needed(step.hosts, 'Paste the hosts file as it is from this step on.');
+      return { hosts: step.hosts };
+    case 'run':
+      return {
+        run: needed(step.run, 'Type the command.'),
+        ...(step.on.trim() && { on: step.on.trim() }),
+        ...(step.title.trim() && { title: step.title.trim() }),
+      };
+  }
+}
+
+function refuseLostSecrets(item: DraftOperation | DraftStep): void {
+  const token = JSON.stringify(item).match(TOKEN)?.[0];
+  if (token) {
+    throw new InputError({ cause: `${token} is a secret of another draft. Type it again.` });
+  }
+}
+
+function located({ cause, file, line }: Problem, field?: string): ApiProblem {
+  return { cause: maskText(cause), file, line, field };
+}
+
+/** `draft` has its secrets revealed. A missing title or a bad window does not stop the planning. */
+export function toChange(draft: Draft): Conversion {
+  const problems: ApiProblem[] = [];
+  function attempt<T>(field: string, convert: () => T): T | undefined {
+    try {
+      return convert();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      problems.push(...error.problems.map((problem) => located(problem, field)));
+      return undefined;
+    }
+  }
+  function convertAll<Item extends DraftOperation | DraftStep, Value>(
+    items: Item[],
+    convert: (item: Item) => Value[],
+  ): { key: string; value: Value }[] {
+    return items.flatMap((item) => {
+      const values = attempt(item.key, () => {
+        refuseLostSecrets(item);
+        return convert(item);
+      });
+      return values?.map((value) => ({ key: item.key, value })) ?? [];
+    });
+  }
+
+  const operations = convertAll(draft.operations, toOperations);
+  const steps = convertAll(draft.steps ?? [], (step) => [toStepEntry(step)]);
+  if (draft.operations.length === 0 && !draft.steps?.length) {
+    problems.push({ cause: 'Add, remove or replace a host, or type a step of your own.' });
+  }
+  const plannable = problems.length === 0;
+  attempt('title', () => needed(draft.title, 'Give the change a title.'));
+  const window = attempt('window', () => resolveWindow(draft.window));
+
+  const change: Change = {
+    title: titleOf(draft),
+    ...(draft.description.trim() && { description: draft.description.trim() }),
+    ...(window && { window }),
+    ...(draft.unreachable.length > 0 && { unreachable: draft.unreachable }),
+    ...(operations.length > 0 && { operations: operations.map(({ value }) => value) }),
+    ...(draft.steps && { steps: steps.map(({ value }) => value) }),
+    ...(Object.keys(draft.estimates).length > 0 && { estimates: draft.estimates }),
+    ...(draft.preview && { preview: true }),
+  };
+
+  function locate(problem: Problem): ApiProblem {
+    const [section, index] = problem.path ?? [];
+    const list = section === 'operations' ? operations : section === 'steps' ? steps : null;
+    return located(problem, list ? list[Number(index)]?.key : section?.toString());
+  }
+  return { change: plannable ? change : null, problems, locate };
+}

@@ -1,0 +1,64 @@
+// What every page does before it renders. Layouts are not run on each navigation, so pages check.
+import { headers } from 'next/headers';
+import { notFound, redirect } from 'next/navigation';
+import { cache } from 'react';
+import type { User } from '@/lib/contract/accounts';
+import { pageQuerySchema, type PageQuery } from '@/lib/contract/common';
+import { currentUser } from './accounts/sessions';
+import { Refusal } from './errors';
+import type { Permission } from './permissions';
+import { PAGE_HEADER } from './settings';
+
+type SearchParams = Record<string, string | string[] | undefined>;
+
+export interface RouteProps<Param extends string = never> {
+  params: Promise<Record<Param, string>>;
+  searchParams: Promise<SearchParams>;
+}
+
+export const signedInUser = cache(async (): Promise<User | null> => currentUser(await headers()));
+
+export async function authorise(allowed: Permission): Promise<User> {
+  const user = await signedInUser();
+  if (!user) {
+    const next = (await headers()).get(PAGE_HEADER) ?? '/';
+    redirect(`/sign-in?${new URLSearchParams({ next })}`);
+  }
+  if (!allowed(user)) redirect('/forbidden');
+  return user;
+}
+
+export async function orNotFound<T>(work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Refusal && ['not-found', 'bad-request'].includes(error.code)) notFound();
+    throw error;
+  }
+}
+
+/** The `id` in the page's address. */
+export async function idParam({ params }: Pick<RouteProps<'id'>, 'params'>): Promise<string> {
+  const { id } = await params;
+  return /^[\w-]+$/.test(id) ? id : notFound();
+}
+
+export async function searchParam(
+  { searchParams }: Pick<RouteProps, 'searchParams'>,
+  name: string,
+): Promise<string | undefined> {
+  return [(await searchParams)[name]].flat()[0] || undefined;
+}
+
+export async function pageQuery(props: Pick<RouteProps, 'searchParams'>): Promise<PageQuery> {
+  const cursor = await searchParam(props, 'cursor');
+  return pageQuerySchema.safeParse({ cursor }).data ?? notFound();
+}
+
+/** Where to go after signing in: a path of this site, whatever `next` says. */
+export function localPath(next = '/'): string {
+  const base = 'http://quorate.invalid';
+  if (!URL.canParse(next, base)) return '/';
+  const { pathname, search } = new URL(next, base);
+  return pathname.replace(/^\/+/, '/').replace(/^(?!\/).*/, '/') + search;
+}
