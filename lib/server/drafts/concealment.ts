@@ -9,7 +9,7 @@ export const TOKEN = /<secret:[0-9a-f]{12}>/g;
 const LINE = /[^\r\n]+/g;
 const SEPARATOR = /[,;\t|]/;
 const SEPARATED_CELL = /[^,;\t|]*[,;\t|]?/g;
-const SPACED_CELL = /\s*\S+\s*/g;
+const SPACED_CELL = /\s*\S+\s*|\s+/g;
 
 /** A draft with tokens, and what each stands for. This is what is sealed and stored. */
 export const storedDraftSchema = z.object({
