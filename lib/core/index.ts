@@ -3,3 +3,4 @@ export { checkCluster } from './compose/check-cluster';
 export { parseChange } from './compose/parse-change';
 export { RULE_CATALOGUE } from './rules/catalogue';
 export type { RuleDescription } from './rules/rule';
+export { checkProcedure } from './procedure';

@@ -38,3 +38,8 @@ export function describeMachine(view: RunView, settings: Settings, host: string)
     sshPort: text('ansible_ssh_port') ?? text('ansible_port') ?? '22',
   };
 }
+
+/** The machine as the live member list shows it, which outranks what the inventory suggests. */
+export function withPeerAddress(machine: Machine, peerAddress: string): Machine {
+  return { ...machine, peerAddress, addressPresumed: false };
+}

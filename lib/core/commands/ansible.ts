@@ -65,6 +65,11 @@ function splitTags(values: string[]): string[] {
 export function readPlaybookCommand(args: readonly string[]): Action[] {
   const options = readOptions(args, PLAYBOOK_OPTIONS);
   if (options.has('--list')) return [{ type: 'read' }];
+  if (args.some((arg) => /^[–—]|[“”‘’]/.test(arg))) {
+    return [
+      unknown("it holds typographic dashes or quotes, which a shell does not read as - or '"),
+    ];
+  }
   if (options.unknown.length > 0) {
     return [unknown(`ansible-playbook has no option ${options.unknown[0]}, or it lacks its value`)];
   }

@@ -26,7 +26,7 @@ function addressIn(text: string): string | undefined {
 function readMemberReference(word: Word): MemberReference {
   if (isLiteral(word)) {
     return /^[\da-f]{1,16}$/i.test(word.text)
-      ? { by: 'id', id: word.text.toLowerCase() }
+      ? { by: 'id', id: word.text.toLowerCase().replace(/^0+/, '') }
       : { by: 'unknown' };
   }
   const commands = word.substitutions.flatMap((script) =>

@@ -79,6 +79,7 @@ export function buildPlan(request: PlanRequest): PlanResult {
   return {
     plan,
     finalInventory,
+    generatedOrder: generated.steps.map(({ id }) => id),
     inventories: new Map(
       steps.flatMap((step) => (step.kind === 'inventory' ? [[step.id, step.after]] : [])),
     ),

@@ -64,7 +64,7 @@ function titleOf(body: StepBody, script: string): string {
 }
 
 export function runStep(id: string, entry: Extract<StepEntry, { run: string }>): DraftStep {
-  const script = entry.run.replaceAll('\r\n', '\n');
+  const script = entry.run.replaceAll('\r\n', '\n').replace(/^\$ +/gm, '');
   const body = bodyOf(script);
   const where = entry.on
     ? { on: 'hosts' as const, hosts: [entry.on] }

@@ -59,3 +59,11 @@ export interface Cluster {
   rolesOf(host: string): Role[];
   machine(host: string): Machine;
 }
+
+/** A live etcd member, from the member list. */
+export interface ObservedMember {
+  /** Hex. */
+  id: string;
+  name: string;
+  peerAddress: string;
+}

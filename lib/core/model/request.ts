@@ -28,6 +28,8 @@ export interface PlanResult {
   finalInventory: Inventory;
   /** The planner's steps that the change's `steps` leave out. */
   omittedSteps: { id: string; title: string }[];
+  /** The `id` of each of the planner's steps, left out or not, in the planner's order. */
+  generatedOrder: string[];
 }
 
 export interface HostReport {

@@ -1,6 +1,7 @@
 import { describeCluster } from '../cluster';
+import { withPeerAddress } from '../cluster/machine';
 import { editInventory } from '../inventory';
-import type { Cluster, Machine } from '../model/cluster';
+import type { Cluster, Machine, ObservedMember } from '../model/cluster';
 import type { DraftStep, StepBody, StepText } from '../model/draft-step';
 import type { Expectation } from '../model/expectation';
 import type { Intent } from '../model/intent';
@@ -12,6 +13,8 @@ export interface PlannerInput {
   cluster: Cluster;
   intent: Intent;
   down: ReadonlySet<string>;
+  /** The live member list, by host. */
+  observed?: ReadonlyMap<string, ObservedMember>;
   inventoryPath: string;
   preview: boolean;
   mirrorUrls: (view: Cluster['view'], host: string) => string[];
@@ -34,6 +37,7 @@ export class Drafting {
   readonly decisions: string[] = [];
   readonly initial: Cluster;
   readonly intent: Intent;
+  readonly observed: ReadonlyMap<string, ObservedMember>;
   readonly inventoryPath: string;
   readonly mirrorUrls: PlannerInput['mirrorUrls'];
   phase: Phase = 'pre-check';
@@ -57,7 +61,9 @@ export class Drafting {
 
   private readonly idUses = new Map<string, number>();
 
-  constructor({ cluster, intent, down, inventoryPath, preview, mirrorUrls }: PlannerInput) {
+  constructor(input: PlannerInput) {
+    const { cluster, intent, down, inventoryPath, preview, mirrorUrls } = input;
+    this.observed = input.observed ?? new Map();
     this.mirrorUrls = mirrorUrls;
     this.initial = cluster;
     this.cluster = cluster;
@@ -66,7 +72,12 @@ export class Drafting {
     this.wantsPreview = preview;
     this.down = new Set(down);
     this.leaving = new Set(intent.departures.map(({ host }) => host));
-    this.members = cluster.etcdHosts.map((host) => cluster.machine(host));
+    this.members = cluster.etcdHosts.map((host) => {
+      const live = this.observed.get(host);
+      return live
+        ? withPeerAddress(cluster.machine(host), live.peerAddress)
+        : cluster.machine(host);
+    });
     this.controlPlanes = cluster.roles['control-plane'].map((host) => cluster.machine(host));
     this.knownToApiServers = this.members;
     this.joinEndpoints = new Set(cluster.roles['control-plane'].slice(0, 1));
@@ -83,6 +94,10 @@ export class Drafting {
 
   upHosts(machines: readonly Machine[]): string[] {
     return machines.map(({ host }) => host).filter((host) => !this.down.has(host));
+  }
+
+  peerAddressOf(host: string): string | null {
+    return this.members.find((member) => member.host === host)?.peerAddress ?? null;
   }
 
   isMember(host: string): boolean {

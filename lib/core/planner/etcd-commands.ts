@@ -68,7 +68,7 @@ export function moveLeadership(draft: Drafting, leavingHost: string): void {
 
 export function removeMemberByHand(draft: Drafting, host: string, which: EtcdClusterName): void {
   const { cluster, etcdHost } = draft;
-  const { peerAddress } = cluster.machine(host);
+  const peerAddress = draft.peerAddressOf(host);
   const name = which === 'events' ? 'the events etcd cluster' : 'etcd';
   const text = {
     id: `remove-member:${which}:${host}`,

@@ -13,7 +13,9 @@ export function pinDockerNames(draft: Drafting): void {
   if (cluster.settings.etcdDeployment !== 'docker') return;
   const edits = cluster.roles.etcd.flatMap((host, index): InventoryEdit[] => {
     if (pinnedName(cluster, host) !== undefined) return [];
-    const vars = new Map([['etcd_member_name', positionalName(index)]]);
+    const vars = new Map([
+      ['etcd_member_name', draft.observed.get(host)?.name || positionalName(index)],
+    ]);
     return [{ op: 'set-host-vars', host, vars }];
   });
   if (edits.length === 0) return;

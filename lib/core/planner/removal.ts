@@ -55,7 +55,7 @@ export function memberLookup(draft: Drafting, departure: Departure): Lookup & { 
   const { host, down } = departure;
   const removal = { host, members, hasFacts: !down, hasNode: isNode(cluster, host), targets: 1 };
   const lookup = lookUpMember(cluster, removal);
-  const { peerAddress } = cluster.machine(host);
+  const peerAddress = draft.peerAddressOf(host);
   if (lookup.found || peerAddress === null) return lookup;
 
   const peerUrl = httpsUrl(peerAddress, ETCD_PORTS.main.peer);

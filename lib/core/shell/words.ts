@@ -15,7 +15,15 @@ export function isLiteral(word: Word): boolean {
 }
 
 /** Shell text that this reader does not cover, or that a shell would refuse. */
-export class UnreadableShell extends Error {}
+export class UnreadableShell extends Error {
+  constructor(
+    reason: string,
+    /** A shell would ask for another line. */
+    readonly isUnfinished = false,
+  ) {
+    super(reason);
+  }
+}
 
 const WORD_END = /[\s;&|<>()]/;
 /** What people write in a procedure where the reader must fill something in. */
@@ -62,7 +70,7 @@ export class WordReader {
 
   private readSingleQuoted(): string {
     const end = this.source.indexOf("'", this.position + 1);
-    if (end < 0) throw new UnreadableShell('a single quote is never closed');
+    if (end < 0) throw new UnreadableShell('a single quote is never closed', true);
     const text = this.source.slice(this.position + 1, end);
     this.position = end + 1;
     return text;
@@ -72,7 +80,7 @@ export class WordReader {
     this.position += 1;
     while (this.source[this.position] !== '"') {
       if (this.position >= this.source.length) {
-        throw new UnreadableShell('a double quote is never closed');
+        throw new UnreadableShell('a double quote is never closed', true);
       }
       if (this.source[this.position] === '\\') word.text += this.readEscape(/["\\$`]/);
       else this.readExpansionOrCharacter(word);
@@ -136,6 +144,6 @@ export class WordReader {
       }
       if (open.length > DEEPEST_NESTING) throw new UnreadableShell('it is nested too deeply');
     }
-    throw new UnreadableShell('a $( is never closed');
+    throw new UnreadableShell('a $( is never closed', true);
   }
 }

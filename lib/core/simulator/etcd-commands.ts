@@ -17,7 +17,7 @@ function identify({ members }: Membership, reference: MemberReference): Member |
   if (reference.by === 'name') {
     return members.find(({ name }) => name.replace(/-events$/, '') === reference.name);
   }
-  return undefined;
+  return reference.by === 'id' ? members.find(({ id }) => id === reference.id) : undefined;
 }
 
 /** `leavesInventory` says which hosts the procedure drops, the best hint to whose ID is meant. */
@@ -28,7 +28,8 @@ export function removeMemberByHand(
 ): void {
   const membership = membershipOn(world, port);
   let member = identify(membership, reference);
-  if (!member && (reference.by === 'id' || reference.by === 'unknown')) {
+  const idsAreKnown = membership.members.every(({ id }) => id !== undefined);
+  if (!member && (reference.by === 'unknown' || (reference.by === 'id' && !idsAreKnown))) {
     member =
       membership.members.find(({ state }) => state === 'dead') ??
       membership.members.find(({ machine }) => leavesInventory(machine.host));
@@ -37,7 +38,7 @@ export function removeMemberByHand(
   } else if (!member) {
     world.record({
       type: 'unknown',
-      reason: 'its search matches no member that the inventory tells of',
+      reason: 'the member that it names is not among the known ones',
     });
   }
   if (!member) return;

@@ -6,6 +6,8 @@ export type MemberState = 'running' | 'stopped' | 'unstarted' | 'dead';
 
 export interface Member {
   machine: Machine;
+  /** Hex; known only where the member list was seen. */
+  id?: string;
   name: string;
   state: MemberState;
   learner: boolean;

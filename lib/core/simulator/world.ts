@@ -1,6 +1,7 @@
+import { withPeerAddress } from '../cluster/machine';
 import { memberName } from '../cluster/member-names';
 import { failuresTolerated, quorumOf } from '../cluster/quorum';
-import type { Cluster, Machine } from '../model/cluster';
+import type { Cluster, Machine, ObservedMember } from '../model/cluster';
 import type { Role } from '../model/roles';
 import type { Exit, Happening, Run, StepRef, TraceEvent, TraceMoment } from '../model/trace';
 import { Documents } from './documents';
@@ -22,6 +23,15 @@ export interface StartingPoint {
   down: ReadonlySet<string>;
   /** Members that were seen healthy. The health of the others that are not down is assumed. */
   seenHealthy?: ReadonlySet<string>;
+  /** The live member list, by host. */
+  observed?: ReadonlyMap<string, ObservedMember>;
+}
+
+function asObserved(member: Member, observed: StartingPoint['observed']): Member {
+  const live = observed?.get(member.machine.host);
+  if (!live) return member;
+  const machine = withPeerAddress(member.machine, live.peerAddress);
+  return { ...member, machine, id: live.id, name: live.name || member.name };
 }
 
 /** The running cluster, which is not the inventory: only playbooks and commands change it. */
@@ -58,7 +68,7 @@ export class World {
 
   private readonly assumedHealthy: Set<Member>;
 
-  constructor({ cluster, down, seenHealthy }: StartingPoint) {
+  constructor({ cluster, down, seenHealthy, observed }: StartingPoint) {
     this.cluster = cluster;
     this.noProxySource = cluster;
     this.down = new Set(down);
@@ -78,7 +88,7 @@ export class World {
         state: down.has(host) ? 'dead' : 'running',
         learner: false,
       }));
-    this.etcd = new Membership(members());
+    this.etcd = new Membership(members().map((one) => asObserved(one, observed)));
     this.eventsEtcd = new Membership(cluster.settings.eventsCluster ? members() : []);
     this.assumedHealthy = new Set(
       this.etcd.members.filter(({ machine }) => !seenHealthy?.has(machine.host)),

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import type { Change } from './change';
+import type { Plan } from './plan';
+import type { PlanRequest } from './request';
+
+/** Pasted shell text, or the text of the hosts file from that point on. */
+export const procedurePartSchema = z.union([
+  z.strictObject({ shell: z.string().max(200_000) }),
+  z.strictObject({ hosts: z.string() }),
+]);
+export type ProcedurePart = z.infer<typeof procedurePartSchema>;
+
+export interface ProcedureRequest extends Omit<PlanRequest, 'change' | 'stepInventories'> {
+  parts: ProcedurePart[];
+  title?: string;
+  unreachable?: string[];
+}
+
+/** The lines of one part that became one step. Parts count from 0 and lines from 1. */
+export interface ProcedureMark {
+  part: number;
+  firstLine: number;
+  lastLine: number;
+  /** The `id` of the step in the plan. */
+  step: string;
+  /** The `id` of each finding against that step. */
+  findings: string[];
+}
+
+/** The changes hold what the author typed, secrets included; the plans are masked. */
+export interface ProcedureResult {
+  change: Change;
+  plan: Plan;
+  marks: ProcedureMark[];
+  /** Lines taken for output, or for a command that is commented out. */
+  passedOver: { part: number; line: number }[];
+  /** Our own plan for the same end state. Absent where no host joins or leaves. */
+  suggestion?: { change: Change; plan: Plan };
+  noSuggestionBecause?: string;
+}

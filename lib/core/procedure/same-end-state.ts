@@ -1,0 +1,61 @@
+import { describeCluster } from '../cluster';
+import { isWithin, writtenGroup } from '../cluster/groups';
+import type { Operation } from '../model/change';
+import type { Cluster } from '../model/cluster';
+import type { Inventory } from '../model/inventory';
+import type { PlanResult } from '../model/request';
+import { ROLE_GROUP } from '../model/roles';
+import { valueToJson, type Json } from '../model/value';
+
+/** What is set on the host itself, inline or in `host_vars/`. */
+function ownVariables({ hosts, hostVarFiles }: Inventory, host: string): Record<string, Json> {
+  const tables = [
+    hosts.get(host)!.vars,
+    ...(hostVarFiles.get(host) ?? []).map((file) => file.variables),
+  ];
+  return Object.fromEntries(
+    tables.flatMap((table) => [...table].map(([name, { value }]) => [name, valueToJson(value)])),
+  );
+}
+
+function otherGroups({ inventory }: Cluster, host: string): string[] {
+  const roleGroups = [...Object.values(ROLE_GROUP), 'k8s_cluster'].map((group) =>
+    writtenGroup(inventory, group),
+  );
+  return inventory.hosts
+    .get(host)!
+    .groups.filter((group) => !roleGroups.some((role) => isWithin(inventory, role, group)));
+}
+
+/** The operations that end where a hand-written procedure was heading. */
+export function operationsForSameEnd(
+  start: Cluster,
+  { plan, finalInventory }: PlanResult,
+): Operation[] {
+  const end = describeCluster(finalInventory, start.release);
+  const kindOf = (cluster: Cluster, host: string): string =>
+    [...cluster.rolesOf(host), ...otherGroups(cluster, host).sort()].join();
+  const [left, joined] = [new Set(plan.hosts.leaving), new Set(plan.hosts.joining)];
+  const keepsRoles = (host: string): boolean =>
+    start.rolesOf(host).join() === end.rolesOf(host).join();
+
+  const leaving = start.hosts.filter((host) => left.has(host) || !keepsRoles(host));
+  const arriving = end.hosts.filter(
+    (host) => !keepsRoles(host) || (left.has(host) && joined.has(host)),
+  );
+  const operations: Operation[] = [];
+  for (const host of arriving) {
+    const vars = ownVariables(finalInventory, host);
+    const alike = leaving.filter((old) => kindOf(start, old) === kindOf(end, host));
+    const old = alike.includes(host) ? host : alike.find((name) => !arriving.includes(name));
+    if (old === undefined) {
+      operations.push({
+        add: { host, roles: end.rolesOf(host), groups: otherGroups(end, host), vars },
+      });
+    } else {
+      leaving.splice(leaving.indexOf(old), 1);
+      operations.push({ replace: { host: old, with: host, vars } });
+    }
+  }
+  return [...operations, ...leaving.map((host) => ({ remove: { host } }))];
+}
