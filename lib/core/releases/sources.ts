@@ -73,7 +73,7 @@ export const BEHAVIOUR_SOURCES: { [Field in keyof Behaviour]: FactSource<Behavio
   ),
   upgradeRefreshesEtcdServers: presence(
     [`${CONTROL_PLANE}/kubeadm-upgrade.yml`],
-    /init phase control-plane all|upgrade apply.*\n\s+--config=/,
+    /init phase control-plane all|upgrade apply.*(\n\s+--.*)*\n\s+--config=/,
     /upgrade apply/,
   ),
   firstControlPlane: firstOf(

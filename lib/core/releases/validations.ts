@@ -122,7 +122,7 @@ export const VALIDATION_FACTS: readonly ValidationFact[] = [
   fact('removed', 'containerd_config', { until: 'v2.27.1', ignorable }),
   fact('removed', 'etcd_kubeadm_enabled', {
     ...V2_28,
-    marker: /etcd_kubeadm_enabled is not defined/,
+    marker: /that: etcd_kubeadm_enabled is not defined/,
   }),
   fact('removed', 'kubelet_static_pod_path', { since: 'v2.31.0' }),
   fact('removed', 'eviction_hard_control_plane', { since: 'v2.32.0' }),

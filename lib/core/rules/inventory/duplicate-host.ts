@@ -4,6 +4,7 @@ import { stringVar } from '../../variables';
 import type { InventoryRule, Report } from '../rule';
 import { sshEndpoint } from './connection';
 import { groupBy, isIn, listOf, nodesOf, whereListed } from './nodes';
+import { relistedHosts } from './relisted-hosts';
 
 const ADDRESS_VARIABLES = ['ip', 'access_ip', 'ip6', 'access_ip6'];
 
@@ -29,30 +30,50 @@ export const duplicateHost: InventoryRule = {
   why: 'Kubespray would configure, or wipe, one machine as if it were another.',
   fix: 'Give each host its own name and address. Remove a host before its address is reused.',
   checkInventory(view) {
-    const claims = nodesOf(view).flatMap((host) => claimsOf(view, host));
-    const byValue = groupBy(claims, ({ kind, value, route }) => `${kind} ${value} ${route ?? ''}`);
-    const clashes = [...byValue.values()].filter((clash) => clash.length > 1);
-    // Hosts that share an address usually share their SSH endpoint too: say it once.
-    const distinct = [
-      ...groupBy(clashes, (clash) => clash.map(({ host }) => host).join(' ')).values(),
-    ].map(([first]) => first);
-
-    return [...groupBy(distinct, ([{ kind }]) => kind).values()].map((ofKind): Report => {
-      const [first] = ofKind;
-      const { kind } = first[0];
-      const cases = ofKind.map(
-        (clash) => `${clash[0].value} (${listOf(clash.map(({ host }) => host))})`,
-      );
-      return {
-        severity: 'block',
-        message: `More than one node has the same ${kind}: ${listOf(cases)}.`,
-        fix: FIXES[kind],
-        hosts: [...new Set(ofKind.flat().map(({ host }) => host))],
-        at: whereListed(view, first.at(-1)?.host),
-      };
-    });
+    return [...reusedNames(view), ...sharedClaims(view)];
   },
 };
+
+function reusedNames(view: RunView): Report[] {
+  const nodes = new Set(nodesOf(view));
+  const relisted = relistedHosts(view.inventory).filter(({ host }) => nodes.has(host));
+  if (!relisted[0]) return [];
+  const cases = relisted.map(({ host, lines }) => `${host} (lines ${lines.join(' and ')})`);
+  return [
+    {
+      severity: 'block',
+      message: `A name is listed twice with different addresses: ${listOf(cases)}. Ansible keeps only the last.`,
+      fix: 'Give each machine its own name, or delete the line that is out of date.',
+      hosts: [...new Set(relisted.map(({ host }) => host))],
+      at: { file: view.inventory.source.hostsFile, line: relisted[0].lines[1] },
+    },
+  ];
+}
+
+function sharedClaims(view: RunView): Report[] {
+  const claims = nodesOf(view).flatMap((host) => claimsOf(view, host));
+  const byValue = groupBy(claims, ({ kind, value, route }) => `${kind} ${value} ${route ?? ''}`);
+  const clashes = [...byValue.values()].filter((clash) => clash.length > 1);
+  // Hosts that share an address usually share their SSH endpoint too: say it once.
+  const distinct = [
+    ...groupBy(clashes, (clash) => clash.map(({ host }) => host).join(' ')).values(),
+  ].map(([first]) => first);
+
+  return [...groupBy(distinct, ([{ kind }]) => kind).values()].map((ofKind): Report => {
+    const [first] = ofKind;
+    const { kind } = first[0];
+    const cases = ofKind.map(
+      (clash) => `${clash[0].value} (${listOf(clash.map(({ host }) => host))})`,
+    );
+    return {
+      severity: 'block',
+      message: `More than one node has the same ${kind}: ${listOf(cases)}.`,
+      fix: FIXES[kind],
+      hosts: [...new Set(ofKind.flat().map(({ host }) => host))],
+      at: whereListed(view, first.at(-1)?.host),
+    };
+  });
+}
 
 function canonical(address: string): string {
   return address.includes(':') && ipaddr.IPv6.isValid(address)

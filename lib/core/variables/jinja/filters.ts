@@ -23,8 +23,16 @@ export interface Call {
 /** The one keyword argument that a filter may be given. */
 const KEYWORD = new Map(Object.entries({ default: 'boolean', d: 'boolean', map: 'attribute' }));
 
+const SELECTION = /^(select|reject)(attr)?$/;
+
+export function isFilter(name: string): boolean {
+  const takesMarkers = ['default', 'd', 'ternary', 'extract', 'map'].includes(name);
+  return takesMarkers || SELECTION.test(name) || VALUE_FILTERS.has(name);
+}
+
 export function applyFilter(name: string, subject: Operand, call: Call, budget: Budget): Operand {
-  const label = /^[\w.]{1,60}$/.test(name) ? `the ${name} filter` : 'a filter';
+  // `map` takes the name from a value, which must not be quoted.
+  const label = isFilter(name) ? `the ${name} filter` : 'a filter';
   if ([...call.named.keys()].some((keyword) => keyword !== KEYWORD.get(name))) {
     unsupported(`${label} with named arguments`);
   }
@@ -33,7 +41,7 @@ export function applyFilter(name: string, subject: Operand, call: Call, budget: 
   if (name === 'ternary') return ternary(subject, call.args, budget);
   if (name === 'extract') return extract(subject, call.args, budget);
   if (name === 'map') return mapItems(itemsOf(subject, budget), call, budget);
-  if (/^(select|reject)(attr)?$/.test(name)) {
+  if (SELECTION.test(name)) {
     return selectItems(name, itemsOf(subject, budget), call.args, budget);
   }
 

@@ -1,7 +1,7 @@
 import type { Value } from '../../model/value';
 import { type Budget, type Operand, wrongType } from './operand';
 import { plugins } from './plugin';
-import { areEqual, asText } from './python';
+import { areEqual, asText, keysOf, textKey } from './python';
 
 export function splitText(subject: Value, [separator]: Value[]): string[] {
   const text = asText(subject, 'split');
@@ -47,13 +47,13 @@ export const METHODS = plugins<Operand>({
       return joinText(parts, asText(separator, 'join'), budget);
     },
   ],
-  keys: [0, 0, (mapping) => [...asMapping(mapping, 'keys').keys()]],
+  keys: [0, 0, (mapping) => keysOf(asMapping(mapping, 'keys'))],
   values: [0, 0, (mapping) => [...asMapping(mapping, 'values').values()]],
   get: [
     1,
     2,
     (mapping, [key, fallback = null]) => {
-      const value = asMapping(mapping, 'get').get(asText(key, 'get'));
+      const value = asMapping(mapping, 'get').get(textKey(key));
       return value === undefined ? fallback : value;
     },
   ],

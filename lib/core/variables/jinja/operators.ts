@@ -17,6 +17,7 @@ import {
   compare,
   contains,
   numberIn,
+  textKey,
   toText,
 } from './python';
 
@@ -87,10 +88,8 @@ export function itemOf(container: Operand, key: Value): Operand {
 
   let item: Operand | undefined;
   if (container instanceof Map) {
-    // Keys are held as text, so a number could not be told from its digits.
-    if (typeof key !== 'string' || /^-?\d+$/.test(key)) unsupported('a key that is a number');
-    item = container.get(key);
-    if (item === undefined && DICT_METHODS.test(key)) unsupported('a method as a value');
+    item = container.get(textKey(key));
+    if (item === undefined && DICT_METHODS.test(textKey(key))) unsupported('a method as a value');
   } else if (container !== null) {
     const items = Array.isArray(container) ? container : asText(container as Value, 'an index');
     item = items.at(asInteger(key, 'an index'));

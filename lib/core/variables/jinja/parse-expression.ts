@@ -1,6 +1,8 @@
 import { Float, type Value } from '../../model/value';
+import { isFilter } from './filters';
 import { syntaxError, type Token } from './lexer';
 import { unsupported, type Budget } from './operand';
+import { isPredicate } from './predicates';
 import { checkedInteger } from './python';
 import type { Arguments, Expression } from './syntax';
 
@@ -95,13 +97,13 @@ export class ExpressionParser {
   }
 
   private filter(of: Expression): Expression {
-    const name = this.pluginName();
+    const name = this.pluginName('filter', isFilter);
     return { kind: 'filter', of, name, args: this.accept('(') ? this.args() : bare() };
   }
 
   private test(of: Expression): Expression {
     const negated = this.accept('not');
-    const name = this.pluginName();
+    const name = this.pluginName('test', isPredicate);
     const test: Expression = { kind: 'test', of, name, args: this.testArgs() };
     return negated ? { kind: 'not', of: test } : test;
   }
@@ -114,10 +116,12 @@ export class ExpressionParser {
     return next.kind !== 'symbol' || next.text === '[' ? bare(this.path()) : bare();
   }
 
-  private pluginName(): string {
+  /** Ansible refuses a name that does not exist even where it is never reached. */
+  private pluginName(kind: string, isKnown: (name: string) => boolean): string {
     let name = this.name();
     while (this.accept('.')) name += `.${this.name()}`;
-    return name.replace(/^ansible\.builtin\./, '');
+    name = name.replace(/^ansible\.builtin\./, '');
+    return isKnown(name) ? name : unsupported(`the ${name} ${kind}`);
   }
 
   private args(): Arguments {

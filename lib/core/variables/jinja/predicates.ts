@@ -72,6 +72,10 @@ const PREDICATES = plugins<boolean>({
   search: [1, 1, (value, [pattern], budget) => matches(value, pattern, false, budget)],
 });
 
+export function isPredicate(name: string): boolean {
+  return name === 'defined' || name === 'undefined' || PREDICATES.has(name);
+}
+
 export function applyPredicate(
   name: string,
   subject: Operand,
@@ -85,6 +89,6 @@ export function applyPredicate(
   }
   const values = args.map((arg) => settle(arg, budget));
   const predicate = PREDICATES.get(name);
-  const label = /^[\w.]{1,40}$/.test(name) ? `the ${name} test` : 'a test';
+  const label = predicate ? `the ${name} test` : 'a test';
   return runPlugin(predicate, label, settle(subject, budget), values, budget);
 }

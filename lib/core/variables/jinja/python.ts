@@ -51,7 +51,7 @@ export function compare(left: Value, right: Value): number {
 export function contains(container: Value, item: Value): boolean {
   if (Array.isArray(container)) return container.some((member) => areEqual(member, item));
   if (typeof item !== 'string') wrongType('"in"');
-  if (container instanceof Map) return container.has(item);
+  if (container instanceof Map) return container.has(textKey(item));
   return typeof container === 'string' ? container.includes(item) : wrongType('"in"');
 }
 
@@ -63,7 +63,7 @@ export function toText(value: Value): string {
   if (value instanceof Float) return floatText(value.value);
   if (Array.isArray(value)) return `[${value.map(represent).join(', ')}]`;
   if (value instanceof Map) {
-    const entries = [...value].map(([key, item]) => `${represent(key)}: ${represent(item)}`);
+    const entries = keysOf(value).map((key) => `${represent(key)}: ${represent(value.get(key)!)}`);
     return `{${entries.join(', ')}}`;
   }
   return typeof value === 'object' ? wrongType('text') : String(value);
@@ -91,10 +91,20 @@ export function asInteger(value: Value | undefined, what: string): number {
   return typeof value === 'number' ? value : wrongType(what);
 }
 
+/** Keys are held as text, so the number 1 or the boolean true could not be told from its spelling. */
+export function textKey(key: Value | undefined): string {
+  const isText = typeof key === 'string' && !/^(-?\d+|true|false|null)$/.test(key);
+  return isText ? key : unsupported('a key that may not be text');
+}
+
+export function keysOf(mapping: Map<string, Value>): string[] {
+  return [...mapping.keys()].map(textKey);
+}
+
 /** What a `for` loop would go through. */
 export function asItems(value: Value | undefined, what: string): Value[] {
   if (Array.isArray(value)) return value;
-  return value instanceof Map ? [...value.keys()] : [...asText(value, what)];
+  return value instanceof Map ? keysOf(value) : [...asText(value, what)];
 }
 
 export function typeName(value: Value): string {

@@ -6,6 +6,9 @@ import { isTemplate, parseTemplate } from './parse-template';
 import { isTruthy, toText } from './python';
 import type { Expression, Statement } from './syntax';
 
+/** It adds nothing to other text, but on its own Ansible refuses it. */
+const NOTHING = new Unknown('its "if" is false and has no "else"');
+
 /** Templates every string in a value. What cannot be known stays in its place, as a marker. */
 export function renderValue(raw: Value, scope: Scope): Operand {
   if (typeof raw === 'string') return isTemplate(raw) ? renderTemplate(raw, scope) : raw;
@@ -41,6 +44,7 @@ function finalNewlines(text: string): number {
 function concatenate(outputs: Operand[], { budget }: Scope): Operand {
   let text = '';
   for (const output of outputs) {
+    if (output === NOTHING) continue;
     if (output instanceof Undefined) return output;
     const part = orUnknown(() => toText(settle(output, budget)));
     if (part instanceof Unknown) return new Unknown(part.reason, text + part.prefix);
@@ -87,7 +91,7 @@ function run(
 /** `{{ 'text' if flag }}` prints nothing when the flag is false. */
 function outputOf(node: Expression, scope: Scope): Operand {
   if (node.kind !== 'conditional' || node.otherwise) return evaluate(node, scope);
-  return isTruthy(valueOf(node.test, scope)) ? evaluate(node.then, scope) : '';
+  return isTruthy(valueOf(node.test, scope)) ? evaluate(node.then, scope) : NOTHING;
 }
 
 function loopState(index: number, length: number): Operand {

@@ -11,6 +11,7 @@ import {
   checkedInteger,
   compare,
   numberIn,
+  textKey,
   toBoolean,
   toText,
   typeName,
@@ -69,7 +70,7 @@ function wrapAddress(value: Value): string {
 
 function entryList(value: Value): Value[] {
   return [...asMapping(value, 'dict2items')].map(
-    ([key, item]) => new Map(Object.entries({ key, value: item })),
+    ([key, item]) => new Map(Object.entries({ key: textKey(key), value: item })),
   );
 }
 
