@@ -51,6 +51,12 @@ test.each<[string, Record<string, string>, Record<string, string>]>([
   expect(appliedPatch(sourceFrom(before), sourceFrom(after))).not.toBe('');
 });
 
+test('thousands of added and removed lines give a patch of just those', () => {
+  const hosts = (name: string) => seeds(6000).map((n) => `${n % 2 ? name : 'kept'}${n}\n`);
+  const [before, after] = ['old', 'new'].map((name) => sourceFrom({ hosts: hosts(name).join('') }));
+  expect(appliedPatch(before, after).match(/^[-+]\w/gm)).toHaveLength(6000);
+});
+
 test('the patch applies in a folder deep inside a repository', () => {
   const repository = scratchFolder();
   execFileSync('git', ['init', '-q'], { cwd: repository, stdio: 'pipe' });
