@@ -1,7 +1,7 @@
 import { FileDiff, Terminal, UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMutation } from '@tanstack/react-query';
-import { api } from '@/lib/client/api';
+import { fetchHostsFile } from '@/lib/client/api';
 import { randomKey } from '@/lib/client/format';
 import type { DraftStep } from '@/lib/contract/draft';
 import { HOST_CHOICES } from '../clusters/host-choices';
@@ -89,7 +89,7 @@ export function AddStep({ clusterId, earlier, onAdd }: AddStepProps): ReactNode 
     async mutationFn() {
       const hosts =
         earlier.findLast((entry) => entry.type === 'hosts')?.hosts ??
-        (await api<{ text: string }>('GET', `/clusters/${clusterId}/hosts-file`)).text;
+        (await fetchHostsFile(clusterId));
       onAdd({ key: randomKey(), type: 'hosts', hosts });
     },
   });

@@ -13,12 +13,18 @@ import type { Editor } from './use-editor';
 
 const MOST_MINUTES = 10_000;
 
-function Estimate({ editor: { draft, edit }, step }: { editor: Editor; step: Step }): ReactNode {
+interface EstimateProps {
+  editor: Editor;
+  stepKey: string;
+  builtIn: number;
+}
+
+function Estimate({ editor: { draft, edit }, stepKey, builtIn }: EstimateProps): ReactNode {
   function setMinutes(typed: string): void {
-    const others = Object.entries(draft.estimates).filter(([id]) => id !== step.id);
+    const others = Object.entries(draft.estimates).filter(([id]) => id !== stepKey);
     const minutes = Math.min(MOST_MINUTES, Number(typed.replace(/\D/g, '')));
     edit({
-      estimates: Object.fromEntries(/\d/.test(typed) ? [...others, [step.id, minutes]] : others),
+      estimates: Object.fromEntries(/\d/.test(typed) ? [...others, [stepKey, minutes]] : others),
     });
   }
   return (
@@ -27,8 +33,8 @@ function Estimate({ editor: { draft, edit }, step }: { editor: Editor; step: Ste
       <input
         inputMode="numeric"
         className={`${CONTROL} text-ink w-12! px-1.5! text-right`}
-        placeholder={String(step.estimatedMinutes)}
-        value={draft.estimates[step.id] ?? ''}
+        placeholder={String(builtIn)}
+        value={draft.estimates[stepKey] ?? ''}
         onChange={({ target }) => setMinutes(target.value)}
       />
       min
@@ -63,7 +69,9 @@ export function StepRow({
 
   const controls = (
     <div className="flex flex-wrap items-center max-sm:pl-9">
-      {planned && <Estimate editor={editor} step={planned.step} />}
+      {planned && (
+        <Estimate editor={editor} stepKey={entry.key} builtIn={planned.step.estimatedMinutes} />
+      )}
       <IconButton
         icon={ArrowUp}
         label={`Move step ${number} up`}

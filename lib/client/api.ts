@@ -41,3 +41,8 @@ export async function api<Reply>(
 export function problemsOf(error: Error | null): ApiProblem[] {
   return error instanceof ApiError ? error.problems : [];
 }
+
+/** The hosts file in force, with tokens in place of its secrets. */
+export async function fetchHostsFile(clusterId: string): Promise<string> {
+  return (await api<{ text: string }>('GET', `/clusters/${clusterId}/hosts-file`)).text;
+}

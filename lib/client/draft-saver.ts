@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { savedDraftSchema, type Draft, type SavedDraft } from '@/lib/contract/draft';
 import { ApiError, api } from './api';
 import { randomKey } from './format';
+import { readFromTab, writeToTab } from './tab-storage';
 
 const PAUSE_MS = 400;
 const RETRY_MS = 3_000;
@@ -93,21 +94,11 @@ export class DraftSaver {
 }
 
 type Backup = z.infer<typeof backupSchema>;
-const storageKey = (changeId: string): string => `quorate-draft-${changeId}`;
 
 export function readBackup(changeId: string): Backup | undefined {
-  try {
-    return backupSchema.parse(JSON.parse(sessionStorage.getItem(storageKey(changeId)) ?? ''));
-  } catch {
-    return undefined;
-  }
+  return readFromTab(`draft-${changeId}`, backupSchema);
 }
 
 export function writeBackup(changeId: string, backup: Backup | null): void {
-  try {
-    if (backup) sessionStorage.setItem(storageKey(changeId), JSON.stringify(backup));
-    else sessionStorage.removeItem(storageKey(changeId));
-  } catch {
-    // Storage is full or forbidden. The editor still warns before the tab is left unsaved.
-  }
+  writeToTab(`draft-${changeId}`, backup);
 }

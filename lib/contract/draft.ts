@@ -57,7 +57,7 @@ export const draftSchema = z.strictObject({
   operations: z.array(draftOperationSchema).default([]),
   /** Null leaves the steps to the planner. */
   steps: z.array(draftStepSchema).nullable().default(null),
-  /** Minutes by step `id`. */
+  /** Minutes, by a generated step's `id` or an own step's `key`. */
   estimates: z.record(z.string(), z.number()).default({}),
   preview: z.boolean().default(false),
 });

@@ -12,7 +12,7 @@ export function spawnServe(args: string[], env = {}) {
     ([name]) => !/^(DATABASE_URL|QUORATE_)/.test(name),
   );
   const child = spawn(process.execPath, ['bin/quorate.js', 'serve', '--port', '0', ...args], {
-    env: { ...Object.fromEntries(inherited), ...env },
+    env: { ...Object.fromEntries(inherited), ...env, NODE_ENV: 'production' },
   });
   let output = '';
   const ended = once(child, 'close').then(([code]) => ({ code, output }));

@@ -39,6 +39,8 @@ const LOWEST = {
     'GET /clusters/{id}/revisions/{revision}/files',
     'GET /clusters/{id}/hosts-file',
     'POST /clusters/{id}/changes',
+    'POST /clusters/{id}/procedure-checks',
+    'POST /clusters/{id}/procedure-changes',
     'GET /changes/{id}/draft',
     'PUT /changes/{id}/draft',
     'POST /changes/{id}/submit',

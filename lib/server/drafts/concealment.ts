@@ -63,7 +63,7 @@ function concealTable(text: string, secrets: Secrets): string {
   });
 }
 
-function reveal(text: string, secrets: Secrets): string {
+export function reveal(text: string, secrets: Secrets): string {
   return text.replace(TOKEN, (token) => secrets[token] ?? token);
 }
 

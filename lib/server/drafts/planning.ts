@@ -1,5 +1,6 @@
 import type { DraftCheck, DrawnPlan } from '@/lib/contract/changes';
 import type { ApiProblem } from '@/lib/contract/common';
+import type { Draft } from '@/lib/contract/draft';
 import { buildPlan, parseChange } from '@/lib/core';
 import type { Plan } from '@/lib/core/model/plan';
 import { InputError } from '@/lib/core/model/problem';
@@ -9,26 +10,28 @@ import { loadChange, type ChangeRow } from '../changes/store';
 import { clusterRequest, type StoredRevision } from '../clusters/inventories';
 import { unseal } from '../encryption';
 import { revealDraft, storedDraftSchema } from './concealment';
-import { toChange } from './to-change';
+import { ownStepIds, toChange } from './to-change';
 
 export interface PlannedDraft {
   result: PlanResult | null;
   problems: ApiProblem[];
   /** The inventory revision that it was planned against. */
   base: StoredRevision;
+  draft: Draft;
 }
 
 export async function planDraft(row: ChangeRow): Promise<PlannedDraft> {
-  const { change, problems, locate } = toChange(revealDraft(unseal(row.draft, storedDraftSchema)));
+  const draft = revealDraft(unseal(row.draft, storedDraftSchema));
+  const { change, problems, locate } = toChange(draft);
   const { request, revision: base } = await clusterRequest(row.cluster);
-  if (!change) return { result: null, problems, base };
+  if (!change) return { result: null, problems, base, draft };
   try {
     const { inventoryPath } = row.cluster;
     const result = buildPlan({ ...request, inventoryPath, change: parseChange(change) });
-    return { result, problems, base };
+    return { result, problems, base, draft };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { result: null, problems: [...error.problems.map(locate), ...problems], base };
+    return { result: null, problems: [...error.problems.map(locate), ...problems], base, draft };
   }
 }
 
@@ -38,11 +41,13 @@ export function drawn(plan: Plan): DrawnPlan {
 
 export async function checkDraft(changeId: string): Promise<DraftCheck> {
   const row = await loadChange(changeId);
-  const { result, problems } = await planDraft(row);
+  const { result, problems, draft } = await planDraft(row);
   return {
     version: row.draftVersion,
     problems,
     result: result && drawn(result.plan),
     omittedSteps: result?.omittedSteps ?? [],
+    generatedOrder: result?.generatedOrder ?? [],
+    ownStepIds: Object.fromEntries(ownStepIds(draft)),
   };
 }

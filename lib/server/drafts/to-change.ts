@@ -42,6 +42,22 @@ function toStepEntry(step: DraftStep): StepEntry {
   }
 }
 
+/** The plan names an author's step by its place in the list; the draft, by a key that moves with it. */
+export function ownStepIds({ steps }: Draft): Map<string, string> {
+  return new Map(
+    steps?.flatMap(({ type, key }, index) =>
+      type === 'generated' ? [] : [[key, `own:${index + 1}`]],
+    ),
+  );
+}
+
+function estimatesById(draft: Draft): Record<string, number> {
+  const ids = ownStepIds(draft);
+  return Object.fromEntries(
+    Object.entries(draft.estimates).map(([key, minutes]) => [ids.get(key) ?? key, minutes]),
+  );
+}
+
 function refuseLostSecrets(item: DraftOperation | DraftStep): void {
   const token = JSON.stringify(item).match(TOKEN)?.[0];
   if (token) {
@@ -50,7 +66,9 @@ function refuseLostSecrets(item: DraftOperation | DraftStep): void {
 }
 
 function located({ cause, file, line }: Problem, field?: string): ApiProblem {
-  return { cause: maskText(cause), file, line, field };
+  // Beside its field, a problem needs no path into a change file that the author never saw.
+  const plain = cause.replace(/^(operations|steps)\[\d+\][\w.[\]]*: /, '');
+  return { cause: maskText(plain), file, line, field };
 }
 
 /** `draft` has its secrets revealed. A missing title or a bad window does not stop the planning. */
@@ -94,7 +112,7 @@ export function toChange(draft: Draft): Conversion {
     ...(draft.unreachable.length > 0 && { unreachable: draft.unreachable }),
     ...(operations.length > 0 && { operations: operations.map(({ value }) => value) }),
     ...(draft.steps && { steps: steps.map(({ value }) => value) }),
-    ...(Object.keys(draft.estimates).length > 0 && { estimates: draft.estimates }),
+    ...(Object.keys(draft.estimates).length > 0 && { estimates: estimatesById(draft) }),
     ...(draft.preview && { preview: true }),
   };
 

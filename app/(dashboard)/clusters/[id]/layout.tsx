@@ -16,6 +16,7 @@ const TABS = [
   { path: '/variables', label: 'Variables', allowed: canView },
   { path: '/inventory', label: 'Inventory', allowed: canView },
   { path: '/changes', label: 'Changes', allowed: canView },
+  { path: '/procedure', label: 'Check my procedure', allowed: canAuthor },
   { path: '/settings', label: 'Settings', allowed: canManageClusters },
 ];
 

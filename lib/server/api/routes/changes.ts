@@ -11,6 +11,11 @@ import {
 } from '@/lib/contract/changes';
 import { pageOf, pageQuerySchema } from '@/lib/contract/common';
 import { draftSaveSchema, draftSchema, savedDraftSchema } from '@/lib/contract/draft';
+import {
+  procedureChangeSchema,
+  procedureCheckSchema,
+  procedureSchema,
+} from '@/lib/contract/procedure';
 import { planSchema } from '@/lib/core/model/plan';
 import { listAuditEvents } from '../../audit';
 import { downloadStepInventory, getPlan } from '../../changes/plans';
@@ -20,6 +25,7 @@ import { loadChange } from '../../changes/store';
 import { submitChange } from '../../changes/submit';
 import { cancelChange, completeChange, decide, reopenChange } from '../../changes/transitions';
 import { checkDraft } from '../../drafts/planning';
+import { changeFromPasted, checkPasted } from '../../drafts/procedure';
 import { createChange, getDraft, saveDraft } from '../../drafts/saving';
 import { canAuthor, canDownloadInventory, canReview, canView } from '../../permissions';
 import { route } from '../route';
@@ -52,6 +58,25 @@ const DRAFT_ROUTES = [
     access: canView,
     reply: draftCheckSchema,
     handle: ({ params }) => checkDraft(params.id),
+  }),
+];
+
+const PROCEDURE_ROUTES = [
+  route('POST', '/clusters/{id}/procedure-checks', {
+    summary: 'Check pasted commands, with the inventory edits between them. Nothing is stored.',
+    access: canAuthor,
+    body: procedureSchema,
+    reply: procedureCheckSchema,
+    handle: ({ params, body }) => checkPasted(params.id, body),
+  }),
+  route('POST', '/clusters/{id}/procedure-changes', {
+    summary: 'Start a change from a pasted procedure, or from the plan for the same end state.',
+    access: canAuthor,
+    body: procedureChangeSchema,
+    reply: changeDetailSchema,
+    status: 201,
+    handle: async ({ user, params, body }) =>
+      getChange(user, await changeFromPasted(user, params.id, body)),
   }),
 ];
 
@@ -130,6 +155,7 @@ export const CHANGE_ROUTES = [
       listAuditEvents({ changeId: (await loadChange(params.id)).id }, query),
   }),
   ...DRAFT_ROUTES,
+  ...PROCEDURE_ROUTES,
   ...TRANSITION_ROUTES,
   route('GET', '/changes/{id}/revisions/{revision}/plan', {
     summary: 'The plan of a revision, which is a number or `draft`.',

@@ -1,0 +1,96 @@
+import AxeBuilder from '@axe-core/playwright';
+import { button, expect, installation, link, strictTest as test, visit } from './support/fixtures';
+
+let site;
+test.beforeAll(async () => (site = await installation(['--demo'])));
+test.afterAll(() => site.remove());
+
+test('the demo has a change in each state, and one person can play both parts', async ({
+  page,
+}) => {
+  await visit(page, `${site.origin}/changes`);
+  await button(page, 'Sign in as author').click();
+  const states = [
+    'Draft',
+    'In review',
+    'Blocked',
+    'Changes requested',
+    'Approved',
+    'Done',
+    'Cancelled',
+  ];
+  for (const state of states) await expect(page.getByRole('table')).toContainText(state);
+
+  await link(page, 'Replace cp3 with cp4').click();
+  await expect(page.getByText('Your role does not let you review changes.')).toBeVisible();
+  await button(page, 'Switch to the reviewer').click();
+  await expect(button(page, /^Approve/)).toBeEnabled();
+});
+
+test('a command is copied exactly', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'author' } });
+  const [change] = (
+    await (await page.request.get(`${site.origin}/api/v1/changes?status=approved`)).json()
+  ).items;
+  const plan = await (
+    await page.request.get(`${site.origin}/api/v1/changes/${change.id}/revisions/1/plan`)
+  ).json();
+
+  await visit(page, `${site.origin}/changes/${change.id}`);
+  await button(page, 'Copy').first().click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+    plan.steps.find(({ command }) => command).command,
+  );
+});
+
+async function everyPage(page) {
+  const list = async (path) =>
+    (await (await page.request.get(`${site.origin}/api/v1${path}`)).json()).items;
+  const cluster = (await list('/clusters')).find(({ revision }) => revision === 2);
+  const tabs = [
+    '',
+    '/hosts',
+    '/variables',
+    '/inventory',
+    '/inventory/2',
+    '/inventory/import',
+    '/changes',
+    '/procedure',
+    '/settings',
+  ];
+  const oneInEachState = new Map(
+    (await list('/changes')).reverse().map(({ id, status }) => [status, `/changes/${id}`]),
+  );
+  return [
+    ...['/sign-in', '/clusters', '/clusters/new', '/changes', '/rules', '/rules/etcd-odd-count'],
+    ...['/accounts', '/audit', '/profile', '/forbidden'],
+    ...tabs.map((tab) => `/clusters/${cluster.id}${tab}`),
+    ...['draft', 'in-review', 'changes-requested', 'approved'].map((status) =>
+      oneInEachState.get(status),
+    ),
+  ];
+}
+
+for (const [colorScheme, width] of [
+  ['light', 1280],
+  ['dark', 390],
+] as const) {
+  test(`every page passes axe and fits ${width} px, in ${colorScheme}`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 844 });
+    await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'admin' } });
+
+    for (const path of await everyPage(page)) {
+      await visit(page, site.origin + path);
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const serious = violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+      expect.soft(serious, path).toEqual([]);
+      expect
+        .soft(await page.evaluate(() => document.documentElement.scrollWidth), path)
+        .toBeLessThanOrEqual(width);
+    }
+  });
+}

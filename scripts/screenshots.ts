@@ -1,0 +1,47 @@
+// Takes the README's pictures from the demo, into docs/images. Run `npm run build` first.
+import { mkdirSync, rmSync } from 'node:fs';
+import { chromium, type Page } from '@playwright/test';
+import { launchOptions } from '@/e2e/support/chromium';
+import { serve, temporaryFolder } from '@/test/server/serve';
+
+async function capture(page: Page, name: string): Promise<void> {
+  await page.waitForLoadState('networkidle');
+  await page.screenshot({ path: `docs/images/${name}.png` });
+}
+
+async function captureAll(page: Page): Promise<void> {
+  async function open(list: string, name: string, role: string): Promise<void> {
+    await page.request.post('/api/v1/session/demo', { data: { role } });
+    await page.goto(list);
+    const address = await page.getByRole('link', { name, exact: true }).getAttribute('href');
+    await page.goto(address ?? '');
+  }
+
+  await open('/clusters', 'production', 'author');
+  await capture(page, 'cluster');
+
+  await open('/changes', 'Replace cp3 with cp4', 'reviewer');
+  await capture(page, 'review');
+
+  await open('/changes', 'Add a second control plane', 'author');
+  await page.waitForLoadState('networkidle');
+  await page.getByRole('button', { name: 'Edit', exact: true }).click();
+  await page.getByRole('button', { name: 'Start a new revision' }).click();
+  await page.getByRole('list', { name: 'Findings' }).waitFor();
+  await capture(page, 'draft');
+}
+
+mkdirSync('docs/images', { recursive: true });
+const folder = temporaryFolder();
+const server = await serve(['--demo', '--data-dir', folder]);
+try {
+  const browser = await chromium.launch(launchOptions());
+  const viewport = { width: 1280, height: 1000 };
+  await captureAll(
+    await browser.newPage({ baseURL: server.origin, viewport, timezoneId: 'Europe/Berlin' }),
+  );
+  await browser.close();
+} finally {
+  await server.stop();
+  rmSync(folder, { recursive: true });
+}
