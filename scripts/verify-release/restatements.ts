@@ -12,7 +12,7 @@ const RESTATEMENTS: [name: string, recognised: RegExp, expression: string][] = [
   [
     'kube_override_hostname',
     /'aws'/,
-    "{{ '' if cloud_provider | default('') == 'aws' else inventory_hostname }}",
+    "{{ none if cloud_provider | default('') == 'aws' else inventory_hostname }}",
   ],
   [
     'loadbalancer_apiserver_localhost',
