@@ -31,7 +31,6 @@ class HostReader {
 }
 
 function readEtcdDeployment(etcd: HostReader): Settings['etcdDeployment'] {
-  if (etcd.flag('etcd_kubeadm_enabled')) return 'kubeadm';
   const type = etcd.text('etcd_deployment_type');
   return type === 'kubeadm' || type === 'docker' ? type : 'host';
 }

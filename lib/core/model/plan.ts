@@ -55,7 +55,7 @@ export const stepSchema = z.discriminatedUnion('kind', [
     kind: z.literal('inventory'),
     /** A unified diff, relative to the folder of the hosts file. */
     patch: z.string(),
-    /** Secrets in `patch` are masked, so it no longer applies as it stands. */
+    /** `patch` hides secrets or stands for another encoding, so it does not apply as it is. */
     masked: z.boolean(),
     groups: z.record(z.string(), z.array(z.string())),
     /** Of the whole inventory after this step. */

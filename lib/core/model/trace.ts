@@ -90,6 +90,8 @@ export interface Exit {
   /** Its pods were evicted first; true also for a host that runs none. */
   drained: boolean;
   wiped: boolean;
+  /** Its Node, if it had one, was not deleted. */
+  keptNode: boolean;
 }
 
 /** One kind of holder whose addresses are wrong in the same way on several hosts. */

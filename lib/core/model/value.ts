@@ -27,7 +27,9 @@ export function valueFromJson(json: Json): Value {
   if (typeof json === 'number') return Number.isInteger(json) ? json : new Float(json);
   if (json === null || typeof json !== 'object') return json;
   if (Array.isArray(json)) return json.map(valueFromJson);
-  return mapFromJson(json);
+  const { __ansible_vault: ciphertext, __ansible_unsafe: unsafe } = json;
+  if (typeof ciphertext === 'string') return new VaultText(ciphertext);
+  return typeof unsafe === 'string' ? new UnsafeText(unsafe) : mapFromJson(json);
 }
 
 export function mapFromJson(json: Record<string, Json>): ValueMap {

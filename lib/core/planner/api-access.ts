@@ -1,10 +1,11 @@
 import { endpoint } from '../cluster/address';
 import { writtenGroup } from '../cluster/groups';
+import type { ConfigMapName } from '../model/action';
 import type { Machine } from '../model/cluster';
 import { allOf, sedLiteral, sh, Shell } from '../render/shell';
 import { listed } from '../text/words';
 import { CONTROLLER, onHosts, type Drafting } from './drafting';
-import { kubectl, onEachHost } from './tools';
+import { kubectl, namespaceOf, onEachHost, rewriteConfigMap } from './tools';
 
 export function addToBalancer(draft: Drafting, hosts: readonly string[]): void {
   if (draft.cluster.settings.balancer?.type !== 'external' || hosts.length === 0) return;
@@ -56,22 +57,20 @@ function swapScript(draft: Drafting, old: Machine, successor: Machine): Shell | 
   return sh`${`s|\\([^0-9]\\)${from}|\\1${endpoint(successor.bindAddress, apiPort)}|`}`;
 }
 
-function repointConfigMap(draft: Drafting, name: string, old: Machine, why: string): void {
+function repointConfigMap(draft: Drafting, name: ConfigMapName, old: Machine, why: string): void {
   const { cluster, kubectlHost } = draft;
-  const namespace = name === 'cluster-info' ? 'kube-public' : 'kube-system';
-  const client = sh`${kubectl(cluster, kubectlHost)} -n ${namespace}`;
+
   const text = {
     id: `repoint:${name}:${old.host}`,
     title: `Point ${name} at ${kubectlHost} instead of ${old.host}`,
     where: onHosts(kubectlHost),
     why,
     expected: `"configmap/${name} replaced". If it did not name ${old.host}, nothing changes.`,
-    onFailure: `Run it again, or make the same change with kubectl -n ${namespace} edit configmap ${name}.`,
+    onFailure: `Run it again, or make the same change with \`kubectl -n ${namespaceOf(name)} edit configmap ${name}\`.`,
     backout: `None needed: ${kubectlHost} serves the same API.`,
     estimatedMinutes: 1,
   };
-  const rewrite = (script: Shell): Shell =>
-    sh`${client} get configmap ${name} -o yaml | sed ${script} | ${client} replace -f -`;
+  const rewrite = (script: Shell): Shell => rewriteConfigMap(cluster, kubectlHost, name, script);
 
   const swap = swapScript(draft, old, cluster.machine(kubectlHost));
   if (swap) return draft.command(text, rewrite(swap));

@@ -1,5 +1,6 @@
 import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../cluster/address';
 import { allOf, sh } from '../render/shell';
+import { listed } from '../text/words';
 import { onHosts, type Drafting } from './drafting';
 import { etcdctl, etcdctlWithCertificates, installed } from './tools';
 
@@ -24,12 +25,12 @@ export function takeSnapshot(draft: Drafting): void {
       sh`${installed(cluster, etcdHost, 'etcdutl')} snapshot status "$snapshot" -w table`,
     ]),
   );
-  const etcdCertificates =
-    etcdDeployment === 'kubeadm' ? '' : `, and ${etcdCertDir} from ${etcdHost}`;
+  const etcdCertificates = etcdDeployment === 'kubeadm' ? '' : `${etcdCertDir} on ${etcdHost}`;
+  const originals = ['the snapshot', `${kubeCertDir} on ${draft.kubectlHost}`, etcdCertificates];
   draft.manual({
     id: 'snapshot-off-host',
     title: 'Copy the snapshot and the certificates off the cluster',
-    why: `A restore needs the snapshot, the certificate authorities and the secrets encryption key. Copy the snapshot, ${kubeCertDir} from ${draft.kubectlHost}${etcdCertificates}.`,
+    why: `A restore needs the snapshot, the certificate authorities and the secrets encryption key. Copy ${listed(originals.filter((one) => one !== ''))}.`,
     expected: 'The copies are in safe storage, and their checksums match the originals.',
     onFailure: 'Do not go on until they are.',
     backout: 'None needed.',

@@ -5,7 +5,7 @@ import { checkEtcdServers } from './checks/control-plane';
 import { reconcile } from './cluster-run';
 import { onHosts, type Drafting } from './drafting';
 import { coreGroups, gatherFacts, minutesFor, runPlaybook } from './playbook-runs';
-import { installed, kubectl } from './tools';
+import { installed, rewriteConfigMap } from './tools';
 
 const identity = (machine: Machine): string => machine.address ?? machine.host;
 
@@ -72,7 +72,7 @@ function restoreKubeProxy(draft: Drafting): void {
   const { cluster, kubectlHost } = draft;
   const { localProxy, balancer, hasKubeProxy, apiPort } = cluster.settings;
   if (!localProxy || balancer || !hasKubeProxy) return;
-  const client = sh`${kubectl(cluster, kubectlHost)} -n kube-system`;
+
   const script = `s|server: https://.*|server: https://127.0.0.1:${apiPort}|`;
   draft.command(
     {
@@ -85,7 +85,7 @@ function restoreKubeProxy(draft: Drafting): void {
       backout: 'None needed: this is the value that Kubespray sets.',
       estimatedMinutes: 1,
     },
-    sh`${client} get configmap kube-proxy -o yaml | sed ${script} | ${client} replace -f -`,
+    rewriteConfigMap(cluster, kubectlHost, 'kube-proxy', sh`${script}`),
   );
 }
 
@@ -142,7 +142,6 @@ export function refreshEtcdServers(draft: Drafting): void {
     refreshByHand(draft);
   } else {
     refreshWithUpgrade(draft);
-    checkEtcdServers(draft, draft.upHosts(draft.controlPlanes));
   }
   draft.knownToApiServers = draft.members;
 }
@@ -152,5 +151,11 @@ export function refreshBeforeRemoval(draft: Drafting, leavingHost: string): void
   const known = new Set(draft.knownToApiServers.map(identity));
   const staying = draft.members.filter(({ host }) => host !== leavingHost);
   const stayingAndKnown = staying.filter((member) => known.has(identity(member)));
-  if (stayingAndKnown.length < Math.min(2, staying.length)) refreshEtcdServers(draft);
+  if (stayingAndKnown.length >= Math.min(2, staying.length)) return;
+  draft.decide(
+    `The API servers learn the new members before ${leavingHost} leaves, because they would otherwise be left with ${stayingAndKnown.length === 0 ? 'none' : 'only one'}.`,
+  );
+  refreshEtcdServers(draft);
+  if (whyNotUpgrade(draft) === undefined)
+    checkEtcdServers(draft, draft.upHosts(draft.controlPlanes));
 }

@@ -3,6 +3,8 @@ import type { DraftStep } from '../model/draft-step';
 import { hasCoreRole } from '../model/intent';
 import { listed } from '../text/words';
 import {
+  checkAdvertisedAddresses,
+  checkEtcdServers,
   checkJoinEndpointsBefore,
   checkLeftovers,
   checkWorkerProxies,
@@ -51,6 +53,7 @@ function prepare(draft: Drafting, reach: Reach): void {
   checkRunningVersion(draft);
   checkAllNodes(draft);
   checkJoinEndpointsBefore(draft);
+  checkAdvertisedAddresses(draft);
   if (reach.fullRun) {
     checkEtcdMembers(draft);
     checkEtcdHealth(draft);
@@ -79,6 +82,10 @@ function verify(draft: Drafting, reach: Reach): void {
   if (reach.membership) {
     checkEtcdMembers(draft);
     checkEtcdHealth(draft);
+  }
+  const hasEtcdList = draft.cluster.settings.etcdDeployment !== 'kubeadm';
+  if (hasEtcdList && (reach.membership || reach.controlPlanes)) {
+    checkEtcdServers(draft, draft.upHosts(draft.controlPlanes));
   }
   if (reach.controlPlanes) checkWorkerProxies(draft);
   if (reach.coreDepartures.length > 0) checkLeftovers(draft);

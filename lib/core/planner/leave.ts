@@ -1,14 +1,14 @@
 import { hasCoreRole, type Departure } from '../model/intent';
 import { listed } from '../text/words';
 import { removeFromBalancer, repointJoinEndpoints } from './api-access';
-import { checkEtcdHealth, checkEtcdMembers } from './checks/etcd';
+
 import { checkNodes } from './checks/nodes';
 import { reconcile } from './cluster-run';
 import type { Drafting } from './drafting';
 import { moveLeadership, removeMemberByHand } from './etcd-commands';
 import { refreshBeforeRemoval } from './etcd-servers';
 import { putSurvivorFirst } from './first-host';
-import { drain, fence, removeByHand, removeNode, memberLookup } from './removal';
+import { confirmMemberLeft, drain, fence, removeByHand, removeNode, memberLookup } from './removal';
 import { chunked } from './schedule';
 
 const MOST_WORKER_BATCHES = 10;
@@ -71,6 +71,7 @@ function removeCoreHost(draft: Drafting, departure: Departure): void {
   const lookup = isMember ? memberLookup(draft, departure) : undefined;
   if (!lookup || lookup.found) {
     removeNode(draft, [host], { down, peerUrl: lookup?.peerUrl });
+    if (isMember) confirmMemberLeft(draft, host);
   } else {
     draft.decide(
       `${host} is removed step by step, because remove-node.yml on ${draft.cluster.release.tag} would not find its etcd member: ${lookup.reason}.`,
@@ -78,12 +79,8 @@ function removeCoreHost(draft: Drafting, departure: Departure): void {
     removeByHand(draft, departure);
   }
 
-  draft.members = draft.members.filter((member) => member.host !== host);
   draft.controlPlanes = draft.controlPlanes.filter((machine) => machine.host !== host);
-  if (isMember) {
-    checkEtcdMembers(draft);
-    checkEtcdHealth(draft);
-  }
+
   if (roles.some((role) => role !== 'etcd')) checkNodes(draft, { absent: [host] });
   unlist(draft, [host]);
   if (roles.includes('control-plane')) draft.unapplied.add('control-plane');

@@ -5,6 +5,7 @@ import type { Departure } from '../model/intent';
 import { sh } from '../render/shell';
 import { agree, listed } from '../text/words';
 import { runView } from '../variables';
+import { checkEtcdHealth, checkEtcdMembers } from './checks/etcd';
 import { onHosts, type Drafting } from './drafting';
 import { removeMemberByHand } from './etcd-commands';
 import { gatherFacts, minutesFor, runPlaybook } from './playbook-runs';
@@ -121,12 +122,19 @@ function wipe(draft: Drafting, host: string): void {
   );
 }
 
+export function confirmMemberLeft(draft: Drafting, host: string): void {
+  draft.members = draft.members.filter((member) => member.host !== host);
+  checkEtcdMembers(draft);
+  checkEtcdHealth(draft);
+}
+
 /** What `remove-node.yml` does, one command at a time. */
 export function removeByHand(draft: Drafting, { host, down }: Departure): void {
   const { kubectlHost, cluster } = draft;
   // reset.yml asserts the fact cache too, and facts are best gathered while the member is in place.
   if (!down) gatherFacts(draft);
   removeMemberByHand(draft, host, 'main');
+  confirmMemberLeft(draft, host);
   if (!down) wipe(draft, host);
   if (!isNode(cluster, host)) return;
   draft.command(

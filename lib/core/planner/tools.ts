@@ -1,6 +1,7 @@
 import { ETCD_PORTS, type EtcdClusterName } from '../cluster/address';
+import type { ConfigMapName } from '../model/action';
 import type { Cluster } from '../model/cluster';
-import { sh, type Shell } from '../render/shell';
+import { asWord, pipeline, sh, type Shell } from '../render/shell';
 import { stringVar } from '../variables';
 
 /** A program that Kubespray installs. sudo often drops `bin_dir` from PATH, so the path is full. */
@@ -57,5 +58,23 @@ export function onEachHost(
   script: Shell,
 ): Shell {
   const options = ['-i', inventoryPath, '-b', ...bastionOptions(cluster)];
-  return sh`ansible all ${options} ${`--limit=${limit.join(',')}`} -m raw -a ${script.text}`;
+  return sh`ansible all ${options} ${`--limit=${limit.join(',')}`} -m raw -a ${asWord(script)}`;
+}
+
+export function namespaceOf(name: ConfigMapName): string {
+  return name === 'cluster-info' ? 'kube-public' : 'kube-system';
+}
+
+export function rewriteConfigMap(
+  cluster: Cluster,
+  host: string,
+  name: ConfigMapName,
+  sedScript: Shell,
+): Shell {
+  const client = sh`${kubectl(cluster, host)} -n ${namespaceOf(name)}`;
+  return pipeline([
+    sh`${client} get configmap ${name} -o yaml`,
+    sh`sed ${sedScript}`,
+    sh`${client} replace -f -`,
+  ]);
 }

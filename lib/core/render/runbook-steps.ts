@@ -7,8 +7,8 @@ function actionBlocks(step: Step, plan: Plan): Block[] {
   if (step.kind !== 'inventory') return [{ type: 'code', language: 'sh', text: step.command }];
   const folder = plan.inventory.path.replace(/\/?[^/]*$/, '') || '.';
   const how = step.masked
-    ? `Make this edit by hand in \`${folder}\`. Secrets are masked, so the diff does not apply as it stands.`
-    : `Make this edit in \`${folder}\`, by hand or with \`patch -p1\` from that folder.`;
+    ? `Make this edit by hand in \`${folder}\`. The diff hides secrets or stands for a file in another encoding, so it does not apply as it is.`
+    : `Make this edit in \`${folder}\`, by hand or with \`git apply\` from that folder, which needs no repository.`;
   return [
     { type: 'paragraph', text: step.patch === '' ? 'The inventory stays as it is.' : how },
     ...(step.patch === '' ? [] : [{ type: 'code', language: 'diff', text: step.patch } as const]),

@@ -39,6 +39,18 @@ export function allOf(commands: readonly Shell[], layout: 'lines' | 'one-line' =
   return new Shell(commands.map((command) => command.text).join(separator));
 }
 
+export function pipeline(commands: readonly Shell[]): Shell {
+  return new Shell(commands.map((command) => command.text).join(' |\n  '));
+}
+
+/** The script as one word. Its own quotes turn double where that means the same, for legibility. */
+export function asWord(script: Shell): Shell {
+  const text = script.text.replace(/\\.|"[^"]*"|'([^']*)'/g, (whole, inside?: string) =>
+    inside === undefined || /["$`!]|\\(\\|$)/.test(inside) ? whole : `"${inside}"`,
+  );
+  return new Shell(quote(text));
+}
+
 /** Matches `text` literally in a sed basic regular expression. */
 export function sedLiteral(text: string): string {
   return text.replace(/[.[\]*^$\\]/g, '\\$&');

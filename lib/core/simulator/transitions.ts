@@ -16,7 +16,8 @@ function noteLeave(world: World, host: string, role: Role, wasUp: boolean): void
   world.record({ type: 'left', host, role, wasUp });
   world.passPointOfNoReturn();
   if (world.openExits.has(host)) return;
-  const exit = { host, step: world.step!, wasUp, drained: true, wiped: world.wiped.has(host) };
+  const wiped = world.wiped.has(host);
+  const exit = { host, step: world.step!, wasUp, drained: true, wiped, keptNode: true };
   world.exits.push(exit);
   world.openExits.set(host, exit);
 }
@@ -90,7 +91,10 @@ export function deleteNode(world: World, host: string): void {
     if (!world.nodes[role].delete(host)) continue;
     if (role !== 'calico-rr') noteIfLast(world, host, role);
     noteLeave(world, host, role, isUp);
-    world.openExits.get(host)!.drained = world.drained.has(host);
+    Object.assign(world.openExits.get(host)!, {
+      drained: world.drained.has(host),
+      keptNode: false,
+    });
   }
   // Nothing that a dead machine holds is read again; it is wiped before it returns.
   if (!isUp) retire(world, host);

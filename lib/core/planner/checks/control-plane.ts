@@ -59,7 +59,7 @@ export function checkEtcdServers(draft: Drafting, hosts: readonly string[]): voi
   for (const host of hosts) {
     draft.check(
       {
-        id: `check-etcd-servers:${host}`,
+        id: `check-etcd-servers:${draft.phase}:${host}`,
         title: `Check --etcd-servers of the API server on ${host}`,
         where: onHosts(host),
         why: 'Reads the running process, not the manifest: only a restarted API server uses the new list.',
@@ -113,6 +113,29 @@ export function checkJoinEndpointsBefore(draft: Drafting): void {
     why: 'cluster-info and kubeadm-config keep the API address from the day the cluster was made, whatever the inventory says now.',
     onFailure: `Edit that ConfigMap to name ${settings.balancer ? 'the balancer' : draft.kubectlHost} before going on.`,
   });
+}
+
+export function checkAdvertisedAddresses(draft: Drafting): void {
+  const { cluster, controlPlanes, kubectlHost } = draft;
+  const staying = controlPlanes.filter(
+    ({ host }) => !draft.leaving.has(host) && !draft.down.has(host),
+  );
+  const includes = staying.flatMap(({ bindAddress }) => bindAddress ?? []);
+  if (includes.length === 0 || !controlPlanes.some(({ host }) => draft.leaving.has(host))) return;
+  const output = '--output=jsonpath={.endpoints[*].addresses[*]}{"\\n"}';
+  draft.check(
+    {
+      id: 'advertised',
+      title: 'Check that each API server that stays advertises its own address',
+      where: onHosts(kubectlHost),
+      why: 'Pods reach the API through these addresses. If all advertise the one that leaves, DNS and every controller lose the API with it.',
+      expected: `The output holds ${listed(includes)}.`,
+      onFailure:
+        'Stop, and correct --advertise-address in kube-apiserver.yaml on the host that is missing.',
+    },
+    sh`${kubectl(cluster, kubectlHost)} -n default get endpointslice kubernetes ${output}`,
+    { type: 'text', includes, excludes: [] },
+  );
 }
 
 export function checkLeftovers(draft: Drafting): void {

@@ -1,6 +1,7 @@
 import { quorumOf } from '../../cluster/quorum';
+import { agree, listed } from '../../text/words';
 import type { PlanRule } from '../rule';
-import { atStep, grouped } from './trace-queries';
+import { atStep } from './trace-queries';
 
 export const etcdRestartPause: PlanRule = {
   id: 'etcd-restart-pause',
@@ -14,16 +15,18 @@ export const etcdRestartPause: PlanRule = {
   checkPlan({ trace }) {
     if (trace.moments.length === 1) return 'not-applicable';
     const pauses = trace.moments.filter(({ pause }) => pause);
-    return grouped(pauses, ({ step }) => step!.id).map(([{ step, label, voters, up }]) =>
-      atStep(
-        step!,
-        `stalls the API for a moment (${label}): ${up.length} of ${voters.length} members are up, and quorum needs ${quorumOf(voters.length)}. It ends when they have started.`,
-        {
-          severity: 'acknowledge',
-          fix: 'Declare a short API stall in the change, and keep deployments paused.',
-          hosts: voters,
-        },
-      ),
-    );
+    const [first] = pauses;
+    if (!first) return [];
+    const { step, label, voters, up } = first;
+    const numbers = [...new Set(pauses.map((moment) => String(moment.step!.number)))];
+    const again = numbers.slice(1);
+    const repeats =
+      again.length > 0
+        ? ` The same happens in ${agree(again, 'step', 'steps')} ${listed(again)}.`
+        : '';
+    const says = `stalls the API for a moment (${label}): ${up.length} of ${voters.length} members are up, and quorum needs ${quorumOf(voters.length)}. It ends when they have started.${repeats}`;
+    return [
+      atStep(step!, says, { severity: 'acknowledge', fix: etcdRestartPause.fix, hosts: voters }),
+    ];
   },
 };

@@ -18,29 +18,8 @@ export function takenNames({ intent }: PlanContext): Report[] {
   ];
 }
 
-function kubeadmGroups({ cluster, trace }: PlanContext): Report[] {
-  const { roles, settings } = trace.end.cluster;
-  const hasChanged = (['control-plane', 'etcd'] as const).some(
-    (role) => roles[role].join() !== cluster.roles[role].join(),
-  );
-  if (settings.etcdDeployment !== 'kubeadm' || !hasChanged || roles.etcd.length === 0) return [];
-  const hosts = [
-    ...roles['control-plane'].filter((host) => !roles.etcd.includes(host)),
-    ...roles.etcd.filter((host) => !roles['control-plane'].includes(host)),
-  ];
-  if (hosts.length === 0) return [];
-  return [
-    {
-      severity: 'block',
-      message: `With kubeadm-managed etcd every control plane is a member and no other host is, but ${listed(hosts)} would be in only one of kube_control_plane and etcd. Kubespray counts and removes members by the etcd group.`,
-      fix: 'Give each of these hosts both roles, or neither.',
-      hosts,
-    },
-  ];
-}
-
 /** Old names are mapped host by host, so a host outside the limit never reaches its real group. */
-function oldNamesUnderLimit({ trace }: PlanContext): Report[] {
+export function groupsUnderChange({ trace }: PlanContext): Report[] {
   const run = trace.runs.find(({ cluster, inLimit }) => {
     const isOld = !hasHosts(cluster.inventory, 'kube_control_plane');
     return isOld && !cluster.roles['control-plane'].every(inLimit);
@@ -51,8 +30,4 @@ function oldNamesUnderLimit({ trace }: PlanContext): Report[] {
   return [
     atStep(run.step, says, { severity: 'block', fix: `Rename ${oldName} to kube_control_plane.` }),
   ];
-}
-
-export function groupsUnderChange(context: PlanContext): Report[] {
-  return [...kubeadmGroups(context), ...oldNamesUnderLimit(context)];
 }

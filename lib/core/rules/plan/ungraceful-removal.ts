@@ -16,13 +16,16 @@ export const ungracefulRemoval: PlanRule = {
   fix: 'For a live host, use the normal removal. For a dead one, power it off and wipe it before it is used again.',
   upstream: ['playbooks/remove_node.yml'],
   checkPlan({ trace }) {
-    const { exits, cluster } = trace.end;
+    const { exits, holders } = trace.end;
+    const nodes = new Set([
+      ...holders['control-plane'],
+      ...holders.worker,
+      ...holders['calico-rr'],
+    ]);
     if (exits.length === 0) return 'not-applicable';
     // A host that gives up only its etcd seat is not leaving.
     const rough = exits.filter(
-      (exit) =>
-        skipped(exit) !== '' &&
-        !(exit.drained && exit.wasUp && cluster.rolesOf(exit.host).length > 0),
+      (exit) => skipped(exit) !== '' && !(exit.keptNode && nodes.has(exit.host)),
     );
     return grouped(rough, (exit) => `${exit.step.id} ${exit.wasUp} ${skipped(exit)}`).map(
       (group) => {

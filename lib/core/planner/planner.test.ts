@@ -1,0 +1,183 @@
+import { expect, test } from 'vitest';
+import { buildPlan } from '@/lib/core';
+import { hostVariables } from '@/lib/core/inventory';
+import { VaultText } from '@/lib/core/model/value';
+import {
+  add,
+  blockingRules,
+  clusterFiles,
+  connection,
+  planFor,
+  playbookRuns,
+  remove,
+  replace,
+  requestFor,
+  STACKED,
+} from '@/test/plans';
+
+const commandOf = (plan, id) => plan.steps.find((step) => step.id.startsWith(id))?.command;
+const finalInventory = (operations, cluster) =>
+  buildPlan(requestFor({ operations }, cluster)).finalInventory;
+
+test('commands take their paths from the inventory’s variables', () => {
+  const vars = {
+    bin_dir: '/opt/bin',
+    etcd_config_dir: '/srv/etcd',
+    kube_config_dir: '/srv/my kube',
+  };
+  const plan = planFor([replace('cp3', 'cp4')], { vars });
+  expect(commandOf(plan, 'members')).toBe(
+    '/opt/bin/etcdctl --cacert=/srv/etcd/ssl/ca.pem --cert=/srv/etcd/ssl/admin-cp1.pem --key=/srv/etcd/ssl/admin-cp1-key.pem --endpoints=https://127.0.0.1:2379 member list -w table',
+  );
+  expect(commandOf(plan, 'nodes')).toBe(
+    "/opt/bin/kubectl --kubeconfig='/srv/my kube/admin.conf' get nodes -o wide",
+  );
+});
+
+test('kubeadm etcd is reached with kubeadm’s certificates', () => {
+  const plan = planFor([replace('cp3', 'cp4')], { vars: { etcd_deployment_type: 'kubeadm' } });
+  expect(commandOf(plan, 'members')).toContain('--cert=/etc/kubernetes/ssl/etcd/server.crt');
+});
+
+test('kubectl is given the Node’s name, and Ansible the inventory’s', () => {
+  const plan = planFor([remove('w3')], {
+    hostVars: { w3: { kube_override_hostname: 'w3.example.com' } },
+  });
+  expect(commandOf(plan, 'drain')).toContain('drain node/w3.example.com ');
+  expect(playbookRuns(plan)).toEqual(['remove-node.yml -e {"node":"w3","skip_confirmation":true}']);
+});
+
+test('a control plane and a worker share one cluster.yml run', () => {
+  expect(playbookRuns(planFor([add('w4'), add('cp4', ['control-plane'])]))).toEqual([
+    'cluster.yml',
+  ]);
+});
+
+test('two replacements go from three members to five and back', () => {
+  const plan = planFor([replace('cp1', 'cp4'), replace('cp2', 'cp5')]);
+  expect(Math.max(...plan.timeline.map(({ voters }) => voters.length))).toBe(5);
+  expect(plan.topology.after.etcd).toEqual(['cp3', 'cp4', 'cp5']);
+  expect(blockingRules(plan)).toEqual([]);
+});
+
+test('an air-gapped join keeps the download host and tries the mirrors', () => {
+  const vars = {
+    download_run_once: true,
+    files_repo: 'http://files.example.com',
+    dl_k8s_io_url: '{{ files_repo }}/k8s',
+  };
+  const plan = planFor([add('w4')], { vars });
+  expect(playbookRuns(plan)).toContain('scale.yml --limit=w4,cp1');
+  expect(commandOf(plan, 'mirrors')).toContain('http://files.example.com/');
+});
+
+test('kube-vip needs no change to a balancer', () => {
+  const balancer = { loadbalancer_apiserver: { address: '192.0.2.100', port: 6443 } };
+  const vip = {
+    kube_vip_enabled: true,
+    kube_vip_controlplane_enabled: true,
+    kube_vip_address: '192.0.2.100',
+  };
+  const ids = (vars) =>
+    planFor([replace('cp1', 'cp4')], { vars })
+      .steps.map(({ id }) => id)
+      .filter((id) => /^(balancer|repoint)/.test(id));
+  expect(ids(balancer)).toEqual(['balancer-add:cp4', 'balancer-remove:cp1']);
+  expect(ids({ ...balancer, ...vip })).toEqual([]);
+});
+
+test('an unpinned version is never handed to upgrade-cluster.yml', () => {
+  const plan = planFor([replace('cp3', 'cp4')], {
+    files: { 'hosts.ini': clusterFiles()['hosts.ini'] },
+  });
+  expect(playbookRuns(plan).join()).not.toContain('upgrade-cluster.yml');
+  expect(blockingRules(plan)).toEqual([]);
+});
+
+test('on v2.25 an address that is part of another is removed by its peer URL', () => {
+  const cluster = { tag: 'v2.25.1', hostVars: { cp3: { ip: '192.0.2.1' } } };
+  const plan = planFor([replace('cp3', 'cp4')], cluster);
+  expect(playbookRuns(plan).join()).not.toContain('remove-node.yml');
+  expect(commandOf(plan, 'remove-member')).toContain('grep -F https://192.0.2.1:2380');
+  expect(blockingRules(plan)).toEqual([]);
+});
+
+test('hosts known only by DNS name can still be replaced', () => {
+  const byName = (host) => ({ ip: undefined, ansible_host: `${host}.example.com` });
+  const hostVars = Object.fromEntries(['cp1', 'cp2', 'cp3'].map((host) => [host, byName(host)]));
+  const operations = [replace('cp1', 'cp4', { vars: { ansible_host: 'cp4.example.com' } })];
+  for (const tag of ['v2.26.1', 'v2.30.0']) {
+    const { findings } = planFor(operations, { hostVars, tag });
+    expect(findings.map(({ rule }) => rule)).toEqual(['etcd-restart-pause', 'evidence-missing']);
+  }
+});
+
+test('a replacement takes over the old host’s groups, and a rebuilt host its variables', () => {
+  const files = clusterFiles();
+  files['hosts.ini'] += '\n[gpu]\nw1\nw2\n';
+  files['host_vars/w2.yml'] = '# rack 7\nnode_labels: { rack: "7" }\n';
+  const after = finalInventory(
+    [replace('w1', 'w4'), replace('w2', 'w2', { vars: { ip: '203.0.113.2' } })],
+    { files },
+  );
+  expect(after.members.get('gpu').toSorted()).toEqual(['w2', 'w4']);
+  expect(hostVariables(after, 'w2').get('ip')).toBe('203.0.113.2');
+  expect(after.source.files.find(({ path }) => path === 'host_vars/w2.yml').text).toContain(
+    '# rack 7',
+  );
+});
+
+test('a password reaches the inventory but not the plan', () => {
+  const vars = {
+    ...connection('w4'),
+    ansible_password: 'hunter2',
+    token: { __ansible_vault: '$ANSIBLE_VAULT;1.1;AES256\n3030\n' },
+  };
+  const { plan, finalInventory: after } = buildPlan(
+    requestFor({ operations: [add('w4', ['worker'], { vars })] }),
+  );
+  expect(JSON.stringify(plan)).not.toContain('hunter2');
+  expect(hostVariables(after, 'w4').get('ansible_password')).toBe('hunter2');
+  expect(hostVariables(after, 'w4').get('token')).toBeInstanceOf(VaultText);
+});
+
+test('a password in the author’s own command is masked', () => {
+  const steps = [
+    { run: 'ansible-playbook -i h -b cluster.yml -e ansible_become_pass=hunter2' },
+    { run: 'x --password=hunter2' },
+  ];
+  expect(JSON.stringify(planFor({ steps }))).not.toContain('hunter2');
+});
+
+test('the preview is optional, comes before the join and changes nothing', () => {
+  const plan = planFor({ operations: [add('w4')], preview: true });
+  expect(playbookRuns(plan).slice(1)).toEqual([
+    'scale.yml --limit=w4 --check --diff',
+    'scale.yml --limit=w4',
+  ]);
+  expect(plan.steps.find(({ id }) => id === 'preview').optional).toBe(true);
+  expect(plan.verdict).toBe('ready');
+});
+
+test('a playbook step tells its plays, its hosts and its delegates', () => {
+  const { effects } = planFor([add('w4')]).steps.find(({ id }) => id === 'join:w4');
+  expect(effects).toMatchObject({ touches: { names: ['w4'] }, delegates: ['cp1'], restarts: [] });
+  expect(effects.plays.find(({ name }) => name.startsWith('Upload')).hosts.count).toBe(0);
+});
+
+test('an estimate can be adjusted', () => {
+  const plan = planFor({ operations: [add('w4')], estimates: { 'join:w4': 45 } });
+  expect(plan.steps.find(({ id }) => id === 'join:w4').estimatedMinutes).toBe(45);
+});
+
+test.each([
+  [{ operations: [remove('w1'), replace('w1', 'w4')] }, /already leaves/],
+  [{ operations: [add('w4')], unreachable: ['w9'] }, /w9 is not a cluster host/],
+  [
+    { operations: [add('cp4', STACKED, { groups: ['kube_node'] })] },
+    /would also give cp4 the role worker/,
+  ],
+  [{ operations: [add('w4')], steps: [{ generated: 'gone' }] }, /no step "gone"/],
+])('%j is unusable input', (change, cause) => {
+  expect(() => planFor(change)).toThrow(cause);
+});

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { add, findingsOf, planFor, replace, STACKED } from '@/test/plans';
+
+const found = (change, cluster) => findingsOf(planFor(change, cluster), 'etcd-restart-pause');
+const addControlPlane = [add('cp4', ['control-plane'])];
+
+test('restarting half of four members stalls the API', () => {
+  expect(found([replace('cp3', 'cp4')])[0].message).toContain(
+    '2 of 4 members are up, and quorum needs 3',
+  );
+});
+
+test('three members restart one at a time without a stall', () => {
+  expect(found(addControlPlane)).toEqual([]);
+});
+
+test('v2.26 restarts all members at once', () => {
+  expect(found(addControlPlane, { tag: 'v2.26.1' })[0].message).toContain('0 of 3 members are up');
+});
+
+test('nothing restarts when neither membership nor certificates change', () => {
+  expect(
+    found(addControlPlane, { tag: 'v2.26.1', vars: { force_etcd_cert_refresh: false } }),
+  ).toEqual([]);
+});
+
+test('growing from one stalls, unless kubeadm joins the member as a learner', () => {
+  const grow = [add('cp2', STACKED), add('cp3', STACKED)];
+  expect(found(grow, { controlPlanes: ['cp1'] })).toHaveLength(1);
+  expect(
+    found(grow, { controlPlanes: ['cp1'], vars: { etcd_deployment_type: 'kubeadm' } }),
+  ).toEqual([]);
+});

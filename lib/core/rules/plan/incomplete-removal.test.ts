@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { blockingRules, findingsOf, hosts, planFor, playbook, replace } from '@/test/plans';
+
+const messages = (change, cluster) =>
+  findingsOf(planFor(change, cluster), 'incomplete-removal').map(({ message }) => message);
+
+function without(pattern, operations, cluster) {
+  const kept = planFor(operations, cluster).steps.filter(({ id }) => !pattern.test(id));
+  return messages({ operations, steps: kept.map(({ id }) => ({ generated: id })) }, cluster);
+}
+
+test('kubectl delete node leaves the etcd member', () => {
+  const steps = [
+    { run: 'kubectl delete node cp3' },
+    hosts({ controlPlanes: ['cp1', 'cp2', 'cp4'] }),
+    playbook('cluster.yml'),
+  ];
+  expect(messages({ steps })).toContainEqual(
+    expect.stringContaining('cp3 leaves but stays an etcd member'),
+  );
+});
+
+test('dropping a host from the inventory leaves its Node', () => {
+  expect(messages({ steps: [hosts({ workers: ['w1', 'w2'] })] })).toEqual([
+    'w3 leaves but stays a Node in the cluster.',
+  ]);
+});
+
+test.each([
+  [/^refresh/, 'cp3', {}, '--etcd-servers on cp1, cp2 and cp4'],
+  [/^reconcile/, 'cp3', {}, 'the local API proxy on w1, w2 and w3'],
+  [/^repoint:cluster-info/, 'cp1', {}, 'the cluster-info ConfigMap'],
+  [/^remove-member:events/, 'cp3', { etcd_events_cluster_enabled: true }, 'events etcd cluster'],
+  [
+    /^repoint:kubelet/,
+    'cp1',
+    { loadbalancer_apiserver_localhost: false },
+    'kubelet.conf on w1, w2 and w3',
+  ],
+])('without the step %s, replacing %s leaves something behind', (step, host, vars, leftover) => {
+  expect(messages([replace(host, 'cp4')], { vars })).toEqual([]);
+  expect(without(step, [replace(host, 'cp4')], { vars })).toContainEqual(
+    expect.stringContaining(leftover),
+  );
+});
+
+test('removing the only member that the API servers know cuts them off', () => {
+  const cluster = { controlPlanes: ['cp1'], etcd: ['e1'] };
+  expect(without(/^refresh$/, [replace('e1', 'e2')], cluster)).toContainEqual(
+    expect.stringContaining('cuts it off from etcd'),
+  );
+});
+
+test('on v2.31 a member that is not found is skipped silently, and that is caught', () => {
+  const steps = [
+    playbook(`remove-node.yml -e '{"node":"cp3","etcd_peer_url":"https://192.0.2.99:2380"}'`),
+  ];
+  expect(messages({ steps }, { tag: 'v2.31.0' })[0]).toContain(
+    'it looks for https://192.0.2.99:2380',
+  );
+});
+
+test('an edit that cannot be followed is unknown, not a leftover', () => {
+  const operations = [replace('cp1', 'cp4')];
+  const steps = planFor(operations).steps.map(({ id }) =>
+    id.startsWith('repoint:cluster-info')
+      ? { run: 'kubectl -n kube-public edit cm cluster-info' }
+      : { generated: id },
+  );
+  const plan = planFor({ operations, steps });
+  expect(blockingRules(plan)).toEqual([]);
+  expect(findingsOf(plan, 'unknown-command')).toHaveLength(1);
+});

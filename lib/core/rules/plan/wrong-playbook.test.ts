@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { CONTROL_PLANES, findingsOf, hosts, planFor, playbook, WORKERS } from '@/test/plans';
+
+const facts = playbook('playbooks/facts.yml');
+const withCp4 = hosts({ controlPlanes: [...CONTROL_PLANES, 'cp4'], etcd: CONTROL_PLANES });
+const withW4 = hosts({ workers: [...WORKERS, 'w4'] });
+const found = (steps, cluster) =>
+  findingsOf(planFor({ steps }, cluster), 'wrong-playbook').map(({ message }) => message);
+
+test.each([
+  ['scale.yml --limit=cp4', 'scale.yml never joins a host in that role'],
+  ['upgrade-cluster.yml', 'upgrade-cluster.yml never joins'],
+  ['cluster.yml --limit=cp4', 'new secrets encryption key'],
+  ['cluster.yml --tags=control-plane', 'its tags leave out part of the join'],
+])('%s cannot join a control plane', (args, reason) => {
+  expect(found([withCp4, facts, playbook(args)])).toEqual([expect.stringContaining(reason)]);
+});
+
+test('a tagged run before the real one does no harm', () => {
+  expect(found([withW4, playbook('scale.yml --tags download'), playbook('scale.yml')])).toEqual([]);
+});
+
+test('there is no facts.yml at the root', () => {
+  expect(
+    findingsOf(planFor({ steps: [playbook('facts.yml')] }), 'wrong-playbook')[0].fix,
+  ).toContain('playbooks/facts.yml');
+});
+
+test('remove_node.yml exists at the root only from v2.29.1', () => {
+  const steps = [playbook('remove_node.yml -e node=w3')];
+  expect(found(steps, { tag: 'v2.29.0' })).toHaveLength(1);
+  expect(found(steps, { tag: 'v2.29.1' })).toEqual([]);
+});
+
+test('with kubeadm etcd and flannel a new worker needs a control plane in the limit', () => {
+  const cluster = { vars: { etcd_deployment_type: 'kubeadm', kube_network_plugin: 'flannel' } };
+  expect(found([withW4, facts, playbook('scale.yml -l w4')], cluster)).toHaveLength(1);
+  expect(found([withW4, facts, playbook('scale.yml -l w4,cp1')], cluster)).toEqual([]);
+});
+
+test('recover-control-plane.yml needs both of its groups', () => {
+  expect(found([playbook('recover-control-plane.yml')])[0]).toContain(
+    'broken_etcd and broken_kube_control_plane',
+  );
+});
