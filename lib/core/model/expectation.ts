@@ -27,3 +27,22 @@ export const expectationSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('read-by-person') }),
 ]);
 export type Expectation = z.infer<typeof expectationSchema>;
+
+/** Printed after a check whose pass rests on something being absent, which a cut-off paste would fake. */
+export const END_OF_OUTPUT = 'end of output';
+
+export function provesAnAbsence(expectation: Expectation): boolean {
+  if (expectation.type === 'nodes') return expectation.absent.length > 0;
+  if (expectation.type === 'text') return expectation.excludes.length > 0;
+  return expectation.type === 'empty';
+}
+
+export const checkResultSchema = z.object({
+  outcome: z.enum(['pass', 'fail', 'cannot-tell']),
+  /** One sentence. */
+  summary: z.string(),
+  /** What differs from the expectation, or could not be seen. Empty on a pass. */
+  differences: z.array(z.object({ subject: z.string(), expected: z.string(), found: z.string() })),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
+export type Difference = CheckResult['differences'][number];
