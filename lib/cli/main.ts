@@ -7,6 +7,11 @@ import { registerPlan } from './commands/plan';
 import { registerVars } from './commands/vars';
 import { EXIT, warn } from './output';
 
+// A reader such as `head` may close the pipe early; that is no fault of ours.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 function buildProgram(): Command {
   const program = new Command('quorate')
     .description('Plan and check node changes on Kubespray clusters.')
@@ -22,10 +27,6 @@ function buildProgram(): Command {
 }
 
 export async function main(argv: string[]): Promise<void> {
-  // A reader such as `head` may close the pipe early; that is no fault of ours.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
   try {
     await buildProgram().parseAsync(argv, { from: 'user' });
   } catch (error) {

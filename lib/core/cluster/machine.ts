@@ -1,6 +1,6 @@
 import type { Machine, Settings } from '../model/cluster';
 import type { RunView } from '../model/variables';
-import { booleanVar, stringVar } from '../variables';
+import { booleanVar, isSetByUser, stringVar } from '../variables';
 import { isIpAddress, isLoopback } from './address';
 
 export interface DeclaredAddresses {
@@ -17,6 +17,12 @@ export function declaredAddresses(view: RunView, host: string): DeclaredAddresse
   return { ip: read('ip'), accessIp: read('access_ip') };
 }
 
+export function nodeNameOf(view: RunView, host: string): string {
+  const name = 'kube_override_hostname';
+  // The default is a template for the host's own name, and not worth evaluating thousands of times.
+  return (isSetByUser(view, host, name) && stringVar(view, host, name)) || host;
+}
+
 export function describeMachine(view: RunView, settings: Settings, host: string): Machine {
   const text = (name: string): string | undefined => stringVar(view, host, name);
   const sshHost = text('ansible_ssh_host') ?? text('ansible_host') ?? host;
@@ -29,7 +35,7 @@ export function describeMachine(view: RunView, settings: Settings, host: string)
   const address = accessIp ?? bindAddress;
   return {
     host,
-    nodeName: text('kube_override_hostname') || host,
+    nodeName: nodeNameOf(view, host),
     address,
     bindAddress,
     peerAddress: settings.etcdDeployment === 'kubeadm' ? bindAddress : address,

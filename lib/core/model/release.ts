@@ -20,6 +20,8 @@ export interface Behaviour {
   evenEtcdAssert: 'preinstall' | 'validate-inventory';
   /** A limited run asserts that hosts outside the limit have cached facts. */
   assertsFactCache: boolean;
+  /** A limited run forgets the facts' addresses of hosts outside the play, whatever is cached. */
+  limitHidesAddresses: boolean;
   removalWithoutNode: 'resets-workers' | 'refused';
   /** etcd restarts half its members at a time, not all at once. */
   throttlesEtcdRestarts: boolean;

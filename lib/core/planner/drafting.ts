@@ -3,11 +3,11 @@ import { withPeerAddress } from '../cluster/machine';
 import { editInventory } from '../inventory';
 import type { Cluster, Machine, ObservedMember } from '../model/cluster';
 import type { DraftStep, StepBody, StepText } from '../model/draft-step';
-import type { Expectation } from '../model/expectation';
+import { END_OF_OUTPUT, provesAnAbsence, type Expectation } from '../model/expectation';
 import type { Intent } from '../model/intent';
 import type { InventoryEdit } from '../model/inventory';
 import type { Phase, Place } from '../model/plan';
-import type { Shell } from '../render/shell';
+import { allOf, sh, type Shell } from '../render/shell';
 
 export interface PlannerInput {
   cluster: Cluster;
@@ -132,7 +132,11 @@ export class Drafting {
 
   check(text: CheckText, command: Shell, expectation: Expectation): void {
     const common = { backout: 'None needed: it only reads.', estimatedMinutes: 1 };
-    this.add({ ...common, ...text }, { kind: 'check', command: command.text, expectation });
+    // Output that was cut short would look like the absence that the check is after.
+    const isMarked = provesAnAbsence(expectation);
+    const whole = isMarked ? allOf([command, sh`echo ${END_OF_OUTPUT}`]) : command;
+    const expected = text.expected + (isMarked ? ` The last line is "${END_OF_OUTPUT}".` : '');
+    this.add({ ...common, ...text, expected }, { kind: 'check', command: whole.text, expectation });
   }
 
   manual(text: Omit<Text, 'where'>): void {

@@ -17,6 +17,7 @@ const OLDEST: Release = {
     factsPlaybookValidates: false,
     evenEtcdAssert: 'preinstall',
     assertsFactCache: false,
+    limitHidesAddresses: false,
     removalWithoutNode: 'resets-workers',
     throttlesEtcdRestarts: false,
     memberLookup: 'ip-substring',
@@ -38,9 +39,17 @@ const CHANGES: ReleaseChange[] = [
     tag: 'v2.26.0',
     ansiblePackage: '9.8.0',
     kubeVersion: { default: 'v1.30.4', minimum: 'v1.28.0' },
-    behaviour: { memberLookup: 'ip-word', upgradeRefreshesEtcdServers: false },
+    behaviour: {
+      limitHidesAddresses: true,
+      memberLookup: 'ip-word',
+      upgradeRefreshesEtcdServers: false,
+    },
   },
-  { tag: 'v2.26.1', kubeVersion: { default: 'v1.30.6' } },
+  {
+    tag: 'v2.26.1',
+    kubeVersion: { default: 'v1.30.6' },
+    behaviour: { limitHidesAddresses: false },
+  },
   {
     tag: 'v2.27.0',
     ansiblePackage: '9.13.0',

@@ -48,6 +48,11 @@ export const BEHAVIOUR_SOURCES: { [Field in keyof Behaviour]: FactSource<Behavio
     ['preinstall', /groups\.etcd .*divisibleby 2/],
   ),
   assertsFactCache: presence([PREINSTALL], /ansible_limit is defined/, /assert:/),
+  limitHidesAddresses: presence(
+    ['roles/kubespray-defaults/tasks/fallback_ips.yml', ...DEFAULTS],
+    /set search_hosts = \(ansible_play_hosts_all/,
+    /kube_config_dir:/,
+  ),
   removalWithoutNode: firstOf(
     ['playbooks/remove_node.yml'],
     ['refused', /- node is defined/],

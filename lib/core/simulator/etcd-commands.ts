@@ -1,6 +1,7 @@
 import { ETCD_PORTS } from '../cluster/address';
 import type { Action, MemberReference } from '../model/action';
 import type { Member, Membership } from './membership';
+import { unlistedMachine } from './starting-point';
 import { addMember, removeMember, restartMembers, startMember } from './transitions';
 import type { World } from './world';
 
@@ -62,16 +63,7 @@ export function addMemberByHand(world: World, action: ActionOf<'member-add'>): v
   const listed = cluster.roles.etcd
     .map((host) => cluster.machine(host))
     .find(({ peerAddress }) => peerAddress === address);
-  const machine = listed ?? {
-    host: name,
-    nodeName: name,
-    address,
-    bindAddress: address,
-    peerAddress: address,
-    addressPresumed: false,
-    sshHost: address,
-    sshPort: '22',
-  };
+  const machine = listed ?? unlistedMachine(name, address);
   if (world.etcd.members.some((member) => member.machine.peerAddress === address)) {
     world.record({
       type: 'unknown',

@@ -11,7 +11,10 @@ import { act, visitHosts, type Setting } from './actions';
 import { changeInventory } from './inventory-step';
 import { hostsOf } from './membership';
 import { findCutOff, findMismatches, writeInitialDocuments } from './references';
-import { StepEffects, World, type StartingPoint } from './world';
+import type { StartingPoint } from './starting-point';
+import { StepEffects, World } from './world';
+
+export type { StartingPoint };
 
 function actionsOf(step: DraftStep, reader: CommandReader): Action[] {
   switch (step.kind) {

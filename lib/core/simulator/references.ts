@@ -73,7 +73,11 @@ function serverAt(world: World, { address, port }: Endpoint): Server | undefined
 function nameFor(world: World, address: string): string | undefined {
   const owner = world.everSeen.find((machine) => isAt(machine, address));
   if (owner) return owner.host;
-  const isBalancer = world.cluster.settings.balancer?.names.includes(address);
+  const { cluster } = world;
+  // A host that is listed and has yet to join is no leftover.
+  const expected = [...cluster.etcdHosts, ...cluster.roles['control-plane']];
+  if (expected.some((host) => isAt(cluster.machine(host), address))) return undefined;
+  const isBalancer = cluster.settings.balancer?.names.includes(address);
   return isIpAddress(address) && !isBalancer ? address : undefined;
 }
 

@@ -1,11 +1,10 @@
-import { withPeerAddress } from '../cluster/machine';
-import { memberName } from '../cluster/member-names';
 import { failuresTolerated, quorumOf } from '../cluster/quorum';
-import type { Cluster, Machine, ObservedMember } from '../model/cluster';
+import type { Cluster, Machine } from '../model/cluster';
 import type { Role } from '../model/roles';
 import type { Exit, Happening, Run, StepRef, TraceEvent, TraceMoment } from '../model/trace';
 import { Documents } from './documents';
 import { hostsOf, Membership, type Member } from './membership';
+import { listedMembers, startingMembers, type StartingPoint } from './starting-point';
 
 export const NODE_ROLES = ['control-plane', 'worker', 'calico-rr'] as const;
 export type NodeRole = (typeof NODE_ROLES)[number];
@@ -16,22 +15,6 @@ export class StepEffects {
   readonly delegates = new Set<string>();
   readonly restarts = new Set<string>();
   readonly plays: { name: string; pattern: string; hosts: readonly string[] }[] = [];
-}
-
-export interface StartingPoint {
-  cluster: Cluster;
-  down: ReadonlySet<string>;
-  /** Members that were seen healthy. The health of the others that are not down is assumed. */
-  seenHealthy?: ReadonlySet<string>;
-  /** The live member list, by host. */
-  observed?: ReadonlyMap<string, ObservedMember>;
-}
-
-function asObserved(member: Member, observed: StartingPoint['observed']): Member {
-  const live = observed?.get(member.machine.host);
-  if (!live) return member;
-  const machine = withPeerAddress(member.machine, live.peerAddress);
-  return { ...member, machine, id: live.id, name: live.name || member.name };
 }
 
 /** The running cluster, which is not the inventory: only playbooks and commands change it. */
@@ -68,7 +51,8 @@ export class World {
 
   private readonly assumedHealthy: Set<Member>;
 
-  constructor({ cluster, down, seenHealthy, observed }: StartingPoint) {
+  constructor(start: StartingPoint) {
+    const { cluster, down } = start;
     this.cluster = cluster;
     this.noProxySource = cluster;
     this.down = new Set(down);
@@ -81,18 +65,14 @@ export class World {
       this.apiServers.set(host, cluster.machine(host));
       this.kubeadmFiles.set(host, cluster);
     }
-    const members = (): Member[] =>
-      cluster.etcdHosts.map((host) => ({
-        machine: cluster.machine(host),
-        name: memberName(cluster, host),
-        state: down.has(host) ? 'dead' : 'running',
-        learner: false,
-      }));
-    this.etcd = new Membership(members().map((one) => asObserved(one, observed)));
-    this.eventsEtcd = new Membership(cluster.settings.eventsCluster ? members() : []);
+    this.etcd = new Membership(startingMembers(start));
+    this.eventsEtcd = new Membership(cluster.settings.eventsCluster ? listedMembers(start) : []);
     this.assumedHealthy = new Set(
-      this.etcd.members.filter(({ machine }) => !seenHealthy?.has(machine.host)),
+      listedMembers(start).flatMap(({ machine: { host } }) =>
+        start.seenHealthy?.has(host) ? [] : (this.etcd.find(host) ?? []),
+      ),
     );
+    for (const host of this.etcd.notRunning) this.down.add(host);
     this.everSeen = [...this.apiServers.values(), ...this.etcd.members.map((one) => one.machine)];
   }
 

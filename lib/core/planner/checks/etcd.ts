@@ -73,7 +73,7 @@ export function checkEtcdAlarms(draft: Drafting): void {
       title: 'Check that etcd has no alarm',
       where: onHosts(draft.etcdHost),
       why: 'A NOSPACE or CORRUPT alarm stops writes, and a new member would inherit it.',
-      expected: 'No output.',
+      expected: 'No alarm is listed.',
       onFailure: 'Stop, and clear the cause of the alarm first.',
     },
     sh`${etcdctl(draft.cluster, draft.etcdHost)} alarm list`,

@@ -1,3 +1,4 @@
+import { nodeNameOf } from '../../cluster/machine';
 import { sh } from '../../render/shell';
 import { agree, listed } from '../../text/words';
 import { onHosts, type Drafting } from '../drafting';
@@ -17,10 +18,10 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
   if (hosts.length === 0) return;
   const { cluster, kubectlHost } = draft;
   const nodeNames = (names: readonly string[]): string[] =>
-    names.map((host) => cluster.machine(host).nodeName);
+    names.map((host) => nodeNameOf(cluster.view, host));
   const isGone = ready.length === 0;
   const names = listed(nodeNames(hosts));
-  // The full list proves an absence: no output at all could also be a command that never ran.
+  // Only the full list can prove an absence.
   const selection =
     isGone || hosts.length > MOST_NAMED_NODES
       ? ['nodes']
@@ -55,13 +56,13 @@ export function checkAllNodes(draft: Drafting): void {
   const nodes = new Set([...roles['control-plane'], ...roles.worker, ...roles['calico-rr']]);
   const ready = [...nodes]
     .filter((host) => !draft.down.has(host))
-    .map((host) => cluster.machine(host).nodeName);
+    .map((host) => nodeNameOf(cluster.view, host));
   const isBefore = draft.phase === 'pre-check';
   const readyNames = new Set(ready);
   const absent = isBefore
     ? intent.arrivals.map(({ host }) => host).filter((host) => !nodes.has(host))
     : intent.departures
-        .map(({ host }) => initial.machine(host).nodeName)
+        .map(({ host }) => nodeNameOf(initial.view, host))
         .filter((name) => !readyNames.has(name));
 
   const except = draft.down.size > 0 ? ` (not ${listed([...draft.down])})` : '';

@@ -59,3 +59,10 @@ test('on v2.28 facts.yml alone misses the workers unless k8s_cluster is written'
     found([start, playbook('playbooks/boilerplate.yml playbooks/facts.yml'), scale], cluster),
   ).toEqual([]);
 });
+
+test('on v2.26.0 a limited run also needs ip on the other control planes', () => {
+  const rules = (tag) =>
+    blockingRules(planFor([add('w4')], { tag, hostVars: { cp2: { ip: undefined } } }));
+  expect(rules('v2.26.0')).toEqual(['facts-before-limit']);
+  expect(rules('v2.26.1')).toEqual([]);
+});

@@ -1,4 +1,5 @@
 import { hasHosts } from '../../cluster/groups';
+import { declaredAddresses } from '../../cluster/machine';
 import type { Run } from '../../model/trace';
 import { counted, listed } from '../../text/words';
 import type { PlanRule, Report } from '../rule';
@@ -34,6 +35,20 @@ function judge(run: Run): Report[] {
   ];
 }
 
+/** On such a release no facts run helps: a limited run knows only the addresses in the inventory. */
+function hiddenAddresses(run: Run): Report[] {
+  const { release, roles, view, settings } = run.cluster;
+  const writesProxies = run.playbook === 'scale' && settings.localProxy !== undefined;
+  if (!release.behaviour.limitHidesAddresses || !writesProxies) return [];
+  const hosts = roles['control-plane'].slice(1).filter((host) => {
+    const { ip, accessIp } = declaredAddresses(view, host);
+    return (ip ?? accessIp) === undefined;
+  });
+  if (hosts.length === 0) return [];
+  const says = `runs scale.yml with --limit. On ${release.tag} such a run ignores the cached addresses of ${listed(hosts)}, so it cannot write the worker’s API proxy.`;
+  return [atStep(run.step, says, { severity: 'block', fix: `Set ip on ${listed(hosts)}.`, hosts })];
+}
+
 export const factsBeforeLimit: PlanRule = {
   id: 'facts-before-limit',
   title: 'Facts are gathered before a limited run',
@@ -50,6 +65,6 @@ export const factsBeforeLimit: PlanRule = {
     );
     if (limited.length === 0) return 'not-applicable';
     // One facts run mends every later limited run, so the first is the one to point at.
-    return limited.flatMap(judge).slice(0, 1);
+    return [judge, hiddenAddresses].flatMap((check) => limited.flatMap(check).slice(0, 1));
   },
 };
