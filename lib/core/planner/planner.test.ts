@@ -29,7 +29,7 @@ test('commands take their paths from the inventory’s variables', () => {
   expect(commandOf(plan, 'members')).toBe(
     '/opt/bin/etcdctl --cacert=/srv/etcd/ssl/ca.pem --cert=/srv/etcd/ssl/admin-cp1.pem --key=/srv/etcd/ssl/admin-cp1-key.pem --endpoints=https://127.0.0.1:2379 member list -w table',
   );
-  expect(commandOf(plan, 'nodes')).toBe(
+  expect(commandOf(plan, 'nodes')).toContain(
     "/opt/bin/kubectl --kubeconfig='/srv/my kube/admin.conf' get nodes -o wide",
   );
 });

@@ -42,7 +42,7 @@ export function drain(draft: Drafting, hosts: readonly string[]): void {
       why: 'Moves the pods away while the step can still be undone. Data in emptyDir volumes is deleted.',
       expected: 'A line ending in "drained" for each Node.',
       onFailure:
-        'If a disruption budget stalls it, scale that workload up or ask its owner; never get round it with allow_ungraceful_removal. If it names pods that no controller manages, save what they hold, then add --force.',
+        'If a disruption budget stalls it, scale that workload up or ask its owner; never get round it with allow_ungraceful_removal. If it names pods that no controller manages, save what they hold, then add `--force`.',
       backout: `On ${kubectlHost}: \`${sh`${kubectl(cluster, kubectlHost)} uncordon ${nodes}`.text}\``,
       estimatedMinutes: minutesFor(hosts.length, 2, 3),
     },

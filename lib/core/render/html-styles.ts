@@ -35,9 +35,9 @@ article dl { grid-template-columns: 16mm 1fr; font-size: 9pt; }
 .quote { white-space: pre-wrap; overflow-wrap: anywhere; }
 .warning { padding: 1.5mm 2mm; border: 1.5pt solid; }
 .warning strong { margin-right: 2mm; letter-spacing: 0.04em; }
-@media screen { main { zoom: 1.15; } }
+@media screen { main { zoom: 1.15; } .paper { display: none; } }
 @media screen and (max-width: 700px) { main { zoom: 1; padding: 4mm; } .boxes { display: none; } }
-@media print { main { max-width: none; padding: 0; } .banner { display: none; } .new-page { break-before: page; } }
+@media print { main { max-width: none; padding: 0; } .banner, .screen { display: none; } .new-page { break-before: page; } }
 `;
 
 /** The page margins say which change, revision and plan a loose sheet belongs to. */

@@ -27,6 +27,13 @@ function diffLines(patch: string): string {
     .join('\n');
 }
 
+/** A screen wraps a long line without breaking it for whoever copies it; paper cannot. */
+function command(text: string): string {
+  const wrapped = wrapCommand(text, COMMAND_WIDTH);
+  if (wrapped === text) return `<pre>${escapeMarkup(text)}</pre>`;
+  return `<pre class="screen">${escapeMarkup(text)}</pre><pre class="paper">${escapeMarkup(wrapped)}</pre>`;
+}
+
 const each = <Item>(items: readonly Item[], toHtml: (item: Item) => string): string =>
   items.map(toHtml).join('');
 
@@ -53,7 +60,7 @@ function render(block: Block): string {
     case 'code':
       return block.language === 'diff'
         ? `<pre class="diff">${diffLines(block.text)}</pre>`
-        : `<pre class="command">${escapeMarkup(wrapCommand(block.text, COMMAND_WIDTH))}</pre>`;
+        : command(block.text);
     case 'figure':
       return `<figure>${block.svg}<figcaption>${prose(block.caption)}</figcaption></figure>`;
     case 'step': {
