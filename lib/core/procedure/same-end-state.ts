@@ -1,22 +1,11 @@
 import { describeCluster } from '../cluster';
 import { isWithin, writtenGroup } from '../cluster/groups';
+import { ownVariables } from '../cluster/own-variables';
 import type { Operation } from '../model/change';
 import type { Cluster } from '../model/cluster';
-import type { Inventory } from '../model/inventory';
 import type { PlanResult } from '../model/request';
 import { ROLE_GROUP } from '../model/roles';
-import { valueToJson, type Json } from '../model/value';
-
-/** What is set on the host itself, inline or in `host_vars/`. */
-function ownVariables({ hosts, hostVarFiles }: Inventory, host: string): Record<string, Json> {
-  const tables = [
-    hosts.get(host)!.vars,
-    ...(hostVarFiles.get(host) ?? []).map((file) => file.variables),
-  ];
-  return Object.fromEntries(
-    tables.flatMap((table) => [...table].map(([name, { value }]) => [name, valueToJson(value)])),
-  );
-}
+import { valueToJson } from '../model/value';
 
 function otherGroups({ inventory }: Cluster, host: string): string[] {
   const roleGroups = [...Object.values(ROLE_GROUP), 'k8s_cluster'].map((group) =>
@@ -45,7 +34,12 @@ export function operationsForSameEnd(
   );
   const operations: Operation[] = [];
   for (const host of arriving) {
-    const vars = ownVariables(finalInventory, host);
+    const vars = Object.fromEntries(
+      [...ownVariables(finalInventory, host)].map(([name, { value }]) => [
+        name,
+        valueToJson(value),
+      ]),
+    );
     const alike = leaving.filter((old) => kindOf(start, old) === kindOf(end, host));
     const old = alike.includes(host) ? host : alike.find((name) => !arriving.includes(name));
     if (old === undefined) {

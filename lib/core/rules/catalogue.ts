@@ -16,6 +16,7 @@ import { lastOfRole } from './plan/last-of-role';
 import { proxyRestart } from './plan/proxy-restart';
 import { releaseUnverified } from './plan/release-unverified';
 import { removalTarget } from './plan/removal-target';
+import { replacementVariables } from './plan/replacement-variables';
 import { stringBoolean } from './plan/string-boolean';
 import { ungracefulRemoval } from './plan/ungraceful-removal';
 import { unknownCommand } from './plan/unknown-command';
@@ -49,6 +50,7 @@ export const RULES: readonly Rule[] = [
   ...INVENTORY_RULES.map((rule) => ({ ...rule, checkPlan: EXTENSIONS[rule.id] })),
   incompleteRemoval,
   incompleteChange,
+  replacementVariables,
   proxyRestart,
   releaseUnverified,
   evidenceMissing,

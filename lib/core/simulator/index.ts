@@ -10,6 +10,7 @@ import { foldHosts } from '../text/host-list';
 import { act, visitHosts, type Setting } from './actions';
 import { changeInventory } from './inventory-step';
 import { hostsOf } from './membership';
+import { lastInstalls, reviveReinstalled } from './rebuilds';
 import { findCutOff, findMismatches, writeInitialDocuments } from './references';
 import type { StartingPoint } from './starting-point';
 import { StepEffects, World } from './world';
@@ -102,6 +103,8 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
       !describeCluster(inventories.at(-1)!, release).etcdHosts.includes(host),
   };
   const reader = new CommandReader();
+  const actionsByStep = steps.map((step) => actionsOf(step, reader));
+  const lastInstall = lastInstalls(actionsByStep);
   const effects = new Map<string, Effects>();
   const cutOff = new Set(findCutOff(world).map(({ holder }) => holder));
 
@@ -109,7 +112,8 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
     world.step = { id: step.id, number: index + 1 };
     world.effects = new StepEffects();
     if (step.kind === 'inventory') changeInventory(world, describeCluster(step.after, release));
-    const actions = actionsOf(step, reader);
+    reviveReinstalled(world, (host) => (lastInstall.get(host) ?? -1) >= index);
+    const actions = actionsByStep[index]!;
     const hosts = step.where.on === 'hosts' ? step.where.hosts : undefined;
     runCommands(world, actions, { ...shared, hosts });
     if (step.kind !== 'inventory' && step.kind !== 'manual')

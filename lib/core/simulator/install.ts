@@ -47,9 +47,9 @@ function pointKubeProxyAtLocalProxy(world: World, { cluster }: Run): void {
 }
 
 function writeNetworkPlugin(world: World, run: Run): void {
-  if (!run.cluster.settings.nodesUseEtcd || reached(world, run, 'control-plane').length === 0)
-    return;
-  world.documents.write('network-plugin', [CLUSTER_WIDE], etcdListText(run.cluster));
+  if (reached(world, run, 'control-plane').length === 0) return;
+  const endpoints = run.cluster.settings.nodesUseEtcd ? etcdListText(run.cluster) : '';
+  world.documents.write('network-plugin', [CLUSTER_WIDE], endpoints);
 }
 
 /** What kubeadm's upgrade does on each control plane, whether or not the version changes. */

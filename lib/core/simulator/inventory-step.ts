@@ -1,15 +1,6 @@
 import type { Cluster } from '../model/cluster';
+import { noteRebuilds } from './rebuilds';
 import type { World } from './world';
-
-/** A machine that joins under the name or address of one that has left is a new machine. */
-function noteRebuilds(world: World, before: Cluster, after: Cluster): void {
-  for (const host of world.down) {
-    if (after.rolesOf(host).length === 0) continue;
-    const wasListed = before.rolesOf(host).length > 0;
-    const moved = wasListed && before.machine(host).sshHost !== after.machine(host).sshHost;
-    if (!wasListed || moved) world.down.delete(host);
-  }
-}
 
 function noteNewAddresses(world: World, after: Cluster): void {
   const serving = [

@@ -7,7 +7,7 @@ import type { Cluster } from '../model/cluster';
 import type { Playbook, Run } from '../model/trace';
 import { booleanVar, runView, stringVar } from '../variables';
 import { runCluster, runRecovery, runScale, runUpgrade } from './install';
-import { NODE, playsOf } from './plays';
+import { ALL_NODES, NODE, playsOf } from './plays';
 import { runRemoval, runReset } from './remove';
 import { TagFilter } from './tags';
 import type { World } from './world';
@@ -28,13 +28,6 @@ function withExtraVars(cluster: Cluster, { vars }: Invocation): Cluster {
   return clusterOfView(runView(cluster.inventory, cluster.release, vars), cluster.release);
 }
 
-/** A machine that left while down, and that a later run names, has been rebuilt. */
-function reviveNamedHosts(world: World, limit: string | undefined): void {
-  for (const name of limit?.split(/[,:\s]+/) ?? []) {
-    if (world.openExits.has(name) && !world.hasNode(name)) world.down.delete(name);
-  }
-}
-
 function startRun(world: World, playbook: Playbook, invocation: Invocation): Run {
   const cluster = withExtraVars(world.cluster, invocation);
   // The limit is matched before any play has built a group.
@@ -51,7 +44,11 @@ function startRun(world: World, playbook: Playbook, invocation: Invocation): Run
     cluster,
     inLimit,
     unmatched: limit ? limit.unmatched : [],
-    withoutFacts: cluster.hosts.filter((host) => !inLimit(host) && !world.facts.has(host)),
+    withoutFacts: limited
+      ? matchHosts(ALL_NODES, cluster.view.groups).hosts.filter(
+          (host) => !inLimit(host) && !world.facts.has(host),
+        )
+      : [],
     down: new Set(world.down),
     downNeeds: [],
     newFirsts: leads.filter(({ host, role }) => !world.holds(host, role) || world.wiped.has(host)),
@@ -106,7 +103,6 @@ export function runPlaybooks(world: World, invocation: Invocation): void {
   if (missing.length > 0) return;
 
   if (invocation.flushCache) world.facts.clear();
-  reviveNamedHosts(world, invocation.limit);
   let groupsAreBuilt = hasHosts(inventory, 'k8s_cluster');
   for (const { path, is } of identified) {
     if (is === 'foreign' || is === 'missing') {

@@ -10,7 +10,7 @@ export interface Play {
 }
 
 export const NODE = '{{ node }}';
-const ALL_NODES = 'k8s_cluster:etcd:calico_rr';
+export const ALL_NODES = 'k8s_cluster:etcd:calico_rr';
 const FIRST = 'kube_control_plane[0]';
 
 const BOILERPLATE: Play[] = [

@@ -33,7 +33,7 @@ function inventoryFaults({ step, invocation, cluster }: Run): Report[] {
     return [atStep(step, says, { severity: 'acknowledge', fix: 'Pass -i with the hosts file.' })];
   }
   const { hostsFile } = cluster.inventory.source;
-  const folder = inventories.find((path) => /(^|\/)[^./]*$/.test(path));
+  const folder = inventories.find((path) => /(^|\/)(?!hosts$)[^./]*$/.test(path));
   if (folder === undefined || !hostsFile.endsWith('.ini')) return [];
   const says = `gives -i what looks like a folder, ${folder}. Kubespray’s ansible.cfg ignores .ini files in a folder, so the run would find no host.`;
   return [

@@ -1,6 +1,6 @@
 import { isNode } from '../../cluster';
 import type { Mismatch, Trace } from '../../model/trace';
-import { agree, listed } from '../../text/words';
+import { agree, counted, listed } from '../../text/words';
 import type { PlanRule, Report } from '../rule';
 import { atStep, eventsOf, grouped, HOLDER_FIX, HOLDER_NAME } from './trace-queries';
 
@@ -23,7 +23,7 @@ function leftoverMembers(trace: Trace): Report[] {
       ? ` In step ${miss.step.number} remove-node.yml does not remove it: ${miss.reason}.`
       : '';
     return block(
-      `${host} leaves but stays an etcd member, so it still counts towards the quorum of ${holders.etcd.length} members.${how}`,
+      `${host} leaves but stays an etcd member, so it still counts towards the quorum of ${counted(holders.etcd.length, 'member')}.${how}`,
       `Remove ${host} with remove-node.yml while it is in the inventory, or with etcdctl member remove.`,
       [host],
     );
