@@ -1,10 +1,11 @@
 'use client';
 
-import { CircleCheckBig, PencilLine } from 'lucide-react';
+import { CircleCheckBig, Eye, PencilLine } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
 import type { ChangeDetail } from '@/lib/contract/changes';
+import { buttonClass } from '../ui/button';
 import { Confirm } from '../ui/confirm';
 
 export function CancelButton({ change }: { change: ChangeDetail }): ReactNode {
@@ -40,6 +41,12 @@ export function ChangeActions({
     stale.length > 0 || status === 'changes-requested' || change.verdict === 'blocked';
   return (
     <div className="flex flex-wrap gap-2 empty:hidden">
+      {status === 'in-review' && unmet.requestChanges.length === 0 && (
+        <a href="#review" className={buttonClass('primary')}>
+          <Eye />
+          Go to the review
+        </a>
+      )}
       {unmet.complete.length === 0 && (
         <Confirm
           label="Mark done"

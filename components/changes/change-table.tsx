@@ -24,9 +24,9 @@ const COLUMNS: Column<ChangeSummary>[] = [
   { title: 'Cluster', minor: true, cell: ({ cluster }) => cluster.name },
   {
     title: 'Status',
-    cell: ({ status, verdict }) => (
+    cell: ({ status, verdict, stale }) => (
       <span className="flex flex-wrap gap-1">
-        <StatusBadge status={status} />
+        <StatusBadge status={stale.length > 0 ? 'stale' : status} />
         {status === 'in-review' && verdict === 'blocked' && <StatusBadge status={verdict} />}
       </span>
     ),
@@ -34,7 +34,7 @@ const COLUMNS: Column<ChangeSummary>[] = [
   {
     title: 'Window starts',
     minor: true,
-    cell: ({ windowStart }) => windowStart && <Time at={windowStart} />,
+    cell: ({ windowStart }) => windowStart && <Time at={windowStart} showZone />,
   },
   { title: 'Author', minor: true, cell: ({ author }) => author.name },
 ];

@@ -2,6 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ChangeDetail, DrawnPlan, RevisionSummary } from '@/lib/contract/changes';
 import { StrandedEdits } from '../editor/save-state';
+import { Outline } from '../plan/outline';
 import { QuorumTimeline, WhatChanges } from '../plan/pictures';
 import { StepList, stepsSummary } from '../plan/step-list';
 import { Card, Columns } from '../ui/layout';
@@ -82,12 +83,21 @@ export function ReviewPage({ change, revision, drawn, mayDownload }: ReviewPageP
       >
         <Standing change={change} revision={revision} plan={plan} />
         {!superseded && <ChangeActions key={change.status} change={change} digest={plan.digest} />}
-        {plan.description && <p className="whitespace-pre-line">{plan.description}</p>}
-        <WhatChanges plan={plan} />
+
+        <WhatChanges plan={plan} description={plan.description} />
         <QuorumTimeline {...drawn} />
         <ReviewCard key={revision.number} change={change} revision={revision} plan={plan} />
       </Columns>
-      <StepList plan={plan} inventoryUrl={mayDownload ? `${url}/inventory` : undefined} />
+      <Columns
+        pinned
+        side={
+          <div className="max-lg:hidden">
+            <Outline plan={plan} />
+          </div>
+        }
+      >
+        <StepList plan={plan} inventoryUrl={mayDownload ? `${url}/inventory` : undefined} />
+      </Columns>
     </>
   );
 }

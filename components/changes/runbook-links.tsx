@@ -21,7 +21,7 @@ export function RunbookLinks({ url }: { url: string }): ReactNode {
           href={`${url}/runbook?format=${format}`}
           download
           aria-label={`Download ${label}`}
-          className={`${buttonClass('quiet')} px-2!`}
+          className={`${buttonClass('quiet')} px-2! ${format === 'json' ? 'max-sm:hidden' : ''}`}
         >
           <Download />
           {label}

@@ -27,7 +27,7 @@ export function EtcdCard({ etcd }: Pick<Report, 'etcd'>): ReactNode {
           <p className="text-muted">
             Writes need {quorum} of {members.length}. Deployment type: {deployment ?? 'unknown'}.{' '}
             {members.some(({ health }) => health === 'unknown') &&
-              'An inventory cannot tell whether a member is up, so each plan checks that first.'}
+              'An inventory cannot tell whether a member is up.'}
           </p>
         )}
       </div>
@@ -63,7 +63,7 @@ export function InventoryFindings({
     <Card title="Inventory checks" aside={count(findings.length, 'finding')} flush>
       {warnings.length > 0 && (
         <div className="border-b p-4">
-          <Notice tone="warn" title="Warnings from reading the files">
+          <Notice tone="warn" title="Warnings">
             <ProblemList problems={warnings} />
           </Notice>
         </div>

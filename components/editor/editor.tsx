@@ -11,8 +11,9 @@ import { RevisionHistory } from '../changes/history';
 import { RunbookLinks, revisionUrl } from '../changes/runbook-links';
 import { SentBack } from '../changes/standing';
 import { HostChoices, type HostChoice } from '../clusters/host-choices';
+import { Outline } from '../plan/outline';
 import { QuorumTimeline, WhatChanges } from '../plan/pictures';
-import { Loading } from '../ui/layout';
+import { Loading, PINNED } from '../ui/layout';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { About } from './about';
 import { CheckBar, CheckPanel } from './check-panel';
@@ -48,8 +49,13 @@ function LoadedEditor({ change, saved }: { change: ChangeDetail; saved: SavedDra
           <About editor={editor} />
           <Operations editor={editor} />
         </div>
-        <div className="lg:sticky lg:top-4 lg:row-span-2 lg:max-h-[calc(100dvh-2rem)] lg:overflow-y-auto">
+        <div className={`lg:row-span-2 ${PINNED}`}>
           <CheckPanel editor={editor} change={change} />
+          {check?.result && (
+            <div className="mt-4 max-lg:hidden">
+              <Outline plan={check.result.plan} />
+            </div>
+          )}
         </div>
         <div className="flex flex-col gap-4">
           {drawn && check && !check.result && (

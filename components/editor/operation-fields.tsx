@@ -1,5 +1,5 @@
 import { FileUp } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { capitalised } from '@/lib/client/format';
 import type { DraftOperation } from '@/lib/contract/draft';
 import { ROLES, ROLE_LABEL } from '@/lib/core/model/roles';
@@ -59,6 +59,8 @@ function Addresses(props: Props<'add' | 'replace'>): ReactNode {
 function NewHostFields(props: Props<'add' | 'add-list'>): ReactNode {
   const { operation, onChange } = props;
   const { roles, groups, labels, taints, vars, position } = operation;
+  // Only at first: emptying a field must not fold it away.
+  const [open] = useState(Boolean(groups || labels || taints || vars) || position === 'first');
   return (
     <>
       <div role="group" aria-label="Roles" className="flex flex-wrap gap-x-5 gap-y-1">
@@ -76,10 +78,7 @@ function NewHostFields(props: Props<'add' | 'add-list'>): ReactNode {
           />
         ))}
       </div>
-      <Disclosure
-        summary="Groups, labels, taints and variables"
-        open={Boolean(groups || labels || taints || vars) || position === 'first'}
-      >
+      <Disclosure summary="Groups, labels, taints and variables" open={open}>
         <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
           <TextField label="Groups" placeholder="gpu, rack4" {...bind(props, 'groups')} />
           <SelectField label="Position in its groups" {...bind(props, 'position')} mono={false}>
@@ -155,6 +154,7 @@ export function RemoveFields(props: Props<'remove'>): ReactNode {
 }
 
 export function ReplaceFields(props: Props<'replace'>): ReactNode {
+  const [open] = useState(Boolean(props.operation.vars));
   return (
     <>
       <div className="grid grid-cols-1 gap-3 sm:grid-cols-3">
@@ -171,7 +171,7 @@ export function ReplaceFields(props: Props<'replace'>): ReactNode {
         />
         <Addresses {...props} />
       </div>
-      <Disclosure summary="Variables" open={Boolean(props.operation.vars)}>
+      <Disclosure summary="Variables" open={open}>
         <Variables {...props} />
       </Disclosure>
     </>

@@ -12,7 +12,7 @@ export function QuorumTimeline({ timelineSvg }: DrawnPlan): ReactNode {
         role="group"
         aria-label="Quorum timeline"
         tabIndex={0}
-        className="overflow-x-auto p-4 [&>svg]:h-auto [&>svg]:max-w-full [&>svg]:min-w-[40rem]"
+        className="overflow-x-auto p-4 [&>svg]:h-auto [&>svg]:min-w-[34rem]"
         // The core draws this and escapes every name in it.
         dangerouslySetInnerHTML={{ __html: timelineSvg }}
       />
@@ -20,10 +20,17 @@ export function QuorumTimeline({ timelineSvg }: DrawnPlan): ReactNode {
   );
 }
 
-export function WhatChanges({ plan }: { plan: Plan }): ReactNode {
+export function WhatChanges({
+  plan,
+  description,
+}: {
+  plan: Plan;
+  description?: string;
+}): ReactNode {
   const { summary, decisions, assumptions } = plan;
   return (
     <Card title="What changes" flush>
+      {description && <p className="border-b px-4 py-3 whitespace-pre-line">{description}</p>}
       {summary.length > 0 && (
         <div className="border-b px-4 py-3">
           <Sentences items={summary} />

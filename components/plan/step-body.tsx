@@ -93,7 +93,12 @@ export function StepBody({ step, inventoryUrl, hideInstruction }: StepBodyProps)
           ['Where', step.kind === 'manual' && describePlace(step.where)],
           ['Why', prose(step.why)],
           ['Expect', prose(step.expected)],
-          ['Touches', touches && touches.count > 0 && <Hosts key="touches" list={touches} />],
+          [
+            'Touches',
+            step.kind !== 'check' && touches && touches.count > 0 && (
+              <Hosts key="touches" list={touches} />
+            ),
+          ],
           [
             'Delegates to',
             delegates.length > 0 && <Mono key="delegates">{delegates.join(', ')}</Mono>,

@@ -1,7 +1,7 @@
 import { Flag, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count, duration } from '@/lib/client/format';
-import type { Phase, Plan, Step } from '@/lib/core/model/plan';
+import type { Plan, Step } from '@/lib/core/model/plan';
 import { Card } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { StatusBadge } from '../ui/status';
@@ -16,11 +16,7 @@ const KIND: Record<Step['kind'], string> = {
   check: 'Read-only check',
   manual: 'Manual',
 };
-const PHASE: Record<Phase, string> = {
-  'pre-check': 'Pre-check',
-  change: 'Change',
-  'post-check': 'Post-check',
-};
+const PHASE = { 'pre-check': 'Pre-check', 'post-check': 'Post-check' };
 
 export function stepsSummary({ steps }: Plan): string {
   const minutes = steps.reduce((sum, step) => sum + step.estimatedMinutes, 0);
@@ -29,7 +25,7 @@ export function stepsSummary({ steps }: Plan): string {
 
 function describeStep({ phase, kind, origin, optional }: Step): string {
   const words = [
-    PHASE[phase],
+    phase !== 'change' && PHASE[phase],
     KIND[kind],
     origin === 'author' && "Author's own",
     optional && 'Optional',
@@ -79,7 +75,7 @@ export function StepFrame({
   controls,
   children,
 }: StepFrameProps): ReactNode {
-  const changes = planned?.step.phase === 'change';
+  const changes = planned && planned.step.kind !== 'check';
   return (
     <li
       id={planned && stepAnchor(planned.step.id)}

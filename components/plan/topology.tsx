@@ -10,7 +10,7 @@ export const ROLE_TITLE: Record<Role, string> = {
   'calico-rr': 'Route reflectors',
 };
 
-const PLAIN_SHOWN = 10;
+const PLAIN_SHOWN = 7;
 const MARKED_SHOWN = 24;
 
 type Mark = 'joining' | 'leaving' | 'down';

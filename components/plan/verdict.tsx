@@ -29,7 +29,7 @@ export function VerdictNotice({
     case 'ready':
       return (
         <Notice tone="good" title="Ready">
-          <p>No rule objects to these steps.</p>
+          <p>No rule objects to these steps, given what the plan assumes about the cluster.</p>
         </Notice>
       );
   }

@@ -33,6 +33,8 @@ export function MarkedLines({ text, part, check }: MarkedLinesProps): ReactNode 
       const [worst] = findingsWhere(
         ({ firstLine, lastLine }) => firstLine <= line && line <= lastLine,
       );
+      const starting = marks.find(({ firstLine }) => firstLine === line);
+      const step = check.plan.steps.findIndex(({ id }) => id === starting?.step) + 1;
       const ending = findingsWhere(({ lastLine }) => lastLine === line);
       const passedOver = check.passedOver.some((each) => each.part === part && each.line === line);
       return (
@@ -46,12 +48,12 @@ export function MarkedLines({ text, part, check }: MarkedLinesProps): ReactNode 
             >
               {content}
             </span>
-            {passedOver && (
-              <span className="text-muted font-sans text-xs leading-5">not read as a command</span>
-            )}
+            <span className="text-muted font-sans text-xs leading-5">
+              {passedOver ? 'not read as a command' : step > 0 && `step ${step}`}
+            </span>
           </p>
           {ending.length > 0 && (
-            <div className="border-y sm:pl-9">
+            <div className="border-y last:-mb-2 last:border-b-0 sm:pl-9">
               <FindingList findings={ending} />
             </div>
           )}

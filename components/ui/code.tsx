@@ -14,6 +14,19 @@ interface CodeBlockProps {
   children?: ReactNode;
 }
 
+/** A browser would otherwise end a line between `--` and the flag's name. */
+function wholeWords(text: string): ReactNode {
+  return text.split(/(\S*-\S*)/).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <span key={index} className="inline-block max-w-full">
+        {part}
+      </span>
+    ),
+  );
+}
+
 /** Wraps and never truncates. Copying gives the exact text. */
 export function CodeBlock({ caption, text, children }: CodeBlockProps): ReactNode {
   const block = useRef<HTMLPreElement>(null);
@@ -42,7 +55,7 @@ export function CodeBlock({ caption, text, children }: CodeBlockProps): ReactNod
         ref={block}
         className="px-3 py-2 font-mono text-[12.5px] leading-5 wrap-anywhere whitespace-pre-wrap"
       >
-        {children ?? text}
+        {children ?? wholeWords(text)}
       </pre>
     </div>
   );

@@ -62,12 +62,21 @@ export function Card({ title, id, aside, flush, children }: CardProps): ReactNod
   );
 }
 
+/** Keeps a side column in view while the main one scrolls. */
+export const PINNED = 'lg:sticky lg:top-4 lg:max-h-[calc(100dvh-2rem)] lg:overflow-y-auto';
+
+interface ColumnsProps {
+  side: ReactNode;
+  pinned?: boolean;
+  children: ReactNode;
+}
+
 /** A main column and a narrower one, which stack on a phone. */
-export function Columns({ children, side }: { children: ReactNode; side: ReactNode }): ReactNode {
+export function Columns({ side, pinned, children }: ColumnsProps): ReactNode {
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
       <div className="flex flex-col gap-4">{children}</div>
-      <div className="flex flex-col gap-4">{side}</div>
+      <div className={`flex flex-col gap-4 ${pinned ? PINNED : ''}`}>{side}</div>
     </div>
   );
 }
@@ -102,7 +111,7 @@ export function Empty({ icon: Icon, title, action, children }: EmptyProps): Reac
     <div className="flex flex-col items-center gap-1 px-4 py-10 text-center">
       <Icon className="text-muted mb-1 size-6" />
       <p className="font-semibold">{title}</p>
-      <p className="text-muted max-w-md">{children}</p>
+      <p className="text-muted max-w-md text-balance">{children}</p>
       {action && <div className="mt-3">{action}</div>}
     </div>
   );

@@ -10,11 +10,12 @@ function useReaderZone(): string {
 }
 
 /** An instant in the reader's own time zone. */
-export function Time({ at }: { at: string }): ReactNode {
+export function Time({ at, showZone }: { at: string; showZone?: boolean }): ReactNode {
   const zone = useReaderZone();
   return (
     <time dateTime={at} title={zone} className="whitespace-nowrap tabular-nums">
       {wallClock(at, zone)}
+      {showZone && <span className="text-muted"> {zone}</span>}
     </time>
   );
 }

@@ -50,7 +50,9 @@ export function VariableExplorer({ clusterId, hosts, initial }: ExplorerProps): 
   const named = name
     ? (exact.data ?? []).filter(({ state }) => state !== 'undefined' || similar.length === 0)
     : [];
-  const { shown, pager } = usePager([...named, ...similar], 100);
+  const isDefault = ({ source }: Variable): number => Number(source?.layer === 'role-defaults');
+  const ownFirst = similar.toSorted((a, b) => isDefault(a) - isDefault(b));
+  const { shown, pager } = usePager([...named, ...ownFirst], 100);
   const error = all.error ?? exact.error;
 
   return (

@@ -18,6 +18,8 @@ export const changeSummarySchema = z.object({
   revision: z.number(),
   /** Of the submitted plan; null for a draft. */
   verdict: verdictSchema.nullable(),
+  /** How the cluster has moved on since the open plan was made. */
+  stale: z.array(unmetSchema),
   windowStart: instantSchema.nullable(),
   updatedAt: instantSchema,
 });
@@ -55,8 +57,7 @@ const unmetListSchema = z.array(unmetSchema);
 export const changeDetailSchema = changeSummarySchema.extend({
   /** Newest first. */
   revisions: z.array(revisionSummarySchema),
-  /** How the cluster has moved on since the open plan was made. */
-  stale: unmetListSchema,
+
   /** What stands between the caller and each action. An empty list means nothing does. */
   unmet: z.object({
     approve: unmetListSchema,

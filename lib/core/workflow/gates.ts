@@ -1,7 +1,7 @@
 // A gate lists every unmet condition, so that nobody fixes one only to be shown the next.
 import type { Plan } from '../model/plan';
 import type { ChangeStatus, Unmet } from '../model/workflow';
-import { staleness, type ClusterBasis } from './staleness';
+import { basisOf, staleness, type ClusterBasis } from './staleness';
 
 export interface ReviewState {
   status: ChangeStatus;
@@ -69,7 +69,7 @@ export function approvalObstacles(state: ReviewState, act: Act): Unmet[] {
       'blocked',
       'The plan is blocked. Its author has to fix each blocking finding and submit it again.',
     ),
-    ...staleness(state.plan, state.cluster),
+    ...staleness(basisOf(state.plan), state.cluster),
   ];
 }
 
@@ -108,5 +108,5 @@ export function completionGate(state: ReviewState, act: Act): Unmet[] {
   const status = statusIn(state.status, ['approved'], 'marked done');
   // A finished change moved the inventory itself, which is no news.
   if (state.status === 'done') return status;
-  return [...status, ...sameDigest(state, act), ...staleness(state.plan, state.cluster)];
+  return [...status, ...sameDigest(state, act), ...staleness(basisOf(state.plan), state.cluster)];
 }

@@ -1,7 +1,7 @@
 import type { Plan } from '../model/plan';
 import type { Unmet } from '../model/workflow';
 
-/** What a plan was made from, as the cluster has it now. */
+/** What a plan is made from. */
 export interface ClusterBasis {
   checksum: string;
   tag: string;
@@ -12,16 +12,24 @@ export interface ClusterBasis {
 const describeTag = (tag: string, treatAs?: string | null): string =>
   treatAs ? `${tag} (treated as ${treatAs})` : tag;
 
+export function basisOf({
+  inventory,
+  kubespray,
+}: Pick<Plan, 'inventory' | 'kubespray'>): ClusterBasis {
+  const { tag, treatedAs = null } = kubespray;
+  return { checksum: inventory.checksum, tag, treatAs: treatedAs, inventoryPath: inventory.path };
+}
+
 /** Each way in which the cluster has moved on since the plan was made. */
-export function staleness(plan: Pick<Plan, 'inventory' | 'kubespray'>, now: ClusterBasis): Unmet[] {
+export function staleness(planned: ClusterBasis, now: ClusterBasis): Unmet[] {
   const unmet: Unmet[] = [];
-  if (plan.inventory.checksum !== now.checksum) {
+  if (planned.checksum !== now.checksum) {
     unmet.push({
       code: 'inventory-changed',
       cause: "The cluster's inventory has changed since this plan was made. Plan it again.",
     });
   }
-  const plannedTag = describeTag(plan.kubespray.tag, plan.kubespray.treatedAs);
+  const plannedTag = describeTag(planned.tag, planned.treatAs);
   const currentTag = describeTag(now.tag, now.treatAs);
   if (plannedTag !== currentTag) {
     unmet.push({
@@ -29,10 +37,10 @@ export function staleness(plan: Pick<Plan, 'inventory' | 'kubespray'>, now: Clus
       cause: `This plan is for Kubespray ${plannedTag}, and the cluster is now on ${currentTag}. Plan it again.`,
     });
   }
-  if (plan.inventory.path !== now.inventoryPath) {
+  if (planned.inventoryPath !== now.inventoryPath) {
     unmet.push({
       code: 'path-changed',
-      cause: `This plan's commands name ${plan.inventory.path}, and the inventory is now at ${now.inventoryPath}. Plan it again.`,
+      cause: `This plan's commands name ${planned.inventoryPath}, and the inventory is now at ${now.inventoryPath}. Plan it again.`,
     });
   }
   return unmet;

@@ -10,6 +10,7 @@ import { verdictSchema } from '@/lib/core/model/finding';
 import type { Unmet } from '@/lib/core/model/workflow';
 import * as gates from '@/lib/core/workflow';
 import { PERSON } from '../audit';
+import { revisionsInForce } from '../clusters/inventories';
 import { db } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import { belowNumber, toPage } from '../paging';
@@ -27,7 +28,7 @@ export const OPEN: Prisma.ChangeWhereInput = { status: { notIn: ['done', 'cancel
 
 type ListedRow = Omit<ChangeRow, 'draft'>;
 
-/** Looks up the newest revisions of these changes in one query, and presents any of them. */
+/** Looks up the newest revisions of these changes together, and presents any of them. */
 async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) => ChangeSummary> {
   const revisions = await db().planRevision.findMany({
     where: {
@@ -35,10 +36,15 @@ async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) => Change
         .filter(({ status }) => status !== 'draft')
         .map(({ id, revision }) => ({ changeId: id, number: revision })),
     },
-    select: { changeId: true, verdict: true, windowStart: true },
+    omit: { text: true, draft: true, finalInventory: true },
+    include: { base: { select: { checksum: true } } },
   });
+  const inventories = await revisionsInForce(rows.map(({ cluster }) => cluster));
+
   return (row) => {
     const newest = revisions.find(({ changeId }) => changeId === row.id);
+    const checksum = inventories.get(row.clusterId)?.checksum ?? '';
+    const awaitsRun = newest && gates.reopenGate(statusOf(row)).length === 0;
     return {
       id: row.id,
       number: row.number,
@@ -48,6 +54,9 @@ async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) => Change
       author: row.author,
       revision: row.revision,
       verdict: newest ? verdictSchema.parse(newest.verdict) : null,
+      stale: awaitsRun
+        ? gates.staleness({ ...newest, ...newest.base }, { ...row.cluster, checksum })
+        : [],
       windowStart: newest?.windowStart?.toISOString() ?? null,
       updatedAt: row.updatedAt.toISOString(),
     };
@@ -121,12 +130,11 @@ export async function getChange(user: User, id: string): Promise<ChangeDetail> {
       : [{ code: 'role', cause: `Your role does not let you ${allowed.action}.` }];
   const through = (gate: typeof gates.completionGate): Unmet[] =>
     state ? gate(state, { userId: user.id, digest: state.plan.digest }) : NOT_SUBMITTED;
-  const submittedAndOpen = state && gates.reopenGate(status).length === 0;
 
   return {
     ...summarise(row),
     revisions,
-    stale: submittedAndOpen ? gates.staleness(state.plan, state.cluster) : [],
+
     unmet: {
       approve: ifAllowed(canReview, through(gates.approvalObstacles)),
       requestChanges: ifAllowed(canReview, through(gates.changeRequestGate)),

@@ -2,7 +2,7 @@ import { changeLabel, type RunbookFormat } from '@/lib/contract/changes';
 import type { RunbookContext } from '@/lib/core/model/runbook';
 import { writePlan } from '@/lib/core/planfile';
 import { runbookHtml, runbookMarkdown } from '@/lib/core/render';
-import { staleness } from '@/lib/core/workflow';
+import { basisOf, staleness } from '@/lib/core/workflow';
 import type { FileReply } from '../api/route';
 import { clusterBasis } from '../clusters/inventories';
 import { db } from '../db/client';
@@ -17,7 +17,8 @@ async function markOf(row: ChangeRow, loaded: LoadedPlan): Promise<RunbookContex
     return 'SUPERSEDED';
   }
   if (row.status === 'done') return 'DONE';
-  if (staleness(loaded.plan, await clusterBasis(db(), row.cluster)).length > 0) return 'SUPERSEDED';
+  if (staleness(basisOf(loaded.plan), await clusterBasis(db(), row.cluster)).length > 0)
+    return 'SUPERSEDED';
   return row.status === 'approved' ? 'APPROVED' : 'DRAFT';
 }
 

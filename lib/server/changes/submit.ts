@@ -2,7 +2,7 @@ import type { User } from '@/lib/contract/accounts';
 import type { Submission } from '@/lib/contract/changes';
 import { InputError } from '@/lib/core/model/problem';
 import { writePlan } from '@/lib/core/planfile';
-import { staleness, submitGate } from '@/lib/core/workflow';
+import { basisOf, staleness, submitGate } from '@/lib/core/workflow';
 import { audit } from '../audit';
 import { clusterBasis } from '../clusters/inventories';
 import { planDraft } from '../drafts/planning';
@@ -34,7 +34,7 @@ export async function submitChange(user: User, id: string, submission: Submissio
 
   await withChange(id, async (tx, row) => {
     checkSubmittable(row, submission);
-    passGate(REFUSED, staleness(plan, await clusterBasis(tx, row.cluster)));
+    passGate(REFUSED, staleness(basisOf(plan), await clusterBasis(tx, row.cluster)));
     const number = row.revision + 1;
     await tx.planRevision.create({
       select: { id: true },
@@ -46,6 +46,9 @@ export async function submitChange(user: User, id: string, submission: Submissio
         verdict: plan.verdict,
         windowStart: plan.window && new Date(plan.window.start),
         windowEnd: plan.window && new Date(plan.window.end),
+        tag: row.cluster.tag,
+        treatAs: row.cluster.treatAs,
+        inventoryPath: row.cluster.inventoryPath,
         baseRevisionId: base.id,
         draft: row.draft,
         finalInventory: seal(finalInventory.source),

@@ -104,6 +104,8 @@ describe('a plan whose cluster has moved on', () => {
       upload: { text: `# edited\n${HOSTS}` },
     });
     expect((await markDone(change, plan)).codes).toEqual(['inventory-changed']);
+    const { items } = await team.viewer.ok('GET', `/changes?cluster=${cluster.id}`);
+    expect(items).toMatchObject([{ stale: [{ code: 'inventory-changed' }] }]);
     expect(await runbook(change)).toContain('SUPERSEDED');
   });
 

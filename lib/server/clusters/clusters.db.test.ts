@@ -51,6 +51,19 @@ it('refuses a name in use, an unknown tag and a path that would become a flag', 
   expect((await create('flag', upload, { inventoryPath: '--limit=w1' })).status).toBe(422);
 });
 
+it('gives pasted text the name in its path, and warns where an upload has another', async () => {
+  const settings = { inventoryPath: 'inventory/prod/hosts' };
+  const pasted = (await create('pasted', { text: HOSTS }, settings)).json;
+  expect((await team.viewer.ok('GET', `/clusters/${pasted.id}/revisions/1`)).files).toEqual([
+    'hosts',
+  ]);
+  expect((await team.viewer.ok('GET', `/clusters/${pasted.id}/report`)).warnings).toEqual([]);
+
+  const uploaded = (await create('uploaded', uploadOf({ 'copy.ini': HOSTS }), settings)).json;
+  const { warnings } = await team.viewer.ok('GET', `/clusters/${uploaded.id}/report`);
+  expect(warnings).toEqual([{ cause: expect.stringContaining('`copy.ini`') }]);
+});
+
 it('offers each inventory of a repository, and gives back the chosen one byte for byte', async () => {
   const hosts = strToU8(`\ufeff${HOSTS.replaceAll('\n', '\r\n')}`);
   const variables = strToU8('# 운영\nbin_dir: /opt/bin');

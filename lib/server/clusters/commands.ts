@@ -5,7 +5,7 @@ import { RELEASES, findRelease } from '@/lib/core/releases';
 import { audit } from '../audit';
 import { db, type Transaction } from '../db/client';
 import { Refusal, errorCode } from '../errors';
-import { clusterBasis, lockCluster } from './inventories';
+import { clusterBasis, loadCluster, lockCluster } from './inventories';
 import { recordRevision } from './record-revision';
 import { readUpload } from './uploads';
 
@@ -31,7 +31,7 @@ async function underName<T>(name: string, work: (tx: Transaction) => Promise<T>)
 /** A cluster and its first inventory are stored together, or not at all. */
 export function createCluster(user: User, { upload, ...typed }: NewCluster): Promise<string> {
   const settings = withKnownRelease(typed);
-  const inventory = readUpload(upload);
+  const inventory = readUpload(upload, settings.inventoryPath);
   return underName(settings.name, async (tx) => {
     const cluster = await tx.cluster.create({ data: { ...settings, revision: 0 } });
     const inventoryRevision = await recordRevision(tx, user, cluster, inventory);
@@ -56,8 +56,12 @@ export function updateCluster(user: User, id: string, typed: ClusterSettings): P
 }
 
 /** Returns the revision in force afterwards. The same files again make no new one. */
-export function reimport(user: User, id: string, { upload, replaces }: Reimport): Promise<number> {
-  const inventory = readUpload(upload);
+export async function reimport(
+  user: User,
+  id: string,
+  { upload, replaces }: Reimport,
+): Promise<number> {
+  const inventory = readUpload(upload, (await loadCluster(id)).inventoryPath);
   const checksum = inventoryChecksum(inventory.source);
   return db().$transaction(async (tx) => {
     const cluster = await lockCluster(tx, id);

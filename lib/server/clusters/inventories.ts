@@ -31,6 +31,16 @@ export async function loadRevision(
   return found(await tx.inventoryRevision.findUnique({ where }), 'revision');
 }
 
+/** By cluster id, in one query. */
+export async function revisionsInForce(
+  clusters: ClusterRow[],
+): Promise<Map<string, StoredRevision>> {
+  const revisions = await db().inventoryRevision.findMany({
+    where: { OR: clusters.map(({ id, revision }) => ({ clusterId: id, number: revision })) },
+  });
+  return new Map(revisions.map((revision) => [revision.clusterId, revision]));
+}
+
 export async function clusterBasis(tx: Transaction, cluster: ClusterRow): Promise<ClusterBasis> {
   const { checksum } = await loadRevision(tx, cluster.id, cluster.revision);
   const { tag, treatAs, inventoryPath } = cluster;

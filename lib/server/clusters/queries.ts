@@ -1,3 +1,4 @@
+import { basename } from 'node:path/posix';
 import type { Cluster, ClusterSummary, Report } from '@/lib/contract/clusters';
 import type { Page, PageQuery } from '@/lib/contract/common';
 import { checkCluster } from '@/lib/core';
@@ -6,7 +7,7 @@ import type { ClusterRequest } from '@/lib/core/model/request';
 import { OPEN } from '../changes/queries';
 import { db } from '../db/client';
 import { afterText, toPage } from '../paging';
-import { clusterRequest, loadCluster, type ClusterRow } from './inventories';
+import { clusterRequest, loadCluster, revisionsInForce, type ClusterRow } from './inventories';
 
 function present({ id, name, tag, treatAs, inventoryPath, revision }: ClusterRow): Cluster {
   return { id, name, tag, treatAs, inventoryPath, revision };
@@ -25,16 +26,14 @@ export async function listClusters(query: PageQuery): Promise<Page<ClusterSummar
       _count: { select: { etcdMembers: { where: { leftAt: null } }, changes: { where: OPEN } } },
     },
   });
-  const revisions = await db().inventoryRevision.findMany({
-    where: { OR: rows.map(({ id, revision }) => ({ clusterId: id, number: revision })) },
-  });
+  const revisions = await revisionsInForce(rows);
   return toPage(
     rows,
     query,
     (row) => row.name,
     (row) => ({
       ...present(row),
-      hostCount: revisions.find(({ clusterId }) => clusterId === row.id)?.hostCount ?? 0,
+      hostCount: revisions.get(row.id)?.hostCount ?? 0,
       etcdMembers: row._count.etcdMembers,
       tolerated: failuresTolerated(row._count.etcdMembers),
       openChanges: row._count.changes,
@@ -47,7 +46,15 @@ export function reportOf(request: ClusterRequest): Report {
 }
 
 export async function getReport(clusterId: string): Promise<Report> {
-  return reportOf((await clusterRequest(await loadCluster(clusterId))).request);
+  const cluster = await loadCluster(clusterId);
+  const { request, revision } = await clusterRequest(cluster);
+  const report = reportOf(request);
+  if (basename(cluster.inventoryPath) !== revision.hostsFile) {
+    report.warnings.push({
+      cause: `Diffs and downloads call the hosts file \`${revision.hostsFile}\`, but commands read \`${cluster.inventoryPath}\`. If that is the same file, correct the path under Settings, or import it under its own name.`,
+    });
+  }
+  return report;
 }
 
 /** The hosts of the revision in force, in inventory order, for pickers. */

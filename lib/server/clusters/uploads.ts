@@ -1,3 +1,4 @@
+import { basename } from 'node:path/posix';
 import type { ImportPreview, PreviewRequest, Upload } from '@/lib/contract/clusters';
 import {
   compareInventories,
@@ -29,9 +30,18 @@ function rawFiles(files: { path: string; base64: string }[]): RawFile[] {
   return only && others.length === 0 && isArchive(only) ? unpackArchive(only) : raw;
 }
 
-function open(upload: Upload): Opened {
+/** Pasted text takes the name that it has on the controller, so that its diffs apply there. */
+function pasted(text: string, inventoryPath?: string): InventorySource {
+  const source = pastedInventory(text);
+  // Saved `ansible-inventory` output only stands in for what the path names.
+  if (!inventoryPath || source.hostsFile.endsWith('.json')) return source;
+  const path = basename(inventoryPath);
+  return { hostsFile: path, files: source.files.map((file) => ({ ...file, path })) };
+}
+
+function open(upload: Upload, inventoryPath?: string): Opened {
   if ('text' in upload) {
-    const source = pastedInventory(upload.text);
+    const source = pasted(upload.text, inventoryPath);
     const { hostsFile } = source;
     return { candidates: [{ hostsFile }], skipped: [], hostsFile, select: () => source };
   }
@@ -48,8 +58,8 @@ function open(upload: Upload): Opened {
   return { candidates, skipped, hostsFile, select: (chosen) => selectInventory(files, chosen) };
 }
 
-export function readUpload(upload: Upload): Inventory {
-  const { candidates, hostsFile, select } = open(upload);
+export function readUpload(upload: Upload, inventoryPath: string): Inventory {
+  const { candidates, hostsFile, select } = open(upload, inventoryPath);
   if (hostsFile !== null) return readInventory(select(hostsFile));
   const choices = candidates.map((candidate) => candidate.hostsFile).join(', ');
   throw new InputError({
@@ -60,8 +70,9 @@ export function readUpload(upload: Upload): Inventory {
 /** Stores nothing. An inventory that cannot be read still comes with the others to choose from. */
 export async function previewImport(request: PreviewRequest): Promise<ImportPreview> {
   findRelease(request.tag, request.treatAs ?? undefined);
-  const current = request.cluster && (await clusterRequest(await loadCluster(request.cluster)));
-  const { select, ...found } = open(request.upload);
+  const cluster = request.cluster ? await loadCluster(request.cluster) : undefined;
+  const current = cluster && (await clusterRequest(cluster));
+  const { select, ...found } = open(request.upload, cluster?.inventoryPath);
   if (found.hostsFile === null) return { ...found, problems: [], result: null };
 
   try {
