@@ -27,7 +27,7 @@ test('the demo has a change in each state, and one person can play both parts', 
   await expect(button(page, /^Approve/)).toBeEnabled();
 });
 
-test('a command is copied exactly', async ({ page, context }) => {
+test('a command is copied exactly, by its button or by hand', async ({ page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'author' } });
   const [change] = (
@@ -38,10 +38,16 @@ test('a command is copied exactly', async ({ page, context }) => {
   ).json();
 
   await visit(page, `${site.origin}/changes/${change.id}`);
-  await button(page, 'Copy').first().click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
-    plan.steps.find(({ command }) => command).command,
-  );
+  const { command } = plan.steps.find(({ kind }) => kind === 'playbook');
+  const block = page.locator('pre', { hasText: command }).first();
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+  await button(block.locator('..'), 'Copy').click();
+  await expect.poll(clipboard).toBe(command);
+
+  await page.evaluate(() => navigator.clipboard.writeText(''));
+  await block.selectText();
+  await page.keyboard.press('ControlOrMeta+C');
+  await expect.poll(clipboard).toBe(command);
 });
 
 async function everyPage(page) {

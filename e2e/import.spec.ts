@@ -22,7 +22,7 @@ function writeRepository(): string {
 }
 
 test('bad input names its file and line, and stays in the form', async ({ page }) => {
-  const broken = HOSTS.replace('[kube_node]', '[kube_node');
+  const broken = HOSTS.replace('[kube_node]', '[kube_node:host]');
   await visit(page, '/clusters/new');
   await fill(page, { 'Or paste a hosts file': broken, Name: 'broken' });
   await expect(page.getByText('inventory.ini:9')).toBeVisible();

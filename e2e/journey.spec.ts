@@ -82,7 +82,7 @@ test('two people take a change from import to done, across a kill -9', async ({
     await expect(findings(author)).not.toContainText('etcd-odd-count');
     await expect(
       steps(author)
-        .filter({ hasText: /remove-node\.yml.*node=cp3/ })
+        .filter({ hasText: /-b remove-node\.yml .*"node":"cp3"/ })
         .first(),
     ).toBeVisible();
     await expect(author.getByRole('group', { name: 'Quorum timeline' })).toContainText('cp4');

@@ -53,7 +53,7 @@ function Instruction({ step }: { step: Step }): ReactNode {
   const place = describePlace(step.where);
   if (step.kind !== 'inventory') return <CodeBlock caption={place} text={step.command} />;
   const caption = step.masked
-    ? 'Secrets are masked, so this diff does not apply as it stands. Download the inventory instead.'
+    ? 'This diff hides secrets, or its file has another encoding, so it does not apply as it stands. Download the inventory instead.'
     : 'On the Ansible controller, in the folder of the hosts file';
   return <Diff caption={caption} patch={step.patch} />;
 }

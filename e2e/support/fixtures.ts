@@ -84,6 +84,7 @@ export async function fill(scope, values: Record<string, string>) {
 /** Waits until the page's scripts have taken over, so that nothing is typed into bare HTML. */
 export async function visit(page: Page, url: string) {
   await page.goto(url, { waitUntil: 'networkidle' });
+  await page.locator('next-route-announcer').waitFor({ state: 'attached' });
 }
 
 /** Waits until the findings on screen are those of the draft on screen. */

@@ -205,6 +205,12 @@ describe('secrets', () => {
     );
   });
 
+  it('keep their Vault tag on the way into the inventory', async () => {
+    const vars = 'ansible_password: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  61626364\n';
+    const change = await draftOn({ operations: [{ ...ADD_WORKER, vars }] });
+    expect(await filesAt(`${change}/revisions/draft/inventory`)).toMatch(/!vault[^]*61626364/);
+  });
+
   it('are asked for again where a token comes from another draft', async () => {
     const operations = [{ ...ADD_WORKER, vars: 'ansible_password: <secret:0123456789ab>' }];
     expect((await check({ operations })).problems).toMatchObject([

@@ -26,14 +26,7 @@ function typedVariables(text: string): Variables {
   const value = parseYaml(text, 'Variables');
   if (value === null) return {};
   if (!(value instanceof Map)) refuse('Write variables as YAML, with `name: value` on each line.');
-  const variables = valueToJson(value) as Variables;
-  // A change carries plain JSON, so the tag would be lost on the way into the inventory.
-  if (/"__ansible_(vault|unsafe)":/.test(JSON.stringify(variables))) {
-    refuse(
-      'A `!vault` or `!unsafe` value cannot be set here. Put it in group_vars, and import again.',
-    );
-  }
-  return variables;
+  return valueToJson(value) as Variables;
 }
 
 function addressVariables({ address, sshHost }: Of<'add' | 'replace'>): Variables {
