@@ -6,6 +6,7 @@ import type { Arrival, Departure, Intent } from '../model/intent';
 import { InputError } from '../model/problem';
 import { ROLE_GROUP, ROLES, type Role } from '../model/roles';
 import { mapFromJson } from '../model/value';
+import { refuseBadAddresses } from './addresses';
 import { orderAfterDepartures } from './dependencies';
 import { keptByRebuild } from './rebuild';
 
@@ -87,6 +88,7 @@ export function resolveIntent(cluster: Cluster, change: Change, down: ReadonlySe
   const departures = new Map<string, Departure>();
 
   for (const [index, operation] of (change.operations ?? []).entries()) {
+    refuseBadAddresses(operation, index);
     if ('add' in operation) {
       wanted.push(arrivalsOfAdd(cluster, operation.add, index));
       continue;

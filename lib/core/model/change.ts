@@ -49,7 +49,14 @@ export type Operation = z.infer<typeof operationSchema>;
 export type AddOperation = z.infer<typeof addSchema>;
 export type ReplaceOperation = z.infer<typeof replaceSchema>;
 
-const titleSchema = z.string().trim().min(1, 'a title is needed').max(200);
+const titleSchema = z
+  .string()
+  .normalize('NFC')
+  // A title is one line of plain text, wherever it was pasted from.
+  .overwrite((text) => text.replace(/\u001b\[[\d;]*m/g, '').replace(/\p{Cc}+/gu, ' '))
+  .trim()
+  .min(1, 'a title is needed')
+  .max(200);
 
 export const STEP_ENTRY_SCHEMAS = {
   /** One of the planner's steps, by its `id`. */

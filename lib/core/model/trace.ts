@@ -71,6 +71,8 @@ export type Happening =
   | { type: 'cut-off'; holder: Holder; hosts: string[] }
   | { type: 'runs-on-down-host'; hosts: string[] }
   | { type: 'runs-on-wiped-host'; hosts: string[] }
+  /** kubectl is given a Node that does not exist at that point. */
+  | { type: 'no-such-node'; name: string; host: string | undefined }
   | { type: 'stalled-drain'; hosts: string[] }
   | { type: 'last-left'; host: string; role: Role }
   | { type: 'no-proxy-changed'; restarted: string[] };

@@ -172,6 +172,10 @@ test('an estimate can be adjusted', () => {
 
 test.each([
   [{ operations: [remove('w1'), replace('w1', 'w4')] }, /already leaves/],
+  [
+    { operations: [add('w4', ['worker'], { vars: { ip: '198.51.100.400' } })] },
+    /is not an IP address/,
+  ],
   [{ operations: [add('w4')], unreachable: ['w9'] }, /w9 is not a cluster host/],
   [
     { operations: [add('cp4', STACKED, { groups: ['kube_node'] })] },

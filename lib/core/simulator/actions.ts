@@ -6,7 +6,7 @@ import { editDocument, runKubeadmPhase } from './edits';
 import { addMemberByHand, controlEtcdService, removeMemberByHand } from './etcd-commands';
 import { runPlaybooks } from './playbook';
 import { deleteNode } from './transitions';
-import { NODE_ROLES, type World } from './world';
+import type { World } from './world';
 
 export interface Setting {
   /** Undefined where the step does not say. */
@@ -25,17 +25,14 @@ function actOnNodes(
 ): void {
   for (const name of action.nodes) {
     const host = setting.hostOfNode(name);
-    if (host === undefined) {
-      world.record({
-        type: 'unknown',
-        reason: `no host in the inventory has the Node name ${name}`,
-      });
+    if (host === undefined || !world.hasNode(host)) {
+      world.record({ type: 'no-such-node', name, host });
     } else if (action.type === 'delete-node') {
       deleteNode(world, host);
     } else if (action.type === 'uncordon') {
       world.drained.delete(host);
-    } else if (NODE_ROLES.some((role) => world.holds(host, role)) && !world.down.has(host)) {
-      if (!world.wiped.has(host)) world.drained.add(host);
+    } else if (!world.down.has(host) && !world.wiped.has(host)) {
+      world.drained.add(host);
     }
   }
 }

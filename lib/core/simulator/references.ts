@@ -81,7 +81,21 @@ function nameFor(world: World, address: string): string | undefined {
   return isIpAddress(address) && !isBalancer ? address : undefined;
 }
 
-const LISTS_EVERY_SERVER: readonly Holder[] = ['kube-apiserver.yaml', 'local-proxy'];
+/** The ports on which the holder should list every server, not just one. */
+function portsToCover(
+  { cluster }: World,
+  holder: Holder,
+  listed: readonly Endpoint[],
+): Set<number> {
+  const ports = listed.map(({ port }) => port);
+  if (holder === 'kubeadm-config')
+    return new Set(ports.filter((port) => port === ETCD_PORTS.main.client));
+  // Through the local proxy, kube-proxy reaches them all; naming one gives that up.
+  const bypassesProxy = holder === 'kube-proxy' && cluster.settings.localProxy !== undefined;
+  return new Set(
+    bypassesProxy || holder === 'kube-apiserver.yaml' || holder === 'local-proxy' ? ports : [],
+  );
+}
 
 export function findMismatches(world: World): Mismatch[] {
   return world.documents.grouped().flatMap(({ holder, text, hosts }) => {
@@ -89,10 +103,7 @@ export function findMismatches(world: World): Mismatch[] {
     const stale = listed
       .filter((one) => !serverAt(world, one))
       .flatMap(({ address }) => nameFor(world, address) ?? []);
-    const ports = LISTS_EVERY_SERVER.includes(holder)
-      ? new Set(listed.map(({ port }) => port))
-      : [];
-    const missing = [...ports].flatMap((port) =>
+    const missing = [...portsToCover(world, holder, listed)].flatMap((port) =>
       serversOn(world, port)
         .filter(
           ({ machine }) => !listed.some((one) => one.port === port && isAt(machine, one.address)),

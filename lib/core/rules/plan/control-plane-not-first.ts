@@ -19,7 +19,7 @@ function report({ host, role, run }: Lead): Report {
   const when = run ? `when step ${run.step.number} runs ${fileOf(run)}` : 'in the final inventory';
   return {
     severity: 'block',
-    message: `${host} is new and stands first in ${ROLE_GROUP[role]} ${when}. ${HARM[role]}.`,
+    message: `${host} is new or wiped, and stands first in ${ROLE_GROUP[role]} ${when}. ${HARM[role]}.`,
     fix: `List ${host} last in ${ROLE_GROUP[role]}. If it should lead, move it in a later change, once it has joined.`,
     hosts: [host],
     step: run?.step.id,
@@ -37,7 +37,7 @@ export const controlPlaneNotFirst: PlanRule = {
   checkPlan({ trace }) {
     const { cluster, holders, exits } = trace.end;
     const duringRuns = trace.runs
-      .filter(({ playbook }) => playbook !== 'facts' && playbook !== 'boilerplate')
+      .filter(({ playbook }) => !['facts', 'boilerplate', 'reset'].includes(playbook))
       .flatMap((run) => run.newFirsts.map((lead): Lead => ({ ...lead, run })));
     const atTheEnd = (['control-plane', 'etcd'] as const).flatMap((role): Lead[] => {
       const [host] = cluster.roles[role];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { add, CONTROL_PLANES, findingsOf, hosts, planFor, playbook } from '@/test/plans';
+import { add, CONTROL_PLANES, findingsOf, hosts, planFor, playbook, replace } from '@/test/plans';
 
 const found = (change) => findingsOf(planFor(change), 'incomplete-change');
 
@@ -19,5 +19,44 @@ test('a removed host that stays in the inventory would be installed again', () =
 
 test('new members that the API servers never hear of are pointed out', () => {
   const steps = [hosts({ etcd: [...CONTROL_PLANES, 'e1', 'e2'] }), playbook('cluster.yml')];
-  expect(found({ steps })[0].message).toContain('e1 and e2 are missing from --etcd-servers');
+  expect(found({ steps }).map(({ message }) => message)).toContainEqual(
+    expect.stringContaining('e1 and e2 are missing from --etcd-servers'),
+  );
+});
+
+function without(id, operations, cluster) {
+  const kept = planFor(operations, cluster).steps.filter((step) => step.id !== id);
+  const steps = kept.map((step) => ({ generated: step.id }));
+  return findingsOf(planFor({ operations, steps }, cluster), 'incomplete-change');
+}
+
+test('a removed host that a later run joins again is blocked', () => {
+  const cluster = { controlPlanes: ['cp1', 'cp2'], etcd: ['e1', 'e2', 'e3'] };
+  expect(without('unlist:cp1', [replace('cp1', 'cp3')], cluster)).toMatchObject([
+    { severity: 'block', hosts: ['cp1'] },
+  ]);
+});
+
+test('kube-proxy left on one control plane is pointed out', () => {
+  expect(without('kube-proxy', [replace('cp3', 'cp4')])[0].message).toContain(
+    'the kube-proxy ConfigMap',
+  );
+});
+
+test('members missing from kubeadm-config are pointed out', () => {
+  const operations = [add('e1', ['etcd']), add('e2', ['etcd'])];
+  expect(without('upload-config', operations, { tag: 'v2.27.0' })[0].message).toContain(
+    'the kubeadm-config ConfigMap',
+  );
+});
+
+test('a typed step that removes a host which no operation names is pointed out', () => {
+  const operations = [add('w4')];
+  const steps = [
+    ...planFor(operations).steps.map(({ id }) => ({ generated: id })),
+    playbook('remove-node.yml -e node=w1'),
+  ];
+  expect(found({ operations, steps })).toContainEqual(
+    expect.objectContaining({ message: expect.stringContaining('no operation asks for') }),
+  );
 });

@@ -1,8 +1,9 @@
+import type { Intent } from '../../model/intent';
 import { ROLE_GROUP, ROLE_LABEL, ROLES, type Role } from '../../model/roles';
 import type { Trace } from '../../model/trace';
 import { agree, listed } from '../../text/words';
 import type { PlanContext, PlanRule, Report } from '../rule';
-import { eventsOf, grouped, HOLDER_FIX, HOLDER_NAME, hostsIn } from './trace-queries';
+import { atStep, eventsOf, grouped, HOLDER_FIX, hostsIn, placeOf } from './trace-queries';
 
 interface Seat {
   host: string;
@@ -19,6 +20,34 @@ function explainedElsewhere(trace: Trace): Set<string> {
   return new Set(types.flatMap((type) => hostsIn(eventsOf(trace, type))));
 }
 
+/** Hosts that end in a role, or out of one, although the operations say otherwise. */
+function unaskedMoves({ arrivals, departures }: Intent, trace: Trace): Report[] {
+  if (arrivals.length + departures.length === 0) return [];
+  const [joining, leaving] = [arrivals, departures].map(
+    (hosts) => new Set(seatsOf(hosts).map(key)),
+  );
+  const named = new Set([...arrivals, ...departures].map(({ host }) => host));
+  const moves = trace.events.filter((event) => event.type === 'joined' || event.type === 'left');
+  const lastMoves = [...new Map(moves.map((move) => [key(move), move])).values()];
+  const reversed = lastMoves.filter((move) =>
+    move.type === 'joined'
+      ? leaving!.has(key(move)) && !joining!.has(key(move))
+      : joining!.has(key(move)) && !leaving!.has(key(move)),
+  );
+  const others = lastMoves.filter(({ host }) => !named.has(host));
+  const tell = (group: typeof moves, severity: Report['severity'], because: string): Report[] =>
+    grouped(group, ({ step, type }) => `${step.id} ${type}`).map((alike) => {
+      const [{ step, type }] = alike;
+      const says = `${type === 'joined' ? 'joins' : 'removes'} ${listed(hostsIn(alike))}, ${because}.`;
+      const fix = 'Make the steps and the operations agree.';
+      return atStep(step, says, { severity, fix, hosts: hostsIn(alike) });
+    });
+  return [
+    ...tell(reversed, 'block', 'and the change asks for the opposite'),
+    ...tell(others, 'acknowledge', 'which no operation asks for'),
+  ];
+}
+
 function unmetOperations({ intent, trace }: PlanContext): {
   reports: Report[];
   hosts: Set<string>;
@@ -30,6 +59,7 @@ function unmetOperations({ intent, trace }: PlanContext): {
   };
   const notJoined = unmet(seatsOf(intent.arrivals), 'joined');
   const notLeft = unmet(seatsOf(intent.departures), 'left');
+  const unasked = unaskedMoves(intent, trace);
   const report = (hosts: string[], verb: string): Report[] => {
     if (hosts.length === 0) return [];
     const message = `The change asks for ${listed(hosts)} to ${verb}, and its steps do not bring that about.`;
@@ -43,7 +73,7 @@ function unmetOperations({ intent, trace }: PlanContext): {
     ];
   };
   return {
-    reports: [...report(notJoined, 'join'), ...report(notLeft, 'leave')],
+    reports: [...report(notJoined, 'join'), ...report(notLeft, 'leave'), ...unasked],
     hosts: new Set([...explained, ...notJoined, ...notLeft]),
   };
 }
@@ -84,8 +114,11 @@ function unannounced({ end }: Trace): Report[] {
     .filter(({ missing, stale }) => missing.length > 0 && stale.length === 0)
     .map(({ holder, hosts, missing }) => ({
       severity: 'acknowledge',
-      message: `${listed(missing)} ${agree(missing, 'is', 'are')} missing from ${HOLDER_NAME[holder]} on ${listed(hosts)}, so ${agree(missing, 'it', 'they')} cannot stand in when another host fails.`,
-      fix: HOLDER_FIX[holder],
+      message: `${listed(missing)} ${agree(missing, 'is', 'are')} missing from ${placeOf(holder, hosts)}, so ${agree(missing, 'it', 'they')} cannot stand in when another host fails.`,
+      fix:
+        holder === 'kube-proxy'
+          ? 'Set its server to https://127.0.0.1 again, or run cluster.yml.'
+          : HOLDER_FIX[holder],
       hosts: missing,
     }));
 }

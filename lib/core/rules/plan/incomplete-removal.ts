@@ -2,7 +2,7 @@ import { isNode } from '../../cluster';
 import type { Mismatch, Trace } from '../../model/trace';
 import { agree, counted, listed } from '../../text/words';
 import type { PlanRule, Report } from '../rule';
-import { atStep, eventsOf, grouped, HOLDER_FIX, HOLDER_NAME } from './trace-queries';
+import { atStep, eventsOf, grouped, HOLDER_FIX, HOLDER_NAME, placeOf } from './trace-queries';
 
 function block(message: string, fix: string, hosts: string[]): Report {
   return { severity: 'block', message, fix, hosts };
@@ -49,7 +49,7 @@ function leftoverNodes({ end }: Trace): Report[] {
 }
 
 function leftoverAddresses({ holder, hosts, stale }: Mismatch, trace: Trace): Report {
-  const place = `${HOLDER_NAME[holder]}${hosts.length > 0 ? ` on ${listed(hosts)}` : ''}`;
+  const place = placeOf(holder, hosts);
   const allDown = hosts.length > 0 && hosts.every((host) => trace.end.down.has(host));
   return {
     severity: allDown ? 'acknowledge' : 'block',
@@ -74,7 +74,7 @@ function brokenOnTheWay(trace: Trace): Report[] {
   );
   const cutOff = eventsOf(trace, 'cut-off').map(({ step, holder, hosts }) => {
     const lost = holder === 'kube-apiserver.yaml' ? 'etcd' : 'the API';
-    const place = `${HOLDER_NAME[holder]}${hosts.length > 0 ? ` on ${listed(hosts)}` : ''}`;
+    const place = placeOf(holder, hosts);
     return atStep(step, `leaves no running host in ${place}, which cuts it off from ${lost}.`, {
       severity: 'block',
       fix: `${HOLDER_FIX[holder]} Do it before step ${step.number}.`,

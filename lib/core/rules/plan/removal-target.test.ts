@@ -51,3 +51,10 @@ test('a dead etcd host cannot be looked up on v2.30 without its peer URL', () =>
 test('a remove operation on an unknown host is blocked', () => {
   expect(blockingRules(planFor([remove('w9')]))).toEqual(['removal-target']);
 });
+
+test.each([
+  [[{ run: 'kubectl drain w9' }]],
+  [[playbook('remove-node.yml -e node=w3'), { run: 'kubectl drain w3' }]],
+])('draining a Node that is not there is pointed out: %j', (steps) => {
+  expect(found(steps)).toMatchObject([{ severity: 'acknowledge' }]);
+});

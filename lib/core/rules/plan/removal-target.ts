@@ -78,12 +78,26 @@ function lookupFault({ host, reason }: EventOf<'member-not-found'>): Fault {
   ];
 }
 
+function absentNode({ step, name, host }: EventOf<'no-such-node'>): Report {
+  const [why, fix] =
+    host === undefined
+      ? [
+          'no host in the inventory goes by that name',
+          'Use the Node’s name: kube_override_hostname, or else the inventory’s.',
+        ]
+      : [
+          'there is no such Node at that point',
+          'Move the command to where the Node exists, or delete it.',
+        ];
+  return atStep(step, `acts on the Node ${name}, and ${why}.`, { severity: 'acknowledge', fix });
+}
+
 export const removalTarget: PlanRule = {
   id: 'removal-target',
   title: 'A removal names exactly the hosts that may go',
   severity: 'block',
   firesWhen:
-    '`node` is missing, unknown, a group, already dropped from the inventory, first in its group, or names two etcd hosts; its etcd member would not be found; or `reset.yml` has no limit.',
+    '`node` is missing, unknown, a group, already dropped from the inventory, first in its group, or names two etcd hosts; its etcd member would not be found; `kubectl` names a Node that is not there; or `reset.yml` has no limit.',
   why: '`node` is a host pattern. A typo removes nothing and ends green, a group wipes the group, and on older releases no value at all wipes every worker.',
   fix: 'Name one host by its inventory name, while it is still in the inventory and not first in a group.',
   upstream: ['playbooks/remove_node.yml', 'roles/remove-node/remove-etcd-node/tasks/main.yml'],
@@ -92,7 +106,8 @@ export const removalTarget: PlanRule = {
     const runs = trace.runs.filter(
       ({ playbook }) => playbook === 'remove-node' || playbook === 'reset',
     );
-    if (runs.length === 0) return 'not-applicable';
+    const absent = eventsOf(trace, 'no-such-node').map(absentNode);
+    if (runs.length + absent.length === 0) return 'not-applicable';
     const removals = new Map(eventsOf(trace, 'removal').map((event) => [event.run, event]));
     const toReport = (step: Run['step'], [says, fix, hosts]: Fault): Report =>
       atStep(step, says, { severity: 'block', fix, hosts });
@@ -107,6 +122,10 @@ export const removalTarget: PlanRule = {
     const lookups = eventsOf(trace, 'member-not-found').filter(
       ({ outcome }) => outcome === 'fails',
     );
-    return [...ofRuns, ...lookups.map((event) => toReport(event.step, lookupFault(event)))];
+    return [
+      ...ofRuns,
+      ...absent,
+      ...lookups.map((event) => toReport(event.step, lookupFault(event))),
+    ];
   },
 };

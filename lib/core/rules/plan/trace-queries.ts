@@ -1,5 +1,6 @@
 import { PLAYBOOK_FILE } from '../../cluster/playbooks';
 import type { EventOf, Happening, Holder, Run, StepRef, Trace } from '../../model/trace';
+import { listed } from '../../text/words';
 import type { Report } from '../rule';
 
 export function eventsOf<Type extends Happening['type']>(
@@ -62,3 +63,7 @@ export const HOLDER_FIX: Record<Holder, string> = {
   'etcd.env': 'Run cluster.yml after the inventory has its final etcd hosts.',
   'network-plugin': 'Run cluster.yml after the inventory has its final etcd hosts.',
 };
+
+export function placeOf(holder: Holder, hosts: readonly string[]): string {
+  return `${HOLDER_NAME[holder]}${hosts.length > 0 ? ` on ${listed(hosts)}` : ''}`;
+}
