@@ -85,11 +85,14 @@ export class Drafting {
 
   /** Where to run kubectl: a control plane that is up and, if there is one, staying. */
   get kubectlHost(): string {
-    return this.steadiest(this.controlPlanes) ?? this.initial.roles['control-plane'][0]!;
+    return (
+      this.steadiest(this.controlPlanes, this.cluster.roles['control-plane']) ??
+      this.initial.roles['control-plane'][0]!
+    );
   }
 
   get etcdHost(): string {
-    return this.steadiest(this.members) ?? this.initial.etcdHosts[0]!;
+    return this.steadiest(this.members, this.cluster.etcdHosts) ?? this.initial.etcdHosts[0]!;
   }
 
   upHosts(machines: readonly Machine[]): string[] {
@@ -143,9 +146,10 @@ export class Drafting {
     this.add({ ...text, where: { on: 'person' } }, { kind: 'manual' });
   }
 
-  private steadiest(machines: readonly Machine[]): string | undefined {
+  /** Where all are leaving, the inventory's first is the one that the planner keeps for last. */
+  private steadiest(machines: readonly Machine[], order: readonly string[]): string | undefined {
     const up = this.upHosts(machines);
-    return up.find((host) => !this.leaving.has(host)) ?? up[0];
+    return up.find((host) => !this.leaving.has(host)) ?? order.find((host) => up.includes(host));
   }
 
   private add(text: Text, body: StepBody): void {

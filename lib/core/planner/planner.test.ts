@@ -60,6 +60,12 @@ test('two replacements go from three members to five and back', () => {
   expect(blockingRules(plan)).toEqual([]);
 });
 
+test('every control plane can be rebuilt in one change, one at a time', () => {
+  const plan = planFor(['cp1', 'cp2', 'cp3'].map((host) => replace(host, host)));
+  expect(blockingRules(plan)).toEqual([]);
+  expect(Math.min(...plan.timeline.map(({ voters }) => voters.length))).toBe(2);
+});
+
 test('an air-gapped join keeps the download host and tries the mirrors', () => {
   const vars = {
     download_run_once: true,
