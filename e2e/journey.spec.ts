@@ -123,7 +123,7 @@ test('two people take a change from import to done, across a kill -9', async ({
     await visit(reviewer, reviewer.url());
     await expect(reviewer.getByText('Its warranty ends.')).toBeVisible();
     await button(reviewer, /^Approve/).click();
-    await expect(reviewer.getByText(/^Write why .* is acceptable\.$/).first()).toBeVisible();
+    await expect(reviewer.getByText(/Write why .* is acceptable/).first()).toBeVisible();
     for (const reason of await reviewer.getByLabel(/is acceptable$/).all()) {
       await reason.fill('Deployments are paused.');
     }

@@ -8,4 +8,5 @@ buildIfNeeded();
 for (const project of ['unit', 'db', 'lab']) {
   runNode('node_modules/vitest/vitest.mjs', 'run', '--project', project);
 }
+runNode('node_modules/tsx/dist/cli.mjs', 'scripts/install-chromium.ts');
 runNode('node_modules/@playwright/test/cli.js', 'test');

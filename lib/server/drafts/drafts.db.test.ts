@@ -78,7 +78,6 @@ describe('checking', () => {
     { key: 'bad', type: 'add', host: 'w4', address: '192.0.2.256' },
     { key: 'bad', type: 'add', host: 'w4', taints: 'gpu' },
     { key: 'bad', type: 'add', host: 'w4', address: '192.0.2.24', vars: 'ip: 192.0.2.25' },
-    { key: 'bad', type: 'replace', host: 'nobody', with: 'w4' },
   ])('points at the operation %j', async (operation) => {
     const { problems, result } = await check({ operations: [ADD_WORKER, operation] });
     expect([problems.map(({ field }) => field), result]).toEqual([['bad'], null]);

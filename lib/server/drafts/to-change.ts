@@ -107,7 +107,7 @@ export function toChange(draft: Draft): Conversion {
 
   const change: Change = {
     title: titleOf(draft),
-    ...(draft.description.trim() && { description: draft.description.trim() }),
+    ...(draft.description.trim() && { description: maskText(draft.description.trim()) }),
     ...(window && { window }),
     ...(draft.unreachable.length > 0 && { unreachable: draft.unreachable }),
     ...(operations.length > 0 && { operations: operations.map(({ value }) => value) }),
