@@ -15,6 +15,8 @@ async function captureAll(page: Page): Promise<void> {
     await page.goto(list);
     const address = await page.getByRole('link', { name, exact: true }).getAttribute('href');
     await page.goto(address ?? '');
+    // Next adds this element once the page's scripts have taken over.
+    await page.locator('next-route-announcer').waitFor({ state: 'attached' });
   }
 
   await open('/clusters', 'production', 'author');
@@ -24,10 +26,9 @@ async function captureAll(page: Page): Promise<void> {
   await capture(page, 'review');
 
   await open('/changes', 'Add a second control plane', 'author');
-  await page.waitForLoadState('networkidle');
   await page.getByRole('button', { name: 'Edit', exact: true }).click();
   await page.getByRole('button', { name: 'Start a new revision' }).click();
-  await page.getByRole('list', { name: 'Findings' }).waitFor();
+  await page.locator('#checks').getByRole('list', { name: 'Findings' }).waitFor();
   await capture(page, 'draft');
 }
 
@@ -36,7 +37,7 @@ const folder = temporaryFolder();
 const server = await serve(['--demo', '--data-dir', folder]);
 try {
   const browser = await chromium.launch(launchOptions());
-  const viewport = { width: 1280, height: 1000 };
+  const viewport = { width: 1280, height: 1100 };
   await captureAll(
     await browser.newPage({ baseURL: server.origin, viewport, timezoneId: 'Europe/Berlin' }),
   );

@@ -61,6 +61,11 @@ function Particulars({
 export function ReviewPage({ change, revision, drawn, mayDownload }: ReviewPageProps): ReactNode {
   const { plan } = drawn;
   const url = revisionUrl(change.id, revision.number);
+  // What blocks a plan is the first thing to read; otherwise the decision comes after the facts.
+  const blocked = plan.verdict === 'blocked';
+  const review = (
+    <ReviewCard key={revision.number} change={change} revision={revision} plan={plan} />
+  );
   const superseded = isSuperseded(change, revision);
   const status = superseded ? 'superseded' : change.stale.length > 0 ? 'stale' : change.status;
   return (
@@ -84,9 +89,10 @@ export function ReviewPage({ change, revision, drawn, mayDownload }: ReviewPageP
         <Standing change={change} revision={revision} plan={plan} />
         {!superseded && <ChangeActions key={change.status} change={change} digest={plan.digest} />}
 
+        {blocked && review}
         <WhatChanges plan={plan} description={plan.description} />
         <QuorumTimeline {...drawn} />
-        <ReviewCard key={revision.number} change={change} revision={revision} plan={plan} />
+        {!blocked && review}
       </Columns>
       <Columns
         pinned

@@ -10,7 +10,7 @@ export const ROLE_TITLE: Record<Role, string> = {
   'calico-rr': 'Route reflectors',
 };
 
-const PLAIN_SHOWN = 7;
+const PLAIN_SHOWN = 5;
 const MARKED_SHOWN = 24;
 
 type Mark = 'joining' | 'leaving' | 'down';
@@ -30,11 +30,13 @@ function RoleHosts({
   for (const [mark, marked] of Object.entries(marks) as [Mark, string[]][]) {
     for (const host of marked) marksByHost.set(host, [...(marksByHost.get(host) ?? []), mark]);
   }
+  const firstMatters = role === 'control-plane' || role === 'etcd';
   const chosen = new Set([
-    ...hosts.filter((host) => !marksByHost.has(host)).slice(0, PLAIN_SHOWN),
+    ...hosts
+      .filter((host) => !marksByHost.has(host))
+      .slice(0, firstMatters ? MARKED_SHOWN : PLAIN_SHOWN),
     ...hosts.filter((host) => marksByHost.has(host)).slice(0, MARKED_SHOWN),
   ]);
-  const firstMatters = role === 'control-plane' || role === 'etcd';
 
   return (
     <ul className="flex flex-wrap content-start items-center gap-1">
