@@ -2,7 +2,9 @@ import { Command, CommanderError } from 'commander';
 import { describeProblem, InputError } from '@/lib/core/model/problem';
 import { version } from '@/package.json';
 import { registerCheck } from './commands/check';
+import { registerCollect } from './commands/collect';
 import { registerInventory } from './commands/inventory';
+import { registerJudge } from './commands/judge';
 import { registerPlan } from './commands/plan';
 import { registerVars } from './commands/vars';
 import { EXIT, warn } from './output';
@@ -18,7 +20,14 @@ function buildProgram(): Command {
     .version(version)
     .showHelpAfterError('(add --help to see the options)')
     .exitOverride();
-  for (const register of [registerInventory, registerVars, registerCheck, registerPlan]) {
+  for (const register of [
+    registerInventory,
+    registerVars,
+    registerCollect,
+    registerCheck,
+    registerPlan,
+    registerJudge,
+  ]) {
     register(program);
   }
   // bin/quorate.js hands `serve` to its own bundle; this entry is for the help text.

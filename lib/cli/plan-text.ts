@@ -9,6 +9,7 @@ import {
   VERDICT_LABEL,
 } from '@/lib/core/render/labels';
 import { counted } from '@/lib/core/text/words';
+import { forecastLines } from './evidence-text';
 
 function findingLines({ severity, rule, message, fix, at }: Finding): string[] {
   return [
@@ -55,6 +56,7 @@ export function planLines(plan: Plan): string[] {
     `Kubespray ${plan.kubespray.tag}, ${counted(plan.steps.length, 'step')}, about ${durationText(estimatedMinutes(plan))} (an estimate)`,
     ...[...plan.summary, ...plan.decisions].map((line) => `- ${line}`),
     ...plan.steps.flatMap((step, index) => stepLines(step, index, plan)),
+    ...forecastLines(plan.drainForecast),
     ...judgementLines(plan),
     `Digest: ${plan.digest}`,
   ];

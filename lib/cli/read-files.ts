@@ -23,13 +23,18 @@ const CAUSES: Record<string, string> = {
   ELOOP: 'its symbolic links lead in a circle',
 };
 
-function onDisk<Result>(path: string, read: () => Result): Result {
+/** Turns the file system's errors into InputError, and leaves any other as it is. */
+export function unreadable(path: string, error: unknown): unknown {
+  const { code } = error as NodeJS.ErrnoException;
+  if (!code) return error;
+  return new InputError({ file: path, cause: CAUSES[code] ?? `this cannot be read (${code})` });
+}
+
+export function onDisk<Result>(path: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (!code) throw error;
-    throw new InputError({ file: path, cause: CAUSES[code] ?? `this cannot be read (${code})` });
+    throw unreadable(path, error);
   }
 }
 

@@ -4,3 +4,4 @@ export { parseChange } from './compose/parse-change';
 export { RULE_CATALOGUE } from './rules/catalogue';
 export type { RuleDescription } from './rules/rule';
 export { checkProcedure } from './procedure';
+export * from './evidence';

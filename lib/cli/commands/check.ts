@@ -5,6 +5,8 @@ import { ROLE_GROUP, ROLES } from '@/lib/core/model/roles';
 import { hostListText } from '@/lib/core/render/labels';
 import { foldHosts } from '@/lib/core/text/host-list';
 import { counted } from '@/lib/core/text/words';
+import { loadEvidence } from '../evidence-files';
+import { liveLines } from '../evidence-text';
 import { exitCodeOf, print, printJson, printWarnings } from '../output';
 import { judgementLines } from '../plan-text';
 import { loadInventory } from '../read-files';
@@ -17,16 +19,27 @@ function reportLines(report: ClusterReport): string[] {
     ...roles.map(
       (role) => `${ROLE_GROUP[role].padEnd(20)}${hostListText(foldHosts(topology[role]))}`,
     ),
-    '',
-    `etcd has ${counted(etcd.members.length, 'member')}. Quorum needs ${etcd.quorum}, so it tolerates ${counted(etcd.tolerated, 'failure')} if all are healthy.`,
+    ...(report.live.evidence.length > 0
+      ? liveLines(report)
+      : [
+          '',
+          `etcd has ${counted(etcd.members.length, 'member')}. Quorum needs ${etcd.quorum}, so it tolerates ${counted(etcd.tolerated, 'failure')} if all are healthy.`,
+        ]),
     ...judgementLines(report),
   ];
 }
 
-function run(path: string, { kubespray, treatAs, json }: ClusterOptions): void {
-  const { inventory, warnings } = loadInventory(path);
+async function run(path: string, options: ClusterOptions): Promise<void> {
+  const { kubespray: tag, treatAs, json } = options;
+  const { inventory, hostsPath, warnings } = loadInventory(path);
   printWarnings(warnings);
-  const report = checkCluster({ inventory, tag: kubespray, treatAs });
+  const report = checkCluster({
+    ...(await loadEvidence(options)),
+    inventory,
+    tag,
+    treatAs,
+    inventoryPath: hostsPath,
+  });
   if (json) printJson(report);
   else print(reportLines(report));
   process.exitCode = exitCodeOf(report.verdict);
@@ -34,6 +47,8 @@ function run(path: string, { kubespray, treatAs, json }: ClusterOptions): void {
 
 export function registerCheck(program: Command): void {
   withClusterOptions(program.command('check'))
-    .description('check an inventory against a Kubespray release')
+    .description(
+      'check an inventory against a Kubespray release, and against evidence from the cluster',
+    )
     .action(run);
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { buildPlan } from '@/lib/core';
 import { ChangeFile } from '../change-file';
+import { loadEvidence } from '../evidence-files';
 import { exitCodeOf, print, printJson, printWarnings } from '../output';
 import { writePlanFolder } from '../plan-folder';
 import { planLines } from '../plan-text';
@@ -13,12 +14,13 @@ interface Options extends ClusterOptions {
   inventoryPath?: string;
 }
 
-function run(path: string, options: Options): void {
+async function run(path: string, options: Options): Promise<void> {
   const { inventory, hostsPath, warnings } = loadInventory(path);
   printWarnings(warnings);
   const file = new ChangeFile(options.change);
   const change = file.read();
   const request = {
+    ...(await loadEvidence(options)),
     inventory,
     change,
     tag: options.kubespray,

@@ -1,4 +1,6 @@
 import { describeCluster } from '../cluster';
+import { observeCluster } from '../evidence/live';
+import { startingFacts } from '../evidence/live/starting-facts';
 import { resolveIntent } from '../intent';
 import { inventoryChecksum } from '../inventory';
 import type { Change } from '../model/change';
@@ -8,21 +10,19 @@ import type { PlanRequest, PlanResult } from '../model/request';
 import { sealPlan } from '../planfile';
 import { planSteps } from '../planner';
 import { findRelease } from '../releases';
-import { RULES } from '../rules/catalogue';
-import { judge } from '../rules/engine';
-import { mirrorUrls } from '../rules/inventory';
 import { simulate } from '../simulator';
 import { arrangeSteps } from './arrange';
 import { finalStep } from './final-steps';
+import { judgeTrace } from './judge-trace';
 import { overview } from './overview';
 
-function downHosts(cluster: Cluster, { unreachable = [] }: Change): Set<string> {
+function statedDownHosts(cluster: Cluster, { unreachable = [] }: Change): string[] {
   const index = unreachable.findIndex((host) => cluster.rolesOf(host).length === 0);
   if (index >= 0) {
     const cause = `unreachable: ${unreachable[index]} is not a cluster host in the inventory`;
     throw new InputError({ cause, path: ['unreachable', index] });
   }
-  return new Set(unreachable);
+  return [...new Set(unreachable)];
 }
 
 /** Ansible would read a leading dash as an option, and a comma as a list of hosts. */
@@ -40,15 +40,21 @@ export function buildPlan(request: PlanRequest): PlanResult {
   const { inventory, change, tag, treatAs } = request;
   const release = findRelease(tag, treatAs);
   const cluster = describeCluster(inventory, release);
-  const down = downHosts(cluster, change);
+  const statedDown = statedDownHosts(cluster, change);
+  const live = observeCluster(cluster, request);
+  const start = { cluster, ...startingFacts(live, statedDown) };
+  const { down, observed } = start;
   const inventoryPath = usableInventoryPath(request.inventoryPath);
   const intent = resolveIntent(cluster, change, down);
 
   const preview = change.preview ?? false;
-  const generated = planSteps({ cluster, intent, down, inventoryPath, preview, mirrorUrls });
+  const generated = planSteps({ cluster, intent, down, observed, inventoryPath, preview });
   const steps = arrangeSteps(request, generated.steps);
-  const trace = simulate({ cluster, down }, steps);
-  const judgement = judge(RULES, { cluster, tag, down, intent, trace });
+  const trace = simulate(start, steps);
+  const { judgement, context } = judgeTrace(
+    { cluster, tag, down, statedDown, intent, trace, live },
+    steps,
+  );
 
   const finalInventory = trace.end.cluster.inventory;
   const estimates = new Map(Object.entries(change.estimates ?? {}));
@@ -68,7 +74,10 @@ export function buildPlan(request: PlanRequest): PlanResult {
       checksum: inventoryChecksum(inventory.source),
       finalChecksum: inventoryChecksum(finalInventory.source),
     },
-    ...overview(cluster, intent, down, trace),
+    ...overview(context),
+    evidence: live.uses.length > 0 ? live.uses : undefined,
+    drainForecast:
+      live.pods.at === undefined && live.volumes.at === undefined ? undefined : context.forecast,
     decisions: generated.decisions,
     steps: steps.map((step) => finalStep(step, trace, estimates.get(step.id))),
     timeline: trace.moments.map((moment) => ({ ...moment, step: moment.step?.id ?? null })),

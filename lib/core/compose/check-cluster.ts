@@ -1,13 +1,13 @@
 import { describeCluster } from '../cluster';
-import { ETCD_PORTS, httpsUrl } from '../cluster/address';
-import { memberName } from '../cluster/member-names';
-import { failuresTolerated, quorumOf } from '../cluster/quorum';
+import { observeCluster } from '../evidence/live';
+import { startingFacts } from '../evidence/live/starting-facts';
+import { liveReport } from '../evidence/report';
+import { etcdReport } from '../evidence/report/etcd';
 import type { Cluster } from '../model/cluster';
-import type { ClusterReport, ClusterRequest, EtcdMemberReport, HostReport } from '../model/request';
+import type { CheckRequest, ClusterReport, HostReport } from '../model/request';
 import { findRelease } from '../releases';
-import { RULES } from '../rules/catalogue';
-import { judge } from '../rules/engine';
 import { simulate } from '../simulator';
+import { judgeTrace } from './judge-trace';
 
 function hostReports(cluster: Cluster): HostReport[] {
   return [...cluster.inventory.hosts.values()].map(({ name, groups }) => {
@@ -22,28 +22,20 @@ function hostReports(cluster: Cluster): HostReport[] {
   });
 }
 
-function memberReport(cluster: Cluster, host: string): EtcdMemberReport {
-  const { peerAddress } = cluster.machine(host);
-  const peerUrl = peerAddress && httpsUrl(peerAddress, ETCD_PORTS.main.peer);
-  return { id: null, name: memberName(cluster, host), peerUrl, host, health: 'unknown' };
-}
-
 /** Judges a cluster as it stands: a change with no steps. */
-export function checkCluster({ inventory, tag, treatAs }: ClusterRequest): ClusterReport {
+export function checkCluster(request: CheckRequest): ClusterReport {
+  const { inventory, tag, treatAs, inventoryPath = inventory.source.hostsFile } = request;
   const cluster = describeCluster(inventory, findRelease(tag, treatAs));
-  const down = new Set<string>();
+  const live = observeCluster(cluster, request);
+  const start = { cluster, ...startingFacts(live) };
   const intent = { arrivals: [], departures: [], takenNames: [] };
-  const trace = simulate({ cluster, down }, []);
-  const { etcdHosts } = cluster;
+  const trace = simulate(start, []);
+  const context = { cluster, tag, down: start.down, statedDown: [], intent, trace, live };
   return {
-    ...judge(RULES, { cluster, tag, down, intent, trace }),
+    ...judgeTrace(context, []).judgement,
     hosts: hostReports(cluster),
     topology: cluster.roles,
-    etcd: {
-      deployment: cluster.settings.etcdDeployment,
-      members: etcdHosts.map((host) => memberReport(cluster, host)),
-      quorum: quorumOf(etcdHosts.length),
-      tolerated: failuresTolerated(etcdHosts.length),
-    },
+    etcd: { deployment: cluster.settings.etcdDeployment, ...etcdReport(live, live.etcd) },
+    live: liveReport(cluster, live, inventoryPath),
   };
 }

@@ -1,9 +1,11 @@
+import { seenAndAssumed } from '../evidence/assumptions';
 import type { Cluster } from '../model/cluster';
 import type { Plan } from '../model/plan';
 import { ROLE_LABEL, type Role } from '../model/roles';
 import type { Intent } from '../model/intent';
 import type { Trace } from '../model/trace';
-import { agree, listed } from '../text/words';
+import type { PlanContext } from '../rules/rule';
+import { listed } from '../text/words';
 
 interface Move {
   host: string;
@@ -62,7 +64,7 @@ function summaryOf({ arrivals, departures }: Intent, trace: Trace): string[] {
   ];
 }
 
-function assumptionsOf(start: Cluster, down: ReadonlySet<string>, trace: Trace): string[] {
+function assumptionsOf({ cluster: start, trace, live, drift, statedDown }: PlanContext): string[] {
   const final = trace.end.cluster;
   const reachesCore = trace.moments.length > 1;
   const coreOf = (cluster: Cluster): string[] =>
@@ -70,12 +72,8 @@ function assumptionsOf(start: Cluster, down: ReadonlySet<string>, trace: Trace):
       (host) => cluster.machine(host).addressPresumed,
     );
   const presumed = reachesCore ? [...new Set([...coreOf(start), ...coreOf(final)])] : [];
-  const stated = [...down];
   return [
-    'The running cluster has exactly the inventory’s hosts, under the same names.',
-    stated.length > 0
-      ? `${listed(stated)} ${agree(stated, 'is', 'are')} down, as the author states, and every other host is up.`
-      : 'Every host is up and healthy.',
+    ...seenAndAssumed(live, drift, statedDown),
     'The inventory’s variables are those that the cluster was last set up with; a playbook applies any that have changed since.',
     ...(presumed.length > 0
       ? [
@@ -87,18 +85,14 @@ function assumptionsOf(start: Cluster, down: ReadonlySet<string>, trace: Trace):
 
 type Overview = Pick<Plan, 'summary' | 'assumptions' | 'hosts' | 'topology'>;
 
-export function overview(
-  start: Cluster,
-  intent: Intent,
-  down: ReadonlySet<string>,
-  trace: Trace,
-): Overview {
+export function overview(context: PlanContext): Overview {
+  const { cluster: start, intent, down, trace } = context;
   const hostsOf = (asked: readonly Move[], type: 'joined' | 'left'): string[] => [
     ...new Set([...asked, ...movesOf(trace, type)].map(({ host }) => host)),
   ];
   return {
     summary: summaryOf(intent, trace),
-    assumptions: assumptionsOf(start, down, trace),
+    assumptions: assumptionsOf(context),
     hosts: {
       joining: hostsOf(intent.arrivals, 'joined'),
       leaving: hostsOf(intent.departures, 'left'),

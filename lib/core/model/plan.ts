@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { windowSchema } from './change';
+import { evidenceUseSchema } from './evidence';
 import { expectationSchema } from './expectation';
 import { findingSchema, ruleOutcomeSchema, verdictSchema } from './finding';
+import { drainForecastSchema } from './forecast';
 import { ROLES } from './roles';
 
 /** Every host is named; long numbered runs are folded into Ansible ranges such as `w[001:900]`. */
@@ -127,6 +129,10 @@ export const planSchema = z.object({
   decisions: z.array(z.string()),
   /** What the plan takes for granted without having seen it. */
   assumptions: z.array(z.string()),
+  /** Absent where the plan was made without evidence. */
+  evidence: z.array(evidenceUseSchema).optional(),
+  /** Present where a Node leaves and pods or volumes have been seen. */
+  drainForecast: drainForecastSchema.optional(),
   hosts: z.object({
     joining: z.array(z.string()),
     leaving: z.array(z.string()),

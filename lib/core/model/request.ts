@@ -1,16 +1,31 @@
 import type { Change } from './change';
+import type { Observation } from './evidence';
 import type { Judgement } from './finding';
 import type { Inventory } from './inventory';
+import type { EtcdReport, LiveReport } from './live';
 import type { Plan, Topology } from './plan';
 import type { Role } from './roles';
 import type { InventorySource } from './source';
 
-export interface ClusterRequest {
+export interface EvidenceRequest {
+  /** In any order: the newest of each kind wins. */
+  evidence?: readonly Observation[];
+  /** An ISO instant. The core has no clock, and without this all evidence counts as stale. */
+  now?: string;
+  maxEvidenceAgeMinutes?: number;
+}
+
+export interface ClusterRequest extends EvidenceRequest {
   inventory: Inventory;
   /** An exact Kubespray tag. */
   tag: string;
   /** A known tag whose facts stand in for `tag`. */
   treatAs?: string;
+}
+
+export interface CheckRequest extends ClusterRequest {
+  /** What follows `-i` in the changes that mend a drift. The default is the hosts file's name. */
+  inventoryPath?: string;
 }
 
 export interface PlanRequest extends ClusterRequest {
@@ -42,23 +57,9 @@ export interface HostReport {
   sshHost: string | null;
 }
 
-export interface EtcdMemberReport {
-  /** Hex. Null until it has been observed. */
-  id: string | null;
-  name: string | null;
-  peerUrl: string | null;
-  host: string | null;
-  health: 'healthy' | 'unhealthy' | 'unknown';
-}
-
 export interface ClusterReport extends Judgement {
   hosts: HostReport[];
   topology: Topology;
-  etcd: {
-    deployment: string | null;
-    members: EtcdMemberReport[];
-    quorum: number;
-    /** If every member is healthy. */
-    tolerated: number;
-  };
+  etcd: EtcdReport & { deployment: string | null };
+  live: LiveReport;
 }

@@ -17,7 +17,6 @@ export interface PlannerInput {
   observed?: ReadonlyMap<string, ObservedMember>;
   inventoryPath: string;
   preview: boolean;
-  mirrorUrls: (view: Cluster['view'], host: string) => string[];
 }
 
 export const CONTROLLER: Place = { on: 'controller' };
@@ -39,7 +38,6 @@ export class Drafting {
   readonly intent: Intent;
   readonly observed: ReadonlyMap<string, ObservedMember>;
   readonly inventoryPath: string;
-  readonly mirrorUrls: PlannerInput['mirrorUrls'];
   phase: Phase = 'pre-check';
 
   /** The inventory as edited so far. */
@@ -62,9 +60,8 @@ export class Drafting {
   private readonly idUses = new Map<string, number>();
 
   constructor(input: PlannerInput) {
-    const { cluster, intent, down, inventoryPath, preview, mirrorUrls } = input;
+    const { cluster, intent, down, inventoryPath, preview } = input;
     this.observed = input.observed ?? new Map();
-    this.mirrorUrls = mirrorUrls;
     this.initial = cluster;
     this.cluster = cluster;
     this.intent = intent;

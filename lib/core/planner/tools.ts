@@ -15,8 +15,8 @@ export function kubectl(cluster: Cluster, host: string): Shell {
   return sh`${installed(cluster, host, 'kubectl')} ${`--kubeconfig=${kubeconfig}`}`;
 }
 
-/** etcdctl with the certificates that exist on `host`, and no endpoint yet. */
-export function etcdctlWithCertificates(cluster: Cluster, host: string): Shell {
+/** The certificates that exist on `host`. */
+export function etcdCredentials(cluster: Cluster, host: string): { flags: string[]; key: string } {
   const { etcdDeployment, kubeCertDir, etcdCertDir } = cluster.settings;
   const [ca, cert, key] =
     etcdDeployment === 'kubeadm'
@@ -24,8 +24,12 @@ export function etcdctlWithCertificates(cluster: Cluster, host: string): Shell {
       : ['ca.pem', `admin-${host}.pem`, `admin-${host}-key.pem`].map(
           (file) => `${etcdCertDir}/${file}`,
         );
-  const flags = [`--cacert=${ca}`, `--cert=${cert}`, `--key=${key}`];
-  return sh`${installed(cluster, host, 'etcdctl')} ${flags}`;
+  return { flags: [`--cacert=${ca}`, `--cert=${cert}`, `--key=${key}`], key: key! };
+}
+
+/** etcdctl with its certificates, and no endpoint yet. */
+export function etcdctlWithCertificates(cluster: Cluster, host: string): Shell {
+  return sh`${installed(cluster, host, 'etcdctl')} ${etcdCredentials(cluster, host).flags}`;
 }
 
 export function etcdctl(cluster: Cluster, host: string, which: EtcdClusterName = 'main'): Shell {

@@ -1,3 +1,4 @@
+import { EVIDENCE_RULES } from './evidence';
 import { INVENTORY_RULES } from './inventory';
 import { addBeforeRemove } from './plan/add-before-remove';
 import { ansibleOptions } from './plan/ansible-options';
@@ -6,7 +7,6 @@ import { etcdMemberName } from './plan/etcd-member-name';
 import { etcdOddCount } from './plan/etcd-odd-count';
 import { etcdQuorum } from './plan/etcd-quorum';
 import { etcdRestartPause } from './plan/etcd-restart-pause';
-import { evidenceMissing } from './plan/evidence-missing';
 import { factsBeforeLimit } from './plan/facts-before-limit';
 import { incompleteChange } from './plan/incomplete-change';
 import { incompleteRemoval } from './plan/incomplete-removal';
@@ -53,7 +53,7 @@ export const RULES: readonly Rule[] = [
   replacementVariables,
   proxyRestart,
   releaseUnverified,
-  evidenceMissing,
+  ...EVIDENCE_RULES,
 ];
 
 /** The rules as plain data, for pages and docs. */

@@ -1,7 +1,11 @@
+import type { Live } from '../evidence/live';
+import type { Mends } from '../evidence/mends';
 import type { Cluster } from '../model/cluster';
 import type { Intent } from '../model/intent';
 import type { Trace } from '../model/trace';
 import type { Finding, Severity } from '../model/finding';
+import type { DrainForecast } from '../model/forecast';
+import type { Drift } from '../model/live';
 import type { Release } from '../model/release';
 import type { RunView } from '../model/variables';
 
@@ -38,9 +42,16 @@ export interface PlanContext {
   cluster: Cluster;
   /** As the user gave it; it differs from the release's tag where another stands in. */
   tag: string;
+  /** As the author states or as the evidence shows. */
   down: ReadonlySet<string>;
+  statedDown: readonly string[];
   intent: Intent;
   trace: Trace;
+  live: Live;
+  drift: readonly Drift[];
+  mends: Mends;
+  /** Undefined where no Node leaves. */
+  forecast: DrainForecast | undefined;
 }
 
 export interface PlanRule extends RuleDescription {

@@ -2,7 +2,7 @@ import { declaredAddresses } from '../../cluster/machine';
 import { hasCoreRole, type Arrival } from '../../model/intent';
 import { allOf, sh, type Shell } from '../../render/shell';
 import { agree, listed } from '../../text/words';
-import { stringVar } from '../../variables';
+import { mirrorUrls, stringVar } from '../../variables';
 import { CONTROLLER, type Drafting } from '../drafting';
 import { onEachHost } from '../tools';
 
@@ -54,7 +54,7 @@ function checkFitness(draft: Drafting, arrivals: readonly Arrival[]): void {
 
 function checkMirrors(draft: Drafting, hosts: readonly string[]): void {
   const { cluster } = draft;
-  const urls = draft.mirrorUrls(cluster.view, hosts[0]!);
+  const urls = mirrorUrls(cluster.view, hosts[0]!);
   if (urls.length === 0) return;
   const tries = urls.map((url) => sh`curl -ksS -o /dev/null --max-time 10 --url ${url}`);
   const line = 'every mirror answers';

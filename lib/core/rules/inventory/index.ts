@@ -10,7 +10,6 @@ import { podCidrCapacity } from './pod-cidr-capacity';
 import { shadowedVariable } from './shadowed-variable';
 import { unknownVariable } from './unknown-variable';
 
-export { mirrorUrls } from '../../variables/mirrors';
 export { type FailedValidation, failedValidations } from './validations';
 
 export const INVENTORY_RULES: readonly InventoryRule[] = [

@@ -1,0 +1,59 @@
+import { createReadStream, statSync } from 'node:fs';
+import { readEvidenceStream, type EvidenceProgress } from '@/lib/core';
+import type { Observation } from '@/lib/core/model/evidence';
+import type { EvidenceRequest } from '@/lib/core/model/request';
+import { printWarnings } from './output';
+import { onDisk, unreadable } from './read-files';
+
+const MEGABYTE = 2 ** 20;
+const SHOWS_PROGRESS_FROM = 20 * MEGABYTE;
+
+/** A terminal gets one line that is rewritten; a log gets a line for each tenth. */
+function progressPrinter(path: string, size: number): (progress: EvidenceProgress) => void {
+  const { stderr } = process;
+  let shown = 0;
+  return ({ bytes }) => {
+    const percent = Math.floor((bytes / size) * 100);
+    if (size < SHOWS_PROGRESS_FROM || percent < Math.min(100, shown + (stderr.isTTY ? 1 : 10)))
+      return;
+    shown = percent;
+    const end = stderr.isTTY && percent < 100 ? '\r' : '\n';
+    stderr.write(`reading ${path}: ${percent}% of ${Math.round(size / MEGABYTE)} MB${end}`);
+  };
+}
+
+async function readEvidenceFile(file: string): Promise<Observation[]> {
+  const stat = onDisk(file, () => statSync(file));
+  // A pipe, as from `<(ssh cp1 …)`, has no age of its own.
+  const at = (stat.isFile() ? stat.mtime : new Date()).toISOString();
+  const chunks = createReadStream(file, { highWaterMark: MEGABYTE });
+  try {
+    const { observations, warnings } = await readEvidenceStream(
+      chunks,
+      { file, at },
+      progressPrinter(file, stat.size),
+    );
+    printWarnings(warnings);
+    return observations;
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
+
+export interface EvidenceOptions {
+  evidence?: string[];
+  maxEvidenceAge?: number;
+}
+
+export async function loadEvidence({
+  evidence = [],
+  maxEvidenceAge,
+}: EvidenceOptions): Promise<EvidenceRequest> {
+  const observations: Observation[] = [];
+  for (const file of evidence) observations.push(...(await readEvidenceFile(file)));
+  return {
+    evidence: observations,
+    now: new Date().toISOString(),
+    maxEvidenceAgeMinutes: maxEvidenceAge,
+  };
+}

@@ -1,0 +1,134 @@
+import { describeCluster } from '../cluster';
+import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../cluster/address';
+import type { Cluster } from '../model/cluster';
+import type { ClusterRequest } from '../model/request';
+import { etcdCredentials, installed, kubectl } from '../planner/tools';
+import { findRelease } from '../releases';
+import { commandLine, quote, sh } from '../render/shell';
+import { MARKS } from './marks';
+import { rowTemplate, type RowKind } from './rows';
+
+function whereToRun({ etcdHosts, roles }: Cluster): string {
+  const both = etcdHosts.filter((host) => roles['control-plane'].includes(host));
+  const names = (hosts: readonly string[]): string =>
+    hosts
+      .slice(0, 5)
+      .join(', ')
+      .replace(/\p{Cc}/gu, '');
+  return both.length > 0
+    ? `on one of ${names(both)}`
+    : `on one of ${names(roles['control-plane'])} and on one of ${names(etcdHosts)}, and give both outputs`;
+}
+
+/** The script may be run on any of the hosts, and each has its own certificate. */
+function findEtcdctl(cluster: Cluster): string[] {
+  const calls = cluster.etcdHosts.map((host) => {
+    const { flags, key } = etcdCredentials(cluster, host);
+    const program = installed(cluster, host, 'etcdctl');
+    return sh`[ -x ${program} ] && [ -r ${key} ]; then\n    ${program} ${flags} "$@"`.text;
+  });
+  const branches = [...new Set(calls)].map(
+    (call, index) => `  ${index === 0 ? 'if' : 'elif'} ${call}`,
+  );
+  return ['e() {', ...branches, '  else', '    return 127', '  fi', '}'];
+}
+
+function askEtcd(cluster: Cluster, which: EtcdClusterName): string {
+  const port = ETCD_PORTS[which].client;
+  const urls = cluster.etcdHosts.map((host) => {
+    const { peerAddress, sshHost } = cluster.machine(host);
+    return httpsUrl(peerAddress ?? sshHost, port);
+  });
+  return sh`  ask_etcd ${httpsUrl('127.0.0.1', port)} ${urls.join(',')}`.text;
+}
+
+function etcdPart(cluster: Cluster): string[] {
+  if (cluster.etcdHosts.length === 0) return [];
+  return [
+    ...findEtcdctl(cluster),
+    '',
+    "# If the local member does not answer, ask the inventory's members directly.",
+    'ask_etcd() {',
+    '  if e --endpoints="$1" member list >/dev/null 2>&1; then set -- "$1" --cluster; else set -- "$2"; fi',
+    '  run "etcdctl member list on $1" e --endpoints="$1" member list -w json',
+    '  run "etcdctl alarm list on $1" e --endpoints="$1" alarm list -w json',
+    '  run "etcdctl endpoint health on $1" e --endpoints="$1" endpoint health ${2:+"$2"} -w json',
+    '  run "etcdctl endpoint status on $1" e --endpoints="$1" endpoint status ${2:+"$2"} -w json',
+    '}',
+    '',
+    'if e version >/dev/null 2>&1; then',
+    askEtcd(cluster, 'main'),
+    ...(cluster.settings.eventsCluster ? [askEtcd(cluster, 'events')] : []),
+    'else',
+    `  echo '${MARKS.skipped} etcd: run it as root on an etcd host.'`,
+    'fi',
+    '',
+  ];
+}
+
+const asRows = (kind: RowKind): string[] => ['-o', `jsonpath=${rowTemplate(kind)}`];
+
+const KUBECTL_QUESTIONS: [question: string, format: string[]][] = [
+  ['version', ['-o', 'json']],
+  ['get nodes', ['-o', 'json']],
+  ['get pods -A', asRows('Pod')],
+  ['get pdb -A', ['-o', 'json']],
+  ['get pv', asRows('PersistentVolume')],
+  ['get volumeattachments', asRows('VolumeAttachment')],
+  ['-n kube-system get pods -l component=kube-apiserver', asRows('ApiServer')],
+  ['-n kube-public get configmap cluster-info', ['-o', 'json']],
+  ['-n kube-system get configmap kubeadm-config', ['-o', 'json']],
+];
+
+function kubernetesPart(cluster: Cluster): string[] {
+  const [host] = cluster.roles['control-plane'];
+  if (host === undefined) return [];
+  const questions = KUBECTL_QUESTIONS.map(
+    ([question, format]) => `  ask_kubernetes ${commandLine([question, ...format])}`,
+  );
+  return [
+    sh`k() { ${kubectl(cluster, host)} --request-timeout=60s "$@"; }`.text,
+    '',
+    'ask_kubernetes() {',
+    '  # shellcheck disable=SC2086 # $1 is several words',
+    '  run "kubectl $1" k $1 "$2" "$3"',
+    '}',
+    '',
+    `if [ ! -r ${quote(`${cluster.settings.kubeConfigDir}/admin.conf`)} ]; then`,
+    `  echo '${MARKS.skipped} Kubernetes: run it as root on a control plane.'`,
+    'elif ! k --request-timeout=10s get namespace kube-system >/dev/null 2>&1; then',
+    "  run 'kubectl get namespace kube-system' k --request-timeout=10s get namespace kube-system",
+    'else',
+    ...questions,
+    'fi',
+    '',
+  ];
+}
+
+/** A read-only POSIX shell script whose one output holds all the evidence that Quorate uses. */
+export function collectScript({ inventory, tag, treatAs }: ClusterRequest): string {
+  const cluster = describeCluster(inventory, findRelease(tag, treatAs));
+  return [
+    '#!/bin/sh',
+    '# Gathers evidence for Quorate. It only reads, and prints no Secret and no pod environment.',
+    `# Run it as root ${whereToRun(cluster)}:`,
+    '#   sh collect.sh > evidence.txt',
+    '',
+    '# etcdctl refuses a setting that is given both as a flag and in the environment.',
+    'unset ETCDCTL_ENDPOINTS ETCDCTL_CACERT ETCDCTL_CERT ETCDCTL_KEY ETCDCTL_WRITE_OUT ETCDCTL_API',
+    '',
+    'run() {',
+    `  echo "${MARKS.command} $1"`,
+    '  shift',
+    '  "$@" 2>&1 </dev/null',
+    `  printf '\\n${MARKS.exit} %s\\n' "$?"`,
+    '}',
+    '',
+    `echo "${MARKS.start} $(date -u +%Y-%m-%dT%H:%M:%SZ)"`,
+    '',
+    ...etcdPart(cluster),
+    ...kubernetesPart(cluster),
+    `echo '${MARKS.end}'`,
+    '',
+  ].join('\n');
+}

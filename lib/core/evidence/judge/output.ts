@@ -1,0 +1,111 @@
+import type { EvidenceKind, Observation, ObservationOf } from '../../model/evidence';
+import { END_OF_OUTPUT, type CheckResult, type Difference } from '../../model/expectation';
+import { InputError } from '../../model/problem';
+import { maskText } from '../../secrets';
+import { ofKind } from '../live/newest';
+import { readEvidence } from '../read';
+import { cleanText } from '../read/clean-text';
+import { commandOn, goesOn } from '../read/command-line';
+import { isErrorLine } from '../read/faults';
+
+export interface CheckRun {
+  /** Known where a program ran the command; a paste has none. */
+  exitCode?: number;
+  /** The command's text, so that a copy of it in the paste is not taken for its output. */
+  command?: string;
+}
+
+const NO_TIME = '1970-01-01T00:00:00Z';
+const CHATTER =
+  /^(Warning:|\[(DEPRECATION )?WARNING\]|[WI]\d{4} \d|\{"level":"(warn|info)"|Connection to \S+ closed|Shared connection to)/;
+
+/** What a command printed, without the prompts and the command that were copied with it. */
+export class CheckOutput {
+  readonly lines: string[] = [];
+  /** The output is known to have been given to its end. */
+  readonly isWhole: boolean;
+  readonly error: string | undefined;
+  /** Why it could not be read as evidence. */
+  fault: string | undefined;
+
+  constructor(
+    private readonly text: string,
+    readonly run: CheckRun,
+  ) {
+    const typed = new Set(run.command?.split('\n').map((line) => line.trim()));
+    let isTyping = false;
+    for (const line of cleanText(text)
+      .split('\n')
+      .map((one) => one.trim())) {
+      const isCommand: boolean = isTyping || typed.has(line) || commandOn(line) !== undefined;
+      isTyping = isCommand && goesOn(line);
+      if (!isCommand && line !== '' && !CHATTER.test(line)) this.lines.push(line);
+    }
+    const isMarked = this.lines.at(-1) === END_OF_OUTPUT;
+    if (isMarked) this.lines.pop();
+    this.isWhole = isMarked || run.exitCode === 0;
+    const status = run.exitCode ? `exit status ${run.exitCode}` : undefined;
+    this.error = this.lines.find(isErrorLine) ?? status;
+  }
+
+  get ranOnNoHost(): boolean {
+    return /No hosts matched|hosts list is empty|no hosts to target|Could not match supplied host/i.test(
+      this.text,
+    );
+  }
+
+  observations<Kind extends EvidenceKind>(kind: Kind): ObservationOf<Kind>[] {
+    return ofKind(this.read(), kind);
+  }
+
+  private read(): Observation[] {
+    try {
+      return readEvidence({ content: this.text, at: NO_TIME }).observations;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.fault = error.problems.find(({ cause }) => cause.includes('cut short'))?.cause;
+      return [];
+    }
+  }
+}
+
+const LONGEST_QUOTE = 200;
+
+/** Output may hold a secret, and results are stored. */
+export function quoted(text: string): string {
+  const masked = maskText(text);
+  return masked.length > LONGEST_QUOTE ? `${masked.slice(0, LONGEST_QUOTE)}…` : masked;
+}
+
+export function pass(summary: string): CheckResult {
+  return { outcome: 'pass', summary, differences: [] };
+}
+
+export function fail(differences: Difference[]): CheckResult {
+  const [{ subject, expected, found }] = differences as [Difference];
+  const more = differences.length > 1 ? ` ${differences.length - 1} more differ.` : '';
+  return {
+    outcome: 'fail',
+    summary: `${subject}: expected ${expected}, found ${found}.${more}`,
+    differences,
+  };
+}
+
+export function cannotTell(summary: string, differences: Difference[] = []): CheckResult {
+  return { outcome: 'cannot-tell', summary, differences };
+}
+
+/** For output in which `what` was looked for and not found. */
+export function unreadable(output: CheckOutput, what: string): CheckResult {
+  if (output.fault) return cannotTell(output.fault);
+  if (output.error) return cannotTell(`The command failed: ${quoted(output.error)}`);
+  return cannotTell(
+    output.lines.length === 0 ? 'There is no output.' : `The output does not hold ${what}.`,
+  );
+}
+
+export function mayBeCutShort(): CheckResult {
+  return cannotTell(
+    `The output may be cut short: it does not end in "${END_OF_OUTPUT}". Run the whole command, and give all that it prints.`,
+  );
+}

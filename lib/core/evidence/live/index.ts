@@ -1,0 +1,120 @@
+import type { EtcdClusterName } from '../../cluster/address';
+import type { Cluster } from '../../model/cluster';
+import {
+  DEFAULT_MAX_EVIDENCE_AGE_MINUTES,
+  EVIDENCE_KINDS,
+  type ApiServerFact,
+  type EtcdClusterIds,
+  type EvidenceKind,
+  type EvidenceUse,
+  type ObservationOf,
+} from '../../model/evidence';
+import type { EvidenceRequest } from '../../model/request';
+import { etcdClusterFor, isOfEtcd, refuseForeignEvidence } from '../cluster-ids';
+import { liveEtcd, type LiveEtcd } from './etcd';
+import { inTimeOrder, mergeListings, ofKind, oldest, type Merged } from './newest';
+import { liveNodes, type LiveNodes } from './nodes';
+import { liveWorkloads, type Workloads } from './workloads';
+
+interface Facts extends Workloads {
+  ids: EtcdClusterIds;
+  etcd: LiveEtcd;
+  eventsEtcd: LiveEtcd | undefined;
+  nodes: LiveNodes;
+  apiServers: Merged<ApiServerFact>;
+  version: ObservationOf<'kube-version'> | undefined;
+  clusterInfo: ObservationOf<'cluster-info'> | undefined;
+  kubeadmConfig: ObservationOf<'kubeadm-config'> | undefined;
+}
+
+/** The newest word on everything that has been seen, matched to the inventory's hosts. */
+export interface Live extends Facts {
+  uses: EvidenceUse[];
+  maxAgeMinutes: number;
+  isStale(at: string | null | undefined): boolean;
+}
+
+export function etcdClustersOf({ etcd, eventsEtcd }: Facts): LiveEtcd[] {
+  return eventsEtcd ? [etcd, eventsEtcd] : [etcd];
+}
+
+interface Use {
+  kind: EvidenceKind;
+  at: string | undefined;
+  complete?: boolean;
+  prefix?: string;
+}
+
+function etcdUses({ which, members, listedAt, alarmsAt }: LiveEtcd): Use[] {
+  const prefix = which === 'events' ? 'events ' : '';
+  const ofMembers = (kind: EvidenceKind, times: (string | null)[]): Use => ({
+    kind,
+    prefix,
+    at: oldest(times),
+    complete: !times.includes(null),
+  });
+  // A dead member gives no new status, and its last one must not age the others'.
+  const living = members.filter(({ health, answers }) => health !== 'unhealthy' || answers);
+  return [
+    { kind: 'etcd-members', prefix, at: listedAt },
+    ofMembers(
+      'etcd-health',
+      members.map(({ healthAt }) => healthAt),
+    ),
+    ofMembers(
+      'etcd-status',
+      living.map(({ statusAt }) => statusAt),
+    ),
+    { kind: 'etcd-alarms', prefix, at: alarmsAt },
+  ];
+}
+
+function usesOf(facts: Facts): Use[] {
+  const listings = ['nodes', 'pods', 'budgets', 'volumes', 'attachments'] as const;
+  return [
+    ...etcdClustersOf(facts).flatMap(etcdUses),
+    ...listings.map((kind) => ({ kind, at: facts[kind].at, complete: facts[kind].complete })),
+    { kind: 'api-servers', at: facts.apiServers.at, complete: facts.apiServers.complete },
+    { kind: 'kube-version', at: facts.version?.at },
+    { kind: 'cluster-info', at: facts.clusterInfo?.at },
+    { kind: 'kubeadm-config', at: facts.kubeadmConfig?.at },
+  ];
+}
+
+/** Throws InputError where the evidence is from more than one cluster. */
+export function observeCluster(cluster: Cluster, request: EvidenceRequest): Live {
+  const { now, maxEvidenceAgeMinutes: maxAgeMinutes = DEFAULT_MAX_EVIDENCE_AGE_MINUTES } = request;
+  const observations = inTimeOrder(request.evidence ?? []);
+  const ids = refuseForeignEvidence(observations);
+  const etcdOf = (which: EtcdClusterName): LiveEtcd =>
+    liveEtcd(
+      cluster,
+      which,
+      observations.filter((one) => isOfEtcd(one) && etcdClusterFor(one, ids) === which),
+    );
+  const nodes = liveNodes(cluster, ofKind(observations, 'nodes'));
+  const facts: Facts = {
+    ids,
+    etcd: etcdOf('main'),
+    eventsEtcd: cluster.settings.eventsCluster ? etcdOf('events') : undefined,
+    nodes,
+    ...liveWorkloads(observations, nodes),
+    apiServers: mergeListings(
+      ofKind(observations, 'api-servers'),
+      ({ items }) => items.length >= cluster.roles['control-plane'].length,
+    ),
+    version: ofKind(observations, 'kube-version').at(-1),
+    clusterInfo: ofKind(observations, 'cluster-info').at(-1),
+    kubeadmConfig: ofKind(observations, 'kubeadm-config').at(-1),
+  };
+
+  // Without `now` no evidence can be shown to be fresh.
+  const isStale: Live['isStale'] = (at) =>
+    typeof at === 'string' && !(Date.parse(now ?? '') - Date.parse(at) <= maxAgeMinutes * 60_000);
+  const uses = usesOf(facts).flatMap(({ kind, at, complete = true, prefix = '' }) =>
+    at === undefined
+      ? []
+      : [{ kind, label: prefix + EVIDENCE_KINDS[kind].label, at, complete, stale: isStale(at) }],
+  );
+  return { ...facts, uses, maxAgeMinutes, isStale };
+}

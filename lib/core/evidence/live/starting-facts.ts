@@ -1,0 +1,58 @@
+import type { ObservedMember } from '../../model/cluster';
+import type { EtcdMemberReport } from '../../model/live';
+import { addressOf } from '../endpoints';
+import type { Live } from './index';
+import { deadMembers, votersThatAre } from './members';
+
+/** What the planner and the simulator take from the evidence. */
+export interface StartingFacts {
+  down: Set<string>;
+  seenHealthy: Set<string>;
+  observed: Map<string, ObservedMember>;
+  strays: (ObservedMember & { running: boolean; learner: boolean })[];
+  unjoined: Set<string>;
+}
+
+const hostsOf = (members: readonly EtcdMemberReport[]): string[] =>
+  members.flatMap(({ host }) => host ?? []);
+
+export function deadMemberHosts(live: Live): string[] {
+  return hostsOf(deadMembers(live.etcd));
+}
+
+/** A kubelet that still reports, even NotReady, or a healthy member, shows that the machine is up. */
+export function silentHosts({ nodes, etcd }: Live): string[] {
+  const alive = new Set(
+    hostsOf(etcd.members.filter(({ health, answers }) => health === 'healthy' || answers)),
+  );
+  const silent = [...nodes.byHost].filter(([, node]) => node.state === 'silent');
+  return silent.map(([host]) => host).filter((host) => !alive.has(host));
+}
+
+function asObserved({ id, name, peerUrl }: EtcdMemberReport): ObservedMember {
+  return { id: id!, name: name ?? '', peerAddress: addressOf(peerUrl!) };
+}
+
+export function startingFacts(live: Live, statedDown: readonly string[] = []): StartingFacts {
+  const listed = live.etcd.members.filter(({ listedAt }) => listedAt !== null);
+  // Health proves a quorum only together with the list of who votes.
+  const fresh = votersThatAre(live.etcd, 'healthy').filter(
+    ({ healthAt, listedAt }) =>
+      listedAt !== null && !live.isStale(healthAt) && !live.isStale(listedAt),
+  );
+  return {
+    down: new Set([...statedDown, ...deadMemberHosts(live), ...silentHosts(live)]),
+    seenHealthy: new Set(hostsOf(fresh)),
+    observed: new Map(
+      listed.flatMap((one) => (one.host === null ? [] : [[one.host, asObserved(one)]])),
+    ),
+    strays: listed
+      .filter(({ host }) => host === null)
+      .map((one) => ({
+        ...asObserved(one),
+        running: one.health !== 'unhealthy',
+        learner: one.learner === true,
+      })),
+    unjoined: new Set(live.etcd.unjoined),
+  };
+}

@@ -1,0 +1,74 @@
+import { failuresTolerated, quorumOf } from '../../cluster/quorum';
+import type { EtcdReport } from '../../model/live';
+import { counted, listed } from '../../text/words';
+import type { Live } from '../live';
+import type { LiveEtcd } from '../live/etcd';
+import { hasLostQuorum, memberLabel, votersOf, votersThatAre } from '../live/members';
+
+type Standing = Pick<EtcdReport, 'state' | 'headline'>;
+
+function standing(etcd: LiveEtcd): Standing {
+  const voters = votersOf(etcd).length;
+  const healthy = votersThatAre(etcd, 'healthy').length;
+  const unknown = votersThatAre(etcd, 'unknown').map(memberLabel);
+  const count = `${healthy} of ${voters} healthy`;
+  if (voters === 0) return { state: 'unknown', headline: 'The inventory names no etcd member' };
+  if (hasLostQuorum(etcd)) {
+    return { state: 'lost', headline: `${count}: quorum needs ${quorumOf(voters)} and is lost` };
+  }
+  if (etcd.alarms.length > 0) {
+    const alarms = listed([...new Set(etcd.alarms.map(({ alarm }) => alarm))]);
+    return { state: 'alarm', headline: `${count}, but the ${alarms} alarm stops writes` };
+  }
+  if (unknown.length === voters) {
+    const tolerated = counted(failuresTolerated(voters), 'failure');
+    return {
+      state: 'unknown',
+      headline: `Health not seen: with ${voters} of ${voters} healthy, etcd would tolerate ${tolerated}`,
+    };
+  }
+  if (unknown.length > 0) {
+    return {
+      state: 'unknown',
+      headline: `${count}: the health of ${listed(unknown)} has not been seen`,
+    };
+  }
+
+  const tolerated = failuresTolerated(voters, healthy);
+  const more = healthy < voters ? 'more ' : '';
+  const outlook =
+    tolerated === 0
+      ? `one ${more}failure is an outage`
+      : `it tolerates ${counted(tolerated, `${more}failure`)}`;
+  if (etcd.listedAt === undefined && healthy === voters) {
+    return {
+      state: 'unknown',
+      headline: `${count}, if the inventory names every member: the member list has not been seen`,
+    };
+  }
+  const state = healthy === voters ? 'healthy' : tolerated > 0 ? 'degraded' : 'at-risk';
+  return { state, headline: `${count}: ${outlook}` };
+}
+
+export function etcdReport(live: Live, etcd: LiveEtcd): EtcdReport {
+  const { members, listedAt, alarms, alarmsAt } = etcd;
+  const voters = votersOf(etcd).length;
+  const nameOf = (id: string | null): string | null => {
+    const member = id === null ? undefined : members.find((one) => one.id === id);
+    return member ? memberLabel(member) : id;
+  };
+  return {
+    clusterId: live.ids[etcd.which] ?? null,
+    members,
+    listedAt: listedAt ?? null,
+    quorum: quorumOf(voters),
+    tolerated: failuresTolerated(voters),
+    healthy: votersThatAre(etcd, 'healthy').length,
+    ...standing(etcd),
+    stale: [listedAt, ...members.map(({ healthAt }) => healthAt)].some(live.isStale),
+    alarms: alarmsAt
+      ? alarms.map(({ alarm, member }) => ({ alarm, member: nameOf(member) }))
+      : null,
+    alarmsAt: alarmsAt ?? null,
+  };
+}

@@ -1,0 +1,116 @@
+import { failuresTolerated, quorumOf } from '../../cluster/quorum';
+import { recoveryAdvice } from '../../cluster/recovery';
+import type { Cluster } from '../../model/cluster';
+import type { Incident } from '../../model/live';
+import { etcdctl } from '../../planner/tools';
+import { sh } from '../../render/shell';
+import { agree, counted, listed } from '../../text/words';
+import type { Fixes } from '../drift/fixes';
+import type { Live } from '../live';
+import type { LiveEtcd } from '../live/etcd';
+import { deadMembers, hasLostQuorum, memberLabel, votersOf, votersThatAre } from '../live/members';
+
+/** A host on which etcdctl can be expected to work. */
+export function survivorOf(etcd: LiveEtcd): string | undefined {
+  const candidates = [...votersThatAre(etcd, 'healthy'), ...votersThatAre(etcd, 'unknown')];
+  return candidates.find(({ host }) => host !== null)?.host ?? undefined;
+}
+
+export function snapshotCommand(cluster: Cluster, host: string): string {
+  return sh`${etcdctl(cluster, host)} snapshot save "/root/etcd-$(date -u +%Y%m%dT%H%M%SZ).db"`
+    .text;
+}
+
+function logCommand({ settings }: Cluster): string {
+  return settings.etcdDeployment === 'kubeadm'
+    ? 'tail -n 50 /var/log/pods/kube-system_etcd-*/etcd/*.log'
+    : 'journalctl -u etcd -n 50 --no-pager';
+}
+
+function withoutQuorum(cluster: Cluster, etcd: LiveEtcd, dead: string[]): Incident {
+  const { doNot, restore } = recoveryAdvice(cluster);
+  const voters = votersOf(etcd).length;
+  const answering = votersOf(etcd)
+    .filter(({ answers }) => answers)
+    .map(memberLabel);
+  const who =
+    answering.length > 0
+      ? `${listed(answering)} still ${agree(answering, 'answers', 'answer')}.`
+      : 'Without quorum even a live member fails the health check; `etcdctl endpoint status` shows which still answer.';
+  return {
+    dead,
+    hasQuorum: false,
+    quorum: `No. Quorum needs ${quorumOf(voters)} of ${voters}, so nothing can be written. Running pods go on. ${who}`,
+    doNot: [doNot],
+    next: {
+      why: 'Find out why it stopped. Reviving a member brings quorum back and loses no data.',
+      on: deadMembers(etcd).find(({ host }) => host !== null)?.host ?? dead[0]!,
+      command: logCommand(cluster),
+    },
+    afterwards: [
+      'If kubectl can still write, the fault is in how etcdctl was called, such as its certificates.',
+      `If no member comes back, copy ${cluster.settings.etcdDataDir} from each host before anything else. A restore loses all that was written since the snapshot.`,
+      restore,
+    ],
+  };
+}
+
+function hostOrProcess(cluster: Cluster, live: Live, label: string): string {
+  const state = live.nodes.byHost.get(label)?.state;
+  const look = `read \`${logCommand(cluster)}\` there. A full disk or an expired certificate is a repair, not a replacement.`;
+  if (state === 'ready') return `The Node of ${label} is Ready, so only etcd has failed: ${look}`;
+  const sign = state === 'silent' ? `The kubelet of ${label} has stopped reporting too. ` : '';
+  return `${sign}If ${label} answers on SSH, ${look}`;
+}
+
+/** What someone needs first when a member is dead. Null where none is. */
+export function describeIncident(cluster: Cluster, live: Live, fixes: Fixes): Incident | null {
+  const { etcd } = live;
+  const members = deadMembers(etcd);
+  const dead = members.map(memberLabel);
+  if (dead.length === 0) return null;
+  const survivor = survivorOf(etcd);
+  if (hasLostQuorum(etcd)) return withoutQuorum(cluster, etcd, dead);
+  if (survivor === undefined) return null;
+
+  const voters = votersOf(etcd).length;
+  const healthy = votersThatAre(etcd, 'healthy').length;
+  const others = votersOf(etcd)
+    .filter((one) => !members.includes(one))
+    .map(memberLabel);
+  const tolerated = failuresTolerated(voters, healthy);
+  const hasQuorum = healthy >= quorumOf(voters) ? true : null;
+  const writes = etcd.alarms.length > 0 ? 'An alarm stops writes all the same.' : 'Writes work.';
+  const outlook =
+    tolerated === 0
+      ? 'One more failure is an outage.'
+      : `It tolerates ${counted(tolerated, 'more failure')}.`;
+  const [only] = members;
+  return {
+    dead,
+    hasQuorum,
+    quorum: hasQuorum
+      ? `Yes. ${healthy} of ${voters} healthy. ${writes} ${outlook}`
+      : `Not known: only ${healthy} of ${voters} have been seen healthy. Give the output of \`etcdctl endpoint health --cluster\`.`,
+    doNot: [
+      `Do not restart ${others.join(' or ')}.`,
+      `Do not run cluster.yml, and do not add a member, while ${listed(dead)} ${agree(dead, 'is', 'are')} still listed.`,
+    ],
+    next: {
+      why: 'Take a snapshot from a survivor, and copy it off the host.',
+      on: survivor,
+      command: snapshotCommand(cluster, survivor),
+    },
+    afterwards: [
+      ...dead.map((label) => hostOrProcess(cluster, live, label)),
+      'If the machine is lost, power it off so that it cannot return.',
+      ...(failuresTolerated(voters - dead.length) <= tolerated
+        ? [
+            `You may stop here until a replacement is ready. Removal alone gains nothing: ${healthy} of ${voters} and ${healthy} of ${voters - dead.length} tolerate the same.`,
+          ]
+        : []),
+      `Then plan to replace ${listed(dead)}. The plan removes the dead member first.`,
+    ],
+    change: members.length === 1 && only!.host !== null ? fixes.rebuild(only!.host) : undefined,
+  };
+}

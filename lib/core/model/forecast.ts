@@ -1,0 +1,34 @@
+import { z } from 'zod';
+
+/** Pods, budgets and claims are named `namespace/name`. */
+export const nodeForecastSchema = z.object({
+  host: z.string(),
+  node: z.string(),
+  /** False where the host is down or leaves without a drain; no budget holds it up then. */
+  drained: z.boolean(),
+  /** `to` is one Node with room, not the scheduler's choice; null where room cannot be judged. */
+  moves: z.array(z.object({ pod: z.string(), to: z.string().nullable() })),
+  /** How many DaemonSet and static pods end with the node. */
+  staying: z.number(),
+  stalls: z.array(z.object({ budget: z.string(), pods: z.array(z.string()), reason: z.string() })),
+  losses: z.array(
+    z.object({
+      type: z.enum(['bare-pod', 'local-volume', 'host-path', 'empty-dir']),
+      /** The pod, or for a local volume its claim or its own name. */
+      name: z.string(),
+      detail: z.string(),
+    }),
+  ),
+  unplaced: z.array(z.object({ pod: z.string(), reason: z.string() })),
+  /** Volumes that must detach before the Node is deleted. */
+  attached: z.array(z.string()),
+});
+export type NodeForecast = z.infer<typeof nodeForecastSchema>;
+
+export const drainForecastSchema = z.object({
+  nodes: z.array(nodeForecastSchema),
+  /** The kinds of evidence that were missing or partial, so that an empty list proves nothing. */
+  unseen: z.array(z.string()),
+  notModelled: z.array(z.string()),
+});
+export type DrainForecast = z.infer<typeof drainForecastSchema>;

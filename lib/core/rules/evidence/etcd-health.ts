@@ -1,0 +1,104 @@
+import { etcdClustersOf } from '../../evidence/live';
+import type { LiveEtcd } from '../../evidence/live/etcd';
+import {
+  deadMembers,
+  etcdName,
+  hasLostQuorum,
+  memberLabel,
+  votersOf,
+  votersThatAre,
+} from '../../evidence/live/members';
+import type { EtcdMemberReport } from '../../model/live';
+import { listed } from '../../text/words';
+import type { PlanContext, PlanRule, Report } from '../rule';
+import { hostsThat, touchesEtcd } from './needs';
+
+function alarms(etcd: LiveEtcd): Report[] {
+  const names = [...new Set(etcd.alarms.map(({ alarm }) => alarm))];
+  return names.map((alarm) => ({
+    severity: 'block',
+    message: `The ${alarm} alarm is raised in ${etcdName(etcd)}, so it takes no writes.`,
+    fix:
+      alarm === 'NOSPACE'
+        ? 'Compact the history, defragment one member at a time, then run `etcdctl alarm disarm`.'
+        : 'Take a snapshot from a sound member, replace the corrupt one by hand, then run `etcdctl alarm disarm`.',
+  }));
+}
+
+function deadMember(
+  { live, trace }: PlanContext,
+  etcd: LiveEtcd,
+  member: EtcdMemberReport,
+): Report[] {
+  const host = memberLabel(member);
+  const leaves = hostsThat(trace, 'left', 'member').has(host);
+  const isUp = member.answers || live.nodes.byHost.get(host)?.state === 'ready';
+  const count = `${votersThatAre(etcd, 'healthy').length} of ${votersOf(etcd).length} are healthy`;
+  const says = `The member of ${etcdName(etcd)} on ${host} is unhealthy, so ${count}.`;
+  const hosts = [host];
+  if (etcd.which === 'events') {
+    const severity = touchesEtcd(trace) && !leaves ? 'block' : 'acknowledge';
+    const isToldAlready = deadMembers(live.etcd).some((one) => one.host === host);
+    return isToldAlready
+      ? []
+      : [{ severity, message: says, fix: `Repair etcd-events on ${host} first.`, hosts }];
+  }
+  if (isUp) {
+    const sign = member.answers ? 'It still answers' : 'Its Node is Ready';
+    const message = `${says} ${sign}, so the machine is up; a plan treats ${host} as down all the same${leaves ? ', and this one removes it without a wipe or a finished drain' : ''}.`;
+    const fix = `A full disk or an expired certificate is a repair, not a replacement: read etcd’s log on ${host}. If it must go, drain it before powering it off.`;
+    return [{ severity: 'acknowledge', message, fix, hosts }];
+  }
+  return leaves
+    ? []
+    : [
+        {
+          severity: 'acknowledge',
+          message: says,
+          fix: `Repair or replace ${host}, and restart no other member until then.`,
+          hosts,
+        },
+      ];
+}
+
+function contradictions({ live, down }: PlanContext): Report[] {
+  const hosts = votersThatAre(live.etcd, 'healthy')
+    .map(memberLabel)
+    .filter((host) => down.has(host));
+  if (hosts.length === 0) return [];
+  const message = `The change calls ${listed(hosts)} unreachable, but etcd was seen healthy there.`;
+  return [
+    {
+      severity: 'acknowledge',
+      message,
+      fix: 'Check that the right host is named, or give newer evidence.',
+      hosts,
+    },
+  ];
+}
+
+export const etcdHealth: PlanRule = {
+  id: 'etcd-health',
+  title: 'etcd was seen healthy, with no alarm',
+  severity: 'block',
+  firesWhen:
+    'An alarm is raised, a member is unhealthy and stays, or a dead member’s machine is up.',
+  why: 'An alarm stops every write, and so every join and drain. A member can fail on a machine that is otherwise well, and then a repair costs less than a replacement.',
+  fix: 'Clear the cause of the alarm, or repair the member, before any other change.',
+  checkPlan(context) {
+    const seen = etcdClustersOf(context.live).filter(
+      ({ members, alarmsAt }) =>
+        alarmsAt !== undefined || members.some(({ healthAt }) => healthAt !== null),
+    );
+    if (seen.length === 0) return 'not-applicable';
+    const dead = seen.flatMap((etcd) => {
+      // etcd-quorum tells of a lost quorum, and etcd-membership-drift of strays and unstarted members.
+      if (etcd.which === 'main' && hasLostQuorum(etcd)) return [];
+      const members = deadMembers(etcd).filter(
+        ({ host, started }) => host !== null && started !== false,
+      );
+      return members.flatMap((member) => deadMember(context, etcd, member));
+    });
+    return [...seen.flatMap(alarms), ...dead, ...contradictions(context)];
+  },
+};

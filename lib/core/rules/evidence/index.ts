@@ -1,0 +1,24 @@
+import type { PlanRule } from '../rule';
+import { capacity } from './capacity';
+import { drainBlocked } from './drain-blocked';
+import { etcdHealth } from './etcd-health';
+import { etcdMembershipDrift } from './etcd-membership-drift';
+import { evidenceMissing } from './evidence-missing';
+import { evidenceStale } from './evidence-stale';
+import { kubeVersionDrift } from './kube-version-drift';
+import { localData } from './local-data';
+import { nodeDrift } from './node-drift';
+import { nodeName } from './node-name';
+
+export const EVIDENCE_RULES: readonly PlanRule[] = [
+  etcdMembershipDrift,
+  etcdHealth,
+  nodeName,
+  kubeVersionDrift,
+  nodeDrift,
+  drainBlocked,
+  localData,
+  capacity,
+  evidenceMissing,
+  evidenceStale,
+];

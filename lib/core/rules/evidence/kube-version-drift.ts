@@ -1,0 +1,94 @@
+import { isNode } from '../../cluster';
+import type { Live } from '../../evidence/live';
+import type { Cluster } from '../../model/cluster';
+import { agree, listed } from '../../text/words';
+import { stringVar } from '../../variables';
+import { grouped, hostsIn } from '../plan/trace-queries';
+import type { PlanContext, PlanRule, Report } from '../rule';
+import { changesNothing, hostsThat, installingRuns } from './needs';
+
+/** The API server's own word, else the control planes' kubelets, else any kubelet. */
+function runningVersion({ version, nodes }: Live): string | undefined {
+  const controlPlanes = nodes.items.filter(({ controlPlane }) => controlPlane);
+  const witnesses = controlPlanes.length > 0 ? controlPlanes : nodes.items;
+  const isOutdated =
+    version &&
+    controlPlanes.some((node) => Date.parse(nodes.timeOf(node)) > Date.parse(version.at) + 60_000);
+  if (version && !isOutdated) return version.server;
+  return grouped(witnesses, (node) => node.version).sort((a, b) => b.length - a.length)[0]?.[0]
+    .version;
+}
+
+interface Skew {
+  host: string;
+  wanted: string;
+  running: string;
+  /** It is the host's own kubelet that differs, not the control plane. */
+  isOwn: boolean;
+}
+
+function skewsIn(
+  { live, trace }: PlanContext,
+  cluster: Cluster,
+  hosts: readonly string[],
+  running: string,
+): Skew[] {
+  const joining = hostsThat(trace, 'joined', 'node');
+  return hosts.flatMap((host): Skew[] => {
+    const wanted = stringVar(cluster.view, host, 'kube_version')?.replace(/^v/, '');
+    if (wanted === undefined || !isNode(cluster, host)) return [];
+    const own = joining.has(host) ? undefined : live.nodes.byHost.get(host)?.version;
+    const isWorker = !cluster.rolesOf(host).includes('control-plane');
+    // A worker that the inventory holds back at the version that it runs is left as it is.
+    if (wanted !== running && !(isWorker && own === wanted))
+      return [{ host, wanted, running, isOwn: false }];
+    return own !== undefined && own !== wanted ? [{ host, wanted, running: own, isOwn: true }] : [];
+  });
+}
+
+function report(
+  group: [Skew, ...Skew[]],
+  severity: Report['severity'],
+  isInstalled: boolean,
+): Report {
+  const [{ wanted, running, isOwn }] = group;
+  const hosts = hostsIn(group);
+  const subject = isOwn
+    ? `${agree(hosts, 'its kubelet runs', 'their kubelets run')}`
+    : 'the cluster runs';
+  const effect = isInstalled ? 'This change' : 'The next playbook that installs';
+  return {
+    severity,
+    message: `The inventory gives ${listed(hosts)} Kubernetes ${wanted}, and ${subject} ${running}. ${effect} would put ${wanted} there.`,
+    fix: isOwn
+      ? 'Finish the upgrade with upgrade-cluster.yml, as a change of its own.'
+      : `Set \`kube_version\` to ${running} in group_vars/all. Upgrade as a change of its own.`,
+    hosts,
+  };
+}
+
+export const kubeVersionDrift: PlanRule = {
+  id: 'kube-version-drift',
+  title: 'The inventory’s version is the one that runs',
+  severity: 'block',
+  firesWhen:
+    'The inventory resolves another Kubernetes version than the one running. Where the change installs nothing, an acknowledgement is enough.',
+  why: 'Playbooks install `kube_version`. A new kubelet may then be newer than the API server, and `cluster.yml` upgrades running nodes without draining them.',
+  fix: 'Set `kube_version` to the running version.',
+  checkPlan(context) {
+    const { cluster, live, trace } = context;
+    const running = runningVersion(live);
+    if (running === undefined) return 'not-applicable';
+    const runs = installingRuns(trace);
+    const skews =
+      runs.length > 0
+        ? runs.flatMap((run) =>
+            skewsIn(context, run.cluster, run.cluster.hosts.filter(run.inLimit), running),
+          )
+        : skewsIn(context, cluster, cluster.hosts, running);
+    return grouped(skews, (one) => `${one.wanted} ${one.running} ${one.isOwn}`).map((group) => {
+      const blocks = runs.length > 0 || (changesNothing(trace) && !group[0].isOwn);
+      return report(group, blocks ? 'block' : 'acknowledge', runs.length > 0);
+    });
+  },
+};

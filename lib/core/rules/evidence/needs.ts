@@ -1,0 +1,32 @@
+import type { Run, Trace } from '../../model/trace';
+
+/** Some step restarts etcd or changes its members. */
+export function touchesEtcd({ moments }: Trace): boolean {
+  const [start, ...changes] = moments;
+  return changes.some(
+    ({ voters, up }) => voters.join() !== start!.voters.join() || up.join() !== start!.up.join(),
+  );
+}
+
+/** The runs that install `kube_version` on the hosts in their limit. */
+export function installingRuns({ runs }: Trace): Run[] {
+  return runs.filter(({ playbook }) =>
+    ['cluster', 'scale', 'upgrade', 'recover'].includes(playbook),
+  );
+}
+
+/** `quorate check` judges a cluster as a change with no steps. */
+export function changesNothing({ effects }: Trace): boolean {
+  return effects.size === 0;
+}
+
+export function hostsThat(
+  trace: Trace,
+  type: 'joined' | 'left',
+  what: 'member' | 'node',
+): Set<string> {
+  const hosts = trace.events.flatMap((event) =>
+    event.type === type && (event.role === 'etcd') === (what === 'member') ? [event.host] : [],
+  );
+  return new Set(hosts);
+}
