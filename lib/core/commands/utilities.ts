@@ -107,7 +107,8 @@ function readSystemctl([verb, ...units]: readonly string[]): Action | undefined 
 function readKubeadm(args: readonly string[]): Action | undefined {
   const command = args.join(' ');
   if (/^(version|token list|certs check-expiration)\b/.test(command)) return { type: 'read' };
-  if (!/--config[= ]\S*\/kubeadm-config\.yaml/.test(command)) return undefined;
+  const config = readOptions(args, { valued: [['--config']] }).last('--config');
+  if (!config?.endsWith('/kubeadm-config.yaml')) return undefined;
   if (/^init phase upload-config (kubeadm|all) /.test(command)) {
     return { type: 'kubeadm-phase', phase: 'upload-config' };
   }

@@ -1,5 +1,5 @@
 import { isWithin, writtenGroup, hasHosts } from '../cluster/groups';
-import { expandHostSeries } from '../inventory';
+import { expandHostSeries, type NewHost } from '../inventory';
 import type { AddOperation, Change, ReplaceOperation } from '../model/change';
 import type { Cluster } from '../model/cluster';
 import type { Arrival, Departure, Intent } from '../model/intent';
@@ -22,6 +22,16 @@ function groupsForRoles({ inventory }: Cluster, roles: readonly Role[]): string[
   return missesClusterGroup ? [...groups, clusterGroup] : groups;
 }
 
+function hostsOfAdd({ host, vars = {} }: AddOperation, index: number): NewHost[] {
+  try {
+    return host.includes('[') ? expandHostSeries(host, vars) : [{ host, vars }];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const path = ['operations', index, 'add', 'host'];
+    throw new InputError(error.problems.map((problem) => ({ ...problem, path })));
+  }
+}
+
 function arrivalsOfAdd(cluster: Cluster, add: AddOperation, index: number): Arrival[] {
   const { inventory } = cluster;
   const extraGroups = add.groups ?? [];
@@ -39,10 +49,7 @@ function arrivalsOfAdd(cluster: Cluster, add: AddOperation, index: number): Arri
 
   const roles = ROLES.filter((role) => add.roles.includes(role));
   const groups = [...new Set([...groupsForRoles(cluster, roles), ...extraGroups])];
-  const series = add.host.includes('[')
-    ? expandHostSeries(add.host, add.vars ?? {})
-    : [{ host: add.host, vars: add.vars ?? {} }];
-  return series.map(({ host, vars }) => ({
+  return hostsOfAdd(add, index).map(({ host, vars }) => ({
     host,
     roles,
     groups,

@@ -69,6 +69,8 @@ export type Happening =
   | { type: 'misdirected-join'; holder: Holder; to: string; isDown: boolean }
   /** These hosts list no API server, or no etcd member, that is up. */
   | { type: 'cut-off'; holder: Holder; hosts: string[] }
+  /** An edit writes an address that no control plane or member has, had or is about to have. */
+  | { type: 'foreign-address'; holder: Holder; address: string }
   | { type: 'runs-on-down-host'; hosts: string[] }
   | { type: 'runs-on-wiped-host'; hosts: string[] }
   /** kubectl is given a Node that does not exist at that point. */

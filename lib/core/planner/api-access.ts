@@ -5,7 +5,7 @@ import type { Machine } from '../model/cluster';
 import { allOf, sedLiteral, sh, Shell } from '../render/shell';
 import { listed } from '../text/words';
 import { CONTROLLER, onHosts, type Drafting } from './drafting';
-import { kubectl, namespaceOf, onEachHost, rewriteConfigMap } from './tools';
+import { namespaceOf, onEachHost, restartKubeProxy, rewriteConfigMap } from './tools';
 
 export function addToBalancer(draft: Drafting, hosts: readonly string[]): void {
   if (draft.cluster.settings.balancer?.type !== 'external' || hosts.length === 0) return;
@@ -111,7 +111,7 @@ function repointWorkers(draft: Drafting, old: Machine): void {
         backout: 'None needed.',
         estimatedMinutes: 3,
       },
-      sh`${kubectl(cluster, kubectlHost)} -n kube-system rollout restart daemonset/kube-proxy`,
+      restartKubeProxy(cluster, kubectlHost),
     );
   }
 

@@ -5,7 +5,7 @@ import { checkEtcdServers } from './checks/control-plane';
 import { reconcile } from './cluster-run';
 import { onHosts, type Drafting } from './drafting';
 import { coreGroups, gatherFacts, minutesFor, runPlaybook } from './playbook-runs';
-import { installed, rewriteConfigMap } from './tools';
+import { installed, restartKubeProxy, rewriteConfigMap } from './tools';
 
 const identity = (machine: Machine): string => machine.address ?? machine.host;
 
@@ -45,7 +45,10 @@ function refreshByHand(draft: Drafting): void {
         backout: `On ${host}: \`${sh`cp ${backup} ${manifest}`.text}\``,
         estimatedMinutes: 2,
       },
-      allOf([sh`cp ${manifest} ${backup}`, rewriteManifest(draft, host, manifest)]),
+      allOf([
+        sh`cp --backup=numbered ${manifest} ${backup}`,
+        rewriteManifest(draft, host, manifest),
+      ]),
     );
     checkEtcdServers(draft, [host]);
   }
@@ -79,13 +82,16 @@ function restoreKubeProxy(draft: Drafting): void {
       id: 'kube-proxy',
       title: 'Point kube-proxy at the local API proxy again',
       where: onHosts(kubectlHost),
-      why: 'kubeadm rewrites the kube-proxy ConfigMap to name one control plane. Kubespray puts it back in its play for workers, which the limit left out.',
-      expected: '"configmap/kube-proxy replaced".',
+      why: 'kubeadm rewrites the kube-proxy ConfigMap to name one control plane. Kubespray puts it back in its play for workers, which the limit left out. The pods read it only when they start.',
+      expected: '"configmap/kube-proxy replaced", then "daemonset.apps/kube-proxy restarted".',
       onFailure: 'Run it again. A full cluster.yml makes the same change.',
       backout: 'None needed: this is the value that Kubespray sets.',
       estimatedMinutes: 1,
     },
-    rewriteConfigMap(cluster, kubectlHost, 'kube-proxy', sh`${script}`),
+    allOf([
+      rewriteConfigMap(cluster, kubectlHost, 'kube-proxy', sh`${script}`),
+      restartKubeProxy(cluster, kubectlHost),
+    ]),
   );
 }
 

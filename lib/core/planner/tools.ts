@@ -82,3 +82,7 @@ export function rewriteConfigMap(
     sh`${client} replace -f -`,
   ]);
 }
+
+export function restartKubeProxy(cluster: Cluster, host: string): Shell {
+  return sh`${kubectl(cluster, host)} -n kube-system rollout restart daemonset/kube-proxy`;
+}

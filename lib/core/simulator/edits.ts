@@ -8,6 +8,7 @@ import {
   manifestText,
   type Document,
 } from './documents';
+import { foreignAddresses } from './references';
 import { restartApiServer } from './transitions';
 import type { World } from './world';
 
@@ -36,6 +37,13 @@ export function editDocument(world: World, edit: Edit, hosts: readonly string[] 
     const result = results.get(text)!;
     copies.set(holder, result);
     if (document === 'kube-apiserver.yaml' && result !== text) restartApiServer(world, holder);
+  }
+  for (const [before, after] of results) {
+    const old = foreignAddresses(world, before);
+    for (const address of foreignAddresses(world, after ?? '')) {
+      if (!old.includes(address))
+        world.record({ type: 'foreign-address', holder: document, address });
+    }
   }
   if ([...results.values()].includes(null)) {
     const reason = `what it writes into ${document} cannot be seen; it is judged as if that were right`;

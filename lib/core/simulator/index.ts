@@ -106,7 +106,7 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
   const actionsByStep = steps.map((step) => actionsOf(step, reader));
   const lastInstall = lastInstalls(actionsByStep);
   const effects = new Map<string, Effects>();
-  const cutOff = new Set(findCutOff(world).map(({ holder }) => holder));
+  let cutOff = new Set(findCutOff(world).map(({ holder }) => holder));
 
   for (const [index, step] of steps.entries()) {
     world.step = { id: step.id, number: index + 1 };
@@ -119,10 +119,11 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
     if (step.kind !== 'inventory' && step.kind !== 'manual')
       effects.set(step.id, summarise(world.effects));
 
-    for (const lost of actions.every(onlyReads) ? [] : findCutOff(world)) {
+    if (actions.every(onlyReads)) continue;
+    const losses = findCutOff(world);
+    for (const lost of losses)
       if (!cutOff.has(lost.holder)) world.record({ type: 'cut-off', ...lost });
-      cutOff.add(lost.holder);
-    }
+    cutOff = new Set(losses.map(({ holder }) => holder));
   }
   const { runs, events, moments, pointOfNoReturn } = world;
   return { runs, events, moments, effects, pointOfNoReturn, end: endState(world) };

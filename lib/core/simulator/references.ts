@@ -81,6 +81,14 @@ function nameFor(world: World, address: string): string | undefined {
   return isIpAddress(address) && !isBalancer ? address : undefined;
 }
 
+/** The addresses in a document that belong to no host that has served or is listed to. */
+export function foreignAddresses(world: World, text: string): string[] {
+  const addresses = endpointsIn(text).map(({ address }) => address);
+  return [...new Set(addresses.filter((address) => nameFor(world, address) === address))].filter(
+    (address) => !world.everSeen.some((machine) => isAt(machine, address)),
+  );
+}
+
 /** The ports on which the holder should list every server, not just one. */
 function portsToCover(
   { cluster }: World,

@@ -71,3 +71,10 @@ test('an edit that cannot be followed is unknown, not a leftover', () => {
   expect(blockingRules(plan)).toEqual([]);
   expect(findingsOf(plan, 'unknown-command')).toHaveLength(1);
 });
+
+test('an edit that writes an address of no host is blocked at that step', () => {
+  const run = "sed -i 's/192.0.2.13/192.0.2.99/' /etc/kubernetes/manifests/kube-apiserver.yaml";
+  expect(messages({ steps: [{ run }] })[0]).toContain(
+    'Step 1 writes 192.0.2.99 into --etcd-servers',
+  );
+});

@@ -93,7 +93,17 @@ function brokenOnTheWay(trace: Trace): Report[] {
         },
       ),
   );
-  return [...joins, ...cutOff, ...readdressed];
+  const foreign = eventsOf(trace, 'foreign-address').map(({ step, holder, address }) =>
+    atStep(
+      step,
+      `writes ${address} into ${HOLDER_NAME[holder]}, and no control plane or etcd member has that address.`,
+      {
+        severity: 'block',
+        fix: 'Correct the address. If it is a balancer’s, name it in loadbalancer_apiserver.',
+      },
+    ),
+  );
+  return [...foreign, ...joins, ...cutOff, ...readdressed];
 }
 
 export const incompleteRemoval: PlanRule = {
