@@ -5,12 +5,21 @@ import { belowNumber, toPage } from './paging';
 
 export const PERSON = { select: { id: true, name: true } } as const;
 
-type Action =
-  | `user.${'created' | 'role-changed' | 'password-changed'}`
-  | `cluster.${'created' | 'updated'}`
-  | `inventory.${'imported' | 'downloaded'}`
-  | `change.${'created' | 'edited' | 'submitted' | 'reopened' | 'cancelled'}`
-  | `change.${'approved' | 'sent-back' | 'done'}`;
+type Thing =
+  | 'user'
+  | 'token'
+  | 'webhook'
+  | 'cluster'
+  | 'inventory'
+  | 'evidence'
+  | 'policy'
+  | 'freeze'
+  | 'change'
+  | 'run'
+  | 'bundle';
+
+/** What was acted on, then what happened to it: `change.approved`. */
+type Action = `${Thing}.${string}`;
 
 export interface Subject {
   clusterId?: string;

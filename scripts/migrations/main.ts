@@ -1,10 +1,11 @@
-// With no argument, fails where the committed migrations and prisma/schema.prisma differ.
+// With no argument, fails where the committed migrations and the schema differ.
 // With a name, writes the difference as a new migration. Both use a throwaway database.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { migrate, readMigrations } from '@/lib/server/db/migrate';
 import { PrivatePostgres } from '@/lib/server/launcher/private-postgres';
+import { readSchema } from './read-schema';
 import { schemaDiff } from './schema-diff';
 
 async function missingSql(): Promise<string> {
@@ -12,7 +13,7 @@ async function missingSql(): Promise<string> {
   const postgres = await PrivatePostgres.start(folder);
   try {
     await migrate(postgres.url, readMigrations('.'));
-    return await schemaDiff(postgres.url, readFileSync('prisma/schema.prisma', 'utf8'));
+    return await schemaDiff(postgres.url, readSchema());
   } finally {
     await postgres.stop();
     rmSync(folder, { recursive: true });

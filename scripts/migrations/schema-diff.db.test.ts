@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { sql, withDatabase } from '@/test/server/database';
+import { readSchema } from './read-schema';
 import { schemaDiff } from './schema-diff';
 
 withDatabase();
-const schema = readFileSync('prisma/schema.prisma', 'utf8');
+const schema = readSchema();
 
 it('finds no drift between the committed migrations and the schema', async () => {
   expect(await schemaDiff(process.env.DATABASE_URL, schema)).toBe('');

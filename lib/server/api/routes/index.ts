@@ -6,8 +6,12 @@ import { listReleases, listRules } from '../../reference';
 import { openApiDocument } from '../openapi';
 import { route, type Route } from '../route';
 import { ACCOUNT_ROUTES } from './accounts';
+import { BUNDLE_ROUTES } from './bundles';
 import { CHANGE_ROUTES } from './changes';
 import { CLUSTER_ROUTES } from './clusters';
+import { EVIDENCE_ROUTES } from './evidence';
+import { REVIEW_ROUTES } from './review';
+import { RUN_ROUTES } from './runs';
 
 const ruleSchema = z.object({
   id: z.string(),
@@ -22,7 +26,11 @@ const ruleSchema = z.object({
 export const ROUTES: Route[] = [
   ...ACCOUNT_ROUTES,
   ...CLUSTER_ROUTES,
+  ...EVIDENCE_ROUTES,
   ...CHANGE_ROUTES,
+  ...REVIEW_ROUTES,
+  ...RUN_ROUTES,
+  ...BUNDLE_ROUTES,
   route('GET', '/releases', {
     summary: 'The Kubespray tags that Quorate knows, newest first.',
     access: canView,
