@@ -21,7 +21,12 @@ export function RolePicker({ user }: { user: User }): ReactNode {
   const action = useAction((role: string) => api('PATCH', `/users/${user.id}`, { role }));
   return (
     <div className="flex w-32 flex-col gap-1">
-      <SelectField label={`Role of ${user.name}`} hideLabel value={user.role} onValue={action.run}>
+      <SelectField
+        label={`Role of ${user.name}`}
+        hideLabel
+        value={user.role ?? ''}
+        onValue={action.run}
+      >
         <RoleOptions />
       </SelectField>
       <span role="status" className="text-bad text-xs empty:hidden">

@@ -1,11 +1,29 @@
 import { z } from 'zod';
-import { instantSchema, lineSchema, personSchema } from './common';
+import { idSchema, instantSchema, lineSchema, personSchema } from './common';
+import { tokenScopeSchema } from './tokens';
 
 export const USER_ROLES = ['viewer', 'author', 'reviewer', 'admin'] as const;
 export const userRoleSchema = z.enum(USER_ROLES);
 export type UserRole = z.infer<typeof userRoleSchema>;
 
-export const userSchema = personSchema.extend({ email: z.string(), role: userRoleSchema });
+export const grantSchema = z.object({ clusterId: idSchema, role: userRoleSchema });
+export type Grant = z.infer<typeof grantSchema>;
+
+export const userSchema = personSchema.extend({
+  email: z.string(),
+  /** The role on all clusters, if there is one. */
+  role: userRoleSchema.nullable(),
+  grants: z.array(grantSchema).optional(),
+  /** Set where the caller came with an API token. */
+  token: z
+    .object({
+      id: z.string(),
+      name: z.string(),
+      scopes: z.array(tokenScopeSchema),
+      clusterId: z.string().nullable(),
+    })
+    .optional(),
+});
 export type User = z.infer<typeof userSchema>;
 
 export const SHORTEST_PASSWORD = 10;
@@ -25,7 +43,15 @@ export const setupSchema = z.strictObject({
   email: emailSchema,
   password: newPasswordSchema,
 });
-export const newUserSchema = setupSchema.extend({ role: userRoleSchema });
+const grantsSchema = z
+  .array(grantSchema)
+  .max(1000)
+  .refine(
+    (grants) => new Set(grants.map(({ clusterId }) => clusterId)).size === grants.length,
+    'a cluster can be listed only once',
+  );
+const accessShape = { role: userRoleSchema.nullable(), grants: grantsSchema.optional() };
+export const newUserSchema = setupSchema.extend(accessShape);
 export type NewUser = z.infer<typeof newUserSchema>;
 
 export const signInSchema = z.strictObject({ email: emailSchema, password: z.string().max(128) });

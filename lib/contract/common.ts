@@ -22,6 +22,10 @@ export const instantSchema = z.iso.datetime();
 export const personSchema = z.object({ id: z.string(), name: z.string() });
 export type Person = z.infer<typeof personSchema>;
 
+export const idSchema = z.string().regex(/^[\w-]{1,64}$/, 'this is not an ID');
+export const clusterNameSchema = z.object({ id: z.string(), name: z.string() });
+export type ClusterName = z.infer<typeof clusterNameSchema>;
+
 /** One line of text that a person typed. */
 export const lineSchema = (what: string, max = 200): z.ZodString =>
   z

@@ -29,12 +29,12 @@ export interface Subject {
 /** Call this inside the transaction that makes the change. `detail` never holds a secret. */
 export async function audit(
   tx: Transaction,
-  actor: Person,
+  actor: Person | null,
   action: Action,
   subject: Subject,
   detail: AuditEvent['detail'] = {},
 ): Promise<void> {
-  await tx.auditEvent.create({ data: { actorId: actor.id, action, ...subject, detail } });
+  await tx.auditEvent.create({ data: { actorId: actor?.id, action, ...subject, detail } });
 }
 
 export async function listAuditEvents(

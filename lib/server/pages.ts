@@ -5,8 +5,9 @@ import { cache } from 'react';
 import type { User } from '@/lib/contract/accounts';
 import { pageQuerySchema, type PageQuery } from '@/lib/contract/common';
 import { currentUser } from './accounts/sessions';
+import { clusterOfChange } from './api/authorise';
 import { Refusal } from './errors';
-import type { Permission } from './permissions';
+import { canView, isSignedIn, type Permission } from './permissions';
 import { PAGE_HEADER } from './settings';
 
 type SearchParams = Record<string, string | string[] | undefined>;
@@ -18,14 +19,21 @@ export interface RouteProps<Param extends string = never> {
 
 export const signedInUser = cache(async (): Promise<User | null> => currentUser(await headers()));
 
-export async function authorise(allowed: Permission): Promise<User> {
+/** To someone who may not see a cluster, it does not exist. */
+export async function authorise(allowed: Permission, clusterId?: string): Promise<User> {
   const user = await signedInUser();
   if (!user) {
     const next = (await headers()).get(PAGE_HEADER) ?? '/';
     redirect(`/sign-in?${new URLSearchParams({ next })}`);
   }
-  if (!allowed(user)) redirect('/forbidden');
+  if (clusterId !== undefined && !canView(user, clusterId)) notFound();
+  if (!allowed(user, clusterId)) redirect('/forbidden');
   return user;
+}
+
+export async function authoriseChange(allowed: Permission, changeId: string): Promise<User> {
+  await authorise(isSignedIn);
+  return authorise(allowed, await orNotFound(clusterOfChange(changeId)));
 }
 
 export async function orNotFound<T>(work: Promise<T>): Promise<T> {

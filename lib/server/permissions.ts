@@ -1,21 +1,102 @@
-import type { User } from '@/lib/contract/accounts';
+import { USER_ROLES, type User, type UserRole } from '@/lib/contract/accounts';
+import { TOKEN_SCOPES, type TokenScope } from '@/lib/contract/tokens';
 
 export interface Permission {
-  (user: User): boolean;
+  /** Without a cluster, this asks whether there is any on which it is allowed. */
+  (user: User, clusterId?: string): boolean;
+  /** Whether it is allowed on every cluster, including those added later. */
+  everywhere(user: User): boolean;
   /** Ends the sentence "Your role does not let you …". */
   action: string;
+  /** A token needs one of these. With none, only a person who is signed in is let in. */
+  scopes: readonly TokenScope[];
 }
 
-function grant(action: string, roles: User['role'][]): Permission {
-  return Object.assign((user: User) => roles.includes(user.role), { action });
+const rank = (role: UserRole | null): number => (role ? USER_ROLES.indexOf(role) : -1);
+
+function globalRole(user: User): UserRole | null {
+  return user.token?.clusterId ? null : user.role;
 }
 
-const WRITERS: User['role'][] = ['author', 'reviewer', 'admin'];
+/** The higher of the role for all clusters and the role granted on this one. */
+export function roleOn(user: User, clusterId: string): UserRole | null {
+  if (user.token?.clusterId && user.token.clusterId !== clusterId) return null;
+  const granted = user.grants?.find((grant) => grant.clusterId === clusterId)?.role ?? null;
+  return rank(granted) > rank(user.role) ? granted : user.role;
+}
 
-export const canView = grant('see this', ['viewer', ...WRITERS]);
-export const canManageClusters = grant('import or change clusters', WRITERS);
-export const canAuthor = grant('write changes', WRITERS);
-export const canDownloadInventory = grant('download inventories, which hold secrets', WRITERS);
-export const canReview = grant('review changes', ['reviewer', 'admin']);
-export const canManageUsers = grant('manage accounts', ['admin']);
-export const canReadAudit = grant('read the whole audit trail', ['admin']);
+function namedClusterIds(user: User): string[] {
+  if (user.token?.clusterId) return [user.token.clusterId];
+  return (user.grants ?? []).map(({ clusterId }) => clusterId);
+}
+
+export function hasScope({ token }: User, scopes: readonly TokenScope[]): boolean {
+  return !token || token.scopes.some((scope) => scopes.includes(scope));
+}
+
+function regardlessOfCluster(
+  action: string,
+  scopes: readonly TokenScope[],
+  holds: (user: User) => boolean,
+): Permission {
+  const everywhere = (user: User): boolean => hasScope(user, scopes) && holds(user);
+  return Object.assign((user: User) => everywhere(user), { everywhere, action, scopes });
+}
+
+function onAllClusters(
+  action: string,
+  lowest: UserRole,
+  scopes: readonly TokenScope[] = [],
+): Permission {
+  return regardlessOfCluster(action, scopes, (user) => rank(globalRole(user)) >= rank(lowest));
+}
+
+function perCluster(
+  action: string,
+  lowest: UserRole,
+  scopes: readonly TokenScope[] = [],
+): Permission {
+  const { everywhere } = onAllClusters(action, lowest, scopes);
+  const allowed = (user: User, clusterId?: string): boolean => {
+    if (everywhere(user)) return true;
+    const asked = clusterId === undefined ? namedClusterIds(user) : [clusterId];
+    return hasScope(user, scopes) && asked.some((id) => rank(roleOn(user, id)) >= rank(lowest));
+  };
+  return Object.assign(allowed, { everywhere, action, scopes });
+}
+
+export const isSignedIn = regardlessOfCluster('see this', TOKEN_SCOPES, () => true);
+export const canManageOwnAccount = regardlessOfCluster('manage an account', [], () => true);
+
+export const canView = perCluster('see this', 'viewer', TOKEN_SCOPES);
+export const canManageClusters = perCluster('import or change clusters', 'author', ['inventory']);
+export const canDownloadInventory = perCluster(
+  'download inventories, which hold secrets',
+  'author',
+  ['inventory', 'run'],
+);
+export const canAddEvidence = perCluster('add evidence', 'author', ['evidence', 'run']);
+export const canAuthor = perCluster('write changes', 'author', ['plan']);
+export const canComment = perCluster('comment on changes', 'author', ['plan']);
+export const canRun = perCluster('run changes', 'author', ['run']);
+export const canReview = perCluster('review changes', 'reviewer');
+export const canSetPolicy = perCluster("set a cluster's policy", 'admin');
+export const canReadAudit = perCluster('read the audit trail', 'admin', ['read']);
+
+export const canCreateClusters = onAllClusters('add clusters', 'author', ['inventory']);
+export const canSetFleetPolicy = onAllClusters('set policy for all clusters', 'admin');
+export const canManageUsers = onAllClusters('manage accounts', 'admin');
+export const canManageWebhooks = onAllClusters('manage webhooks', 'admin');
+export const canVerifyAudit = onAllClusters('verify the audit trail', 'admin', ['read']);
+
+/** The clusters on which `allowed` holds. */
+export function visibleClusterIds(user: User, allowed: Permission = canView): string[] | 'all' {
+  if (allowed.everywhere(user)) return 'all';
+  return namedClusterIds(user).filter((id) => allowed(user, id));
+}
+
+/** The same as a Prisma filter on a cluster's id. */
+export function clusterFilter(user: User, allowed?: Permission): { in: string[] } | undefined {
+  const ids = visibleClusterIds(user, allowed);
+  return ids === 'all' ? undefined : { in: ids };
+}

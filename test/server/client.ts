@@ -5,18 +5,24 @@ type Send = (request: Request) => Promise<Response>;
 /** One person's API client, with their cookie. `send` is `fetch`, or the dispatcher itself. */
 export class Client {
   cookie = '';
+  token = '';
 
   constructor(
     readonly origin: string,
     private readonly send: Send = fetch,
   ) {}
 
+  /** A Buffer is sent as it is; name its content-type in `headers`. */
   async call(method: string, path: string, body?: unknown, headers = {}) {
     const response = await this.send(
       new Request(`${this.origin}/api/v1${path}`, {
         method,
-        headers: { 'content-type': 'application/json', cookie: this.cookie, ...headers },
-        body: JSON.stringify(body),
+        headers: {
+          'content-type': 'application/json',
+          ...(this.token ? { authorization: `Bearer ${this.token}` } : { cookie: this.cookie }),
+          ...headers,
+        },
+        body: body instanceof Uint8Array ? new Uint8Array(body) : JSON.stringify(body),
       }),
     );
     const cookies = response.headers.getSetCookie().map((cookie) => cookie.split(';')[0]);
@@ -24,7 +30,9 @@ export class Client {
 
     const bytes = Buffer.from(await response.arrayBuffer());
     const text = bytes.toString();
-    const json = response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : null;
+    const json = response.headers.get('content-type')?.startsWith('application/json')
+      ? JSON.parse(text)
+      : null;
     const codes = json?.error?.problems.map(({ code }) => code);
     return { status: response.status, headers: response.headers, bytes, text, json, codes };
   }
@@ -37,10 +45,17 @@ export class Client {
   }
 
   /** Creates an account as this admin, and signs in to it. */
-  async addUser(role: string, name = role): Promise<Client> {
-    await this.ok('POST', '/users', { ...accountOf(name), role });
+  async addUser(role: string | null, name = role, grants = []): Promise<Client> {
+    await this.ok('POST', '/users', { ...accountOf(name), role, grants });
     const client = new Client(this.origin, this.send);
     await client.ok('POST', '/session', credentialsOf(name));
+    return client;
+  }
+
+  /** A client that holds a new token of this account's. */
+  async withToken(scopes: string[], clusterId = null): Promise<Client> {
+    const client = new Client(this.origin, this.send);
+    client.token = (await this.ok('POST', '/tokens', { name: 'Test', scopes, clusterId })).token;
     return client;
   }
 }

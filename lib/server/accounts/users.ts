@@ -7,7 +7,13 @@ import { db, takeTurns, type Transaction } from '../db/client';
 import { Refusal, found } from '../errors';
 import { afterText, toPage } from '../paging';
 
-const USER = { id: true, name: true, email: true, role: true } as const;
+export const USER = {
+  id: true,
+  name: true,
+  email: true,
+  role: true,
+  grants: { select: { clusterId: true, role: true } },
+} as const;
 
 export async function needsSetup(tx: Transaction = db()): Promise<boolean> {
   return (await tx.user.findFirst({ select: { id: true } })) === null;
@@ -26,7 +32,7 @@ async function refuseSecondSetup(tx?: Transaction): Promise<void> {
 /** With no `actor` this is the first account, which only one caller can make. */
 export async function createUser(actor: User | null, account: NewUser): Promise<User> {
   if (!actor) await refuseSecondSetup();
-  const { password, ...profile } = account;
+  const { password, grants, ...profile } = account;
   const hash = await hashPassword(password);
 
   return db().$transaction(async (tx) => {
@@ -43,7 +49,7 @@ export async function createUser(actor: User | null, account: NewUser): Promise<
       password: hash,
     };
     const user = await tx.user.create({
-      data: { id, ...profile, accounts: { create: credential } },
+      data: { id, ...profile, grants: { create: grants }, accounts: { create: credential } },
       select: USER,
     });
     await audit(tx, actor ?? user, 'user.created', {}, { email: user.email, role: user.role });

@@ -1,8 +1,7 @@
-import type { User } from '@/lib/contract/accounts';
-import { currentUser } from '../accounts/sessions';
 import { Refusal, found } from '../errors';
+import { authorise } from './authorise';
 import { errorReply, fileReply, jsonReply, parseInput } from './replies';
-import { readJson, refuseCrossSite } from './request';
+import { rawBody, readBody, refuseCrossSite } from './request';
 import type { FileReply, Route } from './route';
 import { ROUTES } from './routes';
 
@@ -15,7 +14,7 @@ const MATCHERS = ROUTES.map((route) => ({
   ),
 }));
 
-function findRoute(method: string, path: string): { route: Route; params: unknown } {
+function findRoute(method: string, path: string): { route: Route; params: Record<string, string> } {
   const atPath = MATCHERS.filter(({ pattern }) => pattern.test(path));
   found(atPath[0], 'route; /api/v1/openapi.json lists them');
   const match = atPath.find(({ route }) => route.method === method);
@@ -23,29 +22,24 @@ function findRoute(method: string, path: string): { route: Route; params: unknow
     const allowed = atPath.map(({ route }) => route.method).join(', ');
     throw new Refusal('method-not-allowed', `This route takes ${allowed}.`);
   }
-  return { route: match.route, params: match.pattern.exec(path)?.groups };
-}
-
-async function authorise({ access }: Route, request: Request): Promise<User | null> {
-  if (access === 'public') return null;
-  const user = await currentUser(request.headers);
-  if (!user) throw new Refusal('unauthenticated', 'Sign in first.');
-  if (!access(user)) throw new Refusal('forbidden', `Your role does not let you ${access.action}.`);
-  return user;
+  return { route: match.route, params: match.pattern.exec(path)?.groups ?? {} };
 }
 
 async function answer(request: Request): Promise<Response> {
   const url = new URL(request.url);
   const { route, params } = findRoute(request.method, url.pathname);
   if (route.method !== 'GET') refuseCrossSite(request);
-  const user = await authorise(route, request);
+  const user = await authorise(route, params, request);
 
   const megabytes = BODY_MEGABYTES[route.large ? 'large' : user ? 'usual' : 'public'];
+  const raw = rawBody(request, megabytes);
+  const body = await readBody(route, request, raw);
   const cookies: string[] = [];
   const result = await route.handle({
     params,
     query: route.query && parseInput(route.query, Object.fromEntries(url.searchParams)),
-    body: route.body && parseInput(route.body, await readJson(request, megabytes)),
+    body: route.body && parseInput(route.body, body),
+    raw,
     user,
     request,
     setCookies: (headers) => cookies.push(...headers.getSetCookie()),

@@ -1,5 +1,6 @@
 import { Refusal } from '../errors';
 import { publicUrl } from '../settings';
+import type { Route } from './route';
 
 const MEGABYTE = 1024 * 1024;
 
@@ -19,21 +20,50 @@ export function refuseCrossSite({ headers }: Request): void {
   }
 }
 
-export async function readJson(request: Request, megabytes: number): Promise<unknown> {
-  if (!/^application\/json\b/i.test(request.headers.get('content-type') ?? '')) {
-    throw new Refusal('bad-request', 'Send the body as JSON, with Content-Type: application/json.');
-  }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (request.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > megabytes * MEGABYTE) {
-      throw new Refusal('too-large', `The request is larger than the limit of ${megabytes} MB.`);
+/** A body that can be read once, in one of three ways, and only up to its limit. */
+export interface RawBody {
+  chunks(): AsyncGenerator<Uint8Array>;
+  bytes(): Promise<Buffer>;
+  text(): Promise<string>;
+}
+
+export function rawBody(request: Request, megabytes: number): RawBody {
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    let size = 0;
+    for await (const chunk of (request.body ?? []) as AsyncIterable<Uint8Array>) {
+      size += chunk.length;
+      if (size > megabytes * MEGABYTE) {
+        throw new Refusal('too-large', `The request is larger than the limit of ${megabytes} MB.`);
+      }
+      yield chunk;
     }
-    chunks.push(chunk);
   }
+  async function bytes(): Promise<Buffer> {
+    const parts: Uint8Array[] = [];
+    for await (const chunk of chunks()) parts.push(chunk);
+    return Buffer.concat(parts);
+  }
+  return { chunks, bytes, text: async () => (await bytes()).toString() };
+}
+
+export function acceptedTypes({ body, textField, consumes = [] }: Route): string[] {
+  if (!body) return consumes;
+  return textField ? ['application/json', 'text/plain'] : ['application/json'];
+}
+
+/** What the route's `body` schema is to parse. Refuses a media type that the route does not take. */
+export async function readBody(route: Route, request: Request, raw: RawBody): Promise<unknown> {
+  const accepted = acceptedTypes(route);
+  const [type = ''] = (request.headers.get('content-type') ?? '').toLowerCase().split(/\s*;/);
+  if (accepted.length > 0 && !accepted.includes(type)) {
+    throw new Refusal('bad-request', `Send the body with Content-Type: ${accepted.join(' or ')}.`);
+  }
+  if (!route.body) return undefined;
+
+  const text = await raw.text();
+  if (route.textField && type === 'text/plain') return { [route.textField]: text };
   try {
-    return JSON.parse(Buffer.concat(chunks).toString());
+    return JSON.parse(text);
   } catch {
     // The parser's own message quotes the body, which may hold a password.
     throw new Refusal('bad-request', 'The body is not valid JSON.');

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { User } from '@/lib/contract/accounts';
 import type { Permission } from '../permissions';
+import type { RawBody } from './request';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
@@ -12,13 +13,15 @@ type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
 export interface FileReply {
   name?: string;
   type: string;
-  content: string | Uint8Array;
+  content: string | Uint8Array | ReadableStream<Uint8Array>;
 }
 
 export interface Context<Params, Query, Body, Caller> {
   params: Params;
   query: Query;
   body: Body;
+  /** The body of a route that `consumes`. */
+  raw: RawBody;
   user: Caller;
   request: Request;
   /** Adds the cookies that these headers set to the reply. */
@@ -30,6 +33,10 @@ interface Definition<Path, Access, Query, Body, Reply> {
   access: Access;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
+  /** Also takes a text/plain body, as the value of this field of `body`. */
+  textField?: keyof Body & string;
+  /** The media types of a body that is not JSON, in place of `body`. */
+  consumes?: string[];
   /** The body may carry a whole inventory. */
   large?: boolean;
   /** A JSON reply's schema. */
@@ -44,8 +51,9 @@ interface Definition<Path, Access, Query, Body, Reply> {
 
 export interface Route extends Omit<
   Definition<string, Permission | 'public', unknown, unknown, unknown>,
-  'handle'
+  'handle' | 'textField'
 > {
+  textField?: string;
   method: Method;
   /** Below /api/v1, with `{name}` for each parameter. */
   path: string;

@@ -12,6 +12,7 @@ import { CLUSTER_ROUTES } from './clusters';
 import { EVIDENCE_ROUTES } from './evidence';
 import { REVIEW_ROUTES } from './review';
 import { RUN_ROUTES } from './runs';
+import { TOKEN_ROUTES } from './tokens';
 
 const ruleSchema = z.object({
   id: z.string(),
@@ -25,6 +26,7 @@ const ruleSchema = z.object({
 
 export const ROUTES: Route[] = [
   ...ACCOUNT_ROUTES,
+  ...TOKEN_ROUTES,
   ...CLUSTER_ROUTES,
   ...EVIDENCE_ROUTES,
   ...CHANGE_ROUTES,
