@@ -6,12 +6,18 @@ export const CONTROL_PLANES = ['cp1', 'cp2', 'cp3'];
 export const WORKERS = ['w1', 'w2', 'w3'];
 export const STACKED = ['control-plane', 'etcd'];
 
-const NETWORKS = { cp: '192.0.2.1', e: '192.0.2.3', rr: '192.0.2.5', w: '198.51.100.' };
+const NETWORKS = {
+  cp: ['192.0.2', 10],
+  e: ['192.0.2', 30],
+  rr: ['192.0.2', 50],
+  w: ['198.51.100', 0],
+};
 
 /** cp2 is 192.0.2.12, e2 is 192.0.2.32, rr2 is 192.0.2.52 and w2 is 198.51.100.2. */
 export function addressOf(host) {
   const [, kind, number] = /^([a-z]+)(\d+)$/.exec(host);
-  return NETWORKS[kind] + number;
+  const [network, offset] = NETWORKS[kind];
+  return `${network}.${offset + Number(number)}`;
 }
 
 export function connection(host) {
