@@ -14,7 +14,7 @@ import type { PlanResult } from '@/lib/core/model/request';
 import type { InventorySource, RawFile } from '@/lib/core/model/source';
 import { runbookHtml, runbookMarkdown } from '@/lib/core/render';
 
-const NEVER_COPIED = new Set(['credentials', 'artifacts', '.git']);
+const NEVER_COPIED = new Set(['credentials', 'artifacts', '.git', '.quorate']);
 // More than this beside a hosts file means that its folder is not just an inventory's.
 const MOST_OTHER_FILES = 500;
 const MOST_OTHER_BYTES = 20 * 1024 * 1024;

@@ -1,4 +1,5 @@
 import { describeCluster } from '../cluster';
+import { bastionOptions } from '../cluster/bastion';
 import { observeCluster } from '../evidence/live';
 import { startingFacts } from '../evidence/live/starting-facts';
 import { resolveIntent } from '../intent';
@@ -48,7 +49,7 @@ export function buildPlan(request: PlanRequest): PlanResult {
   const intent = resolveIntent(cluster, change, down);
 
   const preview = change.preview ?? false;
-  const generated = planSteps({ cluster, intent, down, observed, inventoryPath, preview });
+  const generated = planSteps({ cluster, tag, intent, down, observed, inventoryPath, preview });
   const steps = arrangeSteps(request, generated.steps);
   const trace = simulate(start, steps);
   const { judgement, context } = judgeTrace(
@@ -57,12 +58,14 @@ export function buildPlan(request: PlanRequest): PlanResult {
   );
 
   const finalInventory = trace.end.cluster.inventory;
+  const ansibleOptions = bastionOptions(cluster);
   const estimates = new Map(Object.entries(change.estimates ?? {}));
   const plan = sealPlan({
     formatVersion: 1,
     title: change.title,
     description: change.description,
     window: change.window,
+    board: change.board,
     ...judgement,
     kubespray: {
       tag,
@@ -73,6 +76,7 @@ export function buildPlan(request: PlanRequest): PlanResult {
       path: inventoryPath,
       checksum: inventoryChecksum(inventory.source),
       finalChecksum: inventoryChecksum(finalInventory.source),
+      ansibleOptions: ansibleOptions.length > 0 ? ansibleOptions : undefined,
     },
     ...overview(context),
     evidence: live.uses.length > 0 ? live.uses : undefined,

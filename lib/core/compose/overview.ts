@@ -6,6 +6,7 @@ import type { Intent } from '../model/intent';
 import type { Trace } from '../model/trace';
 import type { PlanContext } from '../rules/rule';
 import { listed } from '../text/words';
+import { movingMachines } from './moving-machines';
 
 interface Move {
   host: string;
@@ -90,13 +91,19 @@ export function overview(context: PlanContext): Overview {
   const hostsOf = (asked: readonly Move[], type: 'joined' | 'left'): string[] => [
     ...new Set([...asked, ...movesOf(trace, type)].map(({ host }) => host)),
   ];
+  const joining = hostsOf(intent.arrivals, 'joined');
+  const leaving = hostsOf(intent.departures, 'left');
   return {
     summary: summaryOf(intent, trace),
     assumptions: assumptionsOf(context),
     hosts: {
-      joining: hostsOf(intent.arrivals, 'joined'),
-      leaving: hostsOf(intent.departures, 'left'),
+      joining,
+      leaving,
       down: [...down],
+      machines: [
+        ...movingMachines(start, leaving, 'leaves'),
+        ...movingMachines(trace.end.cluster, joining, 'joins'),
+      ],
     },
     topology: { before: start.roles, after: trace.end.cluster.roles },
   };

@@ -64,7 +64,7 @@ export function normalisePath(path: string): string | undefined {
 
 /** What tools leave in a repository, and where no inventory is kept. */
 export function isClutter(path: string): boolean {
-  return /(?:^|[/\\])(?:\.git|\.terraform|\.?venv|node_modules|site-packages|__MACOSX)(?:[/\\]|$)/.test(
+  return /(?:^|[/\\])(?:\.git|\.quorate|\.terraform|\.?venv|node_modules|site-packages|__MACOSX)(?:[/\\]|$)/.test(
     path,
   );
 }

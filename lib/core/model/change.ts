@@ -84,10 +84,33 @@ export const windowSchema = z.strictObject({
 });
 export type ChangeWindow = z.infer<typeof windowSchema>;
 
+/** What a change board asks for and only the author knows, by the label that it is printed under. */
+export const BOARD_NOTES = {
+  costOfNotDoing: 'Cost of not doing it',
+  implementer: 'Implementer',
+  verifier: 'Verifier',
+  workloadOwners: 'Workload owners',
+  escalation: 'Escalation contacts',
+  notify: 'Who is told, and when',
+  controller: 'Ansible controller',
+  snapshotLocation: 'Off-host snapshot location',
+  lastRestoreTest: 'Last restore test',
+  rehearsal: 'Rehearsal',
+  soak: 'Soak time',
+} as const;
+export type BoardNote = keyof typeof BOARD_NOTES;
+
+export const boardNotesSchema = z.partialRecord(
+  z.enum(Object.keys(BOARD_NOTES) as BoardNote[]),
+  z.string().trim().max(1000),
+);
+export type BoardNotes = z.infer<typeof boardNotesSchema>;
+
 export const changeSchema = z.strictObject({
   title: titleSchema,
   description: z.string().max(20_000).optional(),
   window: windowSchema.optional(),
+  board: boardNotesSchema.optional(),
   /** Hosts that the author states are down. */
   unreachable: z.array(hostNameSchema).optional(),
   operations: z.array(operationSchema).optional(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { windowSchema } from './change';
+import { boardNotesSchema, windowSchema } from './change';
 import { evidenceUseSchema } from './evidence';
 import { expectationSchema } from './expectation';
 import { findingSchema, ruleOutcomeSchema, verdictSchema } from './finding';
@@ -103,6 +103,18 @@ export type Moment = z.infer<typeof momentSchema>;
 export const topologySchema = z.record(z.enum(ROLES), z.array(z.string()));
 export type Topology = z.infer<typeof topologySchema>;
 
+export const movingMachineSchema = z.object({
+  host: z.string(),
+  move: z.enum(['joins', 'leaves']),
+  roles: z.array(z.enum(ROLES)),
+  /** Null where only the host's own facts would tell. */
+  address: z.string().nullable(),
+  sshHost: z.string(),
+  /** Its rack or zone, where the inventory gives one. */
+  location: z.string().optional(),
+});
+export type MovingMachine = z.infer<typeof movingMachineSchema>;
+
 export const planSchema = z.object({
   formatVersion: z.literal(1),
   /** SHA-256 of the canonical bytes of every other field. */
@@ -110,6 +122,7 @@ export const planSchema = z.object({
   title: z.string(),
   description: z.string().optional(),
   window: windowSchema.optional(),
+  board: boardNotesSchema.optional(),
   verdict: verdictSchema,
   kubespray: z.object({
     tag: z.string(),
@@ -122,6 +135,8 @@ export const planSchema = z.object({
     path: z.string(),
     checksum: z.string(),
     finalChecksum: z.string(),
+    /** What plain `ansible` needs to reach the hosts as Kubespray does. */
+    ansibleOptions: z.array(z.string()).optional(),
   }),
   /** What changes, a sentence each. */
   summary: z.array(z.string()),
@@ -137,6 +152,8 @@ export const planSchema = z.object({
     joining: z.array(z.string()),
     leaving: z.array(z.string()),
     down: z.array(z.string()),
+    /** Each host that joins or leaves. A rebuilt host is here twice. */
+    machines: z.array(movingMachineSchema).optional(),
   }),
   topology: z.object({ before: topologySchema, after: topologySchema }),
   findings: z.array(findingSchema),

@@ -11,6 +11,8 @@ import { allOf, sh, type Shell } from '../render/shell';
 
 export interface PlannerInput {
   cluster: Cluster;
+  /** The user's own tag, for which the cluster's release may only stand in. */
+  tag: string;
   intent: Intent;
   down: ReadonlySet<string>;
   /** The live member list, by host. */
@@ -35,6 +37,7 @@ export class Drafting {
   readonly steps: DraftStep[] = [];
   readonly decisions: string[] = [];
   readonly initial: Cluster;
+  readonly tag: string;
   readonly intent: Intent;
   readonly observed: ReadonlyMap<string, ObservedMember>;
   readonly inventoryPath: string;
@@ -62,6 +65,7 @@ export class Drafting {
   constructor(input: PlannerInput) {
     const { cluster, intent, down, inventoryPath, preview } = input;
     this.observed = input.observed ?? new Map();
+    this.tag = input.tag;
     this.initial = cluster;
     this.cluster = cluster;
     this.intent = intent;

@@ -1,4 +1,5 @@
 import { ETCD_PORTS, type EtcdClusterName } from '../cluster/address';
+import { bastionOptions } from '../cluster/bastion';
 import type { ConfigMapName } from '../model/action';
 import type { Cluster } from '../model/cluster';
 import { asWord, pipeline, sh, type Shell } from '../render/shell';
@@ -35,23 +36,6 @@ export function etcdctlWithCertificates(cluster: Cluster, host: string): Shell {
 export function etcdctl(cluster: Cluster, host: string, which: EtcdClusterName = 'main'): Shell {
   const endpoints = `--endpoints=https://127.0.0.1:${ETCD_PORTS[which].client}`;
   return sh`${etcdctlWithCertificates(cluster, host)} ${endpoints}`;
-}
-
-/** Kubespray reaches hosts through `bastion` by a role default, which plain `ansible` never loads. */
-function bastionOptions({ inventory, view }: Cluster): string[] {
-  if (!inventory.hosts.has('bastion')) return [];
-  const read = (name: string): string | undefined => stringVar(view, 'bastion', name);
-  const user = read('ansible_user');
-  const port = read('ansible_port');
-  const address = read('ansible_host') ?? 'bastion';
-  const jump = [
-    user ? `${user}@` : '',
-    address.includes(':') ? `[${address}]` : address,
-    port ? `:${port}` : '',
-  ].join('');
-  return /^\w[\w@.:[\]-]*$|^\[[\w:.\]]+$/.test(jump)
-    ? [`--ssh-common-args=-o ProxyJump=${jump}`]
-    : [];
 }
 
 /** Runs `script` as root on every host of `limit`. `raw` works before Python is installed. */

@@ -4,22 +4,29 @@ import { allOf, sh } from '../../render/shell';
 import { CONTROLLER, onHosts, type Drafting } from '../drafting';
 import { kubectl } from '../tools';
 
-export function checkController(draft: Drafting): void {
-  const { release, inventory } = draft.cluster;
-  const { from, below } = release.ansibleCore;
-  const version = release.tag.replace(/^v/, '');
+/** A fork's galaxy.yml keeps the version that it came from, so only git can name it. */
+function checkCheckout(draft: Drafting): void {
+  const { tag } = draft;
+  const isKnown = tag === draft.cluster.release.tag;
+  const version = tag.replace(/^v/, '');
   draft.check(
     {
       id: 'kubespray-tag',
-      title: `Check that the checkout is Kubespray ${release.tag}`,
+      title: `Check that the checkout is Kubespray ${tag}`,
       where: CONTROLLER,
       why: 'Flags and playbooks differ between releases, and a newer checkout upgrades what it touches. Run every controller step from this folder: its ansible.cfg holds the fact cache.',
-      expected: `"version: ${version}".`,
-      onFailure: `Check out ${release.tag}, or plan again for the tag that you have.`,
+      expected: isKnown ? `"version: ${version}".` : `The commit’s ID, tag or branch is ${tag}.`,
+      onFailure: `Check out ${tag}, or plan again for the tag that you have.`,
     },
-    sh`grep '^version:' galaxy.yml`,
-    { type: 'text', includes: [version], excludes: [] },
+    isKnown ? sh`grep '^version:' galaxy.yml` : sh`git log -1 --format='%H %h %D'`,
+    { type: 'text', includes: [isKnown ? version : tag], excludes: [] },
   );
+}
+
+export function checkController(draft: Drafting): void {
+  const { release, inventory } = draft.cluster;
+  const { from, below } = release.ansibleCore;
+  checkCheckout(draft);
   draft.check(
     {
       id: 'ansible-version',
