@@ -8,12 +8,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
+import { describeEdits, writeEdits } from '@/lib/core/bundle/edits';
 import { encodeFile } from '@/lib/core/inventory';
 import { InputError, type Problem } from '@/lib/core/model/problem';
 import type { PlanResult } from '@/lib/core/model/request';
 import type { InventorySource, RawFile } from '@/lib/core/model/source';
 import { runbookHtml, runbookMarkdown } from '@/lib/core/render';
 
+const OUTPUT = ['plan.json', 'edits.json', 'runbook.md', 'runbook.html', 'final-inventory'];
 const NEVER_COPIED = new Set(['credentials', 'artifacts', '.git', '.quorate']);
 // More than this beside a hosts file means that its folder is not just an inventory's.
 const MOST_OTHER_FILES = 500;
@@ -25,9 +27,7 @@ const isInside = (path: string, folder: string): boolean =>
 /** The folder's files that Ansible does not read, such as `patches/`. Undefined if there are too many. */
 function otherFiles(folder: string, read: InventorySource, out: string): RawFile[] | undefined {
   const known = new Set(read.files.map(({ path }) => path));
-  const ownOutput = ['plan.json', 'runbook.md', 'runbook.html', 'final-inventory'].map((name) =>
-    resolve(out, name),
-  );
+  const ownOutput = OUTPUT.map((name) => resolve(out, name));
   const paths: string[] = [];
   let size = 0;
   const pending = [''];
@@ -75,6 +75,9 @@ function write(
   writeFileSync(join(out, 'plan.json'), `${JSON.stringify(plan, null, 2)}\n`);
   writeFileSync(join(out, 'runbook.md'), runbookMarkdown(plan, { mark: 'DRAFT' }));
   writeFileSync(join(out, 'runbook.html'), runbookHtml(plan, { mark: 'DRAFT' }));
+  const steps = [...result.inventories].map(([id, { source }]) => ({ id, source }));
+  // A secret that the change itself writes is in here.
+  writeFileSync(join(out, 'edits.json'), writeEdits(describeEdits(start, steps)), { mode: 0o600 });
   const edited = finalInventory.source.files.map((file) => ({
     path: file.path,
     bytes: encodeFile(file),
