@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { findingSchema, ruleOutcomeSchema, verdictSchema } from '@/lib/core/model/finding';
+import { etcdReportSchema, liveReportSchema } from '@/lib/core/model/live';
 import { topologySchema } from '@/lib/core/model/plan';
 import { ROLES } from '@/lib/core/model/roles';
 import { instantSchema, lineSchema, personSchema, problemSchema } from './common';
+import { clusterStatusSchema } from './evidence';
 
 const names = z.array(z.string());
 const roles = z.array(z.enum(ROLES));
@@ -76,6 +78,16 @@ export const clusterSummarySchema = clusterSchema.extend({
   /** If every member is healthy. */
   tolerated: z.number(),
   openChanges: z.number(),
+  /** What the evidence shows. */
+  status: clusterStatusSchema,
+  /** The first window, of a change that is submitted or running, that has not ended. */
+  nextWindow: z
+    .object({
+      change: z.object({ id: z.string(), number: z.number(), title: z.string() }),
+      start: instantSchema,
+      end: instantSchema,
+    })
+    .nullable(),
 });
 export type ClusterSummary = z.infer<typeof clusterSummarySchema>;
 
@@ -96,21 +108,8 @@ export const reportSchema = z.object({
   warnings: z.array(problemSchema),
   hosts: z.array(hostSchema),
   topology: topologySchema,
-  etcd: z.object({
-    deployment: z.string().nullable(),
-    members: z.array(
-      z.object({
-        id: z.string().nullable(),
-        name: z.string().nullable(),
-        peerUrl: z.string().nullable(),
-        host: z.string().nullable(),
-        health: z.enum(['healthy', 'unhealthy', 'unknown']),
-      }),
-    ),
-    quorum: z.number(),
-    /** If every member is healthy. */
-    tolerated: z.number(),
-  }),
+  etcd: etcdReportSchema.extend({ deployment: z.string().nullable() }),
+  live: liveReportSchema,
 });
 export type Report = z.infer<typeof reportSchema>;
 

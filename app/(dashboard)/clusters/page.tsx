@@ -7,17 +7,17 @@ import { buttonClass } from '@/components/ui/button';
 import { Card, Empty, PageHeader } from '@/components/ui/layout';
 import { NextPage } from '@/components/ui/table';
 import { listChanges } from '@/lib/server/changes/queries';
-import { listClusters } from '@/lib/server/clusters/queries';
+import { listClusters } from '@/lib/server/clusters/fleet';
 import { authorise, orNotFound, pageQuery, type RouteProps } from '@/lib/server/pages';
-import { canManageClusters, canView } from '@/lib/server/permissions';
+import { canCreateClusters, canView } from '@/lib/server/permissions';
 
 export const metadata = { title: 'Clusters' };
 
 export default async function ClustersPage(props: RouteProps): Promise<ReactNode> {
   const user = await authorise(canView);
-  const clusters = await orNotFound(listClusters(await pageQuery(props)));
+  const clusters = await orNotFound(listClusters(user, await pageQuery(props)));
   const changes = await listChanges({ status: 'open', limit: 10 });
-  const create = canManageClusters(user) && (
+  const create = canCreateClusters(user) && (
     <Link href="/clusters/new" className={buttonClass('primary')}>
       <Plus />
       New cluster

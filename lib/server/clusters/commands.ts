@@ -1,12 +1,15 @@
 import type { User } from '@/lib/contract/accounts';
 import type { ClusterSettings, NewCluster, Reimport } from '@/lib/contract/clusters';
+import { checkCluster } from '@/lib/core';
 import { inventoryChecksum } from '@/lib/core/inventory';
 import { RELEASES, findRelease } from '@/lib/core/releases';
 import { audit } from '../audit';
 import { db, type Transaction } from '../db/client';
 import { Refusal, errorCode } from '../errors';
+import { recordStatus } from '../evidence/status';
 import { clusterBasis, loadCluster, lockCluster } from './inventories';
 import { recordRevision } from './record-revision';
+import { clusterRequest } from './request';
 import { readUpload } from './uploads';
 
 const UNIQUE_VIOLATION = 'P2002';
@@ -50,7 +53,8 @@ export function updateCluster(user: User, id: string, typed: ClusterSettings): P
   const settings = withKnownRelease(typed);
   return underName(settings.name, async (tx) => {
     await lockCluster(tx, id);
-    await tx.cluster.update({ where: { id }, data: settings });
+    const cluster = await tx.cluster.update({ where: { id }, data: settings });
+    await recordStatus(tx, id, checkCluster((await clusterRequest(cluster, tx)).request));
     await audit(tx, user, 'cluster.updated', { clusterId: id }, settings);
   });
 }

@@ -8,6 +8,7 @@ import { db, type Transaction } from '../db/client';
 import type { Cluster, InventoryRevision } from '../db/generated/client';
 import { unseal } from '../encryption';
 import { found } from '../errors';
+import { sharedRecent } from '../recent';
 
 export type ClusterRow = Cluster;
 export type StoredRevision = InventoryRevision;
@@ -47,8 +48,8 @@ export async function clusterBasis(tx: Transaction, cluster: ClusterRow): Promis
   return { checksum, tag, treatAs, inventoryPath };
 }
 
-async function readStored({ id, hostsFile }: StoredRevision): Promise<Inventory> {
-  const rows = await db().inventoryFile.findMany({
+async function readStored(tx: Transaction, { id, hostsFile }: StoredRevision): Promise<Inventory> {
+  const rows = await tx.inventoryFile.findMany({
     where: { revisionId: id },
     orderBy: { position: 'asc' },
   });
@@ -61,14 +62,16 @@ async function readStored({ id, hostsFile }: StoredRevision): Promise<Inventory>
 }
 
 // A revision never changes, and a draft is checked against the same one at every pause in typing.
-const recent = new Map<string, Inventory>();
-const RECENT_LIMIT = 8;
+const recent = sharedRecent<Inventory>('inventories', 60_000);
+/** In hosts: what an inventory's variables weigh, however few its hosts. */
+const BASE_WEIGHT = 200;
 
-export async function loadInventory(revision: StoredRevision): Promise<Inventory> {
-  const inventory = recent.get(revision.id) ?? (await readStored(revision));
-  recent.delete(revision.id);
-  recent.set(revision.id, inventory);
-  for (const id of [...recent.keys()].slice(0, -RECENT_LIMIT)) recent.delete(id);
+export async function loadInventory(
+  revision: StoredRevision,
+  tx: Transaction = db(),
+): Promise<Inventory> {
+  const inventory = recent.get(revision.id) ?? (await readStored(tx, revision));
+  recent.set(revision.id, inventory, BASE_WEIGHT + revision.hostCount);
   return inventory;
 }
 
@@ -79,10 +82,11 @@ export function requestFor(
   return { inventory, tag, treatAs: treatAs ?? undefined };
 }
 
-/** The cluster as the core takes it, with the revision in force. */
-export async function clusterRequest(
+/** The revision in force, for work that needs no evidence. `clusterRequest` adds that. */
+export async function inventoryRequest(
   cluster: ClusterRow,
+  tx: Transaction = db(),
 ): Promise<{ request: ClusterRequest; revision: StoredRevision }> {
-  const revision = await loadRevision(db(), cluster.id, cluster.revision);
-  return { request: requestFor(cluster, await loadInventory(revision)), revision };
+  const revision = await loadRevision(tx, cluster.id, cluster.revision);
+  return { request: requestFor(cluster, await loadInventory(revision, tx)), revision };
 }

@@ -1,59 +1,49 @@
 import { basename } from 'node:path/posix';
-import type { Cluster, ClusterSummary, Report } from '@/lib/contract/clusters';
-import type { Page, PageQuery } from '@/lib/contract/common';
+import type { Cluster, Report } from '@/lib/contract/clusters';
 import { checkCluster } from '@/lib/core';
-import { failuresTolerated } from '@/lib/core/cluster/quorum';
-import type { ClusterRequest } from '@/lib/core/model/request';
-import { OPEN } from '../changes/queries';
+import type { CheckRequest } from '@/lib/core/model/request';
 import { db } from '../db/client';
-import { afterText, toPage } from '../paging';
-import { clusterRequest, loadCluster, revisionsInForce, type ClusterRow } from './inventories';
+import { sharedRecent } from '../recent';
+import { loadCluster, type ClusterRow } from './inventories';
+import { clusterRequest } from './request';
 
-function present({ id, name, tag, treatAs, inventoryPath, revision }: ClusterRow): Cluster {
+export function presentCluster({
+  id,
+  name,
+  tag,
+  treatAs,
+  inventoryPath,
+  revision,
+}: ClusterRow): Cluster {
   return { id, name, tag, treatAs, inventoryPath, revision };
 }
 
 export async function getCluster(id: string): Promise<Cluster> {
-  return present(await loadCluster(id));
+  return presentCluster(await loadCluster(id));
 }
 
-export async function listClusters(query: PageQuery): Promise<Page<ClusterSummary>> {
-  const rows = await db().cluster.findMany({
-    where: { name: afterText(query) },
-    orderBy: { name: 'asc' },
-    take: query.limit + 1,
-    include: {
-      _count: { select: { etcdMembers: { where: { leftAt: null } }, changes: { where: OPEN } } },
-    },
-  });
-  const revisions = await revisionsInForce(rows);
-  return toPage(
-    rows,
-    query,
-    (row) => row.name,
-    (row) => ({
-      ...present(row),
-      hostCount: revisions.get(row.id)?.hostCount ?? 0,
-      etcdMembers: row._count.etcdMembers,
-      tolerated: failuresTolerated(row._count.etcdMembers),
-      openChanges: row._count.changes,
-    }),
-  );
-}
-
-export function reportOf(request: ClusterRequest): Report {
+export function reportOf(request: CheckRequest): Report {
   return { ...checkCluster(request), warnings: [...request.inventory.warnings] };
 }
 
+/** Weighed in hosts. */
+const recent = sharedRecent<Report>('reports', 30_000);
+const BASE_WEIGHT = 100;
+
 export async function getReport(clusterId: string): Promise<Report> {
   const cluster = await loadCluster(clusterId);
-  const { request, revision } = await clusterRequest(cluster);
-  const report = reportOf(request);
-  if (basename(cluster.inventoryPath) !== revision.hostsFile) {
+  const { inventoryPath } = cluster;
+  const { request, revision, key } = await clusterRequest(cluster);
+  const known = recent.get(key);
+  if (known) return known;
+
+  const report = reportOf({ ...request, inventoryPath });
+  if (basename(inventoryPath) !== revision.hostsFile) {
     report.warnings.push({
-      cause: `Diffs and downloads call the hosts file \`${revision.hostsFile}\`, but commands read \`${cluster.inventoryPath}\`. If that is the same file, correct the path under Settings, or import it under its own name.`,
+      cause: `Diffs and downloads call the hosts file \`${revision.hostsFile}\`, but commands read \`${inventoryPath}\`. If that is the same file, correct the path under Settings, or import it under its own name.`,
     });
   }
+  recent.set(key, report, BASE_WEIGHT + report.live.machines.length);
   return report;
 }
 

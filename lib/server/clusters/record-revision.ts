@@ -4,7 +4,10 @@ import { inventoryChecksum } from '@/lib/core/inventory';
 import type { Inventory } from '@/lib/core/model/inventory';
 import type { Transaction } from '../db/client';
 import { seal } from '../encryption';
-import { requestFor, type ClusterRow } from './inventories';
+import { dropOutlivedEvidence } from '../evidence/outlived';
+import { recordStatus } from '../evidence/status';
+import { loadObservations } from '../evidence/store';
+import { inventoryRequest, requestFor, type ClusterRow } from './inventories';
 
 /** One statement a group: Prisma takes seconds over the rows of a large inventory. */
 async function storeGroups(
@@ -51,7 +54,13 @@ export async function recordRevision(
   inventory: Inventory,
   change?: { id: string; leaving: string[] },
 ): Promise<number> {
-  const report = checkCluster(requestFor(cluster, inventory));
+  const after = requestFor(cluster, inventory);
+  if (change) {
+    const before = (await inventoryRequest(cluster, tx)).request;
+    await dropOutlivedEvidence(tx, cluster.id, { before, after, leaving: change.leaving });
+  }
+  const evidence = (await loadObservations(tx, cluster.id)).map(({ observation }) => observation);
+  const report = checkCluster({ ...after, evidence });
   const { source } = inventory;
   const revision = await tx.inventoryRevision.create({
     data: {
@@ -84,6 +93,7 @@ export async function recordRevision(
   });
   await storeGroups(tx, revisionId, inventory);
   await moveEtcdMembers(tx, revision, report.topology.etcd, change?.leaving ?? []);
+  await recordStatus(tx, cluster.id, report);
   await tx.cluster.update({ where: { id: cluster.id }, data: { revision: revision.number } });
   return revision.number;
 }

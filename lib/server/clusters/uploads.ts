@@ -13,7 +13,7 @@ import type { Inventory } from '@/lib/core/model/inventory';
 import { InputError } from '@/lib/core/model/problem';
 import type { InventorySource, RawFile } from '@/lib/core/model/source';
 import { findRelease } from '@/lib/core/releases';
-import { clusterRequest, loadCluster, requestFor } from './inventories';
+import { inventoryRequest, loadCluster, requestFor } from './inventories';
 import { reportOf } from './queries';
 
 type Opened = Pick<ImportPreview, 'candidates' | 'skipped' | 'hostsFile'> & {
@@ -71,7 +71,7 @@ export function readUpload(upload: Upload, inventoryPath: string): Inventory {
 export async function previewImport(request: PreviewRequest): Promise<ImportPreview> {
   findRelease(request.tag, request.treatAs ?? undefined);
   const cluster = request.cluster ? await loadCluster(request.cluster) : undefined;
-  const current = cluster && (await clusterRequest(cluster));
+  const current = cluster && (await inventoryRequest(cluster));
   const { select, ...found } = open(request.upload, cluster?.inventoryPath);
   if (found.hostsFile === null) return { ...found, problems: [], result: null };
 

@@ -3,7 +3,8 @@ import type { Procedure, ProcedureChange, ProcedureCheck } from '@/lib/contract/
 import { checkProcedure } from '@/lib/core';
 import { InputError } from '@/lib/core/model/problem';
 import type { ProcedureResult } from '@/lib/core/model/procedure';
-import { clusterRequest, loadCluster } from '../clusters/inventories';
+import { loadCluster } from '../clusters/inventories';
+import { clusterRequest } from '../clusters/request';
 import { reveal } from './concealment';
 import { fromChange } from './from-change';
 import { drawn } from './planning';

@@ -3,7 +3,7 @@ import type { Draft, DraftSave, SavedDraft } from '@/lib/contract/draft';
 import { editGate } from '@/lib/core/workflow';
 import { audit } from '../audit';
 import { addEditor, loadChange, passGate, statusOf, withChange } from '../changes/store';
-import { clusterRequest, loadCluster, type ClusterRow } from '../clusters/inventories';
+import { inventoryRequest, loadCluster, type ClusterRow } from '../clusters/inventories';
 import { db } from '../db/client';
 import { seal, unseal } from '../encryption';
 import { Refusal } from '../errors';
@@ -14,7 +14,7 @@ import { titleOf } from './to-change';
 export async function concealedHostsFile(
   cluster: ClusterRow,
 ): Promise<{ text: string; secrets: Secrets }> {
-  const { files, hostsFile } = (await clusterRequest(cluster)).request.inventory.source;
+  const { files, hostsFile } = (await inventoryRequest(cluster)).request.inventory.source;
   const secrets: Secrets = {};
   const text = concealText(files.find(({ path }) => path === hostsFile)?.text ?? '', secrets);
   return { text, secrets };

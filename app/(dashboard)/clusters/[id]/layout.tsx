@@ -17,6 +17,7 @@ const TABS = [
   { path: '/inventory', label: 'Inventory', allowed: canView },
   { path: '/changes', label: 'Changes', allowed: canView },
   { path: '/procedure', label: 'Check my procedure', allowed: canAuthor },
+  { path: '/policy', label: 'Policy', allowed: canView },
   { path: '/settings', label: 'Settings', allowed: canManageClusters },
 ];
 
@@ -27,7 +28,7 @@ export async function generateMetadata(props: Props): Promise<Metadata> {
 export default async function ClusterLayout(props: Props): Promise<ReactNode> {
   const { user, cluster } = await openCluster(props, canView);
   const { id, name, tag, treatAs, revision, inventoryPath } = cluster;
-  const tabs = TABS.filter(({ allowed }) => allowed(user)).map(({ path, label }) => ({
+  const tabs = TABS.filter(({ allowed }) => allowed(user, id)).map(({ path, label }) => ({
     href: `/clusters/${id}${path}`,
     label,
   }));
@@ -37,7 +38,9 @@ export default async function ClusterLayout(props: Props): Promise<ReactNode> {
         title={name}
         trail={[{ href: '/clusters', label: 'Clusters' }]}
         actions={
-          canAuthor(user) && <NewChangeButton clusterId={id} label="New change" variant="primary" />
+          canAuthor(user, id) && (
+            <NewChangeButton clusterId={id} label="New change" variant="primary" />
+          )
         }
       >
         <span>

@@ -8,6 +8,7 @@ export async function openCluster(
   props: Pick<RouteProps<'id'>, 'params'>,
   allowed: Permission,
 ): Promise<{ user: User; cluster: Cluster }> {
-  const user = await authorise(allowed);
-  return { user, cluster: await orNotFound(getCluster(await idParam(props))) };
+  const id = await idParam(props);
+  const user = await authorise(allowed, id);
+  return { user, cluster: await orNotFound(getCluster(id)) };
 }

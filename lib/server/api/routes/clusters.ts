@@ -16,13 +16,21 @@ import { pageOf, pageQuerySchema } from '@/lib/contract/common';
 import { variableQuerySchema, variableSchema } from '@/lib/contract/variables';
 import { createCluster, reimport, updateCluster } from '../../clusters/commands';
 import { downloadRevision } from '../../clusters/download';
+import { listClusters } from '../../clusters/fleet';
 import { etcdHistory, getRevision, listRevisions } from '../../clusters/history';
 import { loadCluster } from '../../clusters/inventories';
-import { getCluster, getReport, listClusters } from '../../clusters/queries';
+import { getCluster, getReport } from '../../clusters/queries';
 import { previewImport } from '../../clusters/uploads';
 import { getVariables } from '../../clusters/variables';
 import { concealedHostsFile } from '../../drafts/saving';
-import { canAuthor, canDownloadInventory, canManageClusters, canView } from '../../permissions';
+import {
+  canAuthor,
+  canCreateClusters,
+  canDownloadInventory,
+  canManageClusters,
+  canView,
+} from '../../permissions';
+import { demand } from '../authorise';
 import { route } from '../route';
 
 const INVENTORY_ROUTES = [
@@ -32,7 +40,10 @@ const INVENTORY_ROUTES = [
     body: previewRequestSchema,
     large: true,
     reply: importPreviewSchema,
-    handle: ({ body }) => previewImport(body),
+    handle({ user, body }) {
+      demand(canManageClusters, user, body.cluster);
+      return previewImport(body);
+    },
   }),
   route('GET', '/clusters/{id}/revisions', {
     summary: "List a cluster's inventory revisions, newest first.",
@@ -76,15 +87,15 @@ const INVENTORY_ROUTES = [
 
 export const CLUSTER_ROUTES = [
   route('GET', '/clusters', {
-    summary: 'List clusters by name.',
+    summary: "List clusters by name, with each one's health, drift and next window.",
     access: canView,
     query: pageQuerySchema,
     reply: pageOf(clusterSummarySchema),
-    handle: ({ query }) => listClusters(query),
+    handle: ({ user, query }) => listClusters(user, query),
   }),
   route('POST', '/clusters', {
     summary: 'Create a cluster from its inventory.',
-    access: canManageClusters,
+    access: canCreateClusters,
     body: newClusterSchema,
     large: true,
     reply: clusterSchema,
@@ -108,7 +119,7 @@ export const CLUSTER_ROUTES = [
     },
   }),
   route('GET', '/clusters/{id}/report', {
-    summary: 'Hosts, topology, etcd and findings for the inventory in force.',
+    summary: 'The inventory in force beside the evidence: hosts, etcd, Nodes, drift and findings.',
     access: canView,
     reply: reportSchema,
     handle: ({ params }) => getReport(params.id),

@@ -13,7 +13,7 @@ export default async function HostsPage(props: RouteProps<'id'>): Promise<ReactN
       clusterId={cluster.id}
       hosts={hosts}
       topology={topology}
-      selectable={canAuthor(user)}
+      selectable={canAuthor(user, cluster.id)}
     />
   );
 }

@@ -13,7 +13,7 @@ import { openCluster } from '../load';
 export default async function InventoryPage(props: RouteProps<'id'>): Promise<ReactNode> {
   const { user, cluster } = await openCluster(props, canView);
   const revisions = await orNotFound(listRevisions(cluster.id, await pageQuery(props)));
-  const reimport = canManageClusters(user) && (
+  const reimport = canManageClusters(user, cluster.id) && (
     <Link href={`/clusters/${cluster.id}/inventory/import`} className={`${buttonClass()} text-ink`}>
       <Upload />
       Import again

@@ -30,7 +30,7 @@ export default async function RevisionPage(
           ['Checksum', <Mono key="checksum">{revision.checksum}</Mono>],
         ]}
       />
-      {canDownloadInventory(user) && (
+      {canDownloadInventory(user, cluster.id) && (
         <div className="flex flex-col gap-1">
           <a
             href={apiUrl(`/clusters/${cluster.id}/revisions/${number}/files`)}

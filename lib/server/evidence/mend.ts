@@ -1,0 +1,26 @@
+import type { User } from '@/lib/contract/accounts';
+import type { MendRequest } from '@/lib/contract/evidence';
+import { getReport } from '../clusters/queries';
+import { fromChange } from '../drafts/from-change';
+import { createChange } from '../drafts/saving';
+import { Refusal } from '../errors';
+
+/** Drafts the change that the report offers now, so that a page left open cannot start an old fix. */
+export async function draftMend(
+  user: User,
+  clusterId: string,
+  asked: MendRequest,
+): Promise<string> {
+  const { drift, incident } = (await getReport(clusterId)).live;
+  const offer =
+    asked.type === 'dead-member'
+      ? incident?.dead.includes(asked.subject) && incident
+      : drift.find(
+          ({ type, subject, etcd = 'main' }) =>
+            type === asked.type && subject === asked.subject && etcd === asked.etcd,
+        );
+  if (!offer || !offer.change) {
+    throw new Refusal('conflict', 'The evidence no longer calls for this fix. Reload the page.');
+  }
+  return createChange(user, clusterId, fromChange(offer.change));
+}

@@ -1,0 +1,82 @@
+import { clusterStatusSchema, type ClusterStatus } from '@/lib/contract/evidence';
+import { failuresTolerated } from '@/lib/core/cluster/quorum';
+import { oldest } from '@/lib/core/evidence/live/newest';
+import type { EtcdClusterIds } from '@/lib/core/model/evidence';
+import type { EtcdReport } from '@/lib/core/model/live';
+import type { ClusterReport } from '@/lib/core/model/request';
+import type { Transaction } from '../db/client';
+import type { ClusterStatus as StatusRow } from '../db/generated/client';
+import { recordMembers } from './members';
+
+const COMPARED = ['etcd-members', 'nodes', 'api-servers'];
+const RELIED_ON = ['etcd-members', 'etcd-health', 'nodes'];
+const TROUBLE: EtcdReport['state'][] = ['degraded', 'at-risk', 'alarm', 'lost'];
+
+function toleratedNow({ members, healthy, listedAt }: EtcdReport): number | null {
+  const voters = members.filter(({ learner }) => !learner);
+  const isKnown = listedAt !== null && voters.every(({ health }) => health !== 'unknown');
+  return isKnown ? Math.max(0, failuresTolerated(voters.length, healthy)) : null;
+}
+
+type Standing = Omit<StatusRow, 'clusterId' | 'etcdClusterId' | 'eventsClusterId'>;
+
+export function standingOf({ etcd, live }: ClusterReport): Standing {
+  const { eventsEtcd, drift, evidence } = live;
+  const onlyEventsAil =
+    etcd.state === 'healthy' && eventsEtcd && TROUBLE.includes(eventsEtcd.state);
+  const wasCompared = evidence.some(({ kind, complete }) => complete && COMPARED.includes(kind));
+  const seenAt = oldest(
+    evidence.filter(({ kind }) => RELIED_ON.includes(kind)).map(({ at }) => at),
+  );
+  return {
+    etcdState: onlyEventsAil ? 'degraded' : etcd.state,
+    headline: onlyEventsAil ? `Events etcd, ${eventsEtcd.headline}` : etcd.headline,
+    tolerated: toleratedNow(etcd),
+    driftCount: wasCompared || drift.length > 0 ? drift.length : null,
+    seenAt: seenAt === undefined ? null : new Date(seenAt),
+  };
+}
+
+const UNSEEN: Standing = {
+  etcdState: 'unknown',
+  headline: 'Health not seen',
+  tolerated: null,
+  driftCount: null,
+  seenAt: null,
+};
+
+export function presentStatus(row: Standing | null, maxAgeMinutes: number): ClusterStatus {
+  const { etcdState, headline, tolerated, driftCount, seenAt } = row ?? UNSEEN;
+  return {
+    state: clusterStatusSchema.shape.state.parse(etcdState),
+    headline,
+    tolerated,
+    drift: driftCount,
+    seenAt: seenAt?.toISOString() ?? null,
+    stale: seenAt !== null && Date.now() - seenAt.getTime() > maxAgeMinutes * 60_000,
+  };
+}
+
+export async function knownEtcdIds(tx: Transaction, clusterId: string): Promise<EtcdClusterIds> {
+  const row = await tx.clusterStatus.findUnique({ where: { clusterId } });
+  return { main: row?.etcdClusterId ?? undefined, events: row?.eventsClusterId ?? undefined };
+}
+
+/** Stores what lists and the history need of a report. The caller holds the cluster's lock. */
+export async function recordStatus(
+  tx: Transaction,
+  clusterId: string,
+  report: ClusterReport,
+  ids?: EtcdClusterIds,
+): Promise<void> {
+  const data = {
+    ...standingOf(report),
+    ...(ids && { etcdClusterId: ids.main ?? null, eventsClusterId: ids.events ?? null }),
+  };
+  await tx.clusterStatus.upsert({
+    where: { clusterId },
+    create: { clusterId, ...data },
+    update: data,
+  });
+  await recordMembers(tx, clusterId, report);
+}
