@@ -1,0 +1,64 @@
+import { describeCluster } from '../cluster';
+import { diffInventories, editInventory, inventoryChecksum } from '../inventory';
+import type { Inventory } from '../model/inventory';
+import type { Plan, Step } from '../model/plan';
+import type { Deferral, EventOf, RunProgress } from '../model/run';
+import { findRelease } from '../releases';
+import { agree, listed } from '../text/words';
+import { isSettled, joiningWorkers } from './steps';
+
+/**
+ * The workers that the run can go on without. A later inventory edit was approved for a cluster
+ * that has them, and an author's own command may name them anywhere, so either rules this out.
+ */
+export function deferrableHosts(plan: Plan, progress: RunProgress): string[] {
+  const ahead = progress.steps.filter((one) => !isSettled(one));
+  const isOpen = ahead.every(
+    ({ step }) =>
+      step.kind === 'manual' || (step.kind !== 'inventory' && step.origin === 'planner'),
+  );
+  if (!isOpen || ahead.length === 0) return [];
+  return joiningWorkers(plan).filter((host) => !progress.deferred.includes(host));
+}
+
+export function withoutHosts(inventory: Inventory, hosts: readonly string[]): Inventory {
+  const present = hosts.filter((host) => inventory.hosts.has(host));
+  if (present.length === 0) return inventory;
+  return editInventory(
+    inventory,
+    present.map((host) => ({ op: 'remove-host', host })),
+  );
+}
+
+/** `inventory` is the controller's at this point of the run. */
+export function deferralOf(plan: Plan, inventory: Inventory, hosts: readonly string[]): Deferral {
+  const { tag, treatedAs } = plan.kubespray;
+  const cluster = describeCluster(inventory, findRelease(tag, treatedAs));
+  const after = withoutHosts(inventory, hosts).source;
+  return {
+    ...diffInventories(inventory.source, after),
+    checksum: inventoryChecksum(after),
+    nodes: hosts.map((host) => cluster.machine(host).nodeName),
+  };
+}
+
+export function deferralStep({ id, hosts, deferral }: EventOf<'hosts-deferred'>): Step {
+  const { patch, masked, checksum } = deferral;
+  return {
+    kind: 'inventory',
+    id: `defer:${id}`,
+    title: `Take ${listed(hosts)} out of the inventory`,
+    origin: 'planner',
+    phase: 'change',
+    where: { on: 'controller' },
+    why: `${listed(hosts)} ${agree(hosts, 'is', 'are')} deferred. A listed host that is down or has no cached facts stops later playbooks, and the next cluster.yml would install it.`,
+    expected: 'The files differ from before by exactly this diff.',
+    onFailure: 'Restore the files and make the edit again.',
+    backout: 'A follow-up change adds them again.',
+    estimatedMinutes: 2,
+    patch,
+    masked,
+    checksum,
+    groups: {},
+  };
+}

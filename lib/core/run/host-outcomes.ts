@@ -1,0 +1,51 @@
+import { CheckOutput } from '../evidence/judge/output';
+import { cleanText } from '../evidence/read/clean-text';
+import type { RecapRow } from '../model/evidence';
+import type { HostOutcome } from '../model/run';
+
+/** Neither is a cluster host, and Kubespray has plays for both. */
+const HELPERS = ['localhost', 'bastion'];
+
+// Hosts that stop together differ only by run_once tasks and by what each one skips.
+const CLEAR_LEAD_IN_TASKS = 100;
+
+export function recapRows(output: string): RecapRow[] {
+  const recap = new CheckOutput(output.slice(Math.max(output.lastIndexOf('PLAY RECAP'), 0)), {});
+  const rows = recap.observations('recap').at(-1)?.items ?? [];
+  return rows.filter((row) => !HELPERS.includes(row.host) || hasFailed(row));
+}
+
+const hasFailed = ({ failed, unreachable }: RecapRow): boolean => failed + unreachable > 0;
+
+/** Kubespray sets any_errors_fatal, so by default one failure stops hosts that show failed=0. */
+function othersWentOn(output: string, rows: readonly RecapRow[]): boolean {
+  const log = cleanText(output);
+  if (log.includes('NO MORE HOSTS LEFT')) return false;
+  const lastFailure = [...log.matchAll(/^\s*(fatal|failed): \[/gm)].at(-1)?.index;
+  if (lastFailure !== undefined) return /^\s*PLAY \[/m.test(log.slice(lastFailure));
+  const furthest = Math.max(...rows.filter(hasFailed).map(({ ok }) => ok));
+  return rows.every((row) => hasFailed(row) || row.ok >= furthest + CLEAR_LEAD_IN_TASKS);
+}
+
+/**
+ * How far each of `hosts` got in a playbook that failed. Undefined where the recap blames no host.
+ * `batch` are the hosts that run the same tasks, and so can be compared.
+ */
+export function hostOutcomes(
+  output: string,
+  hosts: readonly string[],
+  batch: readonly string[],
+): HostOutcome[] | undefined {
+  const rows = recapRows(output);
+  if (!rows.some(hasFailed)) return undefined;
+  const alike = rows.filter((row) => hasFailed(row) || batch.includes(row.host));
+  const wentOn = batch.length > 0 && othersWentOn(output, alike);
+  const byHost = new Map(rows.map((row) => [row.host, row]));
+  const named = [...(batch.length > 0 ? batch : hosts), ...alike.map(({ host }) => host)];
+  return [...new Set(named)].map((host) => {
+    const row = byHost.get(host);
+    if (row?.unreachable) return { host, state: 'unreachable' };
+    if (row?.failed) return { host, state: 'failed' };
+    return { host, state: row && wentOn ? 'finished' : 'stopped' };
+  });
+}

@@ -1,0 +1,59 @@
+import { expandHostRange } from '../inventory/host-range';
+import type { Plan, Step } from '../model/plan';
+import { ROLES } from '../model/roles';
+import type { RunProgress, StepProgress, StepState } from '../model/run';
+
+const SETTLED: readonly StepState[] = ['passed', 'done', 'overridden', 'skipped'];
+
+/** The run may go past a step in this state. */
+export const isSettled = ({ state }: StepProgress): boolean => SETTLED.includes(state);
+export const succeeded = ({ state }: StepProgress): boolean =>
+  state === 'passed' || state === 'done';
+
+export function currentStep({ steps, current }: RunProgress): StepProgress | undefined {
+  return current === null ? undefined : steps[current];
+}
+
+export function findStep({ steps }: RunProgress, id: string): StepProgress | undefined {
+  return steps.find(({ step }) => step.id === id);
+}
+
+export function stepLabel({ number, step }: StepProgress): string {
+  return number === null ? `The added step (${step.title})` : `Step ${number}`;
+}
+
+export function touchedHosts(step: Step): string[] {
+  return step.effects?.touches.names.flatMap((name) => expandHostRange(name)) ?? [];
+}
+
+export function runsPlaybook(step: Step, file: RegExp): boolean {
+  return step.kind === 'playbook' && step.argv.some((word) => file.test(word));
+}
+
+export const SCALE = /(^|\/)scale\.yml$/;
+export const FACTS = /(^|\/)facts\.yml$/;
+export const REMOVAL = /(^|\/)(remove[-_]node|reset)\.yml$/;
+
+/** The step may add or remove an etcd member, or take a host out of the cluster. */
+export function changesMembership(plan: Plan, step: Step): boolean {
+  if (runsPlaybook(step, REMOVAL) || step.id === plan.pointOfNoReturn) return true;
+  if (step.kind === 'command' && /\bmember\s+(add|remove|promote)\b/.test(step.command))
+    return true;
+  return plan.timeline.some(
+    (moment, index) =>
+      moment.step === step.id && moment.voters.join() !== plan.timeline[index - 1]?.voters.join(),
+  );
+}
+
+/** The hosts that are new to the cluster and join as workers alone. */
+export function joiningWorkers({ hosts, topology }: Plan): string[] {
+  const leaving = new Set(hosts.leaving);
+  const others = new Set(
+    ROLES.flatMap((role) => [
+      ...topology.before[role].filter((host) => !leaving.has(host)),
+      ...(role === 'worker' ? [] : topology.after[role]),
+    ]),
+  );
+  const workers = new Set(topology.after.worker);
+  return hosts.joining.filter((host) => workers.has(host) && !others.has(host));
+}
