@@ -3,9 +3,9 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { changeLabel, type ChangeSummary } from '@/lib/contract/changes';
 import { Empty } from '../ui/layout';
-import { StatusBadge } from '../ui/status';
 import { Table, type Column } from '../ui/table';
 import { Time } from '../ui/time';
+import { ChangeBadges } from './badges';
 
 const COLUMNS: Column<ChangeSummary>[] = [
   {
@@ -24,12 +24,7 @@ const COLUMNS: Column<ChangeSummary>[] = [
   { title: 'Cluster', minor: true, cell: ({ cluster }) => cluster.name },
   {
     title: 'Status',
-    cell: ({ status, verdict, stale }) => (
-      <span className="flex flex-wrap gap-1">
-        <StatusBadge status={stale.length > 0 ? 'stale' : status} />
-        {status === 'in-review' && verdict === 'blocked' && <StatusBadge status={verdict} />}
-      </span>
-    ),
+    cell: (change) => <ChangeBadges change={change} />,
   },
   {
     title: 'Window starts',

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { changeLabel, type ChangeDetail } from '@/lib/contract/changes';
 import { PageHeader } from '../ui/layout';
-import { StatusBadge, type StatusName } from '../ui/status';
+import { ChangeBadge, type ShownStatus } from './badges';
 
 interface ChangeHeaderProps {
   change: ChangeDetail;
   title: string;
-  status: StatusName;
+  status: ShownStatus;
   revision: number;
   actions?: ReactNode;
 }
@@ -25,7 +25,7 @@ export function ChangeHeader({
   ];
   return (
     <PageHeader title={title} trail={trail} actions={actions}>
-      <StatusBadge status={status} />
+      <ChangeBadge status={status} />
       <span>
         <span className="font-mono text-[13px]">{changeLabel(number)}</span>
         {revision > 0 && `, revision ${revision}`}, by {author.name}

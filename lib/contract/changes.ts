@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { verdictSchema } from '@/lib/core/model/finding';
 import { planSchema } from '@/lib/core/model/plan';
-import { changeStatusSchema, unmetSchema } from '@/lib/core/model/workflow';
+import { changeStatusSchema, policySchema, unmetSchema } from '@/lib/core/model/workflow';
 import { instantSchema, pageQuerySchema, personSchema, problemSchema, proseSchema } from './common';
 
 /** How a change is named on screen and on paper. */
@@ -21,6 +21,8 @@ export const changeSummarySchema = z.object({
   /** How the cluster has moved on since the open plan was made. */
   stale: z.array(unmetSchema),
   windowStart: instantSchema.nullable(),
+  /** It was started with break-glass, and nobody has reviewed that yet. */
+  reviewOwed: z.boolean(),
   updatedAt: instantSchema,
 });
 export type ChangeSummary = z.infer<typeof changeSummarySchema>;
@@ -37,6 +39,8 @@ export const decisionSchema = z.object({
   by: personSchema,
   at: instantSchema,
   comment: z.string(),
+  /** An approval by someone who also wrote or edited the change. */
+  own: z.boolean(),
   acknowledgements: z.array(z.object({ finding: z.string(), reason: z.string() })),
 });
 export type Decision = z.infer<typeof decisionSchema>;
@@ -54,10 +58,27 @@ export type RevisionSummary = z.infer<typeof revisionSummarySchema>;
 
 const unmetListSchema = z.array(unmetSchema);
 
+export const breakGlassSchema = z.object({
+  by: personSchema,
+  at: instantSchema,
+  revision: z.number(),
+  reason: z.string(),
+  /** The conditions of the start gate that it passed. */
+  waived: unmetListSchema,
+  /** Null while it is owed. */
+  review: z
+    .object({ by: personSchema, at: instantSchema, justified: z.boolean(), comment: z.string() })
+    .nullable(),
+});
+export type BreakGlass = z.infer<typeof breakGlassSchema>;
+
 export const changeDetailSchema = changeSummarySchema.extend({
   /** Newest first. */
   revisions: z.array(revisionSummarySchema),
-
+  policy: policySchema,
+  /** Of the newest revision, under today's policy. Null before the first submission. */
+  approvals: z.object({ given: z.number(), needed: z.number() }).nullable(),
+  breakGlass: breakGlassSchema.nullable(),
   /** What stands between the caller and each action. An empty list means nothing does. */
   unmet: z.object({
     approve: unmetListSchema,
@@ -65,6 +86,11 @@ export const changeDetailSchema = changeSummarySchema.extend({
     complete: unmetListSchema,
     reopen: unmetListSchema,
     cancel: unmetListSchema,
+    replan: unmetListSchema,
+    start: unmetListSchema,
+    /** What would still stop a start if the caller broke glass. */
+    breakGlass: unmetListSchema,
+    reviewBreakGlass: unmetListSchema,
   }),
   /** The inventory revision that marking it done made. */
   resultingRevision: z.number().nullable(),

@@ -19,10 +19,10 @@ const FILTERS: { label: string; status?: ChangeQuery['status'] }[] = [
 ];
 
 export default async function ChangesPage(props: RouteProps): Promise<ReactNode> {
-  await authorise(canView);
+  const user = await authorise(canView);
   const wanted = await searchParam(props, 'status');
   const status = FILTERS.find((filter) => filter.status === wanted)?.status;
-  const changes = await orNotFound(listChanges({ ...(await pageQuery(props)), status }));
+  const changes = await orNotFound(listChanges({ ...(await pageQuery(props)), status }, user));
   const tabs = FILTERS.map((filter) => ({
     label: filter.label,
     href: filter.status ? `/changes?status=${filter.status}` : '/changes',

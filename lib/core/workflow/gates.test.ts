@@ -1,11 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { changeStatusSchema } from '../model/workflow';
-import * as gates from './gates';
+import { DEFAULT_POLICY, changeStatusSchema } from '../model/workflow';
+import * as gates from '.';
 
 const finding = { id: 'f1', rule: 'ungraceful-removal', message: '', fix: '' };
-const state: gates.ReviewState = {
+const state = {
   status: 'in-review',
   editors: ['author'],
+  approvals: [],
+  policy: DEFAULT_POLICY,
+  otherRunning: null,
+  evidence: gates.NOTHING_TO_JUDGE,
   plan: {
     digest: 'sha256:a',
     verdict: 'needs-acknowledgement',
@@ -28,7 +32,7 @@ describe('the approval gate', () => {
   });
 
   it('lists every unmet condition at once', () => {
-    const worst: gates.ReviewState = {
+    const worst = {
       ...state,
       status: 'draft',
       plan: { ...state.plan, verdict: 'blocked' },

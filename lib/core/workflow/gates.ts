@@ -1,50 +1,32 @@
-// A gate lists every unmet condition, so that nobody fixes one only to be shown the next.
-import type { Plan } from '../model/plan';
 import type { ChangeStatus, Unmet } from '../model/workflow';
-import { basisOf, staleness, type ClusterBasis } from './staleness';
+import {
+  SUBMITTED,
+  clusterIsFree,
+  notBlocked,
+  sameDigest,
+  statusIn,
+  when,
+  type Act,
+  type ReviewState,
+} from './conditions';
+import type { EvidenceStanding } from './evidence-standing';
+import { basisOf, staleness } from './staleness';
 
-export interface ReviewState {
-  status: ChangeStatus;
-  /** The newest revision. */
-  plan: Pick<Plan, 'digest' | 'verdict' | 'findings' | 'inventory' | 'kubespray'>;
-  /** Everyone who wrote, edited or submitted the change. */
-  editors: readonly string[];
-  cluster: ClusterBasis;
+/** The state, with the stored plan judged against the evidence as it is now. */
+export interface JudgedState extends ReviewState {
+  evidence: EvidenceStanding;
 }
 
-/** Who acts, and the digest of the plan that they were looking at. */
-export interface Act {
-  userId: string;
-  digest: string;
-}
-
-const STATUS_PHRASE: Record<ChangeStatus, string> = {
-  draft: 'is a draft',
-  'in-review': 'is waiting for review',
-  'changes-requested': 'was sent back to its author',
-  approved: 'is approved',
-  done: 'is already done',
-  cancelled: 'was cancelled',
-};
-
-const SUBMITTED: ChangeStatus[] = ['in-review', 'changes-requested', 'approved'];
-
-const when = (fails: boolean, code: string, cause: string): Unmet[] =>
-  fails ? [{ code, cause }] : [];
-
-function statusIn(status: ChangeStatus, allowed: ChangeStatus[], action: string): Unmet[] {
-  const cause = `This change ${STATUS_PHRASE[status]}, so it cannot be ${action}.`;
-  return when(!allowed.includes(status), 'wrong-status', cause);
-}
-
-function sameDigest({ plan }: ReviewState, { digest }: Act): Unmet[] {
-  const cause = 'The plan has changed since you opened it. Read the newest revision first.';
-  return when(plan.digest !== digest, 'digest-mismatch', cause);
-}
-
-function secondPerson({ editors }: ReviewState, { userId }: Act): Unmet[] {
+function secondPerson({ editors, policy }: ReviewState, { userId }: Act): Unmet[] {
   const cause = 'You wrote or edited this change, so someone else has to review it.';
-  return when(editors.includes(userId), 'own-change', cause);
+  return when(editors.includes(userId) && !policy.selfApproval, 'own-change', cause);
+}
+
+/** Each way in which the cluster has moved on since the plan was made. */
+export function outOfDate({ status, plan, cluster, evidence }: JudgedState): Unmet[] {
+  // A change that has started moves the cluster itself, which is no news.
+  if (!SUBMITTED.includes(status) && status !== 'draft') return [];
+  return [...staleness(basisOf(plan), cluster), ...evidence.raised];
 }
 
 export const editGate = (status: ChangeStatus): Unmet[] => statusIn(status, ['draft'], 'edited');
@@ -55,27 +37,32 @@ export const submitGate = (status: ChangeStatus): Unmet[] =>
 export const reopenGate = (status: ChangeStatus): Unmet[] =>
   statusIn(status, SUBMITTED, 'reopened');
 
+export const replanGate = (status: ChangeStatus): Unmet[] =>
+  statusIn(status, SUBMITTED, 'planned again');
+
 export const cancelGate = (status: ChangeStatus): Unmet[] =>
   statusIn(status, ['draft', ...SUBMITTED], 'cancelled');
 
 /** The conditions of approval that no written reason can meet. */
-export function approvalObstacles(state: ReviewState, act: Act): Unmet[] {
+export function approvalObstacles(state: JudgedState, act: Act): Unmet[] {
+  const hasApproved = state.approvals.some(({ userId }) => userId === act.userId);
   return [
     ...statusIn(state.status, ['in-review'], 'approved'),
     ...sameDigest(state, act),
     ...secondPerson(state, act),
     ...when(
-      state.plan.verdict === 'blocked',
-      'blocked',
-      'The plan is blocked. Its author has to fix each blocking finding and submit it again.',
+      hasApproved && state.status === 'in-review',
+      'already-approved',
+      'You have approved this revision. It waits for someone else.',
     ),
-    ...staleness(basisOf(state.plan), state.cluster),
+    ...notBlocked(state),
+    ...outOfDate(state),
   ];
 }
 
 /** `reasons` holds the reviewer's words by finding `id`. */
 export function approvalGate(
-  state: ReviewState,
+  state: JudgedState,
   act: Act,
   reasons: ReadonlyMap<string, string>,
 ): Unmet[] {
@@ -95,7 +82,7 @@ export function approvalGate(
   ];
 }
 
-/** An approved plan can still be sent back, up to the moment it is done. */
+/** An approved plan can still be sent back, up to the moment it starts. */
 export function changeRequestGate(state: ReviewState, act: Act): Unmet[] {
   return [
     ...statusIn(state.status, ['in-review', 'approved'], 'sent back'),
@@ -104,9 +91,30 @@ export function changeRequestGate(state: ReviewState, act: Act): Unmet[] {
   ];
 }
 
+/** For a plan carried out from paper. Evidence has no say, since by now it shows the plan's own work. */
 export function completionGate(state: ReviewState, act: Act): Unmet[] {
+  if (state.status === 'running') {
+    const cause = 'This change is running. Close its run, which needs the post-checks to pass.';
+    return [{ code: 'wrong-status', cause }];
+  }
   const status = statusIn(state.status, ['approved'], 'marked done');
-  // A finished change moved the inventory itself, which is no news.
-  if (state.status === 'done') return status;
-  return [...status, ...sameDigest(state, act), ...staleness(basisOf(state.plan), state.cluster)];
+  if (state.status === 'done' || state.status === 'abandoned') return status;
+  return [
+    ...status,
+    ...sameDigest(state, act),
+    ...staleness(basisOf(state.plan), state.cluster),
+    ...clusterIsFree(state),
+  ];
+}
+
+/** The review that is owed after break-glass comes from someone who had no hand in the change. */
+export function breakGlassReviewGate(
+  { editors, policy }: ReviewState,
+  use: { by: { id: string }; review: object | null } | null,
+  userId: string,
+): Unmet[] {
+  if (!use || use.review) return [{ code: 'nothing-owed', cause: 'No review is owed.' }];
+  const hadAHand = use.by.id === userId || editors.includes(userId);
+  const cause = 'You wrote or started this change, so someone else has to review it.';
+  return when(hadAHand && !policy.selfApproval, 'own-change', cause);
 }

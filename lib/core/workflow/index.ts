@@ -1,2 +1,10 @@
+export * from './approvals';
+export { SUBMITTED, sameDigest, type Act, type ReviewState } from './conditions';
+export * from './evidence-standing';
 export * from './gates';
+export * from './reach';
+export type { StoredPlan } from './rejudge';
 export * from './staleness';
+export * from './start-gate';
+export { windowFit } from './window-fit';
+export * from './zoned-time';

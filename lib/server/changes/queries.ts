@@ -1,89 +1,25 @@
 import type { User } from '@/lib/contract/accounts';
-import type {
-  ChangeDetail,
-  ChangeQuery,
-  ChangeSummary,
-  RevisionSummary,
-} from '@/lib/contract/changes';
-import type { Page } from '@/lib/contract/common';
+import type { BreakGlass, ChangeDetail, RevisionSummary } from '@/lib/contract/changes';
 import { verdictSchema } from '@/lib/core/model/finding';
 import type { Unmet } from '@/lib/core/model/workflow';
 import * as gates from '@/lib/core/workflow';
 import { PERSON } from '../audit';
-import { revisionsInForce } from '../clusters/inventories';
 import { db } from '../db/client';
-import type { Prisma } from '../db/generated/client';
-import { belowNumber, toPage } from '../paging';
-import { canAuthor, canReview, type Permission } from '../permissions';
-import {
-  NOT_SUBMITTED,
-  loadChange,
-  reviewState,
-  statusOf,
-  storedStatus,
-  type ChangeRow,
-} from './store';
+import { canAuthor, canReview, canRun, type Permission } from '../permissions';
+import { loadBreakGlass } from '../review/break-glass';
+import { loadPolicy } from '../review/policy';
+import { breakGlassObstacles, unmetAtStart } from '../review/start';
+import { judgedState } from './state';
+import { NOT_SUBMITTED, loadChange, statusOf, type ChangeRow } from './store';
+import { summariser } from './summaries';
 
-export const OPEN: Prisma.ChangeWhereInput = { status: { notIn: ['done', 'cancelled'] } };
-
-type ListedRow = Omit<ChangeRow, 'draft'>;
-
-/** Looks up the newest revisions of these changes together, and presents any of them. */
-async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) => ChangeSummary> {
-  const revisions = await db().planRevision.findMany({
-    where: {
-      OR: rows
-        .filter(({ status }) => status !== 'draft')
-        .map(({ id, revision }) => ({ changeId: id, number: revision })),
-    },
-    omit: { text: true, draft: true, finalInventory: true },
-    include: { base: { select: { checksum: true } } },
-  });
-  const inventories = await revisionsInForce(rows.map(({ cluster }) => cluster));
-
-  return (row) => {
-    const newest = revisions.find(({ changeId }) => changeId === row.id);
-    const checksum = inventories.get(row.clusterId)?.checksum ?? '';
-    const awaitsRun = newest && gates.reopenGate(statusOf(row)).length === 0;
-    return {
-      id: row.id,
-      number: row.number,
-      title: row.title,
-      status: statusOf(row),
-      cluster: { id: row.cluster.id, name: row.cluster.name },
-      author: row.author,
-      revision: row.revision,
-      verdict: newest ? verdictSchema.parse(newest.verdict) : null,
-      stale: awaitsRun
-        ? gates.staleness({ ...newest, ...newest.base }, { ...row.cluster, checksum })
-        : [],
-      windowStart: newest?.windowStart?.toISOString() ?? null,
-      updatedAt: row.updatedAt.toISOString(),
-    };
-  };
-}
-
-export async function listChanges(query: ChangeQuery): Promise<Page<ChangeSummary>> {
-  const { cluster, status } = query;
-  const rows = await db().change.findMany({
-    where: {
-      clusterId: cluster,
-      number: belowNumber(query),
-      ...(status === 'open' ? OPEN : { status: status && storedStatus(status) }),
-    },
-    orderBy: { number: 'desc' },
-    take: query.limit + 1,
-    omit: { draft: true },
-    include: { cluster: true, author: PERSON },
-  });
-  return toPage(rows, query, (row) => row.number, await summariser(rows));
-}
+export { OPEN, listChanges } from './summaries';
 
 export async function listPlanRevisions(changeId: string): Promise<RevisionSummary[]> {
   const rows = await db().planRevision.findMany({
     where: { changeId },
     orderBy: { number: 'desc' },
-    omit: { text: true, draft: true, finalInventory: true },
+    omit: { text: true, draft: true, finalInventory: true, hosts: true },
     include: {
       submittedBy: PERSON,
       base: { select: { number: true } },
@@ -106,6 +42,7 @@ export async function listPlanRevisions(changeId: string): Promise<RevisionSumma
       by: decision.user,
       at: decision.createdAt.toISOString(),
       comment: decision.comment,
+      own: decision.own,
       acknowledgements: decision.acknowledgements.map(({ findingId, reason }) => ({
         finding: findingId,
         reason,
@@ -114,34 +51,66 @@ export async function listPlanRevisions(changeId: string): Promise<RevisionSumma
   }));
 }
 
-export async function getChange(user: User, id: string): Promise<ChangeDetail> {
-  const row = await loadChange(id);
+async function unmetFor(
+  user: User,
+  row: ChangeRow,
+  state: gates.JudgedState | null,
+  breakGlass: BreakGlass | null,
+): Promise<ChangeDetail['unmet']> {
+  const { clusterId } = row;
   const status = statusOf(row);
-  const [summarise, revisions, state, outcome] = await Promise.all([
-    summariser([row]),
-    listPlanRevisions(id),
-    reviewState(db(), row),
-    db().inventoryRevision.findUnique({ where: { changeId: id }, select: { number: true } }),
-  ]);
-
-  const ifAllowed = (allowed: Permission, unmet: Unmet[]): Unmet[] =>
-    allowed(user)
+  const ifAllowed = (allowed: Permission, unmet: Unmet[] = NOT_SUBMITTED): Unmet[] =>
+    allowed(user, clusterId)
       ? unmet
       : [{ code: 'role', cause: `Your role does not let you ${allowed.action}.` }];
-  const through = (gate: typeof gates.completionGate): Unmet[] =>
-    state ? gate(state, { userId: user.id, digest: state.plan.digest }) : NOT_SUBMITTED;
+  const through = (gate: typeof gates.approvalObstacles): Unmet[] | undefined =>
+    state ? gate(state, { userId: user.id, digest: state.plan.digest }) : undefined;
+  const start = state ? await unmetAtStart(db(), clusterId, state, state.plan.digest) : [];
+
+  return {
+    approve: ifAllowed(canReview, through(gates.approvalObstacles)),
+    requestChanges: ifAllowed(canReview, through(gates.changeRequestGate)),
+    complete: ifAllowed(canAuthor, through(gates.completionGate)),
+    reopen: ifAllowed(canAuthor, gates.reopenGate(status)),
+    cancel: ifAllowed(canAuthor, gates.cancelGate(status)),
+    replan: ifAllowed(canAuthor, gates.replanGate(status)),
+    start: ifAllowed(
+      canRun,
+      through(() => start),
+    ),
+    breakGlass: ifAllowed(
+      canRun,
+      through(({ policy }) => breakGlassObstacles(user, clusterId, policy, start)),
+    ),
+    reviewBreakGlass: ifAllowed(
+      canReview,
+      through((now) => gates.breakGlassReviewGate(now, breakGlass, user.id)),
+    ),
+  };
+}
+
+export async function getChange(user: User, id: string): Promise<ChangeDetail> {
+  const row = await loadChange(id);
+  const [summarise, revisions, state, breakGlass, outcome] = await Promise.all([
+    summariser([row]),
+    listPlanRevisions(id),
+    judgedState(db(), row),
+    loadBreakGlass(db(), id),
+    db().inventoryRevision.findUnique({ where: { changeId: id }, select: { number: true } }),
+  ]);
+  const policy = state?.policy ?? (await loadPolicy(db(), row.clusterId));
 
   return {
     ...summarise(row),
+    stale: state && row.status !== 'draft' ? gates.outOfDate(state) : [],
     revisions,
-
-    unmet: {
-      approve: ifAllowed(canReview, through(gates.approvalObstacles)),
-      requestChanges: ifAllowed(canReview, through(gates.changeRequestGate)),
-      complete: ifAllowed(canAuthor, through(gates.completionGate)),
-      reopen: ifAllowed(canAuthor, gates.reopenGate(status)),
-      cancel: ifAllowed(canAuthor, gates.cancelGate(status)),
+    policy,
+    approvals: state && {
+      given: gates.countedApprovals(state.approvals, policy).length,
+      needed: gates.approvalsNeeded(state.plan, policy),
     },
+    breakGlass,
+    unmet: await unmetFor(user, row, state, breakGlass),
     resultingRevision: outcome?.number ?? null,
   };
 }

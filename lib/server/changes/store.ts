@@ -1,9 +1,7 @@
 import type { Person } from '@/lib/contract/common';
 import { changeStatusSchema, type ChangeStatus, type Unmet } from '@/lib/core/model/workflow';
-import { readPlan } from '@/lib/core/planfile';
-import type { ReviewState } from '@/lib/core/workflow';
 import { PERSON } from '../audit';
-import { clusterBasis, lockCluster } from '../clusters/inventories';
+import { lockCluster } from '../clusters/inventories';
 import { db, type Transaction } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import type { ChangeStatus as StoredStatus } from '../db/generated/enums';
@@ -17,6 +15,8 @@ export const statusOf = (row: { status: StoredStatus }): ChangeStatus =>
 
 export const storedStatus = (status: ChangeStatus): StoredStatus =>
   status.replace('-', '_') as StoredStatus;
+
+export const CLOSED: StoredStatus[] = ['done', 'abandoned', 'cancelled'];
 
 export async function loadChange(id: string, tx: Transaction = db()): Promise<ChangeRow> {
   return found(await tx.change.findUnique({ where: { id }, include: WITH }), 'change');
@@ -48,26 +48,6 @@ export async function setStatus(tx: Transaction, id: string, status: ChangeStatu
 
 export async function addEditor(tx: Transaction, changeId: string, user: Person): Promise<void> {
   await tx.changeEditor.createMany({ data: { changeId, userId: user.id }, skipDuplicates: true });
-}
-
-/** What the gates judge, with the newest revision's id. Null before the first submission. */
-export async function reviewState(
-  tx: Transaction,
-  row: ChangeRow,
-): Promise<(ReviewState & { revisionId: string }) | null> {
-  const revision = await tx.planRevision.findUnique({
-    where: { changeId_number: { changeId: row.id, number: row.revision } },
-    select: { id: true, text: true },
-  });
-  if (!revision) return null;
-  const editors = await tx.changeEditor.findMany({ where: { changeId: row.id } });
-  return {
-    revisionId: revision.id,
-    status: statusOf(row),
-    plan: readPlan(revision.text),
-    editors: editors.map(({ userId }) => userId),
-    cluster: await clusterBasis(tx, row.cluster),
-  };
 }
 
 export const NOT_SUBMITTED: Unmet[] = [

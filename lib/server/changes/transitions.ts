@@ -1,58 +1,15 @@
 import type { User } from '@/lib/contract/accounts';
-import type { NewDecision } from '@/lib/contract/changes';
 import { readInventory } from '@/lib/core/inventory';
 import { inventorySourceSchema } from '@/lib/core/model/source';
-import { readPlan } from '@/lib/core/planfile';
-import { maskText } from '@/lib/core/secrets';
-import {
-  approvalGate,
-  cancelGate,
-  changeRequestGate,
-  completionGate,
-  reopenGate,
-} from '@/lib/core/workflow';
+import { cancelGate, completionGate, reopenGate } from '@/lib/core/workflow';
 import { audit } from '../audit';
 import { recordRevision } from '../clusters/record-revision';
 import { unseal } from '../encryption';
 import { Refusal } from '../errors';
-import { NOT_SUBMITTED, passGate, reviewState, setStatus, statusOf, withChange } from './store';
+import { reviewState } from './state';
+import { NOT_SUBMITTED, passGate, setStatus, statusOf, withChange } from './store';
 
-export function decide(user: User, changeId: string, decision: NewDecision): Promise<void> {
-  const { digest } = decision;
-  const approving = decision.kind === 'approve';
-  const refused = approving ? 'The plan was not approved.' : 'The plan was not sent back.';
-  const acknowledgements = approving ? decision.acknowledgements : [];
-  const reasons = new Map(acknowledgements.map(({ finding, reason }) => [finding, reason]));
-
-  return withChange(changeId, async (tx, row) => {
-    const state = await reviewState(tx, row);
-    if (!state) throw new Refusal('conflict', refused, NOT_SUBMITTED);
-    const act = { userId: user.id, digest };
-    passGate(
-      refused,
-      approving ? approvalGate(state, act, reasons) : changeRequestGate(state, act),
-    );
-
-    await tx.decision.create({
-      data: {
-        planRevisionId: state.revisionId,
-        ...act,
-        kind: approving ? 'approve' : 'request_changes',
-        comment: maskText(decision.comment),
-        acknowledgements: {
-          create: [...reasons].map(([findingId, reason]) => ({
-            findingId,
-            reason: maskText(reason),
-          })),
-        },
-      },
-    });
-    await setStatus(tx, changeId, approving ? 'approved' : 'changes-requested');
-    const action = approving ? 'change.approved' : 'change.sent-back';
-    const subject = { clusterId: row.clusterId, changeId };
-    await audit(tx, user, action, subject, { revision: row.revision, digest });
-  });
-}
+export { decide } from './decide';
 
 /** Makes the change a draft again. Its next submission is a new revision, with no approvals. */
 export function reopenChange(user: User, changeId: string): Promise<void> {
@@ -80,11 +37,12 @@ export function completeChange(user: User, changeId: string, digest: string): Pr
     if (!state) throw new Refusal('conflict', refused, NOT_SUBMITTED);
     passGate(refused, completionGate(state, { userId: user.id, digest }));
 
-    const { text, finalInventory } = await tx.planRevision.findUniqueOrThrow({
+    const { finalInventory } = await tx.planRevision.findUniqueOrThrow({
       where: { id: state.revisionId },
+      select: { finalInventory: true },
     });
     const inventory = readInventory(unseal(finalInventory, inventorySourceSchema));
-    const change = { id: changeId, leaving: readPlan(text).hosts.leaving };
+    const change = { id: changeId, leaving: state.plan.hosts.leaving };
     const inventoryRevision = await recordRevision(tx, user, row.cluster, inventory, change);
     await setStatus(tx, changeId, 'done');
     const detail = { revision: row.revision, digest, inventoryRevision };

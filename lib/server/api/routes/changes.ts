@@ -18,12 +18,13 @@ import {
 } from '@/lib/contract/procedure';
 import { planSchema } from '@/lib/core/model/plan';
 import { listAuditEvents } from '../../audit';
+import { decide } from '../../changes/decide';
 import { downloadStepInventory, getPlan } from '../../changes/plans';
 import { getChange, listChanges } from '../../changes/queries';
 import { getRunbook } from '../../changes/runbook';
 import { loadChange } from '../../changes/store';
 import { submitChange } from '../../changes/submit';
-import { cancelChange, completeChange, decide, reopenChange } from '../../changes/transitions';
+import { cancelChange, completeChange, reopenChange } from '../../changes/transitions';
 import { checkDraft } from '../../drafts/planning';
 import { changeFromPasted, checkPasted } from '../../drafts/procedure';
 import { createChange, getDraft, saveDraft } from '../../drafts/saving';
@@ -138,7 +139,7 @@ export const CHANGE_ROUTES = [
     access: canView,
     query: changeQuerySchema,
     reply: pageOf(changeSummarySchema),
-    handle: ({ query }) => listChanges(query),
+    handle: ({ user, query }) => listChanges(query, user),
   }),
   route('GET', '/changes/{id}', {
     summary: 'A change, its revisions and decisions, and what the caller may do next.',

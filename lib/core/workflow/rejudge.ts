@@ -1,0 +1,57 @@
+import { describeCluster } from '../cluster';
+import { judgeTrace } from '../compose/judge-trace';
+import { runStep } from '../compose/own-steps';
+import { observeCluster } from '../evidence/live';
+import { startingFacts } from '../evidence/live/starting-facts';
+import { resolveIntent } from '../intent';
+import type { Change } from '../model/change';
+import type { DraftStep } from '../model/draft-step';
+import type { EvidenceUse } from '../model/evidence';
+import type { Inventory } from '../model/inventory';
+import type { Plan } from '../model/plan';
+import type { ClusterRequest } from '../model/request';
+import { findRelease } from '../releases';
+import { simulate } from '../simulator';
+import type { Judged } from './finding-meaning';
+
+/** A submitted plan, with the parts that its own text masks or leaves out. */
+export interface StoredPlan {
+  plan: Plan;
+  change: Change;
+  /** After each inventory step, by step `id`. */
+  inventories: ReadonlyMap<string, Inventory>;
+}
+
+function storedSteps({ plan, change, inventories }: StoredPlan, start: Inventory): DraftStep[] {
+  let inventory = start;
+  return plan.steps.map((step, index): DraftStep => {
+    if (step.kind === 'inventory') {
+      const before = inventory;
+      inventory = inventories.get(step.id)!;
+      return { ...step, before, after: inventory };
+    }
+    // The plan holds an author's command with its secrets masked.
+    const entry = change.steps?.[index];
+    return step.origin === 'author' && entry && 'run' in entry ? runStep(step.id, entry) : step;
+  });
+}
+
+/** Judges the steps that were approved, never those that the planner would write today. */
+export function rejudge(
+  stored: StoredPlan,
+  request: ClusterRequest,
+): Judged & { uses: EvidenceUse[] } {
+  const { inventory, tag, treatAs } = request;
+  const cluster = describeCluster(inventory, findRelease(tag, treatAs));
+  const statedDown = [...new Set(stored.change.unreachable)];
+  const live = observeCluster(cluster, request);
+  const start = { cluster, ...startingFacts(live, statedDown) };
+  const intent = resolveIntent(cluster, stored.change, start.down);
+  const steps = storedSteps(stored, inventory);
+  const trace = simulate(start, steps);
+  const { judgement, context } = judgeTrace(
+    { cluster, tag, down: start.down, statedDown, intent, trace, live },
+    steps,
+  );
+  return { findings: judgement.findings, drainForecast: context.forecast, uses: live.uses };
+}

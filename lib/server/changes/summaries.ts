@@ -1,0 +1,80 @@
+import type { User } from '@/lib/contract/accounts';
+import type { ChangeQuery, ChangeSummary } from '@/lib/contract/changes';
+import type { Page } from '@/lib/contract/common';
+import { verdictSchema } from '@/lib/core/model/finding';
+import { SUBMITTED, staleness } from '@/lib/core/workflow';
+import { PERSON } from '../audit';
+import { revisionsInForce } from '../clusters/inventories';
+import { db } from '../db/client';
+import type { Prisma } from '../db/generated/client';
+import { belowNumber, toPage } from '../paging';
+import { clusterFilter } from '../permissions';
+import { CLOSED, statusOf, storedStatus, type ChangeRow } from './store';
+
+export const OPEN: Prisma.ChangeWhereInput = { status: { notIn: CLOSED } };
+
+export type ListedRow = Omit<ChangeRow, 'draft'>;
+
+export const LISTED = {
+  omit: { draft: true },
+  include: { cluster: true, author: PERSON },
+} as const;
+
+/** Looks up the newest revisions of these changes together, and presents any of them. */
+export async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) => ChangeSummary> {
+  const revisions = await db().planRevision.findMany({
+    where: {
+      OR: rows
+        .filter(({ status }) => status !== 'draft')
+        .map(({ id, revision }) => ({ changeId: id, number: revision })),
+    },
+    omit: { text: true, draft: true, finalInventory: true, hosts: true },
+    include: { base: { select: { checksum: true } }, raised: { orderBy: { position: 'asc' } } },
+  });
+  const inventories = await revisionsInForce(rows.map(({ cluster }) => cluster));
+  const owed = await db().breakGlass.findMany({
+    where: { changeId: { in: rows.map(({ id }) => id) }, review: null },
+    select: { changeId: true },
+  });
+
+  return (row) => {
+    const newest = revisions.find(({ changeId }) => changeId === row.id);
+    const checksum = inventories.get(row.clusterId)?.checksum ?? '';
+    const awaitsRun = newest && SUBMITTED.includes(statusOf(row));
+    return {
+      id: row.id,
+      number: row.number,
+      title: row.title,
+      status: statusOf(row),
+      cluster: { id: row.cluster.id, name: row.cluster.name },
+      author: row.author,
+      revision: row.revision,
+      verdict: newest ? verdictSchema.parse(newest.verdict) : null,
+      stale: awaitsRun
+        ? [
+            ...staleness({ ...newest, ...newest.base }, { ...row.cluster, checksum }),
+            ...newest.raised.map(({ cause }) => ({ code: 'new-finding', cause })),
+          ]
+        : [],
+      windowStart: newest?.windowStart?.toISOString() ?? null,
+      reviewOwed: owed.some(({ changeId }) => changeId === row.id),
+      updatedAt: row.updatedAt.toISOString(),
+    };
+  };
+}
+
+/** Of the clusters that `reader` may see. Only a page of one cluster may leave `reader` out. */
+export async function listChanges(query: ChangeQuery, reader?: User): Promise<Page<ChangeSummary>> {
+  const { cluster, status } = query;
+  const rows = await db().change.findMany({
+    where: {
+      AND: [{ clusterId: cluster }, { clusterId: reader && clusterFilter(reader) }],
+      number: belowNumber(query),
+      ...(status === 'open' ? OPEN : { status: status && storedStatus(status) }),
+    },
+    orderBy: { number: 'desc' },
+    take: query.limit + 1,
+    ...LISTED,
+  });
+  return toPage(rows, query, (row) => row.number, await summariser(rows));
+}
