@@ -33,7 +33,7 @@ class Arrangement {
 
   private stepFor(entry: StepEntry, id: string): DraftStep {
     if ('run' in entry) return runStep(id, entry);
-    if ('manual' in entry) return manualStep(id, entry.manual);
+    if ('manual' in entry) return manualStep(id, entry);
     if ('hosts' in entry) return hostsTextStep(id, this.inventory, entry.hosts);
     if ('inventory' in entry) {
       const source = this.request.stepInventories?.get(entry.inventory);

@@ -44,12 +44,12 @@ export function buildPlan(request: PlanRequest): PlanResult {
   const statedDown = statedDownHosts(cluster, change);
   const live = observeCluster(cluster, request);
   const start = { cluster, ...startingFacts(live, statedDown) };
-  const { down, observed } = start;
+  const { down } = start;
   const inventoryPath = usableInventoryPath(request.inventoryPath);
   const intent = resolveIntent(cluster, change, down);
 
   const preview = change.preview ?? false;
-  const generated = planSteps({ cluster, tag, intent, down, observed, inventoryPath, preview });
+  const generated = planSteps({ ...start, tag, intent, inventoryPath, preview });
   const steps = arrangeSteps(request, generated.steps);
   const trace = simulate(start, steps);
   const { judgement, context } = judgeTrace(

@@ -1,6 +1,6 @@
 import { diffInventories, inventoryChecksum } from '../inventory';
 import type { DraftStep } from '../model/draft-step';
-import type { Step } from '../model/plan';
+import type { HostsByRole, Step } from '../model/plan';
 import type { Trace } from '../model/trace';
 import { commandLine } from '../render/shell';
 import { maskText } from '../secrets';
@@ -8,6 +8,18 @@ import { maskText } from '../secrets';
 /** The planner writes no secret into a command; an author may have. */
 function safe(step: DraftStep, text: string): string {
   return step.origin === 'author' ? maskText(text) : text;
+}
+
+function movesIn(
+  { id }: DraftStep,
+  trace: Trace,
+  type: 'joined' | 'left',
+): HostsByRole | undefined {
+  const moves: HostsByRole = {};
+  for (const event of trace.events) {
+    if (event.type === type && event.step.id === id) (moves[event.role] ??= []).push(event.host);
+  }
+  return Object.keys(moves).length > 0 ? moves : undefined;
 }
 
 /** The step as it is stored and shown: with its diff and its effects, and without secrets. */
@@ -25,10 +37,14 @@ export function finalStep(draft: DraftStep, trace: Trace, minutes: number | unde
   }
   if (draft.kind === 'manual') return { ...draft, estimatedMinutes };
 
-  const effects = trace.effects.get(draft.id);
+  const simulated = {
+    effects: trace.effects.get(draft.id),
+    joins: movesIn(draft, trace, 'joined'),
+    leaves: movesIn(draft, trace, 'left'),
+  };
   if (draft.kind === 'playbook') {
     const argv = draft.argv.map((word) => safe(draft, word));
-    return { ...draft, estimatedMinutes, effects, argv, command: commandLine(argv) };
+    return { ...draft, estimatedMinutes, ...simulated, argv, command: commandLine(argv) };
   }
-  return { ...draft, estimatedMinutes, effects, command: safe(draft, draft.command) };
+  return { ...draft, estimatedMinutes, ...simulated, command: safe(draft, draft.command) };
 }

@@ -1,8 +1,9 @@
 import { CommandReader, onlyReads } from '../commands';
 import { readInventory, textFile } from '../inventory';
-import type { StepEntry } from '../model/change';
+import type { StepEntry, StepNotes } from '../model/change';
 import type { DraftStep, StepBody, StepText } from '../model/draft-step';
 import type { Inventory } from '../model/inventory';
+import { InputError } from '../model/problem';
 import type { InventorySource } from '../model/source';
 import { maskText } from '../secrets';
 import { parseScript } from '../shell/parse';
@@ -25,6 +26,17 @@ function authored(id: string, title: string, where: StepText['where'], body: Ste
     onFailure: 'Not stated: stop and ask the author.',
     backout: body.kind === 'check' ? 'None needed: it only reads.' : 'Not stated.',
     estimatedMinutes: MINUTES[body.kind],
+  };
+}
+
+function withNotes(step: DraftStep, notes: StepNotes): DraftStep {
+  const { why, expected, onFailure, backout } = notes;
+  return {
+    ...step,
+    why: maskText(why ?? step.why),
+    expected: maskText(expected ?? step.expected),
+    onFailure: maskText(onFailure ?? step.onFailure),
+    backout: maskText(backout ?? step.backout),
   };
 }
 
@@ -66,14 +78,20 @@ function titleOf(body: StepBody, script: string): string {
 export function runStep(id: string, entry: Extract<StepEntry, { run: string }>): DraftStep {
   const script = entry.run.replaceAll('\r\n', '\n').replace(/^\$ +/gm, '');
   const body = bodyOf(script);
+  if (entry.expect && body.kind !== 'check') {
+    throw new InputError({
+      cause: 'expect is for a command that only reads, and this one may not',
+    });
+  }
+  if (entry.expect && body.kind === 'check') body.expectation = entry.expect;
   const where = entry.on
     ? { on: 'hosts' as const, hosts: [entry.on] }
     : { on: 'controller' as const };
-  return authored(id, entry.title ?? titleOf(body, script), where, body);
+  return withNotes(authored(id, entry.title ?? titleOf(body, script), where, body), entry);
 }
 
-export function manualStep(id: string, title: string): DraftStep {
-  return authored(id, title, { on: 'person' }, { kind: 'manual' });
+export function manualStep(id: string, entry: Extract<StepEntry, { manual: string }>): DraftStep {
+  return withNotes(authored(id, entry.manual, { on: 'person' }, { kind: 'manual' }), entry);
 }
 
 /** A hosts file that comes with no variable files keeps those in force. */

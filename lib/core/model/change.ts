@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { expectationSchema } from './expectation';
 import { ROLES } from './roles';
 
 // These cannot occur in an inventory name, or would make a host pattern of it.
@@ -58,6 +59,15 @@ const titleSchema = z
   .min(1, 'a title is needed')
   .max(200);
 
+const noteSchema = z.string().trim().min(1).max(2000).optional();
+const STEP_NOTES = {
+  why: noteSchema,
+  expected: noteSchema,
+  onFailure: noteSchema,
+  backout: noteSchema,
+};
+export type StepNotes = { [Name in keyof typeof STEP_NOTES]?: string };
+
 export const STEP_ENTRY_SCHEMAS = {
   /** One of the planner's steps, by its `id`. */
   generated: z.strictObject({ generated: z.string() }),
@@ -66,12 +76,15 @@ export const STEP_ENTRY_SCHEMAS = {
     run: z.string().trim().min(1, 'a command is needed'),
     on: hostNameSchema.optional(),
     title: titleSchema.optional(),
+    /** For a command that only reads: what its output must show. */
+    expect: expectationSchema.optional(),
+    ...STEP_NOTES,
   }),
   /** The path of the hosts file in force from here on, relative to the change file. */
   inventory: z.strictObject({ inventory: z.string().min(1) }),
   /** The text of the hosts file in force from here on. */
   hosts: z.strictObject({ hosts: z.string() }),
-  manual: z.strictObject({ manual: titleSchema }),
+  manual: z.strictObject({ manual: titleSchema, ...STEP_NOTES }),
 };
 export const stepEntrySchema = z.union(Object.values(STEP_ENTRY_SCHEMAS));
 export type StepEntry = z.infer<typeof stepEntrySchema>;

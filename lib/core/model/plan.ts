@@ -32,6 +32,9 @@ export const effectsSchema = z.object({
 });
 export type Effects = z.infer<typeof effectsSchema>;
 
+const hostsByRoleSchema = z.partialRecord(z.enum(ROLES), z.array(z.string()));
+export type HostsByRole = z.infer<typeof hostsByRoleSchema>;
+
 const stepBase = {
   /** Unique in the plan, and stable while the operations that caused the step stay. */
   id: z.string(),
@@ -49,6 +52,9 @@ const stepBase = {
   hold: z.string().optional(),
   optional: z.boolean().optional(),
   effects: effectsSchema.optional(),
+  /** Who takes on or gives up a role in this step, as simulated. */
+  joins: hostsByRoleSchema.optional(),
+  leaves: hostsByRoleSchema.optional(),
 };
 
 export const stepSchema = z.discriminatedUnion('kind', [

@@ -40,6 +40,8 @@ export interface Behaviour {
   hasUnderscorePlaybooks: boolean;
   /** Gathering facts is a playbook of its own, `playbooks/internal_facts.yml`. */
   hasInternalFacts: boolean;
+  /** `scale.yml` runs the same etcd plays as `cluster.yml`. */
+  scaleSharesEtcdPlays: boolean;
   /** A string such as `-e flag=true` in a bare conditional is an error, not a truthy value. */
   strictConditionals: boolean;
 }

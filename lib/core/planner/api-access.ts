@@ -57,7 +57,12 @@ function swapScript(draft: Drafting, old: Machine, successor: Machine): Shell | 
   return sh`${`s|\\([^0-9]\\)${from}|\\1${endpoint(successor.bindAddress, apiPort)}|`}`;
 }
 
-function repointConfigMap(draft: Drafting, name: ConfigMapName, old: Machine, why: string): void {
+export function repointConfigMap(
+  draft: Drafting,
+  name: ConfigMapName,
+  old: Machine,
+  why: string,
+): void {
   const { cluster, kubectlHost } = draft;
 
   const text = {

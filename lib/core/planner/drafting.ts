@@ -17,6 +17,8 @@ export interface PlannerInput {
   down: ReadonlySet<string>;
   /** The live member list, by host. */
   observed?: ReadonlyMap<string, ObservedMember>;
+  /** etcd hosts that the live member list lacks. */
+  unjoined?: ReadonlySet<string>;
   inventoryPath: string;
   preview: boolean;
 }
@@ -73,14 +75,17 @@ export class Drafting {
     this.wantsPreview = preview;
     this.down = new Set(down);
     this.leaving = new Set(intent.departures.map(({ host }) => host));
-    this.members = cluster.etcdHosts.map((host) => {
+    this.knownToApiServers = cluster.etcdHosts.map((host) => {
       const live = this.observed.get(host);
       return live
         ? withPeerAddress(cluster.machine(host), live.peerAddress)
         : cluster.machine(host);
     });
     this.controlPlanes = cluster.roles['control-plane'].map((host) => cluster.machine(host));
-    this.knownToApiServers = this.members;
+    // A member that someone has already removed by hand needs no second removal.
+    this.members = this.knownToApiServers.filter(
+      ({ host }) => !(this.leaving.has(host) && input.unjoined?.has(host)),
+    );
     this.joinEndpoints = new Set(cluster.roles['control-plane'].slice(0, 1));
   }
 

@@ -29,11 +29,11 @@ function rewriteManifest(draft: Drafting, host: string, manifest: string): Shell
   return sh`sed -i ${scripts} ${manifest}`;
 }
 
-function refreshByHand(draft: Drafting): void {
+export function editEtcdServers(draft: Drafting, hosts: readonly string[]): void {
   const manifest = `${draft.cluster.settings.manifestDir}/kube-apiserver.yaml`;
   // A copy inside the manifests folder would be started as a second API server.
   const backup = '/root/kube-apiserver.yaml.before';
-  for (const host of draft.upHosts(draft.controlPlanes)) {
+  for (const host of hosts) {
     draft.command(
       {
         id: `etcd-servers:${host}`,
@@ -52,7 +52,10 @@ function refreshByHand(draft: Drafting): void {
     );
     checkEtcdServers(draft, [host]);
   }
+}
 
+function refreshByHand(draft: Drafting): void {
+  editEtcdServers(draft, draft.upHosts(draft.controlPlanes));
   const { kubectlHost } = draft;
   draft.command(
     {

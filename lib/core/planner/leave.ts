@@ -65,11 +65,17 @@ function stepAside(draft: Drafting, { host, roles, down }: Departure): void {
 function removeCoreHost(draft: Drafting, departure: Departure): void {
   const { host, roles, down } = departure;
   const isMember = draft.isMember(host);
+  const isListed = draft.cluster.etcdHosts.includes(host);
   stepAside(draft, departure);
 
-  if (isMember && draft.cluster.settings.eventsCluster) removeMemberByHand(draft, host, 'events');
+  if (isListed && draft.cluster.settings.eventsCluster) removeMemberByHand(draft, host, 'events');
   const lookup = isMember ? memberLookup(draft, departure) : undefined;
-  if (!lookup || lookup.found) {
+  if (isListed && !isMember) {
+    draft.decide(
+      `${host} is removed step by step, because its etcd member is already gone and remove-node.yml would look for it.`,
+    );
+    removeByHand(draft, departure);
+  } else if (!lookup || lookup.found) {
     removeNode(draft, [host], { down, peerUrl: lookup?.peerUrl });
     if (isMember) confirmMemberLeft(draft, host);
   } else {
@@ -84,7 +90,7 @@ function removeCoreHost(draft: Drafting, departure: Departure): void {
   if (roles.some((role) => role !== 'etcd')) checkNodes(draft, { absent: [host] });
   unlist(draft, [host]);
   if (roles.includes('control-plane')) draft.unapplied.add('control-plane');
-  if (isMember && draft.cluster.settings.etcdDeployment !== 'kubeadm') draft.unapplied.add('etcd');
+  if (isListed && draft.cluster.settings.etcdDeployment !== 'kubeadm') draft.unapplied.add('etcd');
 }
 
 /** Workers may share a run. Control planes and etcd members go one at a time. */

@@ -27,32 +27,39 @@ function limitOf(draft: Drafting, { only, sparesDownHosts }: RunOptions): string
   return [...(only ?? []), ...excluded.map((host) => `!${host}`)];
 }
 
-function needsAssertsOff(draft: Drafting, playbooks: Playbook[], limit: string[]): boolean {
+function needsAssertsOff(draft: Drafting, options: RunOptions): boolean {
   const { cluster } = draft;
-  const reached = new Set(matchHosts(limit.join(',') || 'all', cluster.inventory.members).hosts);
-  return playbooks.some((playbook) =>
-    stopsOnEvenEtcd(cluster, playbook, (host) => reached.has(host)),
-  );
+  const pattern = limitOf(draft, options).join(',');
+  const isReached = (host: string): boolean =>
+    pattern === '' || matchHosts(pattern, cluster.inventory.members).hosts.includes(host);
+  return options.playbooks.some((playbook) => stopsOnEvenEtcd(cluster, playbook, isReached));
 }
 
-export function runPlaybook(draft: Drafting, text: PlaybookText, options: RunOptions): void {
+/** The command for a run against the inventory as it now stands. */
+export function playbookArgv(draft: Drafting, options: RunOptions): string[] {
   const limit = limitOf(draft, options);
-  const assertsOff = needsAssertsOff(draft, options.playbooks, limit);
-  if (assertsOff) {
-    draft.decide(
-      'Runs that see an even etcd count pass ignore_assert_errors. That also skips Kubespray’s checks of the fact cache, memory, ip, host names, versions and Calico settings, so Quorate checks the inventory itself and tests new hosts before they join. The operating system check is not replaced.',
-    );
-  }
+  const assertsOff = needsAssertsOff(draft, options);
   // JSON keeps booleans booleans: `-e name=false` would pass a string, which counts as true.
   const vars = { ...options.vars, ...(assertsOff && { ignore_assert_errors: true }) };
-  draft.playbook({ ...text, why: text.why + (assertsOff ? EVEN_NOTE : '') }, [
+  return [
     'ansible-playbook',
     ...['-i', draft.inventoryPath, '-b'],
     ...options.playbooks.map((playbook) => PLAYBOOK_FILE[playbook]),
     ...(limit.length > 0 ? [`--limit=${limit.join(',')}`] : []),
     ...(Object.keys(vars).length > 0 ? ['-e', JSON.stringify(vars)] : []),
     ...(options.flags ?? []),
-  ]);
+  ];
+}
+
+export function runPlaybook(draft: Drafting, text: PlaybookText, options: RunOptions): void {
+  const assertsOff = needsAssertsOff(draft, options);
+  if (assertsOff) {
+    draft.decide(
+      'Runs that see an even etcd count pass ignore_assert_errors. That also skips Kubespray’s checks of the fact cache, memory, ip, host names, versions and Calico settings, so Quorate checks the inventory itself and tests new hosts before they join. The operating system check is not replaced.',
+    );
+  }
+  const why = text.why + (assertsOff ? EVEN_NOTE : '');
+  draft.playbook({ ...text, why }, playbookArgv(draft, options));
 }
 
 /** The etcd and control-plane groups, as this inventory names them. */

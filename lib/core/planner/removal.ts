@@ -133,8 +133,10 @@ export function removeByHand(draft: Drafting, { host, down }: Departure): void {
   const { kubectlHost, cluster } = draft;
   // reset.yml asserts the fact cache too, and facts are best gathered while the member is in place.
   if (!down) gatherFacts(draft);
-  removeMemberByHand(draft, host, 'main');
-  confirmMemberLeft(draft, host);
+  if (draft.isMember(host)) {
+    removeMemberByHand(draft, host, 'main');
+    confirmMemberLeft(draft, host);
+  }
   if (!down) wipe(draft, host);
   if (!isNode(cluster, host)) return;
   draft.command(

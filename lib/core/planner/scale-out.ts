@@ -1,9 +1,11 @@
+import { commandLine } from '../render/shell';
 import { listed } from '../text/words';
 import { checkNodes } from './checks/nodes';
 import type { Drafting } from './drafting';
 import {
   gatherFacts,
   minutesFor,
+  playbookArgv,
   previewOnce,
   runPlaybook,
   type RunOptions,
@@ -31,6 +33,12 @@ function companions(draft: Drafting): string[] {
 const CANARY_HOLD =
   'The canary is Ready with its labels and taints, and a test pod on it resolves DNS and reaches a pod on another node.';
 
+function backoutOf(draft: Drafting, batch: readonly string[]): string {
+  const vars = { node: batch.join(','), skip_confirmation: true };
+  const command = commandLine(playbookArgv(draft, { playbooks: ['remove-node'], vars }));
+  return `Run \`${command}\`, then take ${listed(batch)} out of the inventory.`;
+}
+
 export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
   gatherFacts(draft);
   const batches = canaryThenBatches(hosts);
@@ -47,7 +55,7 @@ export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
         hold: index === 1 ? CANARY_HOLD : undefined,
         expected: 'The recap shows failed=0 and unreachable=0 for every host in the limit.',
         onFailure: 'Fix the task that failed and run the same command again: it is safe to repeat.',
-        backout: `Run remove-node.yml for ${listed(batch)} only, then take them out of the inventory.`,
+        backout: backoutOf(draft, batch),
         estimatedMinutes: minutesFor(batch.length, 8, 0.5),
       },
       options,

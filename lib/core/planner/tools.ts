@@ -16,6 +16,11 @@ export function kubectl(cluster: Cluster, host: string): Shell {
   return sh`${installed(cluster, host, 'kubectl')} ${`--kubeconfig=${kubeconfig}`}`;
 }
 
+/** The API's answer has no line end, so `echo` keeps what follows off its line. */
+export function askIfReady(cluster: Cluster, host: string): Shell {
+  return sh`${kubectl(cluster, host)} get --raw=/readyz && echo`;
+}
+
 /** The certificates that exist on `host`. */
 export function etcdCredentials(cluster: Cluster, host: string): { flags: string[]; key: string } {
   const { etcdDeployment, kubeCertDir, etcdCertDir } = cluster.settings;

@@ -28,6 +28,7 @@ const OLDEST: Release = {
     ciliumNeedsEtcd: 'always',
     hasUnderscorePlaybooks: false,
     hasInternalFacts: false,
+    scaleSharesEtcdPlays: false,
     strictConditionals: false,
   },
 };
@@ -71,6 +72,7 @@ const CHANGES: ReleaseChange[] = [
     tag: 'v2.28.0',
     kubeVersion: { default: '1.32.5', minimum: '1.30.0', leadingV: 'rejected' },
     behaviour: {
+      scaleSharesEtcdPlays: true,
       evenEtcdAssert: 'validate-inventory',
       removalWithoutNode: 'refused',
       memberLookup: 'node-then-ip',

@@ -98,6 +98,7 @@ export const BEHAVIOUR_SOURCES: { [Field in keyof Behaviour]: FactSource<Behavio
   ),
   hasUnderscorePlaybooks: { paths: ['remove_node.yml', 'upgrade_cluster.yml'], read: Boolean },
   hasInternalFacts: { paths: ['playbooks/internal_facts.yml'], read: Boolean },
+  scaleSharesEtcdPlays: presence(['playbooks/scale.yml'], /install_etcd\.yml/, /hosts: kube_node/),
   // This comes with ansible-core 2.19, not with any task.
   strictConditionals: presence(
     [ANSIBLE_VERSION],

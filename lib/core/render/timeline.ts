@@ -108,7 +108,7 @@ function tooltips(layout: Layout): string[] {
     const title = escapeMarkup(
       `${label}: ${up.length} of ${voters.length} up, quorum needs ${quorumOf(voters.length)}`,
     );
-    return `<rect x="${left(layout, index)}" y="${TOP}" width="${layout.column}" height="${layout.base - TOP + 20}" opacity="0"><title>${title}</title></rect>`;
+    return `<rect x="${left(layout, index)}" y="${TOP}" width="${layout.column}" height="${layout.base - TOP + 20}" opacity="0" data-moment="${index}"><title>${title}</title></rect>`;
   });
 }
 

@@ -1,3 +1,3 @@
 export { isSecretName, MASK } from './names';
-export { maskText } from './text';
+export { LineMasker, maskText } from './text';
 export { maskValue } from './values';

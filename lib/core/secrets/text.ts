@@ -43,7 +43,7 @@ function maskAssignments(line: string): string {
 }
 
 /** Walks a text line by line, remembering when a secret goes on below its name. */
-class LineMasker {
+export class LineMasker {
   /** Lines indented past this column belong to a secret. */
   private secretColumn: number | undefined;
   private secretIsComment = false;

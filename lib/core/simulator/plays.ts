@@ -19,8 +19,13 @@ const BOILERPLATE: Play[] = [
 const FACTS: Play[] = [
   { name: 'Bootstrap the operating system and gather facts', pattern: ALL_NODES, part: 'facts' },
 ];
+const PICK_ETCD_CLIENTS: Play = {
+  name: 'Pick the workers that need etcd certificates',
+  pattern: 'kube_node',
+  part: 'no-login',
+};
 const ETCD: Play = {
-  name: 'Issue etcd certificates and set up etcd',
+  name: 'Issue etcd certificates and set up etcd, with the workers picked',
   pattern: 'etcd:kube_control_plane',
 };
 const DOWNLOAD: Play = { name: 'Fill the download cache, with download_run_once', pattern: FIRST };
@@ -31,6 +36,7 @@ const RESOLVER: Play = { name: 'Point resolv.conf at cluster DNS', pattern: 'k8s
 
 const CLUSTER: Play[] = [
   { name: 'Prepare hosts, install the runtime and download', pattern: 'k8s_cluster:etcd' },
+  PICK_ETCD_CLIENTS,
   ETCD,
   { name: 'Install the kubelet and the local API proxy', pattern: 'k8s_cluster' },
   { name: 'Set up or join control planes', pattern: 'kube_control_plane' },
@@ -56,6 +62,7 @@ const UPGRADE: Play[] = [
   DOWNLOAD,
   { name: 'Prepare hosts and download', pattern: ALL_NODES },
   { name: 'Upgrade the runtime outside the cluster', pattern: 'etcd:calico_rr:!k8s_cluster' },
+  PICK_ETCD_CLIENTS,
   ETCD,
   { name: 'Drain and upgrade control planes, one at a time', pattern: 'kube_control_plane' },
   { name: 'Upgrade the network plugin', pattern: 'kube_control_plane:calico_rr:kube_node' },
@@ -90,7 +97,11 @@ export function playsOf(
     case 'cluster':
       return [...opening, ...CLUSTER];
     case 'scale':
-      return [...opening, ...SCALE];
+      return [
+        ...opening,
+        ...(release.behaviour.scaleSharesEtcdPlays ? [PICK_ETCD_CLIENTS] : []),
+        ...SCALE,
+      ];
     case 'upgrade':
       return [...opening, ...UPGRADE];
     case 'remove-node':

@@ -4,7 +4,7 @@ import { allOf, sh } from '../../render/shell';
 import { listed } from '../../text/words';
 import { plainWorkersLimit } from '../api-access';
 import { CONTROLLER, onHosts, type Drafting } from '../drafting';
-import { kubectl, onEachHost } from '../tools';
+import { askIfReady, kubectl, onEachHost } from '../tools';
 
 function endpoints(machines: readonly Machine[], port: number): string[] {
   const addresses = machines.flatMap(({ address, bindAddress }) => [address, bindAddress]);
@@ -69,7 +69,7 @@ export function checkEtcdServers(draft: Drafting, hosts: readonly string[]): voi
       },
       allOf([
         sh`pgrep -a kube-apiserver | grep -o -e '--etcd-servers[^ ]*'`,
-        sh`${kubectl(cluster, host)} get --raw=/readyz`,
+        askIfReady(cluster, host),
       ]),
       { type: 'text', includes: [...includes, 'ok'], excludes },
     );

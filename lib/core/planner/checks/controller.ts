@@ -2,7 +2,7 @@ import { encodeFile } from '../../inventory';
 import { sha256Hex } from '../../planfile/digest';
 import { allOf, sh } from '../../render/shell';
 import { CONTROLLER, onHosts, type Drafting } from '../drafting';
-import { kubectl } from '../tools';
+import { askIfReady, kubectl } from '../tools';
 
 /** A fork's galaxy.yml keeps the version that it came from, so only git can name it. */
 function checkCheckout(draft: Drafting): void {
@@ -70,7 +70,7 @@ export function checkRunningVersion(draft: Drafting): void {
       expected: `"Server Version" is ${version}, then "ok".`,
       onFailure: 'Stop. Set kube_version to the running version and plan again.',
     },
-    allOf([sh`${client} version | grep Server`, sh`${client} get --raw=/readyz`]),
+    allOf([sh`${client} version | grep Server`, askIfReady(cluster, kubectlHost)]),
     kubeVersion === undefined
       ? { type: 'read-by-person' }
       : { type: 'text', includes: [version, 'ok'], excludes: [] },

@@ -106,7 +106,11 @@ export const removalTarget: PlanRule = {
     const runs = trace.runs.filter(
       ({ playbook }) => playbook === 'remove-node' || playbook === 'reset',
     );
-    const absent = eventsOf(trace, 'no-such-node').map(absentNode);
+    // A Node that the inventory forgot is there all the same.
+    const strangers = new Set(context.live.nodes.strangers.map(({ name }) => name));
+    const absent = eventsOf(trace, 'no-such-node')
+      .filter(({ name }) => !strangers.has(name))
+      .map(absentNode);
     if (runs.length + absent.length === 0) return 'not-applicable';
     const removals = new Map(eventsOf(trace, 'removal').map((event) => [event.run, event]));
     const toReport = (step: Run['step'], [says, fix, hosts]: Fault): Report =>
