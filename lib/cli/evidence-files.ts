@@ -1,6 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
-import { readEvidenceStream, type EvidenceProgress } from '@/lib/core';
-import type { Observation } from '@/lib/core/model/evidence';
+import { readEvidenceStream, refuseForeignEvidence, type EvidenceProgress } from '@/lib/core';
+import type { EtcdClusterIds, Observation } from '@/lib/core/model/evidence';
+import { locate } from '@/lib/core/model/problem';
 import type { EvidenceRequest } from '@/lib/core/model/request';
 import { printWarnings } from './output';
 import { onDisk, unreadable } from './read-files';
@@ -24,8 +25,9 @@ function progressPrinter(path: string, size: number): (progress: EvidenceProgres
 
 async function readEvidenceFile(file: string): Promise<Observation[]> {
   const stat = onDisk(file, () => statSync(file));
-  // A pipe, as from `<(ssh cp1 …)`, has no age of its own.
-  const at = (stat.isFile() ? stat.mtime : new Date()).toISOString();
+  // A pipe, as from `<(ssh cp1 …)`, has no age of its own; a file dated ahead would outrank the rest.
+  const now = new Date();
+  const at = (stat.isFile() && stat.mtime < now ? stat.mtime : now).toISOString();
   const chunks = createReadStream(file, { highWaterMark: MEGABYTE });
   try {
     const { observations, warnings } = await readEvidenceStream(
@@ -49,10 +51,19 @@ export async function loadEvidence({
   evidence = [],
   maxEvidenceAge,
 }: EvidenceOptions): Promise<EvidenceRequest> {
-  const observations: Observation[] = [];
-  for (const file of evidence) observations.push(...(await readEvidenceFile(file)));
+  const byFile: Observation[][] = [];
+  let ids: EtcdClusterIds = {};
+  for (const file of evidence) {
+    const observations = await readEvidenceFile(file);
+    try {
+      ids = refuseForeignEvidence(observations, ids);
+    } catch (error) {
+      throw locate(error, { file });
+    }
+    byFile.push(observations);
+  }
   return {
-    evidence: observations,
+    evidence: byFile.flat(),
     now: new Date().toISOString(),
     maxEvidenceAgeMinutes: maxEvidenceAge,
   };

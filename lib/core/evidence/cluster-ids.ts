@@ -26,7 +26,7 @@ export function refuseForeignEvidence(
   for (const one of [...placed, ...identified.filter(({ cluster }) => cluster === null)]) {
     const which = etcdClusterFor(one, ids);
     // An alarm list alone does not say which of the two clusters it is from.
-    if (one.cluster !== null) ids[which] ??= one.clusterId;
+    if (one.cluster !== null || one.kind !== 'etcd-alarms') ids[which] ??= one.clusterId;
     if (ids[which] === undefined || ids[which] === one.clusterId) continue;
     throw new InputError({
       cause: `This evidence is from another cluster: its ${which === 'events' ? 'events ' : ''}etcd has the ID ${one.clusterId}, and other evidence gave ${ids[which]}. Check on which host it was collected. A restore from a snapshot also changes the ID; after one, drop the earlier evidence.`,

@@ -83,6 +83,7 @@ const KUBECTL_QUESTIONS: [question: string, format: string[]][] = [
 function kubernetesPart(cluster: Cluster): string[] {
   const [host] = cluster.roles['control-plane'];
   if (host === undefined) return [];
+  const certificate = `${cluster.settings.kubeCertDir}/apiserver.crt`;
   const questions = KUBECTL_QUESTIONS.map(
     ([question, format]) => `  ask_kubernetes ${commandLine([question, ...format])}`,
   );
@@ -100,6 +101,10 @@ function kubernetesPart(cluster: Cluster): string[] {
     "  run 'kubectl get namespace kube-system' k --request-timeout=10s get namespace kube-system",
     'else',
     ...questions,
+    'fi',
+    '',
+    `if [ -r ${quote(certificate)} ]; then`,
+    sh`  run 'openssl x509' openssl x509 -in ${certificate} -noout -ext subjectAltName`.text,
     'fi',
     '',
   ];

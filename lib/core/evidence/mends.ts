@@ -6,23 +6,47 @@ import type { DraftStep } from '../model/draft-step';
 export interface Mends {
   /** The files and ConfigMaps whose addresses are written again. */
   documents: ReadonlySet<string>;
+  /** Whether a step writes the API server manifest on that host. */
+  rewritesManifest(host: string): boolean;
   /** Members that are removed by their ID. */
   memberIds: ReadonlySet<string>;
+  deletedNodes: ReadonlySet<string>;
+}
+
+const MANIFEST = 'kube-apiserver.yaml';
+
+function documentOf(action: Action): string | undefined {
+  if (action.type === 'edit') return action.document;
+  if (action.type !== 'kubeadm-phase') return undefined;
+  return action.phase === 'upload-config' ? 'kubeadm-config' : MANIFEST;
+}
+
+function flattened(action: Action): Action[] {
+  return action.type === 'remote' ? action.actions.flatMap(flattened) : [action];
 }
 
 export function findMends(steps: readonly DraftStep[]): Mends {
-  const documents = new Set<string>();
-  const memberIds = new Set<string>();
-  const visit = (action: Action): void => {
-    if (action.type === 'remote') action.actions.forEach(visit);
-    if (action.type === 'edit') documents.add(action.document);
-    if (action.type === 'kubeadm-phase') {
-      documents.add(action.phase === 'upload-config' ? 'kubeadm-config' : 'kube-apiserver.yaml');
-    }
-    if (action.type === 'member-remove' && action.member.by === 'id')
-      memberIds.add(action.member.id);
-  };
   const reader = new CommandReader();
-  for (const step of steps) if (step.kind === 'command') reader.read(step.command).forEach(visit);
-  return { documents, memberIds };
+  const done = steps.flatMap((step) =>
+    step.kind === 'command'
+      ? reader
+          .read(step.command)
+          .flatMap(flattened)
+          .map((action) => ({ action, where: step.where }))
+      : [],
+  );
+  const manifestEdits = done.filter(({ action }) => documentOf(action) === MANIFEST);
+  return {
+    documents: new Set(done.flatMap(({ action }) => documentOf(action) ?? [])),
+    rewritesManifest: (host) =>
+      manifestEdits.some(({ where }) => where.on !== 'hosts' || where.hosts.includes(host)),
+    memberIds: new Set(
+      done.flatMap(({ action }) =>
+        action.type === 'member-remove' && action.member.by === 'id' ? [action.member.id] : [],
+      ),
+    ),
+    deletedNodes: new Set(
+      done.flatMap(({ action }) => (action.type === 'delete-node' ? action.nodes : [])),
+    ),
+  };
 }

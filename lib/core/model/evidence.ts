@@ -116,6 +116,8 @@ const healthSchema = z.object({
   endpoint: z.string(),
   healthy: z.boolean(),
   error: z.string().optional(),
+  /** It did not even answer `endpoint status`. */
+  silent: z.boolean().optional(),
 });
 export type HealthFact = z.infer<typeof healthSchema>;
 

@@ -19,7 +19,14 @@ export const nodeForecastSchema = z.object({
       detail: z.string(),
     }),
   ),
-  unplaced: z.array(z.object({ pod: z.string(), reason: z.string() })),
+  unplaced: z.array(
+    z.object({
+      pod: z.string(),
+      reason: z.string(),
+      /** Its volume is lost with the node, so more room would not help it. */
+      pinned: z.boolean().optional(),
+    }),
+  ),
   /** Volumes that must detach before the Node is deleted. */
   attached: z.array(z.string()),
 });

@@ -81,6 +81,7 @@ export const driftSchema = z.object({
     'learner',
     'etcd-servers',
     'join-endpoint',
+    'certificate-name',
     'forgotten-node',
     'unjoined-node',
     'node-name',

@@ -13,12 +13,39 @@ export function claimsOf({ namespace, claims = [] }: PodFact): string[] {
   return claims.map((name) => qualifiedName({ namespace, name }));
 }
 
-export function isReachableFrom(
+function isReachableFrom(
   { nodeTerms }: VolumeFact,
   { name, scheduling }: Pick<NodeFact, 'name' | 'scheduling'>,
 ): boolean {
   const labels = scheduling?.labels ?? { 'kubernetes.io/hostname': name };
   return nodeTerms === undefined || meetsSomeTerm(name, labels, nodeTerms);
+}
+
+const WIDER_THAN_A_NODE = /[/.](zone|region)$/;
+
+/** A cloud disk is tied to its zone, and outlives every Node there. */
+function isOfZone({ onNodeDisk, nodeTerms = [] }: VolumeFact): boolean {
+  const requirements = nodeTerms.flatMap(({ matchExpressions = [], matchFields = [] }) => [
+    ...matchExpressions,
+    ...matchFields,
+  ]);
+  return !onNodeDisk && requirements.every(({ key }) => WIDER_THAN_A_NODE.test(key));
+}
+
+/** The bound volumes that only leaving Nodes can reach. */
+export function pinnedVolumes(
+  volumes: readonly VolumeFact[],
+  leaving: readonly Pick<NodeFact, 'name' | 'scheduling'>[],
+  staying: readonly NodeFact[],
+): VolumeFact[] {
+  return volumes.filter(
+    (volume) =>
+      volume.claim !== undefined &&
+      volume.nodeTerms !== undefined &&
+      !isOfZone(volume) &&
+      leaving.some((node) => isReachableFrom(volume, node)) &&
+      !staying.some((node) => isReachableFrom(volume, node)),
+  );
 }
 
 export function podLosses(pod: PodFact): Loss[] {
@@ -34,7 +61,6 @@ export function podLosses(pod: PodFact): Loss[] {
   return losses;
 }
 
-/** `pinned` are the bound volumes that no remaining Node can reach. */
 export function volumeLosses(
   node: Pick<NodeFact, 'name' | 'scheduling'>,
   pinned: readonly VolumeFact[],

@@ -3,8 +3,12 @@ import { counted } from '../../text/words';
 import { quantityText } from '../quantity';
 import { meetsSomeTerm, toleratesAll } from './selectors';
 
-export type SizedNode = NodeFact & Required<Pick<NodeFact, 'scheduling'>>;
+type SizedNode = NodeFact & Required<Pick<NodeFact, 'scheduling'>>;
 export type Placement = { to: string } | { reason: string };
+
+export function isSized(node: NodeFact): node is SizedNode {
+  return Object.keys(node.scheduling?.allocatable ?? {}).length > 0;
+}
 
 interface Target {
   node: SizedNode;
@@ -50,7 +54,7 @@ export class Room {
 
   constructor(nodes: readonly SizedNode[], podsByNode: ReadonlyMap<string, readonly PodFact[]>) {
     this.targets = nodes.map((node) => {
-      const target = { node, free: { ...node.scheduling.allocatable } };
+      const target = { node, free: { pods: Infinity, ...node.scheduling.allocatable } };
       for (const pod of podsByNode.get(node.name) ?? []) occupy(target, pod);
       return target;
     });

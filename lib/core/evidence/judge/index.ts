@@ -1,8 +1,9 @@
 import { expandHostRange } from '../../inventory/host-range';
 import type { CheckResult, Expectation } from '../../model/expectation';
 import type { Step } from '../../model/plan';
-import { judgeHealth, judgeMembers, judgeNodes } from './cluster-checks';
-import { cannotTell, CheckOutput, type CheckRun } from './output';
+import { judgeHealth, judgeMembers } from './etcd-checks';
+import { judgeNodes } from './node-checks';
+import { cannotTell, CheckOutput, fail, type CheckRun } from './output';
 import { judgeRecap } from './recap';
 import { judgeAnsibleVersion, judgeEmpty, judgeLastLine, judgeText } from './text-checks';
 
@@ -37,6 +38,8 @@ export function judgeCheck(
 export function judgeStep(step: Step, text: string, exitCode?: number): CheckResult {
   if (step.kind === 'check')
     return judgeCheck(step.expectation, text, { exitCode, command: step.command });
+  if (step.kind === 'command' && exitCode)
+    return fail([{ subject: 'The command', expected: 'exit status 0', found: String(exitCode) }]);
   if (step.kind !== 'playbook')
     return cannotTell(`Only a person can judge this step. Expected: ${step.expected}`);
   return judgeRecap(text, {

@@ -6,7 +6,7 @@ import { ofKind } from '../live/newest';
 import { readEvidence } from '../read';
 import { cleanText } from '../read/clean-text';
 import { commandOn, goesOn } from '../read/command-line';
-import { isErrorLine } from '../read/faults';
+import { isChatter, isErrorLine } from '../read/faults';
 
 export interface CheckRun {
   /** Known where a program ran the command; a paste has none. */
@@ -16,8 +16,21 @@ export interface CheckRun {
 }
 
 const NO_TIME = '1970-01-01T00:00:00Z';
-const CHATTER =
-  /^(Warning:|\[(DEPRECATION )?WARNING\]|[WI]\d{4} \d|\{"level":"(warn|info)"|Connection to \S+ closed|Shared connection to)/;
+
+/** `/readyz` answers "ok" with no line end, so whatever comes next is joined to it. */
+function linesOf(text: string): string[] {
+  const lines = cleanText(text)
+    .split('\n')
+    .map((line) => line.trim());
+  return lines.flatMap((line, index) => {
+    if (!line.startsWith('ok') || line.startsWith('ok:')) return [line];
+    const rest = line.slice('ok'.length);
+    // A prompt that was seen before is that of a user whose name begins so.
+    const isOwnPrompt = lines.slice(0, index).some((one) => one.startsWith(line));
+    const isJoined = rest === END_OF_OUTPUT || (commandOn(rest) === '' && !isOwnPrompt);
+    return isJoined ? ['ok', rest] : [line];
+  });
+}
 
 /** What a command printed, without the prompts and the command that were copied with it. */
 export class CheckOutput {
@@ -27,6 +40,7 @@ export class CheckOutput {
   readonly error: string | undefined;
   /** Why it could not be read as evidence. */
   fault: string | undefined;
+  private observed: Observation[] | undefined;
 
   constructor(
     private readonly text: string,
@@ -34,12 +48,10 @@ export class CheckOutput {
   ) {
     const typed = new Set(run.command?.split('\n').map((line) => line.trim()));
     let isTyping = false;
-    for (const line of cleanText(text)
-      .split('\n')
-      .map((one) => one.trim())) {
+    for (const line of linesOf(text)) {
       const isCommand: boolean = isTyping || typed.has(line) || commandOn(line) !== undefined;
       isTyping = isCommand && goesOn(line);
-      if (!isCommand && line !== '' && !CHATTER.test(line)) this.lines.push(line);
+      if (!isCommand && line !== '' && !isChatter(line)) this.lines.push(line);
     }
     const isMarked = this.lines.at(-1) === END_OF_OUTPUT;
     if (isMarked) this.lines.pop();
@@ -55,7 +67,8 @@ export class CheckOutput {
   }
 
   observations<Kind extends EvidenceKind>(kind: Kind): ObservationOf<Kind>[] {
-    return ofKind(this.read(), kind);
+    this.observed ??= this.read();
+    return ofKind(this.observed, kind);
   }
 
   private read(): Observation[] {
@@ -104,8 +117,9 @@ export function unreadable(output: CheckOutput, what: string): CheckResult {
   );
 }
 
-export function mayBeCutShort(): CheckResult {
+export function mayBeCutShort(differences: Difference[] = []): CheckResult {
   return cannotTell(
     `The output may be cut short: it does not end in "${END_OF_OUTPUT}". Run the whole command, and give all that it prints.`,
+    differences,
   );
 }

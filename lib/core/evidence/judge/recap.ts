@@ -33,6 +33,10 @@ export function judgeRecap(text: string, run: PlaybookRun = {}): CheckResult {
     });
   if (differences.length > 0) return fail(differences);
 
+  // Several playbooks in one command print a recap each.
+  if (recap.lines.some((line) => /^(PLAY|TASK) \[/.test(line))) {
+    return cannotTell('The run went on after this recap, and its last one is missing.');
+  }
   const listedHosts = new Set(rows.map(({ host }) => host));
   const missing = (run.hosts ?? []).filter((host) => !listedHosts.has(host));
   if (start < 0 || missing.length > 0 || rows.every(({ host }) => host === 'localhost')) {

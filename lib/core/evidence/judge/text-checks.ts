@@ -25,8 +25,10 @@ export function judgeText(
       .filter((word) => !lineWith(lines, word))
       .map((subject) => ({ subject, expected: 'it in the output', found: shown })),
   ];
+  const mayLackEnd = excludes.length > 0 && !output.isWhole;
+  const onlyLacks = differences.every(({ subject }) => includes.includes(subject));
+  if (mayLackEnd && onlyLacks) return mayBeCutShort(differences);
   if (differences.length > 0) return fail(differences);
-  if (excludes.length > 0 && !output.isWhole) return mayBeCutShort();
   const none = excludes.length > 0 ? `, and none of ${listed(excludes)}` : '';
   return pass(`The output holds ${listed(includes)}${none}.`);
 }
@@ -56,6 +58,12 @@ export function judgeEmpty(output: CheckOutput): CheckResult {
   return output.isWhole ? pass('The command succeeded and printed nothing.') : mayBeCutShort();
 }
 
+function isBelow(version: string, other: string): boolean {
+  const theirs = other.split('.').map(Number);
+  const gaps = version.split('.').map((part, index) => Number(part) - (theirs[index] ?? 0));
+  return (gaps.find((gap) => gap !== 0) ?? 0) < 0;
+}
+
 export function judgeAnsibleVersion(
   { from, below }: { from: string; below: string },
   output: CheckOutput,
@@ -67,8 +75,7 @@ export function judgeAnsibleVersion(
     .find(Boolean);
   const found = version?.[1] ?? version?.[2];
   if (found === undefined || output.error) return unreadable(output, 'Ansible’s version');
-  const compare = (other: string): number => found.localeCompare(other, 'en', { numeric: true });
-  if (compare(from) >= 0 && compare(below) < 0) return pass(`ansible-core is ${found}.`);
+  if (!isBelow(found, from) && isBelow(found, below)) return pass(`ansible-core is ${found}.`);
   return fail([
     { subject: 'ansible-core', expected: `${from} or later and below ${below}`, found },
   ]);

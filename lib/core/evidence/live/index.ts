@@ -25,6 +25,8 @@ interface Facts extends Workloads {
   version: ObservationOf<'kube-version'> | undefined;
   clusterInfo: ObservationOf<'cluster-info'> | undefined;
   kubeadmConfig: ObservationOf<'kubeadm-config'> | undefined;
+  /** An API server's. */
+  certificate: ObservationOf<'certificate'> | undefined;
 }
 
 /** The newest word on everything that has been seen, matched to the inventory's hosts. */
@@ -78,6 +80,7 @@ function usesOf(facts: Facts): Use[] {
     { kind: 'kube-version', at: facts.version?.at },
     { kind: 'cluster-info', at: facts.clusterInfo?.at },
     { kind: 'kubeadm-config', at: facts.kubeadmConfig?.at },
+    { kind: 'certificate', at: facts.certificate?.at },
   ];
 }
 
@@ -86,13 +89,14 @@ export function observeCluster(cluster: Cluster, request: EvidenceRequest): Live
   const { now, maxEvidenceAgeMinutes: maxAgeMinutes = DEFAULT_MAX_EVIDENCE_AGE_MINUTES } = request;
   const observations = inTimeOrder(request.evidence ?? []);
   const ids = refuseForeignEvidence(observations);
+  const nodes = liveNodes(cluster, ofKind(observations, 'nodes'));
   const etcdOf = (which: EtcdClusterName): LiveEtcd =>
     liveEtcd(
       cluster,
+      nodes,
       which,
       observations.filter((one) => isOfEtcd(one) && etcdClusterFor(one, ids) === which),
     );
-  const nodes = liveNodes(cluster, ofKind(observations, 'nodes'));
   const facts: Facts = {
     ids,
     etcd: etcdOf('main'),
@@ -106,6 +110,9 @@ export function observeCluster(cluster: Cluster, request: EvidenceRequest): Live
     version: ofKind(observations, 'kube-version').at(-1),
     clusterInfo: ofKind(observations, 'cluster-info').at(-1),
     kubeadmConfig: ofKind(observations, 'kubeadm-config').at(-1),
+    certificate: ofKind(observations, 'certificate').findLast(({ items }) =>
+      items.includes('kubernetes.default'),
+    ),
   };
 
   // Without `now` no evidence can be shown to be fresh.

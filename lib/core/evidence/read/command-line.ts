@@ -41,6 +41,7 @@ const KUBECTL_OPTIONS: OptionSpec = {
     ['--namespace', '-n'],
     ['--output', '-o'],
     ['--selector', '-l'],
+    ['--label-columns', '-L'],
     ...['field-selector', 'kubeconfig', 'context', 'request-timeout', 'chunk-size', 'sort-by'].map(
       (name) => [`--${name}`],
     ),
@@ -48,17 +49,22 @@ const KUBECTL_OPTIONS: OptionSpec = {
   switches: [['--all-namespaces', '-A']],
 };
 
+const FILTERED = /\|(?! *(tee|cat|jq \.|pbcopy|xclip)( |$))/;
+const REDIRECTED = /(?<!2)>(?!&)|\| *(pbcopy|xclip)/;
+
 export function readCommand(text: string): Asked {
   const isEvents = text.includes(`:${ETCD_PORTS.events.client}`);
   const asked: Asked = {
     text,
     kinds: [],
-    narrowed: /\|(?! *(tee|cat|jq \.|pbcopy|xclip)( |$))/.test(text),
+    narrowed: FILTERED.test(text),
     allNamespaces: false,
     etcd: isEvents ? 'events' : null,
   };
   // Of several commands on one line, nothing says which printed what.
   if (/;|&&(?! *echo )/.test(text)) return asked;
+  // What went to a file is not what follows on the screen.
+  if (REDIRECTED.test(text)) return asked;
   if (/\balarm +list\b/.test(text)) return { ...asked, kinds: ['etcd-alarms'] };
 
   const args = /(?:kubectl|^k) ([^|>&]*)/.exec(text)?.[1]?.replace(/ \d$/, '');

@@ -6,7 +6,7 @@ import { cutShort, guessKind } from './faults';
 import { JsonScanner } from './json-scanner';
 import { parseYaml } from './kube-config';
 import { plainVersion } from './kube-fields';
-import { kindOfObject, KubeList, scopeOf } from './kube-list';
+import { kindOfObject, kindsInList, KubeList, scopeOf } from './kube-list';
 import { YamlScanner } from './yaml-scanner';
 
 /** No single object comes near this; more means that an opening bracket is never closed. */
@@ -22,6 +22,9 @@ const versionSchema = z.object({ serverVersion: z.object({ gitVersion: z.string(
 /** One JSON or YAML document of a paste. */
 abstract class Document {
   readonly objects = new KubeList();
+  isList = false;
+  /** One of etcdctl's own log lines, which are JSON too. */
+  isLog = false;
 
   constructor(protected readonly asked: Asked | undefined) {}
 
@@ -34,7 +37,10 @@ abstract class Document {
     if ('items' in json) {
       const list = listSchema.safeParse(json).data;
       if (!list) throw cutShort(objects.lastKind, 'the List does not end with its kind');
-      objects.expect(asked?.kinds ?? []);
+      this.isList = true;
+      objects.expect(kindsInList(list.kind));
+      // Objects that the command did not ask for show that this is another command's output.
+      if (objects.holdsOnly(asked?.kinds ?? [])) objects.expect(asked?.kinds ?? []);
       return objects.sightings((kind): Scope =>
         list.metadata?.continue ? 'some' : scopeOf(kind, asked),
       );
@@ -64,8 +70,8 @@ export class JsonDocument extends Document {
 
   finish(): Sighting[] {
     const { envelope, isBroken } = this.scanner;
-    // etcdctl's own log lines are JSON too.
-    if (/^\{\s*"level"/.test(envelope)) return [];
+    this.isLog = /^\{\s*"level"/.test(envelope);
+    if (this.isLog) return [];
     if (isBroken) this.fail('a line ends inside a string, as when a terminal wraps it');
     return this.sightingsOf(this.parse(protectIds(envelope)));
   }

@@ -23,7 +23,7 @@ function looksRounded(digits: string): boolean {
 export function protectIds(text: string): string {
   const ids = [...text.matchAll(ID_FIELD)].map(([, , digits]) => digits!);
   const distinct = [...new Set(ids)].filter((digits) => digits.length > 17);
-  if (ids.some((id) => /\D/.test(id)) || (distinct.length > 2 && distinct.every(looksRounded))) {
+  if (ids.some((id) => /\D/.test(id)) || (distinct.length > 1 && distinct.every(looksRounded))) {
     throw cutShort('etcd-members', 'its 64-bit IDs have been rounded, as jq does to them');
   }
   return text.replace(

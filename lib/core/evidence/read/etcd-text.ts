@@ -81,7 +81,7 @@ function plainStatus(line: string): EtcdSighting {
 
 /** One line of etcdctl's default output. */
 export function readEtcdLine(line: string): EtcdSighting | undefined {
-  if (/^[\da-f]{1,16}, (un)?started\b/i.test(line)) {
+  if (/^([\da-f]{1,16}, (un)?started\b|[\da-f]{13,16},( [a-z]*)?$)/i.test(line)) {
     return member(rowOf(MEMBER_COLUMNS, cellsOfPlain(line)));
   }
   if (/^\S+:\d+, [\da-f]{1,16}, \d+\.\d+/.test(line)) return plainStatus(line);
@@ -93,7 +93,10 @@ export function readEtcdLine(line: string): EtcdSighting | undefined {
       : health(verdict[1]!, false, verdict[3]);
   }
   const silent = /^Failed to get the status of endpoint (\S+) \((.*)\)/.exec(line);
-  if (silent) return health(silent[1]!, false, silent[2]);
+  if (silent) {
+    const items = [{ ...healthFact(silent[1]!, false, silent[2]), silent: true }];
+    return { kind: 'etcd-health', cluster: etcdClusterOf([silent[1]!]), items };
+  }
 
   const alarm = /^(?:memberID:\s*(\d{1,20})\s+)?alarm:\s*([A-Z]+)$/.exec(line);
   if (!alarm) return undefined;
@@ -125,7 +128,13 @@ export function readEtcdTable(lines: readonly string[]): EtcdSighting[] {
     throw cutShort(undefined, 'the table has lost its headings');
   }
   if (!kind) return [];
-  if (!lines.at(-1)!.startsWith('+') || (cells.length === 0 && lines.length < 4)) {
+  // The top of the next table is no end of this one.
+  const borders = new Set(lines.filter((line) => line.startsWith('+')));
+  if (
+    borders.size > 1 ||
+    !lines.at(-1)!.startsWith('+') ||
+    (cells.length === 0 && lines.length < 4)
+  ) {
     throw cutShort(kind, 'the table has no closing line');
   }
   if (cells.some((row) => row.length !== columns.length)) {
@@ -141,5 +150,8 @@ export function readEtcdTable(lines: readonly string[]): EtcdSighting[] {
   }
   if (kind === 'etcd-members') return rows.map((row) => member({ 'IS LEARNER': 'false', ...row }));
   if (kind === 'etcd-status') return rows.map(status);
+  if (!rows.every((row) => BOOLEAN.test(row.HEALTH ?? ''))) {
+    throw cutShort(kind, 'a row of the table is not whole');
+  }
   return rows.map((row) => health(row.ENDPOINT!, row.HEALTH === 'true', row.ERROR));
 }

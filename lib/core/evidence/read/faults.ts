@@ -43,6 +43,20 @@ const ERROR_LINE = new RegExp(
   ].join('|'),
 );
 
+const CHATTER = new RegExp(
+  [
+    '^(Warning:|WARNING:|\\[(DEPRECATION )?WARNING\\]|[WIE]\\d{4} \\d|\\{"level":"(warn|info)")',
+    '^(Connection to \\S+ closed|Shared connection to|Last login:|\\[sudo\\] password|Defaulted container)',
+    '^(Client|Kustomize) Version:',
+    '^(```|---$)',
+  ].join('|'),
+);
+
+/** Lines that come with output, and say nothing of the cluster. */
+export function isChatter(line: string): boolean {
+  return CHATTER.test(line);
+}
+
 export function isErrorLine(line: string): boolean {
   return ERROR_LINE.test(line);
 }

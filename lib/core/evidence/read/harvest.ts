@@ -16,6 +16,8 @@ const headOf = (one: Sighting): string =>
 export class Harvest {
   readonly observations: Observation[] = [];
   readonly warnings: Problem[] = [];
+  /** A list with no objects was seen: sound output, which may still tell nothing. */
+  sawEmptyList = false;
   private open = new Map<string, { items: unknown[]; keys: Set<unknown> }>();
 
   constructor(public at: string) {}
@@ -46,6 +48,14 @@ export class Harvest {
   warn(cause: string, line?: number): void {
     const isNew = !this.warnings.some((warning) => warning.cause === cause);
     if (isNew && this.warnings.length < MOST_WARNINGS) this.warnings.push({ cause, line });
+  }
+
+  noteEmptyList(line?: number): void {
+    this.sawEmptyList = true;
+    this.warn(
+      'An empty list does not say what was asked for, so it proves nothing. Give the command with its output, or use the script from `quorate collect`.',
+      line,
+    );
   }
 
   warnOfLocalEndpoints(): void {

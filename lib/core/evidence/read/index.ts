@@ -18,6 +18,7 @@ export interface EvidenceInput extends EvidenceSource {
 }
 
 export interface EvidenceRead {
+  /** Empty only for an empty list of no known kind, of which a warning tells. */
   observations: Observation[];
   warnings: Problem[];
 }
@@ -52,7 +53,7 @@ export class EvidenceReader {
     if (Number.isNaN(time))
       throw new InputError({ file: source.file, cause: `${source.at} is not a time.` });
     this.harvest = new Harvest(new Date(time).toISOString());
-    this.lines = new LineReader(this.harvest, this.harvest.at);
+    this.lines = new LineReader(this.harvest);
   }
 
   /** Throws InputError as soon as the output is seen to be damaged. */
@@ -67,7 +68,10 @@ export class EvidenceReader {
     this.locating(() => {
       this.read(this.cleaner.end());
       if (this.pending !== '') this.read('\n');
-      this.json?.fail('the JSON stops before its last bracket');
+      const unclosed = this.json;
+      // The message names the line on which it began.
+      this.json = undefined;
+      unclosed?.fail('the JSON stops before its last bracket');
       this.lines.end();
     });
     this.harvest.warnOfLocalEndpoints();
@@ -78,9 +82,9 @@ export class EvidenceReader {
       file,
       cause: maskText(one.cause),
     }));
-    if (observations.length > 0) return { observations, warnings };
+    if (observations.length > 0 || this.harvest.sawEmptyList) return { observations, warnings };
     const cause = this.isBlank
-      ? 'There is no output here.'
+      ? 'There is no output here. If the command prints nothing, as `etcdctl alarm list` can, give it with its prompt and the next one.'
       : 'Nothing here is evidence that Quorate can use.';
     throw new InputError([...warnings, { file, cause: `${cause} ${WHAT_IS_READ}` }]);
   }
@@ -111,7 +115,7 @@ export class EvidenceReader {
   private readJson(json: JsonDocument, text: string, start: number): number | undefined {
     const end = json.take(text, start);
     if (end === undefined) return undefined;
-    this.lines.takeDocument(json);
+    this.lines.takeDocument(json, this.line);
     this.objects += json.objects.count;
     this.line += json.scanner.lines;
     this.json = undefined;

@@ -23,7 +23,15 @@ export function kindOfObject(json: unknown): string | undefined {
   return typeof kind === 'string' ? kind : undefined;
 }
 
+/** What a list of the API's own, such as a PodList, holds. */
+export function kindsInList(listKind: string): ListKind[] {
+  const reader = READERS.get(listKind.replace(/List$/, ''));
+  return reader ? [reader[0]] : [];
+}
+
 export function scopeOf(kind: EvidenceKind, asked: Asked | undefined): Scope {
+  // The count of control planes tells whether these are all, however they were selected.
+  if (kind === 'api-servers') return 'unstated';
   if (asked?.narrowed) return 'some';
   if (!asked?.kinds.includes(kind)) return 'unstated';
   return asked.allNamespaces || (kind !== 'pods' && kind !== 'budgets') ? 'all' : 'some';
@@ -60,13 +68,18 @@ export class KubeList {
     }
     this.lastKind = kind;
     this.itemsOf(kind).push(item);
-    if (kind === 'pods' && isApiServerPod(item as PodFact))
-      this.add({ ...json!, kind: 'ApiServer' });
+    if (kind !== 'pods' || !isApiServerPod(item as PodFact)) return;
+    const server = apiServerSchema.safeParse(json).data;
+    if (server?.etcdServers.length) this.itemsOf('api-servers').push(server);
   }
 
   /** The list is whole, so a kind that was asked for and is not in it has no objects. */
   expect(kinds: readonly EvidenceKind[]): void {
     for (const [kind] of READERS.values()) if (kinds.includes(kind)) this.itemsOf(kind);
+  }
+
+  holdsOnly(kinds: readonly EvidenceKind[]): boolean {
+    return [...this.items.keys()].every((kind) => kind === 'api-servers' || kinds.includes(kind));
   }
 
   sightings(scope: (kind: ListKind) => Scope): Sighting[] {

@@ -4,41 +4,30 @@ import { listed } from '../../text/words';
 import { MARKS } from '../marks';
 import { isRow, objectOfRow } from '../rows';
 import { commandOn, goesOn, readCommand, type Asked } from './command-line';
+import { CommandOutput, type Ending } from './command-output';
 import { YamlDocument, type JsonDocument } from './documents';
 import { isTableLine, readEtcdTable } from './etcd-text';
-import { cutShort, isErrorLine } from './faults';
+import { cutShort, isChatter, isErrorLine } from './faults';
 import type { Harvest } from './harvest';
-import { KubeList, scopeOf } from './kube-list';
+import { scopeOf } from './kube-list';
+import { ScriptFrame } from './script-frame';
 import { adviceFor, nodeTableWidth, readLine, readNodeRow } from './text-lines';
 import { YAML_START } from './yaml-scanner';
 
-const CLOCK_SLACK_MS = 5 * 60_000;
-
-/** What one command has printed so far. */
-class Output {
-  readonly rows = new KubeList();
-  hasText = false;
-  error: string | undefined;
-  nodeTableWidth: number | undefined;
-
-  constructor(
-    readonly asked: Asked | undefined,
-    readonly firstObservation: number,
-  ) {}
-}
-
 /** Reads everything but JSON, a line at a time, and keeps track of which command printed it. */
 export class LineReader {
-  private output = new Output(undefined, 0);
+  private readonly script: ScriptFrame;
+  private output: CommandOutput;
   private yaml: YamlDocument | undefined;
   private table: string[] = [];
+  /** The line on which the YAML document or the table began. */
+  private blockLine = 1;
   private typed: string | undefined;
-  private inScript = false;
 
-  constructor(
-    private readonly harvest: Harvest,
-    private readonly receivedAt: string,
-  ) {}
+  constructor(private readonly harvest: Harvest) {
+    this.script = new ScriptFrame(harvest);
+    this.output = new CommandOutput(harvest);
+  }
 
   get asked(): Asked | undefined {
     return this.output.asked;
@@ -52,13 +41,16 @@ export class LineReader {
   take(raw: string, number: number): void {
     if (this.yaml?.scanner.take(raw)) return;
     const line = raw.trim();
-    if (isTableLine(line) && !this.yaml) return this.takeTableLine(line);
+    if (isTableLine(line)) return this.takeTableLine(line, number);
+    // Some terminals and chat programs put an empty line after every line.
+    if (line === '' && this.table.length > 0) return;
     this.endBlock();
     if (line === '' || this.takeMark(line) || this.takeCommand(line)) return;
-    if (line === END_OF_OUTPUT || line.startsWith('No resources found')) return this.endOutput('0');
+    if (line === END_OF_OUTPUT) return this.endOutput('prompt');
+    if (line.startsWith('No resources found')) return this.endOutput('none-found');
 
-    this.output.hasText = true;
     if (YAML_START.test(line)) {
+      this.blockLine = number;
       this.yaml = new YamlDocument(this.asked, raw.search(/\S/));
       this.yaml.scanner.take(raw);
     } else if (isRow(line)) {
@@ -68,43 +60,56 @@ export class LineReader {
     } else this.takeText(line, number);
   }
 
-  takeDocument(document: JsonDocument | YamlDocument): void {
-    this.output.hasText = true;
-    this.harvest.endOutput();
-    for (const sighting of document.finish()) this.add(sighting);
-    this.harvest.endOutput();
+  takeDocument(document: JsonDocument | YamlDocument, line: number): void {
+    const sightings = document.finish();
+    if (document.isLog) return;
     const kinds = [...document.objects.passedOver];
     if (kinds.length > 0) {
-      this.harvest.warn(
-        `Quorate has no use for ${listed(kinds)} objects, and kept nothing of them.`,
-      );
-    }
+      const cause = `Quorate has no use for ${listed(kinds)} objects, and kept nothing of them.`;
+      this.harvest.warn(cause, line);
+      this.output.isAdvised = true;
+    } else if (sightings.length === 0 && document.isList) this.harvest.noteEmptyList(line);
+    else if (sightings.length === 0) this.output.noteUnknown(line);
+    this.addWhole(sightings);
+    // A command prints one List, so a second is from a command whose prompt was not recognised.
+    if (document.isList && !this.script.isOpen) this.endOutput(undefined);
   }
 
   endBlock(): void {
-    const { yaml, table } = this;
+    const { yaml, table, blockLine } = this;
     this.yaml = undefined;
-    if (yaml) this.takeDocument(yaml);
+    if (yaml) this.takeDocument(yaml, blockLine);
     if (table.length === 0) return;
     this.table = [];
-    this.harvest.endOutput();
-    for (const sighting of readEtcdTable(table)) this.add(sighting);
-    this.harvest.endOutput();
+    const sightings = readEtcdTable(table);
+    if (sightings.length === 0) this.output.noteUnknown(blockLine);
+    this.addWhole(sightings);
   }
 
   end(): void {
     this.endBlock();
-    if (this.inScript) throw cutShort(undefined, `the line "${MARKS.end}" is missing`);
+    this.script.mustBeClosed();
     this.endOutput(undefined);
   }
 
   private add(sighting: Sighting): void {
+    // `alarm disarm` prints the alarms that it has just cleared.
+    if (sighting.kind === 'etcd-alarms' && this.asked?.text.includes('disarm')) return;
     const isUntold = 'cluster' in sighting && sighting.cluster === null;
     this.harvest.addRow(isUntold ? { ...sighting, cluster: this.asked?.etcd ?? null } : sighting);
   }
 
-  private takeTableLine(line: string): void {
-    this.output.hasText = true;
+  private addWhole(sightings: readonly Sighting[]): void {
+    this.harvest.endOutput();
+    for (const sighting of sightings) this.add(sighting);
+    this.harvest.endOutput();
+  }
+
+  private takeTableLine(line: string, number: number): void {
+    if (this.table.length === 0) {
+      this.endBlock();
+      this.blockLine = number;
+    }
     this.table.push(line);
     const isClosing =
       line.startsWith('+') && this.table.slice(1, -1).some((one) => one.startsWith('+'));
@@ -114,7 +119,7 @@ export class LineReader {
   private takeText(line: string, number: number): void {
     const { output, harvest } = this;
     const width = nodeTableWidth(line);
-    if (width !== undefined || line.startsWith('PLAY RECAP')) {
+    if (width !== undefined || line.includes('PLAY RECAP')) {
       harvest.endOutput();
       output.nodeTableWidth = width;
       return;
@@ -122,28 +127,26 @@ export class LineReader {
     const node = readNodeRow(line, output.nodeTableWidth);
     if (node) {
       const hasTop = output.nodeTableWidth !== undefined || output.asked?.kinds.includes('nodes');
-      return this.add({
-        kind: 'nodes',
-        scope: hasTop ? scopeOf('nodes', output.asked) : 'some',
-        items: [node],
-      });
+      const scope = hasTop ? scopeOf('nodes', output.asked) : 'some';
+      return this.add({ kind: 'nodes', scope, items: [node] });
     }
     const sighting = readLine(line);
+    if (sighting) return this.add(sighting);
     const advice = adviceFor(line);
-    if (sighting) this.add(sighting);
-    else if (advice) harvest.warn(advice, number);
-    else if (isErrorLine(line)) output.error ??= line.slice(0, 200);
+    if (advice) {
+      harvest.warn(advice, number);
+      output.isAdvised = true;
+    } else if (isErrorLine(line)) output.error ??= line.slice(0, 200);
+    else if (!isChatter(line)) output.noteUnknown(number);
   }
 
   private takeCommand(line: string): boolean {
     const command =
       this.typed === undefined ? commandOn(line) : `${this.typed} ${line.replace(/^> /, '')}`;
     if (command === undefined) return false;
-    // A prompt after nothing at all shows that the command before it printed nothing.
-    if (this.typed === undefined)
-      this.endOutput(command === line || this.output.hasText ? undefined : '0');
+    if (this.typed === undefined) this.endOutput(command === line ? undefined : 'prompt');
     this.typed = goesOn(command) ? command.replace(/\\$/, '') : undefined;
-    this.output = new Output(readCommand(command), this.harvest.observations.length);
+    this.output = new CommandOutput(this.harvest, readCommand(command));
     return true;
   }
 
@@ -151,50 +154,14 @@ export class LineReader {
     const mark = Object.values(MARKS).find((one) => line.startsWith(one));
     if (mark === undefined) return false;
     const rest = line.slice(mark.length).trim();
-    this.endOutput(mark === MARKS.exit ? rest : undefined);
-    if (mark === MARKS.command)
-      this.output = new Output(readCommand(rest), this.harvest.observations.length);
-    if (mark === MARKS.skipped) this.harvest.warn(`The collect script skipped ${rest}`);
-    if (mark === MARKS.start) this.startScript(Date.parse(rest.split(' ')[0]!));
-    else if (!this.inScript) throw cutShort(undefined, `the line "${MARKS.start}" is missing`);
-    if (mark === MARKS.end) {
-      this.inScript = false;
-      this.harvest.at = this.receivedAt;
-    }
+    this.endOutput(mark === MARKS.exit ? parseInt(rest) : undefined);
+    this.script.take(mark, rest);
+    if (mark === MARKS.command) this.output = new CommandOutput(this.harvest, readCommand(rest));
     return true;
   }
 
-  private startScript(time: number): void {
-    if (this.inScript) throw cutShort(undefined, `the line "${MARKS.end}" is missing`);
-    this.inScript = true;
-    // Evidence dated ahead would outrank all that follows it, and never grow stale.
-    if (time <= Date.parse(this.receivedAt) + CLOCK_SLACK_MS)
-      this.harvest.at = new Date(time).toISOString();
-    else
-      this.harvest.warn(
-        'The collect script’s time is unreadable or lies ahead, so it was not used. Check that host’s clock.',
-      );
-  }
-
-  /** `status` is the command's exit status, where it is known. */
-  private endOutput(status: string | undefined): void {
-    const { harvest } = this;
-    const { asked, rows, hasText, firstObservation, error } = this.output;
-    const succeeded = status === '0' && error === undefined;
-    const sawNothing = harvest.observations.length === firstObservation && rows.count === 0;
-    if (succeeded && sawNothing && asked && (this.inScript || !hasText)) {
-      rows.expect(asked.kinds);
-      if (asked.kinds.includes('etcd-alarms') && !asked.narrowed) {
-        harvest.add({ kind: 'etcd-alarms', cluster: asked.etcd, items: [] });
-      }
-    }
-    for (const one of rows.sightings((kind) => (succeeded ? scopeOf(kind, asked) : 'some')))
-      harvest.add(one);
-    if (sawNothing && (error !== undefined || (status !== undefined && !succeeded))) {
-      const command = this.inScript && asked ? `\`${asked.text}\`` : 'A command';
-      harvest.warn(`${command} failed: ${error ?? `exit status ${status}`}`);
-    }
-    harvest.endOutput();
-    this.output = new Output(undefined, harvest.observations.length);
+  private endOutput(ending: Ending): void {
+    this.output.end(ending, this.script.isOpen);
+    this.output = new CommandOutput(this.harvest);
   }
 }

@@ -11,12 +11,18 @@ import { cutShort } from './faults';
 import { plainVersion } from './kube-fields';
 
 const NODE_HEADINGS = /^NAME\s+STATUS\s+ROLES\s+AGE\s+VERSION\b/;
-const NODE_ROW = /^(\S+)\s+((?:Ready|NotReady|Unknown)(?:,SchedulingDisabled)?)(?:\s+|$)(.*)/;
-const RECAP_ROW = /^(\S+)\s+: ok=\d/;
+const DEFAULT_COLUMNS = 5;
+// Where several kinds are asked for, kubectl writes each name as node/NAME.
+const NODE_ROW =
+  /^(?:node\/)?([^\s/]+)\s+((?:Ready|NotReady|Unknown)(?:,SchedulingDisabled)?)(?:\s+|$)(.*)/;
+// Ansible's log file puts the time and "ansible |" before each line.
+const RECAP_ROW = /(?:^|\| )(\S+)\s+: ok=\d/;
 
 /** The number of columns that a row must at least have, if this line heads `kubectl get nodes`. */
 export function nodeTableWidth(line: string): number | undefined {
-  return NODE_HEADINGS.test(line) ? line.split(/\s+/).length : undefined;
+  if (!NODE_HEADINGS.test(line)) return undefined;
+  // Columns of labels may be empty, so they do not count.
+  return line.split(/\s+/).indexOf('CONTAINER-RUNTIME') + 1 || DEFAULT_COLUMNS;
 }
 
 /** Without its headings (`width`), a row counts only if it has all of the default columns. */
@@ -24,7 +30,7 @@ export function readNodeRow(line: string, width: number | undefined): NodeFact |
   const [, name, status, rest = ''] = NODE_ROW.exec(line) ?? [];
   if (name === undefined || status === undefined) return undefined;
   const [roles = '', , version = '', ...more] = rest.split(/\s+/);
-  if (!/^v\d+\.\d+\.\d+/.test(version) || more.length + 5 < (width ?? 0)) {
+  if (!/^v\d+\.\d+\.\d+/.test(version) || more.length + DEFAULT_COLUMNS < (width ?? 0)) {
     if (width === undefined) return undefined;
     throw cutShort('nodes', `the row of ${name} is not whole`);
   }

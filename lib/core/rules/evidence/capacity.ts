@@ -15,7 +15,8 @@ export const capacity: PlanRule = {
   checkPlan({ forecast, trace }) {
     if (!forecast) return 'not-applicable';
     const unplaced = forecast.nodes.flatMap(({ host, unplaced }) =>
-      unplaced.map((one) => ({ ...one, host })),
+      // local-data tells of pods that their volume holds back.
+      unplaced.filter(({ pinned }) => !pinned).map((one) => ({ ...one, host })),
     );
     const [first] = unplaced;
     if (!first) return unlessUnseen(forecast, ['nodes', 'pods'], []);

@@ -1,4 +1,5 @@
 import { etcdClustersOf } from '../../evidence/live';
+import { memberLabel } from '../../evidence/live/members';
 import type { Drift } from '../../model/live';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { hostsThat } from './needs';
@@ -10,8 +11,19 @@ const MEMBER_DRIFT: readonly Drift['type'][] = [
   'learner',
 ];
 
-function isMended({ trace, live, mends }: PlanContext, { type, subject, etcd }: Drift): boolean {
-  if (type === 'etcd-servers') return mends.documents.has('kube-apiserver.yaml');
+function mendsEtcdServers({ trace, mends, cluster }: PlanContext, host: string): boolean {
+  const { upgradeRefreshesEtcdServers } = cluster.release.behaviour;
+  const isUpgraded = trace.runs.some((run) => run.playbook === 'upgrade' && run.inLimit(host));
+  return (
+    mends.rewritesManifest(host) ||
+    (isUpgraded && upgradeRefreshesEtcdServers) ||
+    hostsThat(trace, 'left', 'node').has(host)
+  );
+}
+
+function isMended(context: PlanContext, { type, subject, etcd }: Drift): boolean {
+  const { trace, live, mends } = context;
+  if (type === 'etcd-servers') return mendsEtcdServers(context, subject);
   if (type === 'unjoined-member') {
     return (
       hostsThat(trace, 'joined', 'member').has(subject) ||
@@ -21,7 +33,7 @@ function isMended({ trace, live, mends }: PlanContext, { type, subject, etcd }: 
   if (hostsThat(trace, 'left', 'member').has(subject))
     return etcd === 'main' || type !== 'forgotten-member';
   const stray = live.eventsEtcd?.members.find(
-    ({ host, peerUrl }) => host === null && peerUrl?.includes(`${subject}:`),
+    (member) => member.host === null && memberLabel(member) === subject,
   );
   return etcd === 'events' && mends.memberIds.has(stray?.id ?? '');
 }

@@ -46,6 +46,10 @@ function skewsIn(
   });
 }
 
+function alike(skews: readonly Skew[]): [Skew, ...Skew[]][] {
+  return grouped(skews, ({ wanted, running, isOwn }) => `${wanted} ${running} ${isOwn}`);
+}
+
 function report(
   group: [Skew, ...Skew[]],
   severity: Report['severity'],
@@ -86,9 +90,16 @@ export const kubeVersionDrift: PlanRule = {
             skewsIn(context, run.cluster, run.cluster.hosts.filter(run.inLimit), running),
           )
         : skewsIn(context, cluster, cluster.hosts, running);
-    return grouped(skews, (one) => `${one.wanted} ${one.running} ${one.isOwn}`).map((group) => {
+    const reports = alike(skews).map((group) => {
       const blocks = runs.length > 0 || (changesNothing(trace) && !group[0].isOwn);
       return report(group, blocks ? 'block' : 'acknowledge', runs.length > 0);
     });
+    if (runs.length === 0 || reports.length > 0) return reports;
+    // In a half-done upgrade, a new kubelet would be newer than some API server.
+    const leaving = hostsThat(trace, 'left', 'node');
+    const controlPlanes = cluster.roles['control-plane'].filter((host) => !leaving.has(host));
+    return alike(
+      skewsIn(context, cluster, controlPlanes, running).filter(({ isOwn }) => isOwn),
+    ).map((group) => report(group, 'acknowledge', false));
   },
 };

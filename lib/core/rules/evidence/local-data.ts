@@ -48,6 +48,6 @@ export const localData: PlanRule = {
       const message = `With ${listed(hosts)} the cluster loses ${says} ${listed([...new Set(group.map(({ name }) => name))])}.`;
       return { severity, message, fix, hosts };
     });
-    return unlessUnseen(forecast, ['pods', 'volumes'], reports);
+    return unlessUnseen(forecast, ['nodes', 'pods', 'volumes'], reports);
   },
 };

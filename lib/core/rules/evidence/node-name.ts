@@ -4,7 +4,6 @@ import type { EventOf } from '../../model/trace';
 import { listed } from '../../text/words';
 import { atStep, eventsOf } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';
-import { hostsThat } from './needs';
 
 function misnamedTarget(
   { live, cluster }: PlanContext,
@@ -41,36 +40,23 @@ function misnamedTarget(
   ];
 }
 
-function takenNames({ live, trace }: PlanContext): Report[] {
-  const strangers = new Set(live.nodes.strangers.map(({ name }) => name));
-  return [...hostsThat(trace, 'joined', 'node')].flatMap((host): Report[] => {
-    const { nodeName } = trace.end.cluster.machine(host);
-    if (!strangers.has(nodeName)) return [];
-    const message = `${host} would join as ${nodeName}, and the cluster already has a Node of that name.`;
-    const fix = `If that is this machine, it has joined already: import the inventory that lists it. If it is an old one, run \`kubectl delete node ${nodeName}\` first.`;
-    return [{ severity: 'block', message, fix, hosts: [host] }];
-  });
-}
-
 export const nodeName: PlanRule = {
   id: 'node-name',
   title: 'Each Node goes by the name that Kubespray uses',
   severity: 'block',
-  firesWhen:
-    'The Node to remove goes by another name, or a joining host’s name is that of a live Node.',
+  firesWhen: 'The Node to remove goes by another name than the one that Kubespray looks for.',
   why: '`remove-node.yml` looks for a Node named `kube_override_hostname`. If there is none, it silently skips the drain and the deletion, and still wipes the machine.',
   fix: 'Set `kube_override_hostname` on the host to the name of its Node.',
   upstream: ['playbooks/remove_node.yml', 'roles/remove-node/post-remove/tasks/main.yml'],
   checkPlan(context) {
     const { trace, live } = context;
     const removals = eventsOf(trace, 'removal');
-    const reports = [
-      ...removals.flatMap((removal) =>
-        removal.targets.flatMap((host) => misnamedTarget(context, removal, host)),
-      ),
-      ...(live.nodes.strangers.length > 0 ? takenNames(context) : []),
-    ];
-    const hasSubject = removals.length + hostsThat(trace, 'joined', 'node').size > 0;
-    return reports.length > 0 || (hasSubject && live.nodes.complete) ? reports : 'not-applicable';
+    const reports = removals.flatMap((removal) =>
+      removal.targets.flatMap((host) => misnamedTarget(context, removal, host)),
+    );
+    const isSeen = ({ targets }: EventOf<'removal'>): boolean =>
+      live.nodes.complete || targets.every((host) => live.nodes.byHost.has(host));
+    const canTell = removals.length > 0 && removals.every(isSeen);
+    return reports.length > 0 || canTell ? reports : 'not-applicable';
   },
 };

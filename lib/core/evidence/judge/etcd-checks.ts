@@ -1,16 +1,10 @@
-import type { MemberFact } from '../../model/evidence';
+import { ETCD_PORTS } from '../../cluster/address';
+import type { EtcdObservation, MemberFact } from '../../model/evidence';
 import type { Addressed, CheckResult, Difference } from '../../model/expectation';
 import { counted, listed } from '../../text/words';
 import { addressOf, normalAddress } from '../endpoints';
-import {
-  cannotTell,
-  fail,
-  mayBeCutShort,
-  pass,
-  quoted,
-  unreadable,
-  type CheckOutput,
-} from './output';
+import { isErrorLine } from '../read/faults';
+import { cannotTell, fail, pass, quoted, unreadable, type CheckOutput } from './output';
 
 const label = ({ host, address }: Addressed): string => (address ? `${host} (${address})` : host);
 
@@ -38,6 +32,18 @@ function byCountAlone(unplaced: readonly Addressed[]): CheckResult {
   );
 }
 
+/** Both etcd clusters have the same hosts, so only the port tells their outputs apart. */
+function ofOtherCluster(
+  { cluster }: EtcdObservation,
+  { run }: CheckOutput,
+): CheckResult | undefined {
+  const other = cluster === 'main' ? 'events' : 'main';
+  if (cluster === null || !run.command?.includes(`:${ETCD_PORTS[other].client}`)) return undefined;
+  return cannotTell(
+    `This output is of the ${cluster} etcd, and the check asks the ${other} one. Run its own command.`,
+  );
+}
+
 function memberFault(member: MemberFact | undefined): string | undefined {
   if (!member) return 'no such member';
   if (member.name === '') return 'unstarted';
@@ -47,6 +53,8 @@ function memberFault(member: MemberFact | undefined): string | undefined {
 export function judgeMembers(hosts: readonly Addressed[], output: CheckOutput): CheckResult {
   const list = output.observations('etcd-members').at(-1);
   if (!list) return unreadable(output, 'an etcd member list');
+  const mixUp = ofOtherCluster(list, output);
+  if (mixUp) return mixUp;
   const { pairs, unplaced, others } = pairUp(hosts, list.items, ({ peerUrls }) => peerUrls);
   const describe = ({ id, peerUrls }: MemberFact): string => `${id} (${peerUrls.join(', ')})`;
   const expected = 'a started voter';
@@ -81,15 +89,11 @@ export function judgeMembers(hosts: readonly Addressed[], output: CheckOutput): 
 }
 
 export function judgeHealth(hosts: readonly Addressed[], output: CheckOutput): CheckResult {
-  const newest = new Map(
-    output
-      .observations('etcd-health')
-      .flatMap(({ items }) => items.map((row) => [row.endpoint, row] as const)),
-  );
-  if (newest.size === 0) return unreadable(output, 'etcd’s health');
-  const { pairs, unplaced, others } = pairUp(hosts, [...newest.values()], ({ endpoint }) => [
-    endpoint,
-  ]);
+  const health = output.observations('etcd-health').at(-1);
+  if (!health) return unreadable(output, 'etcd’s health');
+  const mixUp = ofOtherCluster(health, output);
+  if (mixUp) return mixUp;
+  const { pairs, unplaced, others } = pairUp(hosts, health.items, ({ endpoint }) => [endpoint]);
   const differences: Difference[] = pairs.flatMap(([host, row]) => {
     if (row?.healthy && !row.error) return [];
     const found = row ? quoted(row.error ?? 'unhealthy') : 'no row for it';
@@ -104,48 +108,12 @@ export function judgeHealth(hosts: readonly Addressed[], output: CheckOutput): C
     });
   }
   if (differences.length > 0) return fail(differences);
-  // etcdctl exits 1 where a member that is known to be down is asked too, so no error is weighed.
+  // etcdctl fails in this one way where a member that is known to be down is asked too.
+  const isExplained =
+    others.some(({ healthy }) => !healthy) &&
+    output.lines.filter(isErrorLine).every((line) => line.includes('unhealthy cluster'));
+  if (output.error && !isExplained) return unreadable(output, '');
   return unplaced.length > 0
     ? byCountAlone(unplaced)
     : pass(`${listed(hosts.map(({ host }) => host))}: healthy.`);
-}
-
-export function judgeNodes(
-  { ready, absent }: { ready: string[]; absent: string[] },
-  output: CheckOutput,
-): CheckResult {
-  const listing = output.observations('nodes').at(-1);
-  const notFound = output.lines.flatMap(
-    (line) => /\(NotFound\): nodes? "([^"]+)"/.exec(line)?.[1] ?? [],
-  );
-  if (!listing && !ready.some((name) => notFound.includes(name)))
-    return unreadable(output, 'a list of Nodes');
-  const byName = new Map(listing?.items.map((node) => [node.name, node]));
-  const differences: Difference[] = [
-    ...ready
-      .filter((name) => byName.get(name)?.state !== 'ready')
-      .map((subject) => ({
-        subject,
-        expected: 'Ready',
-        found: byName.has(subject) ? 'NotReady' : 'no such Node',
-      })),
-    ...absent
-      .filter((name) => byName.has(name))
-      .map((subject) => ({ subject, expected: 'no such Node', found: 'that it is listed' })),
-  ];
-  if (differences.length > 0) return fail(differences);
-  if (output.error) return unreadable(output, '');
-  if (absent.length > 0) {
-    if (listing!.scope === 'some')
-      return cannotTell(
-        'Only some Nodes were asked for, or the top of the list is missing. Give the whole list.',
-      );
-    const isDocument = listing!.items.some(({ scheduling }) => scheduling);
-    if (!output.isWhole && !isDocument) return mayBeCutShort();
-  }
-  const parts = [
-    ...(ready.length > 0 ? [`${listed(ready)}: Ready.`] : []),
-    ...(absent.length > 0 ? [`${listed(absent)}: not listed.`] : []),
-  ];
-  return pass(parts.join(' '));
 }

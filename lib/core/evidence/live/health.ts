@@ -1,0 +1,71 @@
+import type { Observation, ObservationOf } from '../../model/evidence';
+import type { EtcdMemberReport } from '../../model/live';
+import { isBefore, SAME_LOOK_MS } from '../time';
+import { ofKind } from './newest';
+import { seatAt, type Seat } from './seats';
+
+const MISSING = 'It is missing from the health output.';
+
+function setHealth(
+  { report }: Seat,
+  health: EtcdMemberReport['health'],
+  note: string | null,
+  at: string | null,
+): void {
+  Object.assign(report, { health, healthNote: note, healthAt: at });
+}
+
+function applyHealth(seats: readonly Seat[], { items, at }: ObservationOf<'etcd-health'>): void {
+  // `--cluster` leaves out, without a word, a member that has been removed or has never started.
+  const isOfCluster = items.length > 1 && items.some(({ healthy }) => healthy);
+  for (const seat of seats) {
+    const rows = items.filter(({ endpoint }) => seatAt(seats, endpoint) === seat);
+    // What was seen at its address before it came was seen of another member.
+    if (seat.arrivedAt && isBefore(at, seat.arrivedAt, SAME_LOOK_MS)) continue;
+    // A member with several client URLs has a row for each.
+    const row = rows.find(({ healthy }) => healthy) ?? rows[0];
+    if (row) setHealth(seat, row.healthy ? 'healthy' : 'unhealthy', row.error ?? null, at);
+    else if (isOfCluster && seat.report.health === 'healthy')
+      setHealth(seat, 'unknown', null, null);
+    if (row?.silent) seat.silentAt = at;
+  }
+}
+
+function applyStatus(seats: readonly Seat[], { items, at }: ObservationOf<'etcd-status'>): void {
+  for (const { endpoint, id, version, dbBytes, leader, errors } of items) {
+    const seat = seats.find(({ report }) => report.id === id) ?? seatAt(seats, endpoint);
+    // Another ID at a member's address is the member that it replaced.
+    if (!seat || (seat.report.listedAt !== null && seat.report.id !== id)) continue;
+    const { report, silentAt } = seat;
+    if (leader) for (const other of seats) other.report.leader &&= false;
+    const isOutdated = isBefore(at, report.healthAt ?? at, SAME_LOOK_MS);
+    const answers =
+      !(isOutdated && report.health === 'unhealthy') && (!silentAt || isBefore(silentAt, at));
+    Object.assign(report, { id, version, dbBytes, leader: leader && answers, answers });
+    report.statusAt = at;
+    const isLeaderless = errors.some((error) => error.includes('no leader'));
+    if (isLeaderless && report.health !== 'unhealthy' && !isBefore(at, report.healthAt ?? at)) {
+      setHealth(seat, 'unhealthy', 'It has no leader.', at);
+    }
+  }
+}
+
+function settle(seat: Seat, healthWasSeen: boolean): void {
+  const { started, learner, listedAt, health, healthAt, healthNote } = seat.report;
+  const hasStartedSince = health === 'healthy' && isBefore(listedAt ?? healthAt!, healthAt!);
+  if (started === false && !hasStartedSince) {
+    setHealth(seat, 'unhealthy', 'It was added and has never started.', listedAt);
+  } else if (learner && healthNote?.includes('learner')) {
+    setHealth(seat, 'unknown', 'A learner does not answer health checks.', healthAt);
+  } else if (health === 'unknown' && healthWasSeen) {
+    setHealth(seat, 'unknown', MISSING, null);
+  }
+}
+
+/** Fills in each seat's health and status from one etcd cluster's observations, oldest first. */
+export function observeSeats(seats: readonly Seat[], observations: readonly Observation[]): void {
+  const healths = ofKind(observations, 'etcd-health');
+  for (const health of healths) applyHealth(seats, health);
+  for (const status of ofKind(observations, 'etcd-status')) applyStatus(seats, status);
+  for (const seat of seats) settle(seat, healths.length > 0);
+}

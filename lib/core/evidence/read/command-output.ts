@@ -1,0 +1,70 @@
+import type { Asked } from './command-line';
+import type { Harvest } from './harvest';
+import { KubeList, scopeOf } from './kube-list';
+
+/**
+ * `prompt`: the next prompt follows. `none-found`: kubectl said that there is nothing. A number is
+ * the exit status. Undefined where nothing shows that the command has ended.
+ */
+export type Ending = number | 'prompt' | 'none-found' | undefined;
+
+/** What one command has printed so far. */
+export class CommandOutput {
+  readonly rows = new KubeList();
+  error: string | undefined;
+  nodeTableWidth: number | undefined;
+  /** It is of a kind that was turned down with advice, so its other lines need no word. */
+  isAdvised = false;
+  private unknownFrom: number | undefined;
+  private readonly firstObservation: number;
+
+  constructor(
+    private readonly harvest: Harvest,
+    readonly asked?: Asked,
+  ) {
+    this.firstObservation = harvest.observations.length;
+  }
+
+  noteUnknown(line: number): void {
+    this.unknownFrom ??= line;
+  }
+
+  end(ending: Ending, inScript: boolean): void {
+    const { harvest, asked, rows } = this;
+    const failed = this.error !== undefined || (typeof ending === 'number' && ending !== 0);
+    const seen = harvest.observations.slice(this.firstObservation);
+    const sawNothing = seen.length + rows.count === 0;
+    const isWhole = ending !== undefined && !failed && this.unknownFrom === undefined;
+    if (sawNothing && isWhole && !this.isAdvised) this.takeSilence(ending);
+    for (const one of rows.sightings((kind) => (isWhole ? scopeOf(kind, asked) : 'some'))) {
+      harvest.add(one);
+    }
+
+    // etcdctl exits 1 over a dead member, which is an answer and no failure.
+    if (failed && seen.length === 0) {
+      const command = inScript && asked ? `\`${asked.text}\`` : 'A command';
+      harvest.warn(`${command} failed: ${this.error ?? `exit status ${ending}`}`);
+    }
+    // A play's log and a certificate's text are mostly lines of no use.
+    const isWordy = seen.some(({ kind }) => kind === 'recap' || kind === 'certificate');
+    if (this.unknownFrom !== undefined && !failed && !isWordy && !this.isAdvised) {
+      harvest.warn(
+        'Some of this output was not recognised, and nothing was kept of it. The script from `quorate collect` gathers all that Quorate reads.',
+        this.unknownFrom,
+      );
+    }
+    harvest.endOutput();
+  }
+
+  private takeSilence(ending: NonNullable<Ending>): void {
+    const { harvest, asked } = this;
+    if (asked?.kinds.includes('etcd-alarms')) {
+      if (!asked.narrowed) harvest.add({ kind: 'etcd-alarms', cluster: asked.etcd, items: [] });
+      return;
+    }
+    // At a prompt kubectl always prints something, so there the output was left out of the paste.
+    if (ending === 'prompt') return;
+    if (asked?.kinds.length) this.rows.expect(asked.kinds);
+    else if (ending === 'none-found') harvest.noteEmptyList();
+  }
+}
