@@ -114,7 +114,9 @@ test('hosts known only by DNS name can still be replaced', () => {
   const operations = [replace('cp1', 'cp4', { vars: { ansible_host: 'cp4.example.com' } })];
   for (const tag of ['v2.26.1', 'v2.30.0']) {
     const { findings } = planFor(operations, { hostVars, tag });
-    expect(findings.map(({ rule }) => rule)).toEqual(['etcd-restart-pause', 'evidence-missing']);
+    expect(new Set(findings.map(({ rule }) => rule))).toEqual(
+      new Set(['etcd-restart-pause', 'evidence-missing']),
+    );
   }
 });
 

@@ -1,5 +1,9 @@
 // What a runbook says, apart from its format. All strings are text: each format escapes them.
 
+/** The characters of code that fit between the margins of A4, in the style sheet's size. */
+export const CODE_WIDTH = 96;
+
+/** An empty text is a line to fill in by hand. */
 export type Fact = [label: string, text: string];
 
 export type Block =

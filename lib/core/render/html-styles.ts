@@ -17,12 +17,17 @@ ul { padding-left: 5mm; }
 code, pre { font-family: ${MONO}; font-size: 8pt; font-variant-ligatures: none; }
 pre { padding: 2mm; border: 0.5pt solid #888; background: #f5f5f5; white-space: pre-wrap; overflow-wrap: anywhere; }
 ins { font-weight: 700; text-decoration: none; }
-dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.6mm 4mm; }
+dl { display: grid; grid-template-columns: 38mm 1fr; gap: 0.6mm 4mm; }
 dt { font-weight: 600; }
+dd:empty { height: 6mm; border-bottom: 0.5pt solid #888; }
 dd { margin: 0; min-width: 0; overflow-wrap: anywhere; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 1mm 2mm; border: 0.5pt solid #888; text-align: left; vertical-align: top; overflow-wrap: break-word; }
-td:empty { height: 12mm; }
+td:empty { width: 28mm; height: 10mm; }
+td code { white-space: nowrap; }
+figure svg { max-height: 95mm; }
+p:has(+ pre, + ul, + table) { break-after: avoid; }
+pre:not(.diff) { break-inside: avoid; }
 tr, figure, article { break-inside: avoid; }
 figcaption { color: #444; font-size: 8.5pt; }
 article { padding: 2.5mm 0; border-bottom: 0.5pt solid #888; }
@@ -36,7 +41,7 @@ article dl { grid-template-columns: 16mm 1fr; font-size: 9pt; }
 .warning { padding: 1.5mm 2mm; border: 1.5pt solid; }
 .warning strong { margin-right: 2mm; letter-spacing: 0.04em; }
 @media screen { main { zoom: 1.15; } .paper { display: none; } }
-@media screen and (max-width: 700px) { main { zoom: 1; padding: 4mm; } .boxes { display: none; } }
+@media screen and (max-width: 700px) { main { zoom: 1; padding: 4mm; } .boxes { display: none; } dl { grid-template-columns: 26mm 1fr; } table { display: block; overflow-x: auto; } }
 @media print { main { max-width: none; padding: 0; } .banner, .screen { display: none; } .new-page { break-before: page; } }
 `;
 

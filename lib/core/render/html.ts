@@ -1,10 +1,7 @@
-import { splitCode, type Block, type RunbookDocument, type Section } from './document';
+import { CODE_WIDTH, splitCode, type Block, type RunbookDocument, type Section } from './document';
 import { escapeMarkup } from './escape';
 import { runbookStyles } from './html-styles';
-import { wrapCommand } from './wrap-command';
-
-// What fits between the margins of A4 in the style sheet's monospaced size.
-const COMMAND_WIDTH = 96;
+import { printedWidth, wrapCommand } from './wrap-command';
 
 function prose(text: string): string {
   return splitCode(text)
@@ -29,9 +26,13 @@ function diffLines(patch: string): string {
 
 /** A screen wraps a long line without breaking it for whoever copies it; paper cannot. */
 function command(text: string): string {
-  const wrapped = wrapCommand(text, COMMAND_WIDTH);
-  if (wrapped === text) return `<pre>${escapeMarkup(text)}</pre>`;
-  return `<pre class="screen">${escapeMarkup(text)}</pre><pre class="paper">${escapeMarkup(wrapped)}</pre>`;
+  const wrapped = wrapCommand(text, CODE_WIDTH);
+  const overflows = wrapped.split('\n').some((line) => printedWidth(line) > CODE_WIDTH);
+  const caution = overflows
+    ? '<p class="paper">The page breaks a line of this command. Copy it from the screen instead.</p>'
+    : '';
+  if (wrapped === text) return `<pre>${escapeMarkup(text)}</pre>${caution}`;
+  return `<pre class="screen">${escapeMarkup(text)}</pre><pre class="paper">${escapeMarkup(wrapped)}</pre>${caution}`;
 }
 
 const each = <Item>(items: readonly Item[], toHtml: (item: Item) => string): string =>
@@ -48,9 +49,9 @@ function render(block: Block): string {
     case 'list':
       return `<ul>${each(block.items, (item) => `<li>${prose(item)}</li>`)}</ul>`;
     case 'facts':
-      return `<dl>${each(block.facts, ([label, text]) => `<dt>${label}</dt><dd>${prose(text)}</dd>`)}</dl>`;
+      return `<dl>${each(block.facts, ([label, text]) => `<dt>${escapeMarkup(label)}</dt><dd>${prose(text)}</dd>`)}</dl>`;
     case 'table': {
-      const head = each(block.head, (cell) => `<th scope="col">${cell}</th>`);
+      const head = each(block.head, (cell) => `<th scope="col">${escapeMarkup(cell)}</th>`);
       const rows = each(
         block.rows,
         (row) => `<tr>${each(row, (cell) => `<td>${prose(cell)}</td>`)}</tr>`,
@@ -72,7 +73,7 @@ function render(block: Block): string {
 }
 
 function section({ heading, startsPage, blocks }: Section): string {
-  return `<section${startsPage ? ' class="new-page"' : ''}><h2>${heading}</h2>\n${each(blocks, render)}</section>\n`;
+  return `<section${startsPage ? ' class="new-page"' : ''}><h2>${escapeMarkup(heading)}</h2>\n${each(blocks, render)}</section>\n`;
 }
 
 export function documentToHtml(document: RunbookDocument): string {

@@ -47,7 +47,9 @@ function render(block: Block): string {
     case 'list':
       return block.items.map((item) => `- ${prose(item)}`).join('\n');
     case 'facts':
-      return block.facts.map(([label, text]) => `- **${label}:** ${prose(text)}`).join('\n');
+      return block.facts
+        .map(([label, text]) => `- **${plain(label)}:** ${prose(text)}`.trimEnd())
+        .join('\n');
     case 'table':
       return table(block.head, block.rows);
     case 'code':

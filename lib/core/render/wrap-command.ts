@@ -6,6 +6,11 @@ interface Piece {
   quoted: boolean;
 }
 
+/** In columns. Korean, Japanese and Chinese characters take two. */
+export function printedWidth(text: string): number {
+  return text.length + (text.match(/[\u1100-\u115f\u2e80-\ud7a3\uff00-\uff60]/g)?.length ?? 0);
+}
+
 /** Splits a line into pieces after each of which it may be broken. Follows quotes into `$(…)`. */
 function piecesOf(line: string, open: string[]): Piece[] {
   const pieces: Piece[] = [];
@@ -29,9 +34,9 @@ function wrapLine(line: string, width: number, open: string[]): string[] {
   let rest = piecesOf(line, open);
   let prefix = '';
   const join = (pieces: Piece[]): string => pieces.map(({ text }) => text).join('');
-  while (prefix.length + join(rest).length > width) {
+  while (prefix.length + printedWidth(join(rest)) > width) {
     let room = width - prefix.length - 2;
-    const fitting = rest.findIndex(({ text }) => (room -= text.length) < 0);
+    const fitting = rest.findIndex(({ text }) => (room -= printedWidth(text)) < 0);
     const head = rest.slice(0, Math.max(1, fitting));
     // Best after a space between words; else after a space or a comma inside one; else anywhere.
     const after = (isBreak: (piece: Piece) => boolean): number | undefined => {

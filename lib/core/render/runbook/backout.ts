@@ -1,0 +1,60 @@
+import type { Plan, Step } from '../../model/plan';
+import { windowFit } from '../../workflow/window-fit';
+import type { Block, Section } from '../document';
+import { durationText } from '../labels';
+import { facts, stepNumber, tableOf } from './parts';
+
+export function holdPointsSection(plan: Plan): Section[] {
+  const rows = plan.steps.flatMap(({ id, title, hold }) => {
+    const isNoReturn = id === plan.pointOfNoReturn;
+    if (!hold && !isNoReturn) return [];
+    const name = `${stepNumber(plan, id)}. ${title}${isNoReturn ? ' (point of no return)' : ''}`;
+    return [[name, hold ?? 'Every check so far has passed.', '']];
+  });
+  const blocks = tableOf(['Before step', 'Go on only if', 'Go given by'], rows);
+  return rows.length > 0 ? [{ heading: 'Hold points', blocks }] : [];
+}
+
+const hasWayBack = ({ kind, backout }: Step): boolean =>
+  kind !== 'check' && !/^None\b/.test(backout);
+
+/** A command in a step's backout gets a box of its own, where paper cannot break it. */
+function undoing(plan: Plan, step: Step): Block[] {
+  const heading = `Undo step ${stepNumber(plan, step.id)} (${step.title}): `;
+  const command = step.origin === 'planner' ? /`([^`]+ [^`]+)`/.exec(step.backout) : null;
+  if (!command) return [{ type: 'paragraph', text: heading + step.backout }];
+  return [
+    { type: 'paragraph', text: heading + step.backout.replace(command[0], 'the command below') },
+    { type: 'code', language: 'sh', text: command[1]! },
+  ];
+}
+
+export function backoutSection(plan: Plan): Section[] {
+  const firstChange = plan.steps.findIndex(({ kind }) => kind !== 'check');
+  if (firstChange < 0) return [];
+  const noReturn = plan.steps.findIndex(({ id }) => id === plan.pointOfNoReturn);
+  const undoable = noReturn < 0 ? plan.steps : plan.steps.slice(0, noReturn);
+  const length = durationText(windowFit(plan).backoutMinutes);
+  const phases = facts([
+    [
+      `Before step ${firstChange + 1}`,
+      firstChange > 0 ? 'If a pre-check fails, stop. Nothing has changed.' : undefined,
+    ],
+    [
+      `Steps ${firstChange + 1} to ${undoable.length}`,
+      undoable.length > firstChange
+        ? `Back out if a step or check fails and its advice does not mend it, if a hold point gets no go, or if time runs out. Undo the steps that have run, in the order below. Allow up to ${length}.`
+        : undefined,
+    ],
+    [
+      `From step ${noReturn + 1}`,
+      noReturn < 0
+        ? undefined
+        : 'Nothing is undone. Finish the plan, since stopping leaves the old address in use. A removed host comes back only reimaged, by a fresh join in a change of its own.',
+    ],
+  ]);
+  const undoings = undoable.filter(hasWayBack).toReversed();
+  return [
+    { heading: 'Backout', blocks: [phases, ...undoings.flatMap((one) => undoing(plan, one))] },
+  ];
+}
