@@ -42,7 +42,7 @@ export function editEtcdServers(draft: Drafting, hosts: readonly string[]): void
         why: 'cluster.yml leaves an existing API server manifest alone. The kubelet restarts the API server when the file changes, so do one control plane at a time.',
         expected: 'No error. The API server is back within about a minute.',
         onFailure: 'Put the copy back before touching the next control plane.',
-        backout: `On ${host}: \`${sh`cp ${backup} ${manifest}`.text}\``,
+        backout: `On ${host}, run \`${sh`cp ${backup} ${manifest}`.text}\`.`,
         estimatedMinutes: 2,
       },
       allOf([

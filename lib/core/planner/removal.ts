@@ -43,7 +43,7 @@ export function drain(draft: Drafting, hosts: readonly string[]): void {
       expected: 'A line ending in "drained" for each Node.',
       onFailure:
         'If a disruption budget stalls it, scale that workload up or ask its owner; never get round it with allow_ungraceful_removal. If it names pods that no controller manages, save what they hold, then add `--force`.',
-      backout: `On ${kubectlHost}: \`${sh`${kubectl(cluster, kubectlHost)} uncordon ${nodes}`.text}\``,
+      backout: `On ${kubectlHost}, run \`${sh`${kubectl(cluster, kubectlHost)} uncordon ${nodes}`.text}\`.`,
       estimatedMinutes: minutesFor(hosts.length, 2, 3),
     },
     sh`${kubectl(cluster, kubectlHost)} drain ${nodes} ${options}`,

@@ -15,10 +15,11 @@ export type Block =
   | { type: 'list'; items: string[] }
   | { type: 'facts'; facts: Fact[] }
   | { type: 'table'; head: string[]; rows: string[][] }
-  | { type: 'code'; language: 'sh' | 'diff'; text: string }
+  | { type: 'code'; language: 'sh' | 'diff' | 'text'; text: string }
   /** Formats that cannot hold a picture show `otherwise`. */
   | { type: 'figure'; svg: string; caption: string; otherwise: Block }
-  | { type: 'step'; number: number; title: string; blocks: Block[] };
+  /** `isRecord`: the step has been run, so it has no boxes to fill in. */
+  | { type: 'step'; number: number; title: string; blocks: Block[]; isRecord?: boolean };
 
 export interface Section {
   heading: string;

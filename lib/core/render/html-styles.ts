@@ -16,8 +16,9 @@ p, ul, dl, pre, table, figure { margin: 1.5mm 0; }
 ul { padding-left: 5mm; }
 code, pre { font-family: ${MONO}; font-size: 8pt; font-variant-ligatures: none; }
 pre { padding: 2mm; border: 0.5pt solid #888; background: #f5f5f5; white-space: pre-wrap; overflow-wrap: anywhere; }
+del { color: #555; text-decoration: none; }
 ins { font-weight: 700; text-decoration: none; }
-dl { display: grid; grid-template-columns: 38mm 1fr; gap: 0.6mm 4mm; }
+dl { display: grid; grid-template-columns: 42mm 1fr; gap: 0.6mm 4mm; }
 dt { font-weight: 600; }
 dd:empty { height: 6mm; border-bottom: 0.5pt solid #888; }
 dd { margin: 0; min-width: 0; overflow-wrap: anywhere; }
@@ -27,7 +28,7 @@ td:empty { width: 28mm; height: 10mm; }
 td code { white-space: nowrap; }
 figure svg { max-height: 95mm; }
 p:has(+ pre, + ul, + table) { break-after: avoid; }
-pre:not(.diff) { break-inside: avoid; }
+pre:not(.diff, .output) { break-inside: avoid; }
 tr, figure, article { break-inside: avoid; }
 figcaption { color: #444; font-size: 8.5pt; }
 article { padding: 2.5mm 0; border-bottom: 0.5pt solid #888; }

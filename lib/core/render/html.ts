@@ -59,6 +59,7 @@ function render(block: Block): string {
       return `<table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table>`;
     }
     case 'code':
+      if (block.language === 'text') return `<pre class="output">${escapeMarkup(block.text)}</pre>`;
       return block.language === 'diff'
         ? `<pre class="diff">${diffLines(block.text)}</pre>`
         : command(block.text);
@@ -66,7 +67,9 @@ function render(block: Block): string {
       return `<figure>${block.svg}<figcaption>${prose(block.caption)}</figcaption></figure>`;
     case 'step': {
       const title = `<h3><span class="number">${block.number}</span> ${escapeMarkup(block.title)}</h3>`;
-      const boxes = '<div class="boxes"><span>Time</span><span>Initials</span></div>';
+      const boxes = block.isRecord
+        ? ''
+        : '<div class="boxes"><span>Time</span><span>Initials</span></div>';
       return `<article><header>${title}${boxes}</header>\n${each(block.blocks, render)}</article>\n`;
     }
   }

@@ -7,7 +7,7 @@ function plain(text: string): string {
     .trimStart()
     .replace(/[\\`*[\]<>|~&#$]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
     .replace(/^[-+=]/, '\\$&')
-    .replace(/^(\d+)([.)])/, '$1\\$2');
+    .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
 }
 
 function prose(text: string, { inTable = false } = {}): string {
@@ -60,7 +60,7 @@ function render(block: Block): string {
       return [
         `### ${block.number}. ${plain(block.title)}`,
         ...block.blocks.map(render),
-        '- [ ] Done. Time and initials:',
+        ...(block.isRecord ? [] : ['- [ ] Done. Time and initials:']),
       ].join('\n\n');
   }
 }

@@ -110,8 +110,8 @@ test('class, risk and impact follow from what the steps do', () => {
 test('the scope gives each moving host its address and rack', () => {
   const vars = { ...connection('w4'), node_labels: { 'example.com/rack': 'r7' } };
   const scope = sectionOf(printed([add('w4', ['worker'], { vars }), remove('w1')]), 'Scope');
-  expect(scope).toContain('| `w4` | Joins | worker | 198.51.100.4 | r7 |');
-  expect(scope).toContain('| `w1` | Leaves | worker | 198.51.100.1 | not given |');
+  expect(scope).toContain('| w4 | Joins | worker | 198.51.100.4 | r7 |');
+  expect(scope).toContain('| w1 | Leaves | worker | 198.51.100.1 | not given |');
 });
 
 test('troubleshooting lists only the faults that the plan can meet', () => {

@@ -7,14 +7,33 @@ import { facts, listOf, stepReference, tableOf } from './parts';
 
 const hostsText = (names: readonly string[]): string => hostListText(foldHosts(names));
 
-function machineRow({ host, move, roles, address, sshHost, location }: MovingMachine): string[] {
+// Past this, hosts that differ only in name and address share a row. The diffs list each one.
+const MOST_ROWS = 25;
+
+function addressText({ host, address, sshHost }: MovingMachine): string {
   const ssh = sshHost === address || sshHost === host ? '' : ` (SSH ${sshHost})`;
+  return (address ?? 'not in the inventory') + ssh;
+}
+
+function alike(machines: readonly MovingMachine[]): MovingMachine[][] {
+  const groups = new Map<string, MovingMachine[]>();
+  for (const machine of machines) {
+    const { host, move, roles, location } = machine;
+    const key = [move, roles, location, machines.length > MOST_ROWS ? '' : host].join('\n');
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(machine);
+  }
+  return [...groups.values()];
+}
+
+function machineRow(machines: readonly MovingMachine[]): string[] {
+  const [first, last] = [machines[0]!, machines.at(-1)!];
   return [
-    `\`${host}\``,
-    move === 'joins' ? 'Joins' : 'Leaves',
-    roles.map((role) => ROLE_LABEL[role]).join(', '),
-    (address ?? 'not in the inventory') + ssh,
-    location ?? 'not given',
+    hostsText(machines.map(({ host }) => host)),
+    first.move === 'joins' ? 'Joins' : 'Leaves',
+    first.roles.map((role) => ROLE_LABEL[role]).join(', '),
+    first === last ? addressText(first) : `first ${addressText(first)}, last ${addressText(last)}`,
+    first.location ?? 'not given',
   ];
 }
 
@@ -43,7 +62,10 @@ export function scopeSection(plan: Plan): Section {
   return {
     heading: 'Scope',
     blocks: [
-      ...tableOf(['Host', 'Change', 'Roles', 'Address', 'Rack or zone'], machines.map(machineRow)),
+      ...tableOf(
+        ['Host', 'Change', 'Roles', 'Address', 'Rack or zone'],
+        alike(machines).map(machineRow),
+      ),
       ...tableOf(
         ['Group', 'Before', 'After'],
         roles.map((role) => [ROLE_GROUP[role], hostsText(before[role]), hostsText(after[role])]),
