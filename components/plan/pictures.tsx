@@ -1,24 +1,10 @@
 import type { ReactNode } from 'react';
-import type { DrawnPlan } from '@/lib/contract/changes';
 import type { Plan } from '@/lib/core/model/plan';
 import { Card, Disclosure } from '../ui/layout';
 import { Sentences } from '../ui/text';
 import { TopologyChange } from './topology';
 
-export function QuorumTimeline({ timelineSvg }: DrawnPlan): ReactNode {
-  return (
-    <Card title="Quorum timeline" flush>
-      <div
-        role="group"
-        aria-label="Quorum timeline"
-        tabIndex={0}
-        className="overflow-x-auto p-4 [&>svg]:h-auto [&>svg]:min-w-[34rem]"
-        // The core draws this and escapes every name in it.
-        dangerouslySetInnerHTML={{ __html: timelineSvg }}
-      />
-    </Card>
-  );
-}
+export { PlanPictures as QuorumTimeline } from './plan-pictures';
 
 export function WhatChanges({
   plan,

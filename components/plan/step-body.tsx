@@ -48,7 +48,7 @@ function Plays({ plays }: { plays: Effects['plays'] }): ReactNode {
   );
 }
 
-function Instruction({ step }: { step: Step }): ReactNode {
+export function Instruction({ step }: { step: Step }): ReactNode {
   if (step.kind === 'manual') return null;
   const place = describePlace(step.where);
   if (step.kind !== 'inventory') return <CodeBlock caption={place} text={step.command} />;

@@ -6,6 +6,7 @@ import { Card } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { StatusBadge } from '../ui/status';
 import { Prose } from '../ui/text';
+import { ShowClusterButton } from './chosen-step';
 import { RuleLink, stepAnchor } from './findings';
 import { StepBody } from './step-body';
 
@@ -96,6 +97,7 @@ export function StepFrame({
           </p>
         </div>
         {controls}
+        {planned && <ShowClusterButton id={planned.step.id} number={number} />}
       </div>
       <div className="flex flex-col gap-2.5 empty:hidden sm:pl-9">
         {planned && <Warnings {...planned} />}
@@ -105,7 +107,16 @@ export function StepFrame({
   );
 }
 
-export function StepList({ plan, inventoryUrl }: { plan: Plan; inventoryUrl?: string }): ReactNode {
+interface StepListProps {
+  plan: Plan;
+  inventoryUrl?: string;
+  /** The page shows the inventory edits elsewhere, at the anchors that this gives. */
+  diffAnchor?(id: string): string;
+  /** More below a step, such as its comments. */
+  below?(step: Step): ReactNode;
+}
+
+export function StepList({ plan, inventoryUrl, diffAnchor, below }: StepListProps): ReactNode {
   return (
     <Card title="Steps" aside={stepsSummary(plan)} flush>
       <ol aria-label="Steps" className="divide-y">
@@ -116,12 +127,22 @@ export function StepList({ plan, inventoryUrl }: { plan: Plan; inventoryUrl?: st
             title={step.title}
             planned={{ plan, step }}
             controls={
-              <span className="text-muted text-xs leading-6 max-sm:pl-9">
+              <span className="text-muted text-xs leading-8 max-sm:mr-auto max-sm:pl-9">
                 Estimate: {duration(step.estimatedMinutes)}
               </span>
             }
           >
-            <StepBody step={step} inventoryUrl={inventoryUrl} />
+            {diffAnchor && step.kind === 'inventory' && (
+              <a href={`#${diffAnchor(step.id)}`} className="link w-fit">
+                See the diff
+              </a>
+            )}
+            <StepBody
+              step={step}
+              inventoryUrl={inventoryUrl}
+              hideInstruction={diffAnchor && step.kind === 'inventory'}
+            />
+            {below?.(step)}
           </StepFrame>
         ))}
       </ol>

@@ -84,7 +84,13 @@ function RoleHeading({ role, size }: { role: Role; size: string | number }): Rea
   );
 }
 
-export function TopologyView({ topology }: { topology: Topology }): ReactNode {
+export function TopologyView({
+  topology,
+  marks,
+}: {
+  topology: Topology;
+  marks?: Marks;
+}): ReactNode {
   return (
     <div className="divide-y">
       {rolesIn(topology).map((role) => (
@@ -93,7 +99,7 @@ export function TopologyView({ topology }: { topology: Topology }): ReactNode {
           className="grid grid-cols-1 gap-x-4 gap-y-1 px-4 py-2.5 sm:grid-cols-[9rem_minmax(0,1fr)]"
         >
           <RoleHeading role={role} size={topology[role].length} />
-          <RoleHosts role={role} hosts={topology[role]} />
+          <RoleHosts role={role} hosts={topology[role]} marks={marks} />
         </div>
       ))}
     </div>

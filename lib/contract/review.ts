@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { planComparisonSchema } from '@/lib/core/model/brief';
 import { policySchema } from '@/lib/core/model/workflow';
 import { changeSummarySchema } from './changes';
 import { instantSchema, personSchema, proseSchema } from './common';
@@ -51,3 +52,10 @@ export const inboxItemSchema = z.object({
   change: changeSummarySchema,
 });
 export type InboxItem = z.infer<typeof inboxItemSchema>;
+
+export const revisionComparisonSchema = z.object({
+  /** The revision compared with. Null where none was named and the caller has read no earlier one. */
+  since: z.number().nullable(),
+  differences: planComparisonSchema.nullable(),
+});
+export type RevisionComparison = z.infer<typeof revisionComparisonSchema>;

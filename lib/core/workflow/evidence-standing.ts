@@ -1,5 +1,6 @@
 import type { EvidenceUse } from '../model/evidence';
 import type { Finding } from '../model/finding';
+import type { Plan } from '../model/plan';
 import { InputError } from '../model/problem';
 import type { ClusterRequest } from '../model/request';
 import type { Unmet } from '../model/workflow';
@@ -27,8 +28,11 @@ export const NO_EVIDENCE: Unmet = {
 const needingReason = (findings: Finding[], wanted: string): Finding[] =>
   findings.filter(({ rule, severity }) => rule === wanted && severity !== 'note');
 
-function tooOld(findings: Finding[], uses: EvidenceUse[]): Unmet[] {
+function tooOld(plan: Plan, findings: Finding[], uses: EvidenceUse[]): Unmet[] {
   const advice = 'Collect it again; the approval holds unless it raises a new finding.';
+  if (plan.evidence && uses.length === 0) {
+    return [{ code: 'evidence-old', cause: `This plan’s evidence was forgotten. ${advice}` }];
+  }
   const [relied] = needingReason(findings, 'evidence-stale');
   if (relied) return [{ code: 'evidence-old', cause: `${relied.message} ${advice}` }];
   // No plan rests on nothing: one dead host stops any playbook.
@@ -59,7 +63,7 @@ function judgeStanding(stored: StoredPlan, request: ClusterRequest): EvidenceSta
       code: 'new-finding',
       cause: `The evidence now raises ${rule}${severity === 'block' ? ', which blocks' : ''}: ${message}`,
     })),
-    tooOld: tooOld(now.findings, now.uses),
+    tooOld: tooOld(stored.plan, now.findings, now.uses),
     missing: now.uses.length === 0 ? [NO_EVIDENCE] : unseen,
   };
 }

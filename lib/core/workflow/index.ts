@@ -1,7 +1,10 @@
 export * from './approvals';
+export { reviewBrief } from './brief';
+export { comparePlans } from './compare-plans';
 export { SUBMITTED, sameDigest, type Act, type ReviewState } from './conditions';
 export * from './evidence-standing';
 export * from './gates';
+export * from './periods';
 export * from './reach';
 export type { StoredPlan } from './rejudge';
 export * from './staleness';

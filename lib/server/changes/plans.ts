@@ -1,9 +1,11 @@
 import type { User } from '@/lib/contract/accounts';
 import { changeLabel } from '@/lib/contract/changes';
+import type { Brief } from '@/lib/core/model/brief';
 import type { Plan } from '@/lib/core/model/plan';
 import { InputError } from '@/lib/core/model/problem';
 import { inventorySourceSchema, type InventorySource } from '@/lib/core/model/source';
 import { readPlan } from '@/lib/core/planfile';
+import { reviewBrief } from '@/lib/core/workflow';
 import type { FileReply } from '../api/route';
 import { auditedDownload } from '../clusters/download';
 import { loadInventory } from '../clusters/inventories';
@@ -60,6 +62,10 @@ export function loadPlan(row: ChangeRow, revision: string): Promise<LoadedPlan> 
 
 export async function getPlan(changeId: string, revision: string): Promise<Plan> {
   return (await loadPlan(await loadChange(changeId), revision)).plan;
+}
+
+export async function getBrief(changeId: string, revision: string): Promise<Brief> {
+  return reviewBrief(await getPlan(changeId, revision));
 }
 
 /** The inventory in force after a step; without one, after the last. */

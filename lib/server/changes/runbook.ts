@@ -2,41 +2,65 @@ import { changeLabel, type RunbookFormat } from '@/lib/contract/changes';
 import type { RunbookContext } from '@/lib/core/model/runbook';
 import { writePlan } from '@/lib/core/planfile';
 import { runbookHtml, runbookMarkdown } from '@/lib/core/render';
-import { basisOf, staleness } from '@/lib/core/workflow';
+import { approvalsNeeded, countedApprovals, outOfDate } from '@/lib/core/workflow';
 import type { FileReply } from '../api/route';
-import { clusterBasis } from '../clusters/inventories';
+import { conflictSentences, windowReport } from '../calendar/window-report';
 import { db } from '../db/client';
+import { loadBreakGlass } from '../review/break-glass';
+import { loadPolicy } from '../review/policy';
 import { loadPlan, type LoadedPlan } from './plans';
 import { listPlanRevisions } from './queries';
-import { loadChange, type ChangeRow } from './store';
+import { judgedState } from './state';
+import { CLOSED, loadChange, type ChangeRow } from './store';
 
-/** Paper says APPROVED only of a plan that could be run now. */
-async function markOf(row: ChangeRow, loaded: LoadedPlan): Promise<RunbookContext['mark']> {
-  if (loaded.revision === null) return 'DRAFT';
-  if (loaded.revision !== row.revision || ['draft', 'cancelled'].includes(row.status)) {
+type Printed = Pick<LoadedPlan, 'plan' | 'revision'>;
+
+/** Paper says APPROVED only of a plan whose approval still holds. */
+async function markOf(
+  row: ChangeRow,
+  { revision }: Printed,
+  brokeGlass: boolean,
+): Promise<RunbookContext['mark']> {
+  if (revision === null) return 'DRAFT';
+  if (revision !== row.revision || ['draft', 'abandoned', 'cancelled'].includes(row.status)) {
     return 'SUPERSEDED';
   }
   if (row.status === 'done') return 'DONE';
-  if (staleness(basisOf(loaded.plan), await clusterBasis(db(), row.cluster)).length > 0)
-    return 'SUPERSEDED';
+  if (row.status === 'running') return brokeGlass ? 'BREAK-GLASS' : 'APPROVED';
+  const state = await judgedState(db(), row);
+  if (state && outOfDate(state).length > 0) return 'SUPERSEDED';
   return row.status === 'approved' ? 'APPROVED' : 'DRAFT';
 }
 
-async function contextOf(row: ChangeRow, loaded: LoadedPlan): Promise<RunbookContext> {
+/** It makes queries of its own, so it is not for use under a cluster's lock. */
+export async function runbookContext(row: ChangeRow, printed: Printed): Promise<RunbookContext> {
+  const { plan, revision } = printed;
+  const policy = await loadPolicy(db(), row.clusterId);
+  const use = await loadBreakGlass(db(), row.id);
+  const breakGlass = use?.revision === revision ? use : null;
   const revisions = await listPlanRevisions(row.id);
-  const decisions = revisions.find(({ number }) => number === loaded.revision)?.decisions ?? [];
-  const sentBack = decisions.some(({ kind }) => kind === 'request-changes');
-  const approvals = sentBack ? [] : decisions;
+  const decisions = revisions.find(({ number }) => number === revision)?.decisions ?? [];
+  const given = decisions.some(({ kind }) => kind === 'request-changes') ? [] : decisions;
+  // Today's policy and calendar say nothing about a change that has started or closed.
+  const isAhead = row.status !== 'running' && !CLOSED.includes(row.status);
+  const approvals = isAhead ? countedApprovals(given, policy) : given;
   return {
     changeId: changeLabel(row.number),
     cluster: row.cluster.name,
-    revision: loaded.revision ?? undefined,
-    mark: await markOf(row, loaded),
+    revision: revision ?? undefined,
+    mark: await markOf(row, printed, breakGlass !== null),
     author: row.author.name,
-    approvals: approvals.map(({ by, at }) => ({ by: by.name, at })),
+    approvals: approvals.map(({ by, at, own }) => ({ by: by.name, at, own })),
     acknowledgements: approvals.flatMap(({ by, acknowledgements }) =>
       acknowledgements.map((acknowledgement) => ({ ...acknowledgement, by: by.name })),
     ),
+    ...(breakGlass && {
+      breakGlass: { by: breakGlass.by.name, at: breakGlass.at, reason: breakGlass.reason },
+    }),
+    ...(isAhead && {
+      policy: { approvers: approvalsNeeded(plan, policy), selfApproval: policy.selfApproval },
+      windowConflicts: conflictSentences(await windowReport(row, plan)),
+    }),
   };
 }
 
@@ -47,7 +71,7 @@ export async function getRunbook(
 ): Promise<FileReply> {
   const row = await loadChange(changeId);
   const loaded = await loadPlan(row, revision);
-  const context = await contextOf(row, loaded);
+  const context = await runbookContext(row, loaded);
   const { plan } = loaded;
   const name = `${context.changeId}-${loaded.revision === null ? 'draft' : `r${loaded.revision}`}`;
 

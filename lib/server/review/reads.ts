@@ -1,5 +1,6 @@
 import type { Person } from '@/lib/contract/common';
 import { db, type Transaction } from '../db/client';
+import { found } from '../errors';
 
 export async function recordRead(
   tx: Transaction,
@@ -22,4 +23,10 @@ export async function lastReadBefore(
     orderBy: { revision: 'desc' },
   });
   return read?.revision ?? null;
+}
+
+export async function markRead(user: Person, changeId: string, revision: number): Promise<void> {
+  const where = { changeId_number: { changeId, number: revision } };
+  found(await db().planRevision.findUnique({ where, select: { id: true } }), 'revision');
+  await recordRead(db(), user, changeId, revision);
 }

@@ -1,0 +1,51 @@
+import type { User } from '@/lib/contract/accounts';
+import type { Booking, Calendar, CalendarQuery, Freeze } from '@/lib/contract/calendar';
+import { overlap } from '@/lib/core/workflow';
+import { demand } from '../api/authorise';
+import { Refusal } from '../errors';
+import { canView, clusterFilter } from '../permissions';
+import { newestRevisions, windowDuring } from './bookings';
+import { freezesDuring } from './freezes';
+
+const DAY_MS = 86_400_000;
+const MOST_BOOKINGS = 1_000;
+
+const isOpen = ({ change }: Booking): boolean => !['done', 'abandoned'].includes(change.status);
+
+function clashesOf(
+  booking: Booking,
+  all: Booking[],
+  freezes: Freeze[],
+): Calendar['bookings'][number]['clashes'] {
+  if (!isOpen(booking)) return [];
+  const { id } = booking.change.cluster;
+  const rivals = all.filter((one) => one !== booking && one.change.cluster.id === id);
+  const covering = freezes.filter(({ cluster }) => cluster === null || cluster.id === id);
+  return [
+    rivals.some((one) => isOpen(one) && overlap(one.window, booking.window)) && ('change' as const),
+    covering.some((freeze) => overlap(freeze, booking.window)) && ('freeze' as const),
+  ].filter((clash) => clash !== false);
+}
+
+export async function getCalendar(user: User, query: CalendarQuery): Promise<Calendar> {
+  demand(canView, user, query.cluster);
+  const from = new Date(query.from ?? Date.now() - 7 * DAY_MS);
+  const to = new Date(query.to ?? from.getTime() + 366 * DAY_MS);
+  if (to <= from) throw new Refusal('bad-request', '`to` has to be later than `from`.');
+
+  const period = { start: from.toISOString(), end: to.toISOString() };
+  const clusterId = query.cluster ?? clusterFilter(user);
+  const { found, truncated } = await newestRevisions(
+    { ...windowDuring(period), change: { clusterId, status: { notIn: ['draft', 'cancelled'] } } },
+    MOST_BOOKINGS,
+  );
+  const booked = found.flatMap(({ change, window }) => (window ? [{ change, window }] : []));
+  const freezes = await freezesDuring(clusterId, period);
+  return {
+    from: period.start,
+    to: period.end,
+    bookings: booked.map((one) => ({ ...one, clashes: clashesOf(one, booked, freezes) })),
+    freezes,
+    truncated,
+  };
+}

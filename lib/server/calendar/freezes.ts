@@ -1,0 +1,88 @@
+import type { User } from '@/lib/contract/accounts';
+import type { Freeze, NewFreeze } from '@/lib/contract/calendar';
+import type { Page, PageQuery } from '@/lib/contract/common';
+import { maskText } from '@/lib/core/secrets';
+import type { Period } from '@/lib/core/workflow';
+import { PERSON, audit } from '../audit';
+import { lockCluster } from '../clusters/inventories';
+import { db } from '../db/client';
+import type { Prisma } from '../db/generated/client';
+import { resolveWindow } from '../drafts/window';
+import { Refusal, found } from '../errors';
+import { belowNumber, toPage } from '../paging';
+import { clusterFilter } from '../permissions';
+
+const WITH = { cluster: { select: { id: true, name: true } }, createdBy: PERSON } as const;
+const MOST_FREEZES = 500;
+
+type Clusters = string | { in: string[] } | undefined;
+
+function present(row: Prisma.FreezeGetPayload<{ include: typeof WITH }>): Freeze {
+  const { id, cluster, reason, timeZone, createdBy } = row;
+  const [start, end] = [row.start.toISOString(), row.end.toISOString()];
+  return { id, cluster, reason, start, end, timeZone, by: createdBy };
+}
+
+function covering(clusterId: Clusters): Prisma.FreezeWhereInput {
+  return { liftedAt: null, ...(clusterId && { OR: [{ clusterId }, { clusterId: null }] }) };
+}
+
+export async function freezesDuring(clusters: Clusters, { start, end }: Period): Promise<Freeze[]> {
+  const rows = await db().freeze.findMany({
+    where: { ...covering(clusters), start: { lt: new Date(end) }, end: { gt: new Date(start) } },
+    orderBy: { start: 'asc' },
+    take: MOST_FREEZES,
+    include: WITH,
+  });
+  return rows.map(present);
+}
+
+/** Those in force or still to come. */
+export async function listFreezes(
+  user: User,
+  query: PageQuery,
+  clusterId?: string,
+): Promise<Page<Freeze>> {
+  const rows = await db().freeze.findMany({
+    where: {
+      ...covering(clusterId ?? clusterFilter(user)),
+      end: { gt: new Date() },
+      number: belowNumber(query),
+    },
+    orderBy: { number: 'desc' },
+    take: query.limit + 1,
+    include: WITH,
+  });
+  return toPage(rows, query, ({ number }) => number, present);
+}
+
+/** Without a cluster it covers all of them, and those added later. */
+export function createFreeze(user: User, typed: NewFreeze, clusterId?: string): Promise<Freeze> {
+  const { start, end, timeZone } = resolveWindow(typed)!;
+  const reason = maskText(typed.reason);
+  if (Date.parse(end) <= Date.now()) {
+    throw new Refusal('bad-request', 'This freeze would be over already. Check its dates.');
+  }
+  return db().$transaction(async (tx) => {
+    if (clusterId) await lockCluster(tx, clusterId);
+    const period = { start: new Date(start), end: new Date(end), timeZone };
+    const row = await tx.freeze.create({
+      data: { clusterId, reason, ...period, createdById: user.id },
+      include: WITH,
+    });
+    await audit(tx, user, 'freeze.created', { clusterId }, { id: row.id, reason, start, end });
+    return present(row);
+  });
+}
+
+export function liftFreeze(user: User, id: string, clusterId?: string): Promise<void> {
+  return db().$transaction(async (tx) => {
+    if (clusterId) await lockCluster(tx, clusterId);
+    const [lifted] = await tx.freeze.updateManyAndReturn({
+      where: { id, clusterId: clusterId ?? null, liftedAt: null },
+      data: { liftedAt: new Date() },
+    });
+    const { reason } = found(lifted, 'freeze');
+    await audit(tx, user, 'freeze.lifted', { clusterId }, { id, reason });
+  });
+}

@@ -1,0 +1,103 @@
+import type { User } from '@/lib/contract/accounts';
+import type { WindowReport } from '@/lib/contract/calendar';
+import { changeLabel } from '@/lib/contract/changes';
+import type { Plan } from '@/lib/core/model/plan';
+import { listed } from '@/lib/core/text/words';
+import { alteredHosts, overlap, windowFit, zonedTime } from '@/lib/core/workflow';
+import { CLOSED } from '../changes/store';
+import { db } from '../db/client';
+import type { Prisma } from '../db/generated/client';
+import { clusterFilter } from '../permissions';
+import { newestRevisions, windowDuring } from './bookings';
+import { freezesDuring } from './freezes';
+
+const MOST_ON_THE_CLUSTER = 200;
+const MOST_ELSEWHERE = 10;
+const WAITING: Prisma.ChangeWhereInput = { status: { notIn: ['draft', ...CLOSED] } };
+
+interface Subject {
+  id: string;
+  clusterId: string;
+}
+
+async function meetsOnCluster(subject: Subject, plan: Plan): Promise<WindowReport['meets']> {
+  const hosts = alteredHosts(plan);
+  const { found } = await newestRevisions(
+    {
+      change: { ...WAITING, clusterId: subject.clusterId, id: { not: subject.id } },
+      OR: [{ hosts: { hasSome: hosts } }, ...(plan.window ? [windowDuring(plan.window)] : [])],
+    },
+    MOST_ON_THE_CLUSTER,
+  );
+  const theirs = await db().planRevision.findMany({
+    where: { id: { in: found.map(({ revisionId }) => revisionId) } },
+    select: { id: true, hosts: true },
+  });
+  return found.map(({ revisionId, change, window }) => {
+    const altered = new Set(theirs.find(({ id }) => id === revisionId)?.hosts);
+    return {
+      change,
+      window,
+      sameCluster: true,
+      overlaps: Boolean(window && plan.window && overlap(window, plan.window)),
+      sharedHosts: hosts.filter((host) => altered.has(host)),
+    };
+  });
+}
+
+/** On another cluster the same name is another machine, but the same people may be needed. */
+async function meetsElsewhere(
+  reader: User,
+  subject: Subject,
+  { window }: Plan,
+): Promise<WindowReport['meets']> {
+  if (!window) return [];
+  const clusterId = { ...clusterFilter(reader), not: subject.clusterId };
+  const { found } = await newestRevisions(
+    { ...windowDuring(window), change: { ...WAITING, clusterId } },
+    MOST_ELSEWHERE,
+  );
+  return found.map(({ change, window: theirs }) => ({
+    change,
+    window: theirs,
+    sameCluster: false,
+    overlaps: true,
+    sharedHosts: [],
+  }));
+}
+
+/** With a `reader`, it also names what overlaps on the other clusters that they may see. */
+export async function windowReport(
+  subject: Subject,
+  plan: Plan,
+  reader?: User,
+): Promise<WindowReport> {
+  const { window = null } = plan;
+  return {
+    window,
+    fit: windowFit(plan),
+    past: window !== null && Date.parse(window.end) <= Date.now(),
+    freezes: window ? await freezesDuring(subject.clusterId, window) : [],
+    meets: [
+      ...(await meetsOnCluster(subject, plan)),
+      ...(reader ? await meetsElsewhere(reader, subject, plan) : []),
+    ],
+  };
+}
+
+/** A sentence for each freeze and each change that the report names, for paper. */
+export function conflictSentences({ freezes, meets }: WindowReport): string[] {
+  return [
+    ...freezes.map(
+      ({ start, end, timeZone, reason }) =>
+        `Freeze from ${zonedTime(start, timeZone)} to ${zonedTime(end, timeZone)}: ${reason}`,
+    ),
+    ...meets.map(({ change, overlaps, sharedHosts }) => {
+      const ways = [
+        ...(overlaps ? ['overlaps this window'] : []),
+        ...(sharedHosts.length > 0 ? [`also alters ${listed(sharedHosts)}`] : []),
+      ];
+      return `${changeLabel(change.number)} (${change.title}) ${ways.join(', and ')}.`;
+    }),
+  ];
+}
