@@ -1,12 +1,13 @@
 'use client';
 
-import { CircleCheckBig, Eye, PencilLine } from 'lucide-react';
+import { CircleCheckBig, Eye, PencilLine, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
 import type { ChangeDetail } from '@/lib/contract/changes';
-import { buttonClass } from '../ui/button';
+import { Button, buttonClass } from '../ui/button';
 import { Confirm } from '../ui/confirm';
+import { ErrorNotice } from '../ui/notice';
 
 export function CancelButton({ change }: { change: ChangeDetail }): ReactNode {
   const action = useAction(() => api('POST', `/changes/${change.id}/cancel`));
@@ -24,6 +25,29 @@ export function CancelButton({ change }: { change: ChangeDetail }): ReactNode {
   );
 }
 
+export function ReplanButton({ change }: { change: ChangeDetail }): ReactNode {
+  const { id, revision, unmet } = change;
+  const replan = useAction(
+    () => api('POST', `/changes/${id}/replan`, { revision }),
+    () => `/changes/${id}`,
+  );
+  if (unmet.replan.length > 0) return null;
+  return (
+    <>
+      <div className="mt-1 flex flex-wrap items-center gap-x-3 gap-y-1">
+        <Button variant="primary" icon={RefreshCw} busy={replan.busy} onClick={() => replan.run()}>
+          Plan again
+        </Button>
+        <span className="text-muted">
+          Submits revision {revision + 1} in your name, with no approvals.
+        </span>
+      </div>
+      <ErrorNotice error={replan.error} />
+      {replan.error && <p>Choose Edit to mend the draft.</p>}
+    </>
+  );
+}
+
 export function ChangeActions({
   change,
   digest,
@@ -31,17 +55,16 @@ export function ChangeActions({
   change: ChangeDetail;
   digest: string;
 }): ReactNode {
-  const { id, unmet, stale, status, revision } = change;
+  const { id, unmet, status, revision } = change;
   const complete = useAction(() => api('POST', `/changes/${id}/done`, { digest }));
   const reopen = useAction(
     () => api('POST', `/changes/${id}/reopen`),
     () => `/changes/${id}`,
   );
-  const needsWork =
-    stale.length > 0 || status === 'changes-requested' || change.verdict === 'blocked';
+  const needsWork = status === 'changes-requested' || change.verdict === 'blocked';
   return (
     <div className="flex flex-wrap gap-2 empty:hidden">
-      {status === 'in-review' && unmet.requestChanges.length === 0 && (
+      {status === 'in-review' && unmet.approve.length === 0 && (
         <a href="#review" className={buttonClass('primary')}>
           <Eye />
           Go to the review
@@ -50,27 +73,27 @@ export function ChangeActions({
       {unmet.complete.length === 0 && (
         <Confirm
           label="Mark done"
-          variant="primary"
           icon={CircleCheckBig}
           question="Has every step been carried out?"
           confirm="Yes, mark it done"
           action={complete}
         >
-          The stored inventory and etcd membership of {change.cluster.name} move to this plan’s end
-          state, as a new revision. This cannot be undone.
+          This is for a plan that was carried out from paper, so no check is judged. The stored
+          inventory and etcd membership of {change.cluster.name} move to this plan’s end state, as a
+          new revision. This cannot be undone.
         </Confirm>
       )}
       {unmet.reopen.length === 0 && (
         <Confirm
-          label={stale.length > 0 ? 'Plan again' : 'Edit'}
+          label="Edit"
           variant={needsWork ? 'primary' : 'plain'}
           icon={PencilLine}
           question={`Start revision ${revision + 1}?`}
           confirm="Start a new revision"
           action={reopen}
         >
-          Revision {revision} is superseded, and any approval of it lapses. Whoever edits or submits
-          the change cannot approve it.
+          Revision {revision} is superseded, and any approval of it lapses.
+          {!change.policy.selfApproval && ' Whoever edits or submits the change cannot approve it.'}
         </Confirm>
       )}
       <CancelButton change={change} />

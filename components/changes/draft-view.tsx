@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { ChangeDetail, DraftCheck } from '@/lib/contract/changes';
 import { FindingList } from '../plan/findings';
-import { QuorumTimeline, WhatChanges } from '../plan/pictures';
+import { WhatChanges } from '../plan/pictures';
+import { PlanPictures } from '../plan/plan-pictures';
 import { StepList } from '../plan/step-list';
 import { VerdictNotice } from '../plan/verdict';
 import { Card } from '../ui/layout';
@@ -37,7 +38,7 @@ export function DraftView({
             </Card>
           )}
           <WhatChanges plan={result.plan} />
-          <QuorumTimeline {...result} />
+          <PlanPictures {...result} />
           <StepList plan={result.plan} />
         </>
       )}

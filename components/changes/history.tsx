@@ -22,16 +22,26 @@ export function RevisionHistory({ change }: { change: ChangeDetail }): ReactNode
               >
                 Revision {number}
               </Link>
+              {number > 1 && (
+                <Link
+                  href={`/changes/${change.id}?revision=${number}&since=${number - 1}`}
+                  prefetch={false}
+                  className="link mr-auto text-[13px]"
+                >
+                  Compare with {number - 1}
+                </Link>
+              )}
               <Mono>{shortDigest(digest)}</Mono>
             </p>
             <p className="text-muted">
               Submitted by {submittedBy.name}, <Time at={submittedAt} />
             </p>
-            {decisions.map(({ id, kind, by, at, comment }) => (
+            {decisions.map(({ id, kind, by, at, comment, own }) => (
               <div key={id} className="flex flex-col gap-1">
                 <p className="text-muted">
                   <StatusBadge status={kind === 'approve' ? 'approved' : 'changes-requested'} />{' '}
-                  {by.name}, <Time at={at} />
+                  {by.name}
+                  {own && ' (their own change)'}, <Time at={at} />
                 </p>
                 {comment && (
                   <p className="border-line-strong border-l-2 pl-3 whitespace-pre-line">

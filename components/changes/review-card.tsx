@@ -59,17 +59,19 @@ export function ReviewCard({ change, revision, plan }: ReviewCardProps): ReactNo
   const maySendBack = newest && change.unmet.requestChanges.length === 0;
   const awaited = newest && change.status === 'in-review';
 
-  const below = (finding: Finding): ReactNode =>
-    mayApprove && finding.severity === 'acknowledge' ? (
-      <TextArea
-        label={`Why ${finding.rule} is acceptable`}
-        rows={2}
-        value={reasons[finding.id] ?? ''}
-        onValue={(reason) => setReasons({ ...reasons, [finding.id]: reason })}
-      />
-    ) : (
+  const below = (finding: Finding): ReactNode => (
+    <>
       <GivenReasons finding={finding} revision={revision} />
-    );
+      {mayApprove && finding.severity === 'acknowledge' && (
+        <TextArea
+          label={`Why ${finding.rule} is acceptable`}
+          rows={2}
+          value={reasons[finding.id] ?? ''}
+          onValue={(reason) => setReasons({ ...reasons, [finding.id]: reason })}
+        />
+      )}
+    </>
+  );
 
   return (
     <Card
@@ -99,6 +101,12 @@ export function ReviewCard({ change, revision, plan }: ReviewCardProps): ReactNo
                 value={comment}
                 onValue={setComment}
               />
+              {mayApprove && change.policy.selfApproval && (
+                <p className="text-muted">
+                  This cluster lets authors approve their own changes. The runbook says when one
+                  has.
+                </p>
+              )}
               <ErrorNotice error={decide.error} />
               <div className="flex flex-wrap items-center gap-2">
                 {awaited && (

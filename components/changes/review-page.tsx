@@ -1,16 +1,26 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { apiUrl } from '@/lib/client/api';
+import type { WindowReport } from '@/lib/contract/calendar';
 import type { ChangeDetail, DrawnPlan, RevisionSummary } from '@/lib/contract/changes';
+import type { Page } from '@/lib/contract/common';
+import type { Comment, RevisionComparison } from '@/lib/contract/review';
+import type { Brief } from '@/lib/core/model/brief';
+import { WindowCard } from '../calendar/window-card';
 import { StrandedEdits } from '../editor/save-state';
 import { Outline } from '../plan/outline';
-import { QuorumTimeline, WhatChanges } from '../plan/pictures';
-import { StepList, stepsSummary } from '../plan/step-list';
-import { Card, Columns } from '../ui/layout';
-import { Facts, Mono } from '../ui/text';
-import { WindowTimes } from '../ui/time';
+import { PlanPictures } from '../plan/plan-pictures';
+import { StepList } from '../plan/step-list';
+import { BreakGlassNotice } from '../review/break-glass';
+import { ReviewBrief } from '../review/brief';
+import { Conversation, StepComments } from '../review/comments';
+import { BeforeAndAfter, Diffs, diffAnchor } from '../review/diffs';
+import { MarkRead } from '../review/mark-read';
+import { SinceRevision } from '../review/since-revision';
+import { Columns } from '../ui/layout';
 import { ChangeActions } from './actions';
 import { ChangeHeader } from './header';
 import { RevisionHistory } from './history';
+import { Particulars } from './particulars';
 import { ReviewCard } from './review-card';
 import { RunbookLinks, revisionUrl } from './runbook-links';
 import { Standing, isSuperseded } from './standing';
@@ -19,54 +29,25 @@ interface ReviewPageProps {
   change: ChangeDetail;
   revision: RevisionSummary;
   drawn: DrawnPlan;
-  mayDownload: boolean;
+  brief: Brief;
+  window: WindowReport;
+  comparison: RevisionComparison;
+  comments: Page<Comment>;
+  may: { download: boolean; comment: boolean };
 }
 
-function Particulars({
-  change,
-  revision,
-  drawn: { plan },
-}: Omit<ReviewPageProps, 'mayDownload'>): ReactNode {
-  const { tag, treatedAs } = plan.kubespray;
-  const inventory = (
-    <>
-      <Link
-        href={`/clusters/${change.cluster.id}/inventory/${revision.inventoryRevision}`}
-        className="link"
-      >
-        Revision {revision.inventoryRevision}
-      </Link>
-      , at <Mono>{plan.inventory.path}</Mono>
-    </>
-  );
-  return (
-    <Card title="Particulars">
-      <Facts
-        stacked
-        rows={[
-          [
-            'Window',
-            plan.window ? <WindowTimes key="window" window={plan.window} /> : 'None booked',
-          ],
-          ['Length', stepsSummary(plan)],
-          ['Kubespray', treatedAs ? `${tag}, treated as ${treatedAs}` : tag],
-          ['Inventory', inventory],
-          ['Digest', <Mono key="digest">{plan.digest}</Mono>],
-        ]}
-      />
-    </Card>
-  );
-}
-
-export function ReviewPage({ change, revision, drawn, mayDownload }: ReviewPageProps): ReactNode {
+export function ReviewPage(props: ReviewPageProps): ReactNode {
+  const { change, revision, drawn, brief, window, comparison, comments, may } = props;
   const { plan } = drawn;
   const url = revisionUrl(change.id, revision.number);
+  const target = may.comment ? { changeId: change.id, revision: revision.number } : null;
   // What blocks a plan is the first thing to read; otherwise the decision comes after the facts.
   const blocked = plan.verdict === 'blocked';
   const review = (
     <ReviewCard key={revision.number} change={change} revision={revision} plan={plan} />
   );
   const superseded = isSuperseded(change, revision);
+  const closed = ['done', 'abandoned', 'cancelled'].includes(change.status);
   const status = superseded ? 'superseded' : change.stale.length > 0 ? 'stale' : change.status;
   return (
     <>
@@ -77,32 +58,56 @@ export function ReviewPage({ change, revision, drawn, mayDownload }: ReviewPageP
         revision={revision.number}
         actions={<RunbookLinks url={url} />}
       />
+      <MarkRead changeId={change.id} revision={revision.number} />
       <StrandedEdits change={change} />
       <Columns
         side={
           <>
-            <Particulars change={change} revision={revision} drawn={drawn} />
-            <RevisionHistory change={change} />
+            <WindowCard
+              report={window}
+              quiet={superseded || closed}
+              calendarUrl={superseded ? undefined : apiUrl(`/changes/${change.id}/calendar.ics`)}
+            />
+            <Particulars change={change} revision={revision} plan={plan} />
           </>
         }
       >
         <Standing change={change} revision={revision} plan={plan} />
+        {!superseded && <BreakGlassNotice change={change} />}
         {!superseded && <ChangeActions key={change.status} change={change} digest={plan.digest} />}
-
+        <SinceRevision comparison={comparison} />
         {blocked && review}
-        <WhatChanges plan={plan} description={plan.description} />
-        <QuorumTimeline {...drawn} />
-        {!blocked && review}
+        <ReviewBrief plan={plan} brief={brief} />
       </Columns>
       <Columns
         pinned
         side={
-          <div className="max-lg:hidden">
-            <Outline plan={plan} />
-          </div>
+          <>
+            <div className="max-lg:hidden">
+              <Outline plan={plan} />
+            </div>
+            <RevisionHistory change={change} />
+          </>
         }
       >
-        <StepList plan={plan} inventoryUrl={mayDownload ? `${url}/inventory` : undefined} />
+        <BeforeAndAfter plan={plan} />
+        <PlanPictures {...drawn} />
+        <Diffs plan={plan} />
+        <StepList
+          plan={plan}
+          inventoryUrl={may.download ? `${url}/inventory` : undefined}
+          diffAnchor={diffAnchor}
+          below={({ id, title }) => (
+            <StepComments
+              target={target && { ...target, step: id }}
+              comments={comments.items.filter(
+                ({ step }) => step?.id === id && step.title === title,
+              )}
+            />
+          )}
+        />
+        {!blocked && review}
+        <Conversation comments={comments} target={target} />
       </Columns>
     </>
   );

@@ -4,6 +4,7 @@ import type { ChangeDetail, RevisionSummary } from '@/lib/contract/changes';
 import type { Plan } from '@/lib/core/model/plan';
 import { VerdictNotice } from '../plan/verdict';
 import { Notice, ProblemList } from '../ui/notice';
+import { ReplanButton } from './actions';
 
 interface StandingProps {
   change: ChangeDetail;
@@ -27,6 +28,36 @@ export function SentBack({ revision }: { revision?: RevisionSummary }): ReactNod
   );
 }
 
+function approversOf({ policy }: ChangeDetail, { decisions }: RevisionSummary): string {
+  return decisions
+    .filter(({ kind, own }) => kind === 'approve' && (policy.selfApproval || !own))
+    .map(({ by, own }) => (own ? `${by.name} (their own change)` : by.name))
+    .join(', ');
+}
+
+function ApprovalCount({ change, revision }: Omit<StandingProps, 'plan'>): ReactNode {
+  const { given = 0, needed = 1 } = change.approvals ?? {};
+  if (needed === 1) return null;
+  return (
+    <Notice tone="info" title={`${given} of ${needed} approvals`}>
+      {given > 0 && <p>So far: {approversOf(change, revision)}.</p>}
+    </Notice>
+  );
+}
+
+function OutOfDate({ change }: { change: ChangeDetail }): ReactNode {
+  const byEvidence = change.stale.some(({ code }) => code === 'new-finding');
+  return (
+    <Notice tone="warn" title="Out of date: this plan cannot be approved or started">
+      <ProblemList problems={change.stale} />
+      {byEvidence && change.unmet.complete.length === 0 && (
+        <p>If that is because it has been carried out from paper, mark it done.</p>
+      )}
+      <ReplanButton key={change.revision} change={change} />
+    </Notice>
+  );
+}
+
 /** Can this run, and if not, what happens next? */
 export function Standing({ change, revision, plan }: StandingProps): ReactNode {
   if (isSuperseded(change, revision)) {
@@ -38,28 +69,19 @@ export function Standing({ change, revision, plan }: StandingProps): ReactNode {
       </Notice>
     );
   }
-  if (change.stale.length > 0) {
-    return (
-      <Notice tone="warn" title="Out of date: this plan cannot be approved or marked done">
-        <ProblemList problems={change.stale} />
-      </Notice>
-    );
-  }
+  if (change.stale.length > 0) return <OutOfDate change={change} />;
   switch (change.status) {
     case 'approved':
-      return (
-        <Notice
-          tone="good"
-          title={`Approved by ${revision.decisions.map(({ by }) => by.name).join(', ')}`}
-        >
-          <p>Print the runbook and carry it out. Then mark the change done.</p>
-        </Notice>
-      );
+      return <Notice tone="good" title={`Approved by ${approversOf(change, revision)}`} />;
+    case 'running':
+      return null;
+    case 'abandoned':
+      return <Notice tone="warn" title="Abandoned: do not go on with this plan" />;
     case 'changes-requested':
       return <SentBack revision={revision} />;
     case 'done':
       return (
-        <Notice tone="info" title="Marked done">
+        <Notice tone="info" title="Done">
           <p>
             Its end state is{' '}
             <Link
@@ -75,6 +97,11 @@ export function Standing({ change, revision, plan }: StandingProps): ReactNode {
     case 'cancelled':
       return <Notice tone="neutral" title="Cancelled: do not run this plan" />;
     default:
-      return <VerdictNotice verdict={plan.verdict} findings={plan.findings} />;
+      return (
+        <>
+          <VerdictNotice verdict={plan.verdict} findings={plan.findings} />
+          <ApprovalCount change={change} revision={revision} />
+        </>
+      );
   }
 }

@@ -15,6 +15,7 @@ const FILTERS: { label: string; status?: ChangeQuery['status'] }[] = [
   { label: 'Open', status: 'open' },
   { label: 'In review', status: 'in-review' },
   { label: 'Approved', status: 'approved' },
+  { label: 'Running', status: 'running' },
   { label: 'Done', status: 'done' },
 ];
 

@@ -15,6 +15,8 @@ import { basisOf, staleness } from './staleness';
 /** The state, with the stored plan judged against the evidence as it is now. */
 export interface JudgedState extends ReviewState {
   evidence: EvidenceStanding;
+  /** How the inventory differs from the plan's, where it does. */
+  inventoryNews?: string;
 }
 
 function secondPerson({ editors, policy }: ReviewState, { userId }: Act): Unmet[] {
@@ -22,11 +24,12 @@ function secondPerson({ editors, policy }: ReviewState, { userId }: Act): Unmet[
   return when(editors.includes(userId) && !policy.selfApproval, 'own-change', cause);
 }
 
-/** Each way in which the cluster has moved on since the plan was made. */
-export function outOfDate({ status, plan, cluster, evidence }: JudgedState): Unmet[] {
+/** What has changed under a plan: the inventory, the tag, or what the evidence shows. */
+export function outOfDate(state: JudgedState): Unmet[] {
+  const { status, plan, cluster, evidence, inventoryNews } = state;
   // A change that has started moves the cluster itself, which is no news.
   if (!SUBMITTED.includes(status) && status !== 'draft') return [];
-  return [...staleness(basisOf(plan), cluster), ...evidence.raised];
+  return [...staleness(basisOf(plan), cluster, inventoryNews), ...evidence.raised];
 }
 
 export const editGate = (status: ChangeStatus): Unmet[] => statusIn(status, ['draft'], 'edited');

@@ -4,6 +4,7 @@ export { comparePlans } from './compare-plans';
 export { SUBMITTED, sameDigest, type Act, type ReviewState } from './conditions';
 export * from './evidence-standing';
 export * from './gates';
+export * from './inventory-news';
 export * from './periods';
 export * from './reach';
 export type { StoredPlan } from './rejudge';

@@ -20,13 +20,13 @@ export function basisOf({
   return { checksum: inventory.checksum, tag, treatAs: treatedAs, inventoryPath: inventory.path };
 }
 
-/** Each way in which the cluster has moved on since the plan was made. */
-export function staleness(planned: ClusterBasis, now: ClusterBasis): Unmet[] {
+/** Each way in which the cluster has moved on since the plan was made. `news` says how its inventory has. */
+export function staleness(planned: ClusterBasis, now: ClusterBasis, news = ''): Unmet[] {
   const unmet: Unmet[] = [];
   if (planned.checksum !== now.checksum) {
     unmet.push({
       code: 'inventory-changed',
-      cause: "The cluster's inventory has changed since this plan was made. Plan it again.",
+      cause: `The cluster's inventory has changed since this plan was made${news && `: ${news}`}. Plan it again.`,
     });
   }
   const plannedTag = describeTag(planned.tag, planned.treatAs);

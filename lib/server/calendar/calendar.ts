@@ -2,6 +2,7 @@ import type { User } from '@/lib/contract/accounts';
 import type { Booking, Calendar, CalendarQuery, Freeze } from '@/lib/contract/calendar';
 import { overlap } from '@/lib/core/workflow';
 import { demand } from '../api/authorise';
+import { db } from '../db/client';
 import { Refusal } from '../errors';
 import { canView, clusterFilter } from '../permissions';
 import { newestRevisions, windowDuring } from './bookings';
@@ -48,4 +49,13 @@ export async function getCalendar(user: User, query: CalendarQuery): Promise<Cal
     freezes,
     truncated,
   };
+}
+
+/** The clusters that the calendar can be narrowed to. */
+export function clusterNames(user: User): Promise<{ id: string; name: string }[]> {
+  return db().cluster.findMany({
+    where: { id: clusterFilter(user) },
+    orderBy: { name: 'asc' },
+    select: { id: true, name: true },
+  });
 }

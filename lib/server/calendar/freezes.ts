@@ -10,7 +10,7 @@ import type { Prisma } from '../db/generated/client';
 import { resolveWindow } from '../drafts/window';
 import { Refusal, found } from '../errors';
 import { belowNumber, toPage } from '../paging';
-import { clusterFilter } from '../permissions';
+import { canSetFleetPolicy, canSetPolicy, clusterFilter } from '../permissions';
 
 const WITH = { cluster: { select: { id: true, name: true } }, createdBy: PERSON } as const;
 const MOST_FREEZES = 500;
@@ -54,6 +54,14 @@ export async function listFreezes(
     include: WITH,
   });
   return toPage(rows, query, ({ number }) => number, present);
+}
+
+/** The ids of those that are not over, and that the user may lift. */
+export function liftableBy(user: User, freezes: Freeze[]): string[] {
+  return freezes
+    .filter(({ end }) => Date.parse(end) > Date.now())
+    .filter(({ cluster }) => (cluster ? canSetPolicy(user, cluster.id) : canSetFleetPolicy(user)))
+    .map(({ id }) => id);
 }
 
 /** Without a cluster it covers all of them, and those added later. */

@@ -64,6 +64,8 @@ export async function getPlan(changeId: string, revision: string): Promise<Plan>
   return (await loadPlan(await loadChange(changeId), revision)).plan;
 }
 
+export const briefOf = reviewBrief;
+
 export async function getBrief(changeId: string, revision: string): Promise<Brief> {
   return reviewBrief(await getPlan(changeId, revision));
 }

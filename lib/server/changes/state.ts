@@ -1,8 +1,8 @@
 // What the gates judge. Every query goes through `tx`, because callers hold the cluster's lock.
 import { changeLabel } from '@/lib/contract/changes';
 import { readPlan } from '@/lib/core/planfile';
-import type { JudgedState, ReviewState } from '@/lib/core/workflow';
-import { clusterBasis } from '../clusters/inventories';
+import { SUBMITTED, inventoryNews, type JudgedState, type ReviewState } from '@/lib/core/workflow';
+import { clusterBasis, loadInventory, loadRevision } from '../clusters/inventories';
 import type { Transaction } from '../db/client';
 import { loadPolicy } from '../review/policy';
 import { judgeEvidence } from '../review/judge-evidence';
@@ -42,10 +42,30 @@ export async function reviewState(
   };
 }
 
+async function newsOfInventory(
+  tx: Transaction,
+  { cluster }: ChangeRow,
+  state: Stored<ReviewState>,
+): Promise<string | undefined> {
+  const hasChanged = state.plan.inventory.checksum !== state.cluster.checksum;
+  if (!hasChanged || !SUBMITTED.includes(state.status)) return undefined;
+  const { base } = await tx.planRevision.findUniqueOrThrow({
+    where: { id: state.revisionId },
+    select: { base: true },
+  });
+  const inForce = await loadRevision(tx, cluster.id, cluster.revision);
+  return inventoryNews(await loadInventory(base, tx), await loadInventory(inForce, tx));
+}
+
 export async function judgedState(
   tx: Transaction,
   row: ChangeRow,
 ): Promise<Stored<JudgedState> | null> {
   const state = await reviewState(tx, row);
-  return state && { ...state, evidence: await judgeEvidence(tx, row.cluster, state) };
+  if (!state) return null;
+  return {
+    ...state,
+    evidence: await judgeEvidence(tx, row.cluster, state),
+    inventoryNews: await newsOfInventory(tx, row, state),
+  };
 }

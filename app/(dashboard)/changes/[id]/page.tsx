@@ -4,44 +4,84 @@ import type { ReactNode } from 'react';
 import { DraftView } from '@/components/changes/draft-view';
 import { ReviewPage } from '@/components/changes/review-page';
 import { DraftEditor } from '@/components/editor/editor';
-import { changeLabel } from '@/lib/contract/changes';
-import { getPlan } from '@/lib/server/changes/plans';
+import { Conversation } from '@/components/review/comments';
+import type { User } from '@/lib/contract/accounts';
+import { changeLabel, type ChangeDetail, type RevisionSummary } from '@/lib/contract/changes';
+import { windowReport } from '@/lib/server/calendar/window-report';
+import { briefOf, getPlan } from '@/lib/server/changes/plans';
 import { getChange } from '@/lib/server/changes/queries';
 import { loadChange } from '@/lib/server/changes/store';
 import { getCluster, listHostNames } from '@/lib/server/clusters/queries';
 import { checkDraft, drawn } from '@/lib/server/drafts/planning';
-import { authorise, idParam, orNotFound, searchParam, type RouteProps } from '@/lib/server/pages';
-import { canAuthor, canDownloadInventory, canView } from '@/lib/server/permissions';
+import {
+  authoriseChange,
+  idParam,
+  orNotFound,
+  pageQuery,
+  searchParam,
+  type RouteProps,
+} from '@/lib/server/pages';
+import { canAuthor, canComment, canDownloadInventory, canView } from '@/lib/server/permissions';
+import { listComments } from '@/lib/server/review/comments';
+import { compareRevisions } from '@/lib/server/review/comparison';
 
 export async function generateMetadata(props: RouteProps<'id'>): Promise<Metadata> {
-  await authorise(canView);
-  const { number, cluster } = await orNotFound(loadChange(await idParam(props)));
+  const id = await idParam(props);
+  await authoriseChange(canView, id);
+  const { number, cluster } = await orNotFound(loadChange(id));
   return { title: `${changeLabel(number)} · ${cluster.name}` };
 }
 
+async function draftOf(user: User, change: ChangeDetail): Promise<ReactNode> {
+  if (!canAuthor(user, change.cluster.id)) {
+    return <DraftView change={change} result={(await checkDraft(change.id)).result} />;
+  }
+  const hosts = await listHostNames(await getCluster(change.cluster.id));
+  return <DraftEditor key={change.id} change={change} hosts={hosts} />;
+}
+
+const revisionNamed = ({ revisions }: ChangeDetail, name: string): RevisionSummary =>
+  revisions.find(({ number }) => String(number) === name) ?? notFound();
+
 export default async function ChangePage(props: RouteProps<'id'>): Promise<ReactNode> {
-  const user = await authorise(canView);
-  const change = await orNotFound(getChange(user, await idParam(props)));
+  const id = await idParam(props);
+  const user = await authoriseChange(canView, id);
+  const change = await orNotFound(getChange(user, id));
+  const clusterId = change.cluster.id;
   const wanted = await searchParam(props, 'revision');
+  const comments = await orNotFound(listComments(id, { ...(await pageQuery(props)), limit: 200 }));
+  const may = {
+    download: canDownloadInventory(user, clusterId),
+    comment: canComment(user, clusterId),
+  };
 
   if (!wanted && change.status === 'draft') {
-    if (!canAuthor(user)) {
-      return <DraftView change={change} result={(await checkDraft(change.id)).result} />;
-    }
-    const hosts = await listHostNames(await getCluster(change.cluster.id));
-    return <DraftEditor key={change.id} change={change} hosts={hosts} />;
+    const mayReply = may.comment && comments.items.length > 0;
+    const target = mayReply ? { changeId: id, revision: change.revision } : null;
+    return (
+      <>
+        {await draftOf(user, change)}
+        <Conversation comments={comments} target={target} />
+      </>
+    );
   }
   if (!wanted && change.revision === 0) return <DraftView change={change} result={null} />;
 
   const number = wanted ?? String(change.revision);
-  const revision = change.revisions.find((each) => String(each.number) === number) ?? notFound();
-  const plan = await getPlan(change.id, number);
+  const revision = revisionNamed(change, number);
+  const since = await searchParam(props, 'since');
+  const earlier = since ? revisionNamed(change, since).number : undefined;
+  const plan = await getPlan(id, number);
   return (
     <ReviewPage
       change={change}
       revision={revision}
       drawn={drawn(plan)}
-      mayDownload={canDownloadInventory(user)}
+      brief={briefOf(plan)}
+      window={await windowReport({ id, clusterId }, plan, user)}
+      comparison={await compareRevisions(user, id, number, earlier)}
+      comments={comments}
+      may={may}
     />
   );
 }

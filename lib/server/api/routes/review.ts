@@ -16,14 +16,12 @@ import { getBrief } from '../../changes/plans';
 import { getChange } from '../../changes/queries';
 import { loadChange } from '../../changes/store';
 import { replanChange } from '../../changes/submit';
-import { loadCluster } from '../../clusters/inventories';
-import { db } from '../../db/client';
 import { canAuthor, canComment, canReview, canSetPolicy, canView } from '../../permissions';
 import { reviewBreakGlass } from '../../review/break-glass';
 import { addComment, listComments } from '../../review/comments';
 import { compareRevisions } from '../../review/comparison';
 import { listInbox } from '../../review/inbox';
-import { loadPolicy } from '../../review/policy';
+import { getPolicy } from '../../review/policy';
 import { markRead } from '../../review/reads';
 import { setPolicy } from '../../review/set-policy';
 import { route } from '../route';
@@ -105,7 +103,7 @@ export const REVIEW_ROUTES = [
     summary: 'What the cluster asks of its changes.',
     access: canView,
     reply: policySchema,
-    handle: async ({ params }) => loadPolicy(db(), (await loadCluster(params.id)).id),
+    handle: ({ params }) => getPolicy(params.id),
   }),
   route('PUT', '/clusters/{id}/policy', {
     summary: 'Replace the policy. The approvals of waiting changes are counted again.',

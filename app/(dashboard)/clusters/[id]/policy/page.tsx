@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import { Freezes } from '@/components/calendar/freezes';
+import { PolicyForm } from '@/components/review/policy-form';
+import { Card, Columns } from '@/components/ui/layout';
+import { liftableBy, listFreezes } from '@/lib/server/calendar/freezes';
+import type { RouteProps } from '@/lib/server/pages';
+import { canSetPolicy, canView } from '@/lib/server/permissions';
+import { getPolicy } from '@/lib/server/review/policy';
+import { openCluster } from '../load';
+
+export default async function PolicyPage(props: RouteProps<'id'>): Promise<ReactNode> {
+  const { user, cluster } = await openCluster(props, canView);
+  const { id, name } = cluster;
+  const mayEdit = canSetPolicy(user, id);
+  const { items: freezes } = await listFreezes(user, { limit: 200 }, id);
+  return (
+    <Columns
+      side={
+        <Freezes
+          freezes={freezes}
+          liftable={liftableBy(user, freezes)}
+          newFor={mayEdit ? { id, name } : null}
+          empty="None now or later. No change can start during a freeze."
+        />
+      }
+    >
+      <Card title="What a change needs">
+        <PolicyForm clusterId={id} saved={await getPolicy(id)} mayEdit={mayEdit} />
+      </Card>
+    </Columns>
+  );
+}

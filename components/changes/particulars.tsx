@@ -1,0 +1,45 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { ChangeDetail, RevisionSummary } from '@/lib/contract/changes';
+import { BOARD_NOTES, type BoardNote } from '@/lib/core/model/change';
+import type { Plan } from '@/lib/core/model/plan';
+import { Card } from '../ui/layout';
+import { Facts, Mono } from '../ui/text';
+
+interface ParticularsProps {
+  change: ChangeDetail;
+  revision: RevisionSummary;
+  plan: Plan;
+}
+
+export function Particulars({ change, revision, plan }: ParticularsProps): ReactNode {
+  const { tag, treatedAs } = plan.kubespray;
+  const inventory = (
+    <>
+      <Link
+        href={`/clusters/${change.cluster.id}/inventory/${revision.inventoryRevision}`}
+        className="link"
+      >
+        Revision {revision.inventoryRevision}
+      </Link>
+      , at <Mono>{plan.inventory.path}</Mono>
+    </>
+  );
+  const notes = Object.entries(BOARD_NOTES).map(([key, label]): [string, ReactNode] => [
+    label,
+    plan.board?.[key as BoardNote],
+  ]);
+  return (
+    <Card title="Particulars">
+      <Facts
+        stacked
+        rows={[
+          ['Kubespray', treatedAs ? `${tag}, treated as ${treatedAs}` : tag],
+          ['Inventory', inventory],
+          ...notes,
+          ['Digest', <Mono key="digest">{plan.digest}</Mono>],
+        ]}
+      />
+    </Card>
+  );
+}

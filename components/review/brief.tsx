@@ -1,0 +1,91 @@
+import type { ReactNode } from 'react';
+import type { Brief } from '@/lib/core/model/brief';
+import type { Plan } from '@/lib/core/model/plan';
+import { HostNames } from '../plan/host-names';
+import { Disclosure } from '../ui/layout';
+import { StatusBadge } from '../ui/status';
+import { Facts, Prose, Sentences } from '../ui/text';
+import { EvidenceAges } from './evidence-ages';
+import { WorstMoment } from './worst-moment';
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section aria-label={title} className="flex flex-col gap-2 px-4 py-3">
+      <h2 className="font-semibold">{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+function HostsTouched({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
+  const { leaving, joining, altered, delegated, visited } = brief.hosts;
+  const groups: [string, string[]][] = [
+    ['Leave', leaving],
+    ['Join', joining],
+    ['Reconfigured', altered],
+    ['By delegation', delegated],
+    ['Only contacted', visited],
+    ['Down', plan.hosts.down],
+  ];
+  if (groups.every(([, hosts]) => hosts.length === 0)) return <p>None that Quorate can see.</p>;
+  return (
+    <div className="[&_dl>div]:grid-cols-[6.5rem_minmax(0,1fr)] [&_dl>div]:gap-3">
+      <Facts
+        rows={groups.map(([what, hosts]) => [
+          what,
+          hosts.length > 0 && <HostNames key={what} names={hosts} />,
+        ])}
+      />
+    </div>
+  );
+}
+
+function Unknowns({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
+  const notModelled = plan.drainForecast?.notModelled ?? [];
+  return (
+    <>
+      {brief.unknown.map((sentence) => (
+        <p key={sentence}>
+          <StatusBadge status="unknown" /> <Prose text={sentence} />
+        </p>
+      ))}
+      <p className="text-muted">Taken for granted:</p>
+      <Sentences items={brief.assumed} />
+      {notModelled.length > 0 && (
+        <Disclosure summary="Left out of the drain forecast">
+          <Sentences items={notModelled} />
+        </Disclosure>
+      )}
+      <p className="text-muted">
+        {plan.evidence ? 'Seen:' : 'Nothing was seen: this plan was made without evidence.'}
+      </p>
+      {brief.seen.length > 0 && <Sentences items={brief.seen} />}
+      {plan.evidence && <EvidenceAges uses={plan.evidence} />}
+    </>
+  );
+}
+
+/** What a reviewer on a phone reads first. */
+export function ReviewBrief({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
+  return (
+    <div className="bg-surface min-w-0 divide-y rounded-lg border">
+      <Part title="What changes">
+        {plan.summary.length > 0 ? (
+          <Sentences items={plan.summary} />
+        ) : (
+          <p>No host joins or leaves.</p>
+        )}
+        {plan.description && <p className="text-muted whitespace-pre-line">{plan.description}</p>}
+      </Part>
+      <Part title="Worst moment for quorum">
+        <WorstMoment plan={plan} quorum={brief.quorum} />
+      </Part>
+      <Part title="Hosts touched">
+        <HostsTouched plan={plan} brief={brief} />
+      </Part>
+      <Part title="What is unknown">
+        <Unknowns plan={plan} brief={brief} />
+      </Part>
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import type { ReactNode } from 'react';
+import { count } from '@/lib/client/format';
+import type { RevisionComparison } from '@/lib/contract/review';
+import type { PlanComparison, StepDifference } from '@/lib/core/model/brief';
+import type { Finding } from '@/lib/core/model/finding';
+import { RuleLink, stepAnchor } from '../plan/findings';
+import { Diff } from '../ui/code';
+import { Card, Disclosure } from '../ui/layout';
+import { StatusBadge } from '../ui/status';
+import { Prose } from '../ui/text';
+
+const STEPS_SHOWN_OPEN = 3;
+
+function Field({ name, before, after }: PlanComparison['fields'][number]): ReactNode {
+  return (
+    <p className="whitespace-pre-line">
+      <span className="font-medium">{name}: </span>
+      {before && <del className="text-muted">{before}</del>}{' '}
+      <ins className="no-underline">{after || 'now none'}</ins>
+    </p>
+  );
+}
+
+function FindingNews({ news, finding }: { news: string; finding: Finding }): ReactNode {
+  return (
+    <p className="leading-6">
+      <span className="font-medium">{news}: </span>
+      <StatusBadge status={finding.severity} /> <RuleLink rule={finding.rule} />{' '}
+      <Prose text={finding.message} />
+    </p>
+  );
+}
+
+function StepNews({ change, id, number, title, patch }: StepDifference): ReactNode {
+  const caption =
+    change === 'removed' ? (
+      `The former step ${number} was removed`
+    ) : (
+      <>
+        <a href={`#${stepAnchor(id)}`} className="link">
+          Step {number}
+        </a>{' '}
+        was {change}
+      </>
+    );
+  if (patch) return <Diff caption={caption} patch={patch} />;
+  return (
+    <p>
+      {caption}: <Prose text={title} />
+    </p>
+  );
+}
+
+export function SinceRevision({ comparison }: { comparison: RevisionComparison }): ReactNode {
+  if (!comparison.differences) return null;
+  const { fields, steps, findings } = comparison.differences;
+  return (
+    <Card id="since" title={`What changed since revision ${comparison.since}`}>
+      {fields.map((field) => (
+        <Field key={field.name} {...field} />
+      ))}
+      {findings.added.map((finding) => (
+        <FindingNews key={finding.id} news="New" finding={finding} />
+      ))}
+      {findings.gone.map((finding) => (
+        <FindingNews key={finding.id} news="Gone" finding={finding} />
+      ))}
+      {steps.length === 0 ? (
+        <p className="text-muted">Every step is the same.</p>
+      ) : (
+        <Disclosure
+          summary={count(steps.length, 'step differs', 'steps differ')}
+          open={steps.length <= STEPS_SHOWN_OPEN}
+        >
+          {steps.map((step) => (
+            <StepNews key={`${step.change} ${step.id}`} {...step} />
+          ))}
+        </Disclosure>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react';
+import type { Brief, QuorumState } from '@/lib/core/model/brief';
+import type { Plan } from '@/lib/core/model/plan';
+import { stepAnchor } from '../plan/findings';
+import { describeMargin, marginTone } from '../plan/quorum-words';
+import { TONES } from '../ui/status';
+
+function Stage({ name, state }: { name: string; state: QuorumState }): ReactNode {
+  const { text, fill, icon: Icon } = TONES[marginTone(state)];
+  return (
+    <li className={`rounded-md border px-2 py-1.5 ${fill}`}>
+      <p className="text-muted text-xs">{name}</p>
+      <p className={`flex items-center gap-1 font-semibold tabular-nums ${text}`}>
+        <Icon />
+        {state.up} of {state.members} up
+      </p>
+      <p className="text-xs">{describeMargin(state)}</p>
+    </li>
+  );
+}
+
+function StepLink({ plan, id }: { plan: Plan; id: string }): ReactNode {
+  return (
+    <a href={`#${stepAnchor(id)}`} className="link">
+      step {plan.steps.findIndex((step) => step.id === id) + 1}
+    </a>
+  );
+}
+
+export function WorstMoment({ plan, quorum }: { plan: Plan; quorum: Brief['quorum'] }): ReactNode {
+  if (!quorum) return <p>The inventory names no etcd member.</p>;
+  const { before, worst, after } = quorum;
+  const snapshot = plan.steps.find(
+    (step) => step.kind === 'command' && /\bsnapshot save\b/.test(step.command),
+  );
+  const altersEtcd = plan.timeline.length > 1;
+  return (
+    <>
+      <ol className="grid grid-cols-3 gap-2">
+        <Stage name="Before" state={before} />
+        <Stage name="At worst" state={worst} />
+        <Stage name="After" state={after} />
+      </ol>
+      <p>
+        {worst.step ? (
+          <>
+            It comes in <StepLink plan={plan} id={worst.step.id} /> ({worst.label}), when quorum
+            needs {worst.needed}.
+          </>
+        ) : (
+          `No step leaves less margin than there is now. Quorum needs ${worst.needed}.`
+        )}
+        {before.quorum === 'unknown' && ' Members are assumed to be up, not freshly seen.'}
+        {snapshot && (
+          <>
+            {' '}
+            A new snapshot is taken in <StepLink plan={plan} id={snapshot.id} />.
+          </>
+        )}
+        {!snapshot && altersEtcd && ' No step takes a snapshot.'}
+        {plan.pointOfNoReturn && (
+          <>
+            {' '}
+            The point of no return is <StepLink plan={plan} id={plan.pointOfNoReturn} />.
+          </>
+        )}
+      </p>
+    </>
+  );
+}
