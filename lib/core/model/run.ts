@@ -204,3 +204,6 @@ export const retrySchema = z.object({
   lookFirst: z.boolean(),
 });
 export type Retry = z.infer<typeof retrySchema>;
+
+/** How long steps took in a cluster's earlier runs, newest first, by the kind of work. */
+export type Durations = Record<string, { minutes: number; hosts: number }[]>;
