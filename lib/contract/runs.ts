@@ -34,6 +34,12 @@ export const afterQuerySchema = z.object({
   after: z.coerce.number().pipe(after.unwrap()).default(0),
 });
 
+export const logQuerySchema = afterQuerySchema.extend({
+  step: lineSchema('a step', 400).optional(),
+  /** The newest chunks, in place of the oldest. */
+  tail: z.stringbool().default(false),
+});
+
 export const leaseRequestSchema = z.strictObject({
   /** Chosen by the runner and kept with its journal. It is never shown. */
   holder: eventIdSchema,
@@ -118,6 +124,8 @@ export const runViewSchema = z.object({
   /** What the current step takes. */
   next: z
     .object({
+      /** In `progress.steps`. */
+      index: z.number(),
       /** For an inventory step, the command that applies its patch. */
       command: z.string().nullable(),
       takesConfirmation: z.boolean(),
@@ -136,10 +144,11 @@ export const runViewSchema = z.object({
     minutesLeft: z.number(),
     windowEnd: z.string().nullable(),
     backOutBy: z.string().nullable(),
+    pastNoReturn: z.boolean(),
   }),
   /** Where the plan expects etcd to be, not where it was seen. */
   quorum: z
-    .object({ now: momentSchema, during: z.array(momentSchema), svg: z.string() })
+    .object({ now: momentSchema, during: z.array(momentSchema), svg: z.string().nullable() })
     .nullable(),
   deviations: z.array(z.object({ at: z.string(), by: z.string(), text: z.string() })),
   closeObstacles: z.array(unmetSchema),

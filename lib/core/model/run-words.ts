@@ -13,7 +13,8 @@ export const STEP_STATE_LABEL: Record<StepState, string> = {
   skipped: 'Skipped',
 };
 
-const withWords = (what: string, words?: string): string => (words ? `${what}: ${words}` : `${what}.`);
+const withWords = (what: string, words?: string): string =>
+  words ? `${what}: ${words}` : `${what}.`;
 
 /** One line for the run's page and its record. It does not name the step. */
 export function eventText(event: RunEvent): string {

@@ -24,18 +24,28 @@ export interface AsRun {
 const MARK = { running: 'RUNNING', paused: 'PAUSED', closed: 'AS RUN', abandoned: 'ABANDONED' };
 const SOURCE = { browser: '', runner: ' (runner)', journal: ' (journal)' };
 
-const timeText = (at: string): string => `${new Date(at).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
-const stamp = ({ event, actor, source }: RecordedEvent): string => `${timeText(event.at)}, ${actor.name}${SOURCE[source]}`;
+const timeText = (at: string): string =>
+  `${new Date(at).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+const stamp = ({ event, actor, source }: RecordedEvent): string =>
+  `${timeText(event.at)}, ${actor.name}${SOURCE[source]}`;
 
 function summary({ plan, progress, events, context }: AsRun): Section {
-  const last = events.findLast(({ event }) => event.type === 'closed' || event.type === 'abandoned');
+  const last = events.findLast(
+    ({ event }) => event.type === 'closed' || event.type === 'abandoned',
+  );
   const ending = last && 'moves' in last.event ? last.event : undefined;
   const moves = ending?.moves ?? movesSoFar(plan, progress);
   const hosts = (move: string, happened: boolean): string | undefined =>
-    moves.filter((one) => one.move === move && one.happened === happened).map(({ host }) => host).join(', ') || undefined;
+    moves
+      .filter((one) => one.move === move && one.happened === happened)
+      .map(({ host }) => host)
+      .join(', ') || undefined;
   const approvals = context.approvals?.map(({ by, at }) => `${by}, ${timeText(at)}`);
   const facts: [string, string | undefined][] = [
-    ['Outcome', `${outcomeText(moves, progress.deferred)}.${ending ? '' : ' The run has not ended.'}`],
+    [
+      'Outcome',
+      `${outcomeText(moves, progress.deferred)}.${ending ? '' : ' The run has not ended.'}`,
+    ],
     ['Joined', hosts('join', true)],
     ['Removed', hosts('leave', true)],
     ['Not joined', hosts('join', false)],
@@ -47,25 +57,45 @@ function summary({ plan, progress, events, context }: AsRun): Section {
     ['Took part', [...new Set(events.map(({ actor }) => actor.name))].join(', ')],
     ['Author', context.author],
     ['Approved by', approvals?.join('; ') || 'Nobody'],
-    ['Stored inventory', ending && (ending.inventoryRevision ? `Revision ${ending.inventoryRevision}` : 'Unchanged')],
+    [
+      'Stored inventory',
+      ending && (ending.inventoryRevision ? `Revision ${ending.inventoryRevision}` : 'Unchanged'),
+    ],
     ['Kubespray', plan.kubespray.tag],
     ['Plan digest', `\`${plan.digest}\``],
   ];
-  return { heading: 'Summary', blocks: [{ type: 'facts', facts: facts.filter((fact): fact is Fact => fact[1] !== undefined) }] };
+  return {
+    heading: 'Summary',
+    blocks: [{ type: 'facts', facts: facts.filter((fact): fact is Fact => fact[1] !== undefined) }],
+  };
 }
 
 function deviationSection({ plan, events }: AsRun): Section {
   const rows = deviations(plan, events).map(({ at, by, text }) => [timeText(at), by, text]);
   const table: Block = { type: 'table', head: ['When', 'Who', 'What'], rows };
-  return { heading: 'Deviations', blocks: [rows.length > 0 ? table : { type: 'paragraph', text: 'None.' }] };
+  return {
+    heading: 'Deviations',
+    blocks: [rows.length > 0 ? table : { type: 'paragraph', text: 'None.' }],
+  };
 }
 
 function outputBlocks(output: string | undefined): Block[] {
   if (!output) return [];
   const lines = output.trimEnd().split('\n');
   const cut = lines.length - LAST_LINES_PRINTED;
-  const note: Block[] = cut > 0 ? [{ type: 'paragraph', text: `The last ${LAST_LINES_PRINTED} of ${lines.length} lines. The run’s page has the rest.` }] : [];
-  return [...note, { type: 'code', language: 'text', text: lines.slice(-LAST_LINES_PRINTED).join('\n') }];
+  const note: Block[] =
+    cut > 0
+      ? [
+          {
+            type: 'paragraph',
+            text: `The last ${LAST_LINES_PRINTED} of ${lines.length} lines. The run’s page has the rest.`,
+          },
+        ]
+      : [];
+  return [
+    ...note,
+    { type: 'code', language: 'text', text: lines.slice(-LAST_LINES_PRINTED).join('\n') },
+  ];
 }
 
 function commandBlock({ step }: StepProgress): Block | undefined {
@@ -86,12 +116,17 @@ function stepStories({ plan, events, outputs }: AsRun): Map<string, Block[]> {
     const target = 'step' in event && event.step ? findStep(fold.progress, event.step) : undefined;
     if (target) {
       const blocks = stories.get(target.step.id) ?? [];
-      const command = /^step-(started|finished|confirmed|failed)$/.test(event.type) ? commandBlock(target) : undefined;
+      const command = /^step-(started|finished|confirmed|failed)$/.test(event.type)
+        ? commandBlock(target)
+        : undefined;
       if (command?.type === 'code' && shown.get(target.step.id) !== command.text) {
         shown.set(target.step.id, command.text);
         blocks.push(command);
       }
-      blocks.push({ type: 'facts', facts: [[stamp(recorded), eventText(event)]] }, ...outputBlocks(outputs.get(recorded.sequence)));
+      blocks.push(
+        { type: 'facts', facts: [[stamp(recorded), eventText(event)]] },
+        ...outputBlocks(outputs.get(recorded.sequence)),
+      );
       stories.set(target.step.id, blocks);
     }
     if (event.type !== 'step-started') fold.apply(event);
@@ -104,10 +139,17 @@ function stepSection(run: AsRun): Section {
   const blocks = run.progress.steps.flatMap((one): Block[] => {
     const { step, number, state, startedAt, endedAt } = one;
     const minutes = Math.round((Date.parse(endedAt ?? '') - Date.parse(startedAt ?? '')) / 60_000);
-    const took = minutes >= 0 ? ` Took ${minutes === 0 ? 'under a minute' : durationText(minutes)}; estimated ${durationText(step.estimatedMinutes)}.` : '';
+    const took =
+      minutes >= 0
+        ? ` Took ${minutes === 0 ? 'under a minute' : durationText(minutes)}; estimated ${durationText(step.estimatedMinutes)}.`
+        : '';
     const status = state === 'pending' ? 'Not run' : STEP_STATE_LABEL[state];
-    const story: Block[] = [{ type: 'paragraph', text: `${status}. ${placeText(step.where)}.${took}` }, ...(stories.get(step.id) ?? [])];
-    if (number === null) return [{ type: 'warning', label: 'ADDED STEP', text: step.title }, ...story];
+    const story: Block[] = [
+      { type: 'paragraph', text: `${status}. ${placeText(step.where)}.${took}` },
+      ...(stories.get(step.id) ?? []),
+    ];
+    if (number === null)
+      return [{ type: 'warning', label: 'ADDED STEP', text: step.title }, ...story];
     return [{ type: 'step', number, title: step.title, blocks: story, isRecord: true }];
   });
   return { heading: 'Steps', startsPage: true, blocks };

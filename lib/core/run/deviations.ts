@@ -13,7 +13,12 @@ export interface Deviation {
 }
 
 /** `progress` is the run just before the event. */
-function ofStep(plan: Plan, progress: RunProgress, events: readonly RecordedEvent[], recorded: RecordedEvent): string[] {
+function ofStep(
+  plan: Plan,
+  progress: RunProgress,
+  events: readonly RecordedEvent[],
+  recorded: RecordedEvent,
+): string[] {
   const { event, source } = recorded;
   const target = 'step' in event && event.step ? findStep(progress, event.step) : undefined;
   if (!target) return [];
@@ -22,26 +27,40 @@ function ofStep(plan: Plan, progress: RunProgress, events: readonly RecordedEven
   const now = currentStep(progress);
   const liberties = [
     ...(target.awaitsGo && isFirstTry ? [`${label} was run without a go.`] : []),
-    ...(isFirstTry && now && now !== target && !isSettled(target) ? [`${label} was run before ${stepLabel(now).toLowerCase()} was finished.`] : []),
-    ...(progress.status === 'paused' && target.state === 'pending' ? [`${label} was begun while the run was paused.`] : []),
+    ...(isFirstTry && now && now !== target && !isSettled(target)
+      ? [`${label} was run before ${stepLabel(now).toLowerCase()} was finished.`]
+      : []),
+    ...(progress.status === 'paused' && target.state === 'pending'
+      ? [`${label} was begun while the run was paused.`]
+      : []),
   ];
   switch (event.type) {
     case 'step-started':
-      if (isFirstTry || (target.step.kind === 'check' && target.state === 'pending')) return liberties;
+      if (isFirstTry || (target.step.kind === 'check' && target.state === 'pending'))
+        return liberties;
       return [`${label} was run again${event.only ? `, on ${listed(event.only)} only` : ''}.`];
     case 'step-finished':
-      return event.verdict.state === 'failed' ? [...liberties, `${label} failed. ${event.verdict.result.summary}`] : liberties;
+      return event.verdict.state === 'failed'
+        ? [...liberties, `${label} failed. ${event.verdict.result.summary}`]
+        : liberties;
     case 'step-failed':
       return [`${label} failed: ${event.reason}`];
     case 'step-confirmed':
-      return target.state === 'interrupted' ? [`${label} was found done, and not repeated. ${event.note ?? ''}`.trim()] : liberties;
+      return target.state === 'interrupted'
+        ? [`${label} was found done, and not repeated. ${event.note ?? ''}`.trim()]
+        : liberties;
     case 'step-interrupted':
       return [`${label} was interrupted.`];
     case 'step-overridden':
       return [`${label} was overridden: ${event.reason}`];
     case 'go':
-      if (source === 'browser' || !needsSecondPerson({ plan, progress, events }, event.step)) return [];
-      return source === 'journal' ? [`The second person’s go for ${label.toLowerCase()} was typed on the controller${event.by ? ` as “${event.by}”` : ', with no name'}, and not given signed in.`] : [];
+      if (source === 'browser' || !needsSecondPerson({ plan, progress, events }, event.step))
+        return [];
+      return source === 'journal'
+        ? [
+            `The second person’s go for ${label.toLowerCase()} was typed on the controller${event.by ? ` as “${event.by}”` : ', with no name'}, and not given signed in.`,
+          ]
+        : [];
     default:
       return [];
   }
@@ -51,9 +70,15 @@ function ofRun(plan: Plan, progress: RunProgress, { event }: RecordedEvent): str
   switch (event.type) {
     case 'started':
       return [
-        ...(event.offline ? ['The run began offline, so evidence, freezes and the cluster lock were not checked.'] : []),
-        ...(event.breakGlassReason ? [`The run began by breaking the glass: ${event.breakGlassReason}`] : []),
-        ...(plan.window && Date.parse(event.at) < Date.parse(plan.window.start) ? ['The run began before its window.'] : []),
+        ...(event.offline
+          ? ['The run began offline, so evidence, freezes and the cluster lock were not checked.']
+          : []),
+        ...(event.breakGlassReason
+          ? [`The run began by breaking the glass: ${event.breakGlassReason}`]
+          : []),
+        ...(plan.window && Date.parse(event.at) < Date.parse(plan.window.start)
+          ? ['The run began before its window.']
+          : []),
       ];
     case 'hosts-deferred':
       return [`Deferred ${event.hosts.join(', ')}: ${event.reason}`];
@@ -62,12 +87,21 @@ function ofRun(plan: Plan, progress: RunProgress, { event }: RecordedEvent): str
     case 'closed':
     case 'abandoned': {
       const known = event.type === 'abandoned' ? movesSoFar(plan, progress) : [];
-      const stated = event.moves.filter((one, index) => known[index] && known[index].happened !== one.happened);
-      const words = stated.map(({ host, move, happened }) => `${host} ${happened ? { join: 'joined', leave: 'left' }[move] : `did not ${move}`}`);
+      const stated = event.moves.filter(
+        (one, index) => known[index] && known[index].happened !== one.happened,
+      );
+      const words = stated.map(
+        ({ host, move, happened }) =>
+          `${host} ${happened ? { join: 'joined', leave: 'left' }[move] : `did not ${move}`}`,
+      );
       return [
         ...(event.type === 'abandoned' ? [`The run was abandoned: ${event.reason}`] : []),
         ...(words.length > 0 ? [`Stated, and not shown by a check: ${words.join(', ')}.`] : []),
-        ...(event.inventoryKept ? ['The stored inventory had changed since the plan was made, and was left as it is. Import the controller’s.'] : []),
+        ...(event.inventoryKept
+          ? [
+              'The stored inventory had changed since the plan was made, and was left as it is. Import the controller’s.',
+            ]
+          : []),
       ];
     }
     default:
@@ -79,7 +113,9 @@ function ofRun(plan: Plan, progress: RunProgress, { event }: RecordedEvent): str
 export function deviations(plan: Plan, events: readonly RecordedEvent[]): Deviation[] {
   const fold = new RunFold(plan);
   const windowEnd = Date.parse(plan.window?.end ?? '');
-  const firstLate = events.find(({ event }) => event.type.startsWith('step-') && Date.parse(event.at) > windowEnd);
+  const firstLate = events.find(
+    ({ event }) => event.type.startsWith('step-') && Date.parse(event.at) > windowEnd,
+  );
   return events.flatMap((recorded) => {
     const texts = [
       ...(recorded === firstLate ? ['The work went on past the end of the window.'] : []),

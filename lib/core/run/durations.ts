@@ -20,7 +20,9 @@ function workOf(step: Step): string | undefined {
   if (step.kind === 'command') return name;
   if (step.kind !== 'playbook') return undefined;
   const isUngraceful = step.command.includes('allow_ungraceful_removal');
-  const playbooks = step.argv.filter((word, at) => /\.yml$/.test(word) && step.argv[at - 1] !== '-i');
+  const playbooks = step.argv.filter(
+    (word, at) => /\.yml$/.test(word) && step.argv[at - 1] !== '-i',
+  );
   return [name, ...playbooks, ...(isUngraceful ? ['down'] : [])].join(' ');
 }
 
@@ -34,7 +36,9 @@ export function measure(progress: RunProgress, events: readonly RunEvent[]): Mea
   return progress.steps.flatMap((one) => {
     const { step, attempts, startedAt = '', endedAt = '' } = one;
     const [work, start, end] = [workOf(step), Date.parse(startedAt), Date.parse(endedAt)];
-    const wasCut = events.some((event) => event.type === 'step-interrupted' && event.step === step.id);
+    const wasCut = events.some(
+      (event) => event.type === 'step-interrupted' && event.step === step.id,
+    );
     if (!work || !succeeded(one) || attempts !== 1 || wasCut || !(end >= start)) return [];
     const seconds = Math.round((end - start) / 1000);
     // Output that is pasted within a minute of its turn was written up afterwards.
@@ -49,8 +53,9 @@ export function measuredMinutes(step: Step, durations: Durations = {}): number |
   const work = workOf(step);
   if (work === undefined || !Object.hasOwn(durations, work)) return undefined;
   const hosts = hostCount(step);
-  const minutes = durations[work]!
-    .filter((one) => Math.max(one.hosts / hosts, hosts / one.hosts) <= HOST_RATIO)
+  const minutes = durations[work]!.filter(
+    (one) => Math.max(one.hosts / hosts, hosts / one.hosts) <= HOST_RATIO,
+  )
     .slice(0, SAMPLES_USED)
     .map((one) => one.minutes)
     .sort((a, b) => a - b);

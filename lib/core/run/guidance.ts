@@ -28,7 +28,10 @@ export function stepWarnings(plan: Plan, progress: RunProgress, now: string): st
   if (!step) return [];
   const warnings: string[] = [];
   const gathered = progress.steps.findLast(
-    (one) => one.step.kind === 'playbook' && succeeded(one) && !limitOf(one.step)?.some((part) => !part.startsWith('!')),
+    (one) =>
+      one.step.kind === 'playbook' &&
+      succeeded(one) &&
+      !limitOf(one.step)?.some((part) => !part.startsWith('!')),
   );
   const age = Date.parse(now) - Date.parse(gathered?.startedAt ?? now);
   if (limitOf(step) && age > FACTS_LAST_MS) {
@@ -39,7 +42,9 @@ export function stepWarnings(plan: Plan, progress: RunProgress, now: string): st
   if (step.origin === 'author' && 'command' in step && step.command.includes(MASK))
     warnings.push('This command hides a secret. Put the real value in before you run it.');
   if (plan.timeline.some((moment) => moment.step === step.id && moment.pause))
-    warnings.push('The API stalls for a moment during this step. That is expected: do not interrupt it.');
+    warnings.push(
+      'The API stalls for a moment during this step. That is expected: do not interrupt it.',
+    );
   return warnings;
 }
 
@@ -54,7 +59,9 @@ export function timelinePosition(
   plan: Plan,
   progress: RunProgress,
 ): { index: number; during: Moment[] } {
-  const finished = new Set(progress.steps.slice(0, progress.current ?? undefined).map(({ step }) => step.id));
+  const finished = new Set(
+    progress.steps.slice(0, progress.current ?? undefined).map(({ step }) => step.id),
+  );
   const id = currentStep(progress)?.step.id;
   return {
     index: plan.timeline.findLastIndex(({ step }) => step === null || finished.has(step)),

@@ -24,8 +24,11 @@ function mayMove(plan: Plan, step: Step, planned: Planned, touched: Touched): bo
   if (step.origin === 'author' && step.kind === 'command') return true;
   if (runsPlaybook(step, FACTS) || step.optional) return false;
   const removes = runsPlaybook(step, REMOVAL) || step.id.startsWith('delete-node:');
-  if (planned.move === 'join') return step.kind === 'playbook' && !removes && touched(step, planned.host);
-  return removes && (step.origin === 'author' || step.command.split(/[^\w.-]+/).includes(planned.host));
+  if (planned.move === 'join')
+    return step.kind === 'playbook' && !removes && touched(step, planned.host);
+  return (
+    removes && (step.origin === 'author' || step.command.split(/[^\w.-]+/).includes(planned.host))
+  );
 }
 
 type Touched = (step: Step, host: string) => boolean;
@@ -39,10 +42,15 @@ function touchTest(): Touched {
 }
 
 /** A rebuilt host is two machines: the steps up to its removal from the inventory are the old one's. */
-function stepsAbout(plan: Plan, steps: readonly StepProgress[], { host, move }: Planned): StepProgress[] {
+function stepsAbout(
+  plan: Plan,
+  steps: readonly StepProgress[],
+  { host, move }: Planned,
+): StepProgress[] {
   const isRebuilt = plan.hosts.joining.includes(host) && plan.hosts.leaving.includes(host);
   const gap = steps.findIndex(
-    ({ step, number }) => step.kind === 'inventory' && number !== null && !step.groups.all?.includes(host),
+    ({ step, number }) =>
+      step.kind === 'inventory' && number !== null && !step.groups.all?.includes(host),
   );
   if (!isRebuilt || gap < 0) return [...steps];
   return move === 'leave' ? steps.slice(0, gap) : steps.slice(gap);
@@ -51,11 +59,13 @@ function stepsAbout(plan: Plan, steps: readonly StepProgress[], { host, move }: 
 /** What one check's output showed of the move; undefined where it says nothing about it. */
 function sighting({ step, verdict }: StepProgress, planned: Planned): boolean | null | undefined {
   const { host, move, isMember } = planned;
-  if (step.kind !== 'check' || !verdict || verdict.result.outcome === 'cannot-tell') return undefined;
+  if (step.kind !== 'check' || !verdict || verdict.result.outcome === 'cannot-tell')
+    return undefined;
   const { expectation } = step;
   const { outcome, differences } = verdict.result;
   if (isMember) {
-    if (expectation.type !== 'etcd-members' || step.id.startsWith('members:events')) return undefined;
+    if (expectation.type !== 'etcd-members' || step.id.startsWith('members:events'))
+      return undefined;
     const isListed = expectation.members.some((member) => member.host === host);
     return outcome === 'pass' ? isListed === (move === 'join') : null;
   }
@@ -67,13 +77,21 @@ function sighting({ step, verdict }: StepProgress, planned: Planned): boolean | 
   return differences.some(({ subject }) => subject === host) ? null : true;
 }
 
-function hasHappened(plan: Plan, progress: RunProgress, planned: Planned, touched: Touched): boolean | null {
+function hasHappened(
+  plan: Plan,
+  progress: RunProgress,
+  planned: Planned,
+  touched: Touched,
+): boolean | null {
   if (planned.move === 'join' && progress.deferred.includes(planned.host)) return false;
   const steps = stepsAbout(plan, progress.steps, planned);
   const now = currentStep(progress);
   // A person may have run the current step without saying so.
-  const mayHaveRun = (one: StepProgress): boolean => one.attempts > 0 || (one === now && !one.awaitsGo);
-  const first = steps.findIndex((one) => mayHaveRun(one) && mayMove(plan, one.step, planned, touched));
+  const mayHaveRun = (one: StepProgress): boolean =>
+    one.attempts > 0 || (one === now && !one.awaitsGo);
+  const first = steps.findIndex(
+    (one) => mayHaveRun(one) && mayMove(plan, one.step, planned, touched),
+  );
   if (first < 0) return false;
   const sightings = steps.slice(first + 1).map((one) => sighting(one, planned));
   // A later failure is about the cluster's health: it does not undo what was proven.
@@ -81,10 +99,21 @@ function hasHappened(plan: Plan, progress: RunProgress, planned: Planned, touche
 }
 
 export function plannedMoves({ hosts, topology, timeline }: Plan): Planned[] {
-  const [before, after] = [timeline[0]?.voters ?? topology.before.etcd, timeline.at(-1)?.voters ?? topology.after.etcd];
+  const [before, after] = [
+    timeline[0]?.voters ?? topology.before.etcd,
+    timeline.at(-1)?.voters ?? topology.after.etcd,
+  ];
   return [
-    ...hosts.leaving.map((host) => ({ host, move: 'leave' as const, isMember: before.includes(host) })),
-    ...hosts.joining.map((host) => ({ host, move: 'join' as const, isMember: after.includes(host) })),
+    ...hosts.leaving.map((host) => ({
+      host,
+      move: 'leave' as const,
+      isMember: before.includes(host),
+    })),
+    ...hosts.joining.map((host) => ({
+      host,
+      move: 'join' as const,
+      isMember: after.includes(host),
+    })),
   ];
 }
 

@@ -34,36 +34,57 @@ export function settleMoves(
   known: readonly KnownMove[],
   stated: readonly Move[],
 ): { moves: Move[]; unmet: Unmet[] } {
-  const same = (a: Omit<Move, 'happened'>) => (b: Omit<Move, 'happened'>): boolean =>
-    a.host === b.host && a.move === b.move;
-  const answers = known.map((one) => ({ ...one, happened: stated.findLast(same(one))?.happened ?? one.happened }));
-  const hostsWhere = (test: (one: KnownMove) => boolean): string[] => answers.filter(test).map(({ host }) => host);
+  const same =
+    (a: Omit<Move, 'happened'>) =>
+    (b: Omit<Move, 'happened'>): boolean =>
+      a.host === b.host && a.move === b.move;
+  const answers = known.map((one) => ({
+    ...one,
+    happened: stated.findLast(same(one))?.happened ?? one.happened,
+  }));
+  const hostsWhere = (test: (one: KnownMove) => boolean): string[] =>
+    answers.filter(test).map(({ host }) => host);
 
   const strays = stated.filter((one) => !known.some(same(one))).map(({ host }) => host);
   const unknown = hostsWhere(({ happened }) => happened === null);
-  const stayed = new Set(hostsWhere(({ move, happened }) => move === 'leave' && happened === false));
-  const twice = hostsWhere(({ host, move, happened }) => move === 'join' && !!happened && stayed.has(host));
+  const stayed = new Set(
+    hostsWhere(({ move, happened }) => move === 'leave' && happened === false),
+  );
+  const twice = hostsWhere(
+    ({ host, move, happened }) => move === 'join' && !!happened && stayed.has(host),
+  );
   const faults: [string, string[], string][] = [
     ['no-such-move', strays, `The plan does not move ${listed(strays)} in that way.`],
-    ['unknown-outcome', unknown, `No check shows what became of ${listed(unknown)}. Look at the cluster, and say whether ${agree(unknown, 'it', 'each')} joined or left.`],
+    [
+      'unknown-outcome',
+      unknown,
+      `No check shows what became of ${listed(unknown)}. Look at the cluster, and say whether ${agree(unknown, 'it', 'each')} joined or left.`,
+    ],
     ['impossible-outcome', twice, `${listed(twice)} cannot have joined again without having left.`],
   ];
   return {
     moves: answers.map(({ host, move, happened }) => ({ host, move, happened: happened === true })),
-    unmet: faults.filter(([, hosts]) => hosts.length > 0).map(([code, , cause]) => ({ code, cause })),
+    unmet: faults
+      .filter(([, hosts]) => hosts.length > 0)
+      .map(([code, , cause]) => ({ code, cause })),
   };
 }
 
 /** For each host that the plan moves, the inventory whose entry for it is the true one, if any. */
-function trueEntries(moves: readonly Move[], inventories: RunInventories): Map<string, Inventory | null> {
+function trueEntries(
+  moves: readonly Move[],
+  inventories: RunInventories,
+): Map<string, Inventory | null> {
   const entries = new Map<string, Inventory | null>();
-  for (const { host } of moves) entries.set(host, inventories.base.hosts.has(host) ? inventories.base : null);
+  for (const { host } of moves)
+    entries.set(host, inventories.base.hosts.has(host) ? inventories.base : null);
   const final = finalOf(inventories);
   for (const kind of ['leave', 'join']) {
     for (const { host, move, happened } of moves) {
       if (move !== kind || !happened) continue;
       // A host may give up one role and keep another.
-      const isRebuilt = move === 'leave' && moves.some((one) => one.host === host && one.move === 'join');
+      const isRebuilt =
+        move === 'leave' && moves.some((one) => one.host === host && one.move === 'join');
       entries.set(host, final.hosts.has(host) && !isRebuilt ? final : null);
     }
   }
@@ -90,7 +111,10 @@ export function outcomeInventory(
   const entries = [...trueEntries(moves, inventories)];
   const wrongIn = (inventory: Inventory): typeof entries =>
     entries.filter(([host, truth]) => signature(inventory, host) !== signature(truth, host));
-  const candidates = [...inventoriesSoFar(progress, inventories), controllerInventory(progress, inventories)];
+  const candidates = [
+    ...inventoriesSoFar(progress, inventories),
+    controllerInventory(progress, inventories),
+  ];
   const fitting = candidates.findLast((inventory) => wrongIn(inventory).length === 0);
   if (fitting) return fitting;
 
@@ -102,6 +126,9 @@ export function outcomeInventory(
     const { groups } = truth.hosts.get(host)!;
     return [{ op: 'add-host', host, groups, position: 'last', vars, varsFiles: files }];
   });
-  const cleared = withoutHosts(newest, wrong.map(([host]) => host));
+  const cleared = withoutHosts(
+    newest,
+    wrong.map(([host]) => host),
+  );
   return additions.length > 0 ? editInventory(cleared, additions) : cleared;
 }

@@ -1,0 +1,69 @@
+import type { User } from '@/lib/contract/accounts';
+import { changeLabel } from '@/lib/contract/changes';
+import type { DraftKind } from '@/lib/core/model/run';
+import { draftKinds, nextChange, type EndedRun } from '@/lib/core/run/next-change';
+import { audit } from '../audit';
+import { addEditor } from '../changes/store';
+import { concealDraft } from '../drafts/concealment';
+import { fromChange } from '../drafts/from-change';
+import { seal } from '../encryption';
+import { runInventories } from './inventories';
+import { append, refusal, stamp, withRun, type LoadedRun } from './store';
+
+export function endedRun({ plan, progress, events }: LoadedRun): EndedRun | undefined {
+  const ending = events.map(({ event }) => event).find((event) => 'moves' in event);
+  return ending && { plan, progress, moves: ending.moves };
+}
+
+/** Returns the draft's id. Asking again gives the same draft, unless that one was cancelled. */
+export function draftNext(user: User, changeId: string, kind: DraftKind): Promise<string> {
+  return withRun(changeId, async (tx, run) => {
+    const ended = endedRun(run);
+    if (!ended)
+      throw refusal(
+        'run-open',
+        'Close or abandon the run first: the draft starts from its outcome.',
+      );
+    if (!draftKinds(ended).includes(kind))
+      throw refusal(
+        'nothing-to-draft',
+        `This run left nothing to ${kind === 'backout' ? 'back out' : 'follow up'}.`,
+      );
+    const earlier = run.events.flatMap(({ event }) =>
+      event.type === 'drafted' && event.kind === kind ? [event.changeId] : [],
+    );
+    const open = await tx.change.findFirst({
+      where: { id: { in: earlier }, status: { not: 'cancelled' } },
+      select: { id: true },
+    });
+    if (open) return open.id;
+
+    const { clusterId, number: from } = run.change;
+    const change = nextChange(kind, changeLabel(from), ended, await runInventories(tx, run));
+    const draft = { ...fromChange(change), description: change.description ?? '' };
+    const { id, number } = await tx.change.create({
+      data: {
+        clusterId,
+        title: change.title,
+        authorId: user.id,
+        draft: seal(concealDraft(draft, {})),
+      },
+      select: { id: true, number: true },
+    });
+    await addEditor(tx, id, user);
+    await audit(
+      tx,
+      user,
+      'change.created',
+      { clusterId, changeId: id },
+      { kind, from: changeLabel(from) },
+    );
+    await append(
+      tx,
+      run,
+      { user, source: 'browser' },
+      { ...stamp(), type: 'drafted', kind, changeId: id, number },
+    );
+    return id;
+  });
+}

@@ -1,0 +1,120 @@
+import type { User } from '@/lib/contract/accounts';
+import type { RunAbandon } from '@/lib/contract/runs';
+import { diffInventories, inventoryChecksum } from '@/lib/core/inventory';
+import type { EventOf, Move, RunSource } from '@/lib/core/model/run';
+import { closeGate } from '@/lib/core/run';
+import { measure } from '@/lib/core/run/durations';
+import { completedMoves, movesSoFar, outcomeText } from '@/lib/core/run/moves';
+import { controllerInventory, outcomeInventory, settleMoves } from '@/lib/core/run/outcome';
+import { maskText } from '@/lib/core/secrets';
+import { audit } from '../audit';
+import { passGate, setStatus } from '../changes/store';
+import { clusterBasis } from '../clusters/inventories';
+import { recordRevision } from '../clusters/record-revision';
+import type { Transaction } from '../db/client';
+import { runInventories } from './inventories';
+import { dropLease, refuseLeased, renewLease } from './lease';
+import { append, refuseEnded, stamp, withRun, type LoadedRun } from './store';
+
+type Ending = Omit<EventOf<'closed'>, 'id' | 'at' | 'type'>;
+
+/** Moves the stored inventory and etcd membership to what happened, and frees the cluster. */
+async function settle(tx: Transaction, run: LoadedRun, user: User, moves: Move[]): Promise<Ending> {
+  const { plan, progress, change } = run;
+  const inventories = await runInventories(tx, run);
+  const held = controllerInventory(progress, inventories);
+  const inventory =
+    progress.current === null && moves.every(({ happened }) => happened)
+      ? held
+      : outcomeInventory(progress, moves, inventories);
+  const leaving = moves
+    .filter(({ move, happened }) => move === 'leave' && happened)
+    .map(({ host }) => host);
+
+  const stored = (await clusterBasis(tx, change.cluster)).checksum;
+  const isSame = stored === inventoryChecksum(inventory.source);
+  const inventoryKept = stored !== plan.inventory.checksum && !isSame;
+  // A rebuilt host leaves the files as they were, and is a new member all the same.
+  const stores = !inventoryKept && (!isSame || leaving.length > 0);
+  const inventoryRevision = stores
+    ? await recordRevision(tx, user, change.cluster, inventory, { id: change.id, leaving })
+    : null;
+
+  const measured = measure(
+    progress,
+    run.events.map(({ event }) => event),
+  );
+  await tx.stepDuration.createMany({
+    data: measured.map((one) => ({ ...one, runId: run.row.id })),
+  });
+  await dropLease(tx, run);
+  await tx.run.update({ where: { id: run.row.id }, data: { endedAt: new Date() } });
+  return {
+    moves,
+    inventoryRevision,
+    inventoryKept,
+    controllerEdit: diffInventories(held.source, inventory.source),
+  };
+}
+
+function auditDetail(
+  { change, plan, progress }: LoadedRun,
+  { moves, inventoryRevision }: Ending,
+): Record<string, string | number> {
+  return {
+    revision: change.revision,
+    digest: plan.digest,
+    outcome: outcomeText(moves, progress.deferred),
+    ...(inventoryRevision !== null && { inventoryRevision }),
+  };
+}
+
+/** The caller has passed the close gate. */
+export async function close(
+  tx: Transaction,
+  run: LoadedRun,
+  user: User,
+  source: RunSource,
+): Promise<void> {
+  const ending = await settle(tx, run, user, completedMoves(run.plan, run.progress));
+  await append(tx, run, { user, source }, { ...stamp(), type: 'closed', ...ending });
+  await setStatus(tx, run.change.id, 'done');
+  await audit(tx, user, 'run.closed', run.subject, auditDetail(run, ending));
+  await audit(tx, user, 'change.done', run.subject, auditDetail(run, ending));
+}
+
+export function closeRun(
+  user: User,
+  changeId: string,
+  { holder }: { holder?: string },
+): Promise<void> {
+  return withRun(changeId, async (tx, run) => {
+    // The reply to the first request may have been lost.
+    if (run.progress.status === 'closed') return;
+    refuseEnded(run);
+    if (holder === undefined) refuseLeased(run);
+    else await renewLease(tx, run, user, holder);
+    passGate('The change stays open.', closeGate(run.progress));
+    await close(tx, run, user, holder === undefined ? 'browser' : 'runner');
+  });
+}
+
+export function abandonRun(user: User, changeId: string, request: RunAbandon): Promise<void> {
+  return withRun(changeId, async (tx, run) => {
+    refuseEnded(run);
+    refuseLeased(run);
+    const { moves, unmet } = settleMoves(movesSoFar(run.plan, run.progress), request.moves);
+    passGate('The run was not abandoned.', unmet);
+
+    const reason = maskText(request.reason);
+    const ending = await settle(tx, run, user, moves);
+    await append(
+      tx,
+      run,
+      { user, source: 'browser' },
+      { ...stamp(), type: 'abandoned', reason, ...ending },
+    );
+    await setStatus(tx, changeId, 'abandoned');
+    await audit(tx, user, 'run.abandoned', run.subject, { ...auditDetail(run, ending), reason });
+  });
+}

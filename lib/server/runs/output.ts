@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import type { RunLog } from '@/lib/contract/runs';
+import { cleanText } from '@/lib/core/evidence/read/clean-text';
+import { maskText } from '@/lib/core/secrets';
+import { loadChange } from '../changes/store';
+import { db, type Transaction } from '../db/client';
+import { unseal } from '../encryption';
+import { found, revisionNumber } from '../errors';
+
+const KEPT_AT_EACH_END = 250_000;
+const CHUNKS_A_PAGE = 100;
+const KEY_OPENER = '-----BEGIN PRIVATE KEY-----\n';
+/** Ends a stored chunk that stops inside a private key, so that the next one is masked too. */
+const KEY_GOES_ON = '\u0001';
+
+/** Masked first: a cut could part a secret from its name. */
+export function storableOutput(text: string): string {
+  const masked = maskText(cleanText(text));
+  if (masked.length <= 2 * KEPT_AT_EACH_END) return masked;
+  const cut = masked.length - 2 * KEPT_AT_EACH_END;
+  return `${masked.slice(0, KEPT_AT_EACH_END)}\n[${cut} characters left out]\n${masked.slice(-KEPT_AT_EACH_END)}`;
+}
+
+const readOutput = (sealed: Uint8Array | null): string =>
+  sealed ? unseal(sealed, z.string()) : '';
+
+export async function storableLog(
+  tx: Transaction,
+  runId: string,
+  stepId: string,
+  text: string,
+): Promise<string> {
+  const last = await tx.runEvent.findFirst({
+    where: { runId },
+    orderBy: { sequence: 'desc' },
+    select: { type: true, stepId: true, output: true },
+  });
+  const isInKey =
+    last?.type === 'log' && last.stepId === stepId && readOutput(last.output).endsWith(KEY_GOES_ON);
+  const whole = (isInKey ? KEY_OPENER : '') + text;
+  const opened = [...whole.matchAll(/-----BEGIN [A-Z ]*PRIVATE KEY/g)].at(-1)?.index;
+  const staysInKey = opened !== undefined && !whole.includes('-----END', opened);
+  const masked = storableOutput(whole);
+  return (
+    (isInKey ? masked.slice(masked.indexOf('\n') + 1) : masked) + (staysInKey ? KEY_GOES_ON : '')
+  );
+}
+
+/** A page of the chunks after `after`: the first, or with `tail` the last. */
+export async function getLog(
+  changeId: string,
+  query: { after: number; step?: string; tail: boolean },
+): Promise<RunLog> {
+  await loadChange(changeId);
+  const rows = await db().runEvent.findMany({
+    where: { run: { changeId }, type: 'log', stepId: query.step, sequence: { gt: query.after } },
+    orderBy: { sequence: query.tail ? 'desc' : 'asc' },
+    take: CHUNKS_A_PAGE,
+    select: { sequence: true, stepId: true, output: true },
+  });
+  const chunks = rows.map(({ sequence, stepId, output }) => ({
+    sequence,
+    step: stepId ?? '',
+    text: readOutput(output).replace(KEY_GOES_ON, ''),
+  }));
+  return { chunks: query.tail ? chunks.reverse() : chunks };
+}
+
+export async function getOutput(changeId: string, sequence: string): Promise<{ text: string }> {
+  const row = await db().runEvent.findFirst({
+    where: { run: { changeId }, sequence: revisionNumber(sequence), type: 'step-finished' },
+    select: { output: true },
+  });
+  return { text: readOutput(found(row, 'output').output) };
+}
+
+export async function allOutputs(runId: string): Promise<Map<number, string>> {
+  const rows = await db().runEvent.findMany({
+    where: { runId, type: 'step-finished' },
+    select: { sequence: true, output: true },
+  });
+  return new Map(rows.map(({ sequence, output }) => [sequence, readOutput(output)]));
+}

@@ -1,0 +1,49 @@
+import type { User } from '@/lib/contract/accounts';
+import type { RunStart } from '@/lib/contract/runs';
+import { audit } from '../audit';
+import { withChange, type ChangeRow } from '../changes/store';
+import type { Transaction } from '../db/client';
+import { loadPolicy } from '../review/policy';
+import { passStartGate } from '../review/start';
+import { append, loadRun, stamp, type LoadedRun } from './store';
+
+/** The caller has made the change `running`. `offlineAt` is when a journal says that it began. */
+export async function openRun(
+  tx: Transaction,
+  change: ChangeRow,
+  user: User,
+  offlineAt?: string,
+): Promise<LoadedRun> {
+  const { id: changeId, clusterId, revision } = change;
+  const { id: planRevisionId, digest } = await tx.planRevision.findUniqueOrThrow({
+    where: { changeId_number: { changeId, number: revision } },
+    select: { id: true, digest: true },
+  });
+  await tx.run.create({ data: { clusterId, changeId, planRevisionId, startedById: user.id } });
+  const run = await loadRun(tx, change);
+  const glass = await tx.breakGlass.findFirst({ where: { changeId }, select: { reason: true } });
+  const offline = offlineAt !== undefined;
+  const source = offline ? 'journal' : user.token ? 'runner' : 'browser';
+  await append(
+    tx,
+    run,
+    { user, source },
+    {
+      ...stamp(),
+      ...(offline && { at: offlineAt }),
+      type: 'started',
+      offline,
+      secondPerson: (await loadPolicy(tx, clusterId)).secondPersonAtPointOfNoReturn,
+      breakGlassReason: glass?.reason,
+    },
+  );
+  await audit(tx, user, 'run.started', run.subject, { revision, digest, source });
+  return run;
+}
+
+export function startRun(user: User, changeId: string, request: RunStart): Promise<void> {
+  return withChange(changeId, async (tx, change) => {
+    await passStartGate(tx, change, user, request);
+    await openRun(tx, change, user);
+  });
+}

@@ -1,0 +1,118 @@
+import type { User } from '@/lib/contract/accounts';
+import type { RunPage, RunView } from '@/lib/contract/runs';
+import { quorumTimelineSvg } from '@/lib/core/render';
+import {
+  closeGate,
+  currentStep,
+  deferrableHosts,
+  isSettled,
+  retryOffer,
+  takesConfirmation,
+} from '@/lib/core/run';
+import { deviations } from '@/lib/core/run/deviations';
+import { needsSecondPerson, operatorOf, unprovenChecks } from '@/lib/core/run/gates';
+import { editCommand, minutesLeft, stepWarnings, timelinePosition } from '@/lib/core/run/guidance';
+import { movesSoFar, outcomeText } from '@/lib/core/run/moves';
+import { draftKinds } from '@/lib/core/run/next-change';
+import { windowFit } from '@/lib/core/workflow';
+import { loadChange, type ChangeRow } from '../changes/store';
+import { db } from '../db/client';
+import { canRun } from '../permissions';
+import { startObstacles } from '../review/start';
+import { endedRun } from './drafts';
+import { leaseOf } from './lease';
+import { findRun, type LoadedRun } from './store';
+
+function nextOf(run: LoadedRun, now: string): RunView['next'] {
+  const { plan, progress } = run;
+  // With no step left, what is owed is a post-check that was overridden.
+  const target = currentStep(progress) ?? unprovenChecks(progress)[0];
+  if (!target || run.row.endedAt) return null;
+  const { step } = target;
+  return {
+    index: progress.steps.indexOf(target),
+    command: 'command' in step ? step.command : editCommand(plan, step),
+    takesConfirmation: takesConfirmation(target),
+    isPointOfNoReturn: step.id === plan.pointOfNoReturn,
+    needsSecondPerson: needsSecondPerson(run, step.id),
+    warnings: stepWarnings(plan, progress, now),
+  };
+}
+
+function timeOf({ plan, progress }: LoadedRun): RunView['time'] {
+  const noReturn = progress.steps.find(({ step }) => step.id === plan.pointOfNoReturn);
+  const isPast = noReturn !== undefined && (noReturn.attempts > 0 || isSettled(noReturn));
+  return {
+    minutesLeft: minutesLeft(progress),
+    windowEnd: plan.window?.end ?? null,
+    backOutBy: isPast ? null : (windowFit(plan).window?.latestBackoutStart ?? null),
+    pastNoReturn: isPast,
+  };
+}
+
+function quorumOf({ plan, progress }: LoadedRun): RunView['quorum'] {
+  const { index, during } = timelinePosition(plan, progress);
+  const now = plan.timeline[index];
+  if (!now) return null;
+  return {
+    now,
+    during,
+    svg: plan.timeline.length > 1 ? quorumTimelineSvg(plan, { at: index }) : null,
+  };
+}
+
+function viewOf(run: LoadedRun, now: string): RunView {
+  const { plan, progress, events } = run;
+  const ended = endedRun(run);
+  const moves = movesSoFar(plan, progress);
+  return {
+    sequence: run.sequence,
+    startedAt: new Date(events[0]!.event.at).toISOString(),
+    progress,
+    events,
+    lease: leaseOf(run),
+    operator: operatorOf(run)!,
+    next: nextOf(run, now),
+    retry: ended ? null : (retryOffer(plan, progress) ?? null),
+    deferrable: ended ? [] : deferrableHosts(plan, progress),
+    moves: moves.map((one, index) => ({ ...one, ...ended?.moves[index] })),
+    outcome: outcomeText(ended?.moves ?? moves, progress.deferred),
+    time: timeOf(run),
+    quorum: quorumOf(run),
+    deviations: deviations(plan, events),
+    closeObstacles: ended ? [] : closeGate(progress),
+    drafts: ended ? draftKinds(ended) : [],
+  };
+}
+
+async function gatesOf(
+  user: User,
+  change: ChangeRow,
+  digest: string,
+): Promise<Pick<RunPage, 'obstacles' | 'breakGlassObstacles'>> {
+  const obstacles = await startObstacles(db(), change, user, { digest });
+  if (obstacles.length === 0) return { obstacles, breakGlassObstacles: [] };
+  const breaking = { digest, breakGlassReason: 'asking' };
+  return { obstacles, breakGlassObstacles: await startObstacles(db(), change, user, breaking) };
+}
+
+export async function getRunPage(user: User, changeId: string): Promise<RunPage> {
+  const change = await loadChange(changeId);
+  const run = await findRun(db(), change);
+  const revision = await db().planRevision.findUnique({
+    where: { changeId_number: { changeId, number: change.revision } },
+    select: { digest: true },
+  });
+  const now = new Date().toISOString();
+  const digest = revision?.digest ?? null;
+  return {
+    now,
+    digest,
+    revision: change.revision,
+    mayRun: canRun(user, change.clusterId),
+    ...(run
+      ? { obstacles: [], breakGlassObstacles: [] }
+      : await gatesOf(user, change, digest ?? '')),
+    run: run && viewOf(run, now),
+  };
+}
