@@ -84,7 +84,7 @@ export function withRun<T>(
 }
 
 export function refusal(code: string, cause: string): Refusal {
-  return new Refusal('conflict', cause, [{ code, cause }]);
+  return new Refusal('conflict', 'The run was not changed.', [{ code, cause }]);
 }
 
 export function refuseEnded({ progress: { status } }: LoadedRun): void {

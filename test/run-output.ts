@@ -1,0 +1,94 @@
+// What each kind of step prints.
+import { randomUUID } from 'node:crypto';
+import { expandHostRange } from '../lib/core/inventory/host-range';
+
+export const report = (type, fields = {}) => ({
+  id: randomUUID(),
+  at: new Date().toISOString(),
+  type,
+  ...fields,
+});
+
+export const touched = (step) =>
+  step.effects.touches.names.flatMap((name) => expandHostRange(name));
+
+/** `rows` changes the counts of some hosts. */
+export function recap(hosts, rows = {}) {
+  const line = (host) => {
+    const { ok = 412, failed = 0, unreachable = 0 } = rows[host] ?? {};
+    return `${host.padEnd(26)} : ok=${ok}  changed=31   unreachable=${unreachable}    failed=${failed}    skipped=640  rescued=0    ignored=0`;
+  };
+  return `PLAY RECAP ${'*'.repeat(60)}\n${hosts.map(line).join('\n')}\n`;
+}
+
+export function nodeList(ready, notReady = []) {
+  const row = (status) => (name) => `${name.padEnd(10)}${status.padEnd(11)}<none>   4d    v1.34.3`;
+  const rows = [...ready.map(row('Ready')), ...notReady.map(row('NotReady'))];
+  return `NAME      STATUS     ROLES    AGE   VERSION\n${rows.join('\n')}\nend of output\n`;
+}
+
+function table(head, rows) {
+  const rule = `+${head.map(() => '-'.repeat(28)).join('+')}+`;
+  const line = (cells) => `|${cells.map((cell) => ` ${cell.padStart(26)} `).join('|')}|`;
+  return [rule, line(head), rule, ...rows.map(line), rule, ''].join('\n');
+}
+
+export function memberList(members) {
+  const head = ['ID', 'STATUS', 'NAME', 'PEER ADDRS', 'CLIENT ADDRS', 'IS LEARNER'];
+  const row = ({ host, address }) => [
+    `8e9e05c521646${address.split('.')[3].padStart(3, '0')}`,
+    ...['started', `etcd-${host}`, `https://${address}:2380`, `https://${address}:2379`, 'false'],
+  ];
+  return table(head, members.map(row));
+}
+
+export function healthTable(members) {
+  const row = ({ address }) => [`https://${address}:2379`, 'true', '9.1ms', ''];
+  return table(['ENDPOINT', 'HEALTH', 'TOOK', 'ERROR'], members.map(row));
+}
+
+export function passingOutput(step) {
+  if (step.kind === 'playbook') return recap(touched(step));
+  const { expectation } = step;
+  switch (expectation?.type) {
+    case 'etcd-members':
+      return memberList(expectation.members);
+    case 'etcd-health':
+      return healthTable(expectation.members);
+    case 'nodes':
+      return nodeList(expectation.ready.length > 0 ? expectation.ready : ['another']);
+    case 'text':
+      return `${expectation.includes.join('\n')}\nend of output\n`;
+    case 'last-line':
+      return `${expectation.line}\n`;
+    case 'empty':
+      return 'end of output\n';
+    case 'ansible-version':
+      return `ansible [core ${expectation.from}]\n`;
+    default:
+      return 'ok\n';
+  }
+}
+
+/** What a person reports for a step that went well. */
+export function passingReports(step) {
+  const finished = report('step-finished', { step: step.id, output: passingOutput(step) });
+  const confirmed = report('step-confirmed', { step: step.id });
+  if (step.kind === 'manual' || step.kind === 'inventory') return [confirmed];
+  const isRead = step.kind === 'command' || step.expectation?.type === 'read-by-person';
+  return isRead ? [finished, confirmed] : [finished];
+}
+
+/** Through the API, passes every step before the one with this id, or all. Returns the run. */
+export async function passUntil(operator, change, id?, second = operator) {
+  for (;;) {
+    const { run } = await operator.ok('GET', `${change}/run`);
+    const now = run.progress.steps[run.progress.current];
+    if (!now || now.step.id === id) return run;
+    const send = (client, events) => client.ok('POST', `${change}/run/events`, { events });
+    if (now.awaitsGo) await send(second, [report('go', { step: now.step.id })]);
+    const { events } = await send(operator, passingReports(now.step));
+    const verdict = events.at(-1).event.verdict;
+    if (['failed', 'unclear'].includes(verdict?.state)) throw new Error(verdict.result.summary);
+  }
+}
