@@ -2,7 +2,7 @@ import type { Verdict } from '@/lib/core/model/finding';
 import { describeProblem, type Problem } from '@/lib/core/model/problem';
 import { printable } from './inventory-text';
 
-export const EXIT = { ok: 0, blocked: 1, unusableInput: 2, ownFault: 70 } as const;
+export const EXIT = { ok: 0, blocked: 1, stopped: 1, unusableInput: 2, ownFault: 70 } as const;
 
 export function exitCodeOf(verdict: Verdict): number {
   return verdict === 'blocked' ? EXIT.blocked : EXIT.ok;

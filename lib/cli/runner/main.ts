@@ -1,0 +1,9 @@
+// The runner that travels in a bundle: one file that needs only Node.
+import { registerBundleVerify } from '../bundle/verify';
+import { registerRun } from '../commands/run';
+import { newProgram, runCommandLine } from '../program';
+
+const program = newProgram('Check and run a Quorate bundle.');
+registerRun(program);
+registerBundleVerify(program.command('bundle').description('check a bundle'));
+await runCommandLine(program, process.argv.slice(2));

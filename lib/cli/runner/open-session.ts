@@ -1,0 +1,61 @@
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { runNameOf } from '@/lib/core/bundle/run-name';
+import { InputError } from '@/lib/core/model/problem';
+import type { CheckedBundle } from '../bundle/load';
+import { onDisk } from '../read-files';
+import type { RemoteChange } from '../remote/remote-change';
+import { RunLink } from '../remote/run-link';
+import { connectionOf } from './connection';
+import { Interruption } from './interruption';
+import { InventoryFolder } from './inventory-folder';
+import { InventorySteps } from './inventory-steps';
+import { JournalFile } from './journal-file';
+import { Ledger } from './ledger';
+import { InventoryLock } from './lock';
+import { Masking } from './masking';
+import type { RunOptions } from './options';
+import type { Session } from './session';
+import { Stop } from '../stop';
+import { Terminal } from './terminal';
+
+function checkoutOf(path: string): string {
+  if (onDisk(path, () => statSync(path)).isDirectory()) return resolve(path);
+  throw new InputError({ file: path, cause: '--kubespray-dir takes a folder' });
+}
+
+function takeLock(folder: InventoryFolder, lock: InventoryLock): void {
+  try {
+    folder.prepare();
+    lock.take();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new Stop(`The journal and the backups go in ${folder.home}, which gives ${code}.`);
+  }
+}
+
+/** The journal is read under the lock. A dry run takes none, as it writes nothing. */
+export function openSession(
+  bundle: CheckedBundle,
+  options: RunOptions,
+  remote: RemoteChange | undefined,
+): Session {
+  const { plan, edits, manifest } = bundle;
+  const checkout = checkoutOf(options.kubesprayDir);
+  const connection = connectionOf(options);
+  const runName = runNameOf(plan.digest, remote?.id ?? manifest.approval?.changeId);
+  const folder = new InventoryFolder(options.inventory, edits, runName);
+  const masking = new Masking(JSON.stringify(plan));
+  masking.learnFrom(folder.read(edits.start.hostsFile));
+
+  const lock = new InventoryLock(join(folder.home, 'locks'));
+  if (!options.dryRun) takeLock(folder, lock);
+  const inventory = new InventorySteps(folder, edits);
+  const ledger = new Ledger(plan, new JournalFile(folder.runFolder, plan.digest), inventory);
+  const link = remote && new RunLink(remote, ledger, options);
+  const interruption = new Interruption();
+  const terminal = new Terminal(interruption);
+  const given = { options, bundle, plan, checkout, connection };
+  return { ...given, inventory, ledger, lock, masking, terminal, interruption, link };
+}

@@ -1,0 +1,29 @@
+import type { Bundle } from '@/lib/core/bundle/open';
+import type { Plan } from '@/lib/core/model/plan';
+import type { RunLink } from '../remote/run-link';
+import type { Connection } from './connection';
+import type { Interruption } from './interruption';
+import type { InventorySteps } from './inventory-steps';
+import type { Ledger } from './ledger';
+import type { InventoryLock } from './lock';
+import type { Masking } from './masking';
+import type { RunOptions } from './options';
+import type { Terminal } from './terminal';
+
+/** All that one `quorate run` works with. */
+export interface Session {
+  options: RunOptions;
+  bundle: Bundle;
+  plan: Plan;
+  /** The Kubespray checkout, in which everything runs. */
+  checkout: string;
+  connection: Connection;
+  inventory: InventorySteps;
+  ledger: Ledger;
+  lock: InventoryLock;
+  masking: Masking;
+  terminal: Terminal;
+  interruption: Interruption;
+  /** Absent when a bundle is run offline. */
+  link: RunLink | undefined;
+}

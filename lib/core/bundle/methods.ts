@@ -1,0 +1,89 @@
+import { readPlaybookCommand } from '../commands/ansible';
+import type { Plan, Step } from '../model/plan';
+import { quote } from '../render/shell';
+import { MASK } from '../secrets';
+import { stepsSharingAShell } from './shell-state';
+
+/** Stands for the hosts file: as a word of `argv`, and as shell text in a controller's script. */
+export const INVENTORY = '"$QUORATE_INVENTORY"';
+
+/** How a step is carried out. The runner and `run.sh` both follow it. */
+export type Method =
+  | { by: 'edit' }
+  /** With `confirms`, the playbook would prompt; the runner asks instead, and `argv` says so. */
+  | { by: 'playbook'; argv: string[]; confirms: boolean }
+  | { by: 'controller'; script: string }
+  | { by: 'hosts'; hosts: string[]; script: string }
+  /** `reason` says why a step with a command is left to a person. */
+  | { by: 'person'; reason?: string };
+
+const PROMPTING = /(?:^|[\s/.])(?:remove[-_]node|reset)(?:\.yml)?(?:\s|$)/;
+const CONFIRMED = /\b(?:skip|reset)_confirmation\b/;
+const INTERACTIVE =
+  /(?:^|[\s;&|/'"])(?:vim?|nano|emacs|less|watch|sudoedit|\$EDITOR)\s|\bkubectl\b.*\s(?:edit|-it|-w|--watch)(?:\s|$)/m;
+const PLACEHOLDER = /<[A-Za-z][\w -]*>/;
+const INVENTORY_OPTION = /\s(?:-[bv]*i\s*|--inv[a-z-]*[=\s]\s*)(\S+)/g;
+
+const person = (reason: string): Method => ({ by: 'person', reason });
+const prompts = (command: string): boolean =>
+  command.includes('ansible-playbook') && PROMPTING.test(command) && !CONFIRMED.test(command);
+
+function withInventory(argv: readonly string[]): string[] {
+  const words = argv.flatMap((word, index) => {
+    if (/^(?:-[bv]*i|--inventory(?:-file)?)$/.test(argv[index - 1] ?? '')) return INVENTORY;
+    return /^(?:-i.|--inventory(?:-file)?=)/.test(word) ? ['-i', INVENTORY] : word;
+  });
+  return words.includes(INVENTORY) ? words : words.toSpliced(1, 0, '-i', INVENTORY);
+}
+
+function playbookMethod(step: Extract<Step, { kind: 'playbook' }>): Method {
+  if (step.where.on !== 'controller') return person('It runs a playbook from another machine.');
+  const argv = withInventory(step.argv);
+  const call = readPlaybookCommand(argv.slice(1)).find((action) => action.type === 'playbook');
+  if (!call) return person('Its options to ansible-playbook are not understood.');
+  if (call.invocation.inventories.length !== 1) return person('It names another inventory.');
+  const confirms = prompts(step.command);
+  const confirmed = confirms ? argv.toSpliced(1, 0, '-e', '{"skip_confirmation":true}') : argv;
+  return { by: 'playbook', argv: confirmed, confirms };
+}
+
+function controllerMethod(plan: Plan, step: Step, command: string): Method {
+  const path = quote(plan.inventory.path).replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+  const planned = new RegExp(`(?<=(?:^sha256sum|\\s-i|\\s--inventory)[ =])${path}(?=\\s|$)`, 'g');
+  const script = command.replace(planned, () => INVENTORY);
+  if (step.origin === 'author' && /\bansible(?:-playbook)?\s/.test(script)) {
+    const named = [...script.matchAll(INVENTORY_OPTION)].map(([, value]) => value);
+    if (named.some((value) => value !== INVENTORY)) return person('It may name another inventory.');
+    if (prompts(script)) return person('Its playbook asks for confirmation.');
+  }
+  return { by: 'controller', script };
+}
+
+/** Why the author's text cannot be run as it stands, if it cannot. */
+function obstacle(plan: Plan, step: Extract<Step, { command: string }>): string | undefined {
+  const { command, where } = step;
+  if (command.includes(MASK)) return 'A secret in it is masked.';
+  if (PLACEHOLDER.test(command)) return 'It holds a placeholder.';
+  if (INTERACTIVE.test(command)) return 'It needs a terminal.';
+  const hosts = Object.values(plan.topology).flatMap((roles) => Object.values(roles).flat());
+  const stranger = where.on === 'hosts' && where.hosts.find((host) => !hosts.includes(host));
+  return stranger ? `${stranger} is not one of the cluster’s hosts.` : undefined;
+}
+
+export function methodOf(plan: Plan, step: Step): Method {
+  if (step.kind === 'inventory') return { by: 'edit' };
+  if (step.kind === 'manual' || step.where.on === 'person') return { by: 'person' };
+  if (stepsSharingAShell(plan.steps).has(step.id))
+    return person('It shares a shell’s state with other steps.');
+  const reason = step.origin === 'author' ? obstacle(plan, step) : undefined;
+  if (reason) return person(reason);
+  if (step.kind === 'playbook') return playbookMethod(step);
+  if (step.where.on === 'controller') return controllerMethod(plan, step, step.command);
+  return { by: 'hosts', hosts: step.where.hosts, script: step.command };
+}
+
+/** A Node, a member or an API server needs a while after a change. A membership does not. */
+export function maySettle(step: Step): boolean {
+  if (step.kind !== 'check' || step.phase === 'pre-check') return false;
+  return ['nodes', 'etcd-health', 'text'].includes(step.expectation.type);
+}
