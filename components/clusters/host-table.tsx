@@ -1,185 +1,125 @@
 'use client';
 
-import { ArrowDown, ArrowUp, SearchX } from 'lucide-react';
-import Link from 'next/link';
+import { ChevronLeft, ChevronRight, SearchX } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
 import { useMemo, useState, type ReactNode } from 'react';
 import { count } from '@/lib/client/format';
-import type { HostRow, Report } from '@/lib/contract/clusters';
-import { ROLES, ROLE_LABEL, type Role } from '@/lib/core/model/roles';
-import { NewChangeButton } from '../changes/new-change';
-import { newOperation } from '../editor/new-operation';
-import { ROLE_TITLE } from '../plan/topology';
-import { Checkbox, SelectField, TextField } from '../ui/field';
+import type { Topology } from '@/lib/core/model/plan';
+import { Age } from '../evidence/age';
+import { Button, IconButton } from '../ui/button';
+import { Checkbox } from '../ui/field';
 import { Card, Empty } from '../ui/layout';
-import { usePager } from '../ui/pager';
 import { Table, type Column } from '../ui/table';
-import { Mono } from '../ui/text';
+import { SelectionActions } from './host-actions';
+import { hostColumns } from './host-columns';
+import { HostFilters } from './host-filters';
+import type { HostLine } from './host-rows';
+import { matchingHosts, readView, writeView, type HostView } from './host-view';
 
 const PAGE_SIZE = 50;
-const natural = new Intl.Collator('en', { numeric: true });
 
-interface View {
-  search: string;
-  role: Role | '';
-  sort?: { by: 'name' | 'address'; order: 'ascending' | 'descending' };
+function useHostView(): [HostView, (change: Partial<HostView>) => void] {
+  const query = useSearchParams();
+  const [view, setView] = useState(() => readView(query));
+  function change(changed: Partial<HostView>): void {
+    const next = { ...view, page: 'selected' in changed ? view.page : 1, ...changed };
+    setView(next);
+    const search = writeView(next);
+    history.replaceState(null, '', search ? `?${search}` : location.pathname);
+  }
+  return [view, change];
 }
 
-/** With a role chosen and no sorting, the rows are in that group's own order. */
-function select(
-  hosts: HostRow[],
-  topology: Report['topology'],
-  { search, role, sort }: View,
-): HostRow[] {
-  const byName = new Map(hosts.map((host) => [host.name, host]));
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const rows = (role ? topology[role].flatMap((name) => byName.get(name) ?? []) : hosts).filter(
-    (host) => {
-      const text = [host.name, host.address, host.sshHost, ...host.groups].join(' ').toLowerCase();
-      return words.every((word) => text.includes(word));
-    },
-  );
-  if (!sort) return rows;
-  rows.sort((a, b) => natural.compare(a[sort.by] ?? '', b[sort.by] ?? ''));
-  return sort.order === 'ascending' ? rows : rows.reverse();
-}
-
-interface HostTableProps extends Pick<Report, 'hosts' | 'topology'> {
+interface HostTableProps {
   clusterId: string;
+  hosts: HostLine[];
+  topology: Topology;
+  /** Undefined until Nodes have been seen. */
+  nodes: { at: string; stale: boolean } | undefined;
   /** The reader may start a change from a selection. */
   selectable: boolean;
 }
 
-export function HostTable({ clusterId, hosts, topology, selectable }: HostTableProps): ReactNode {
-  const [view, setView] = useState<View>({ search: '', role: '' });
-  const [selected, setSelected] = useState<string[]>([]);
-  const rows = useMemo(() => select(hosts, topology, view), [hosts, topology, view]);
-  const { shown, pager } = usePager(rows, PAGE_SIZE);
+export function HostTable({ clusterId, hosts, topology, nodes, selectable }: HostTableProps): ReactNode {
+  const [view, change] = useHostView();
+  const { q, role, group, state, sort, order } = view;
+  const rows = useMemo(
+    () => matchingHosts(hosts, topology, { q, role, group, state, sort, order }),
+    [hosts, topology, q, role, group, state, sort, order],
+  );
+  const pages = Math.max(1, Math.ceil(rows.length / PAGE_SIZE));
+  const page = Math.min(view.page, pages);
+  const first = (page - 1) * PAGE_SIZE;
+  const shown = rows.slice(first, first + PAGE_SIZE);
 
-  const toggle = (names: string[], on: boolean): void =>
-    setSelected([...selected.filter((name) => !names.includes(name)), ...(on ? names : [])]);
-  const checkbox = (label: string, names: string[]): ReactNode => (
+  const chosen = new Set(view.selected);
+  const selected = hosts.map(({ name }) => name).filter((name) => chosen.has(name));
+  const matching = rows.filter(({ name }) => chosen.has(name)).length;
+  function select(some: HostLine[], on: boolean): void {
+    const names = new Set(some.map(({ name }) => name));
+    change({ selected: [...selected.filter((name) => !names.has(name)), ...(on ? names : [])] });
+  }
+  const checkbox = (label: string, some: HostLine[]): ReactNode => (
     <Checkbox
       label={<span className="sr-only">{label}</span>}
-      checked={names.every((name) => selected.includes(name))}
-      onChecked={(on) => toggle(names, on)}
+      checked={some.every(({ name }) => chosen.has(name))}
+      onChecked={(on) => select(some, on)}
     />
   );
-
-  function sortable(title: string, by: 'name' | 'address'): Omit<Column<HostRow>, 'cell'> {
-    const order = view.sort?.by === by ? view.sort.order : undefined;
-    const next: View['sort'] =
-      order === 'descending' ? undefined : { by, order: order ? 'descending' : 'ascending' };
-    const header = (
-      <button
-        type="button"
-        className="hover:text-ink inline-flex min-h-6 items-center gap-1"
-        onClick={() => setView({ ...view, sort: next })}
-      >
-        {title}
-        {order &&
-          (order === 'ascending' ? (
-            <ArrowUp className="size-3" />
-          ) : (
-            <ArrowDown className="size-3" />
-          ))}
-      </button>
-    );
-    return { title, header, sort: order, className: 'whitespace-nowrap' };
-  }
-
-  const selection: Column<HostRow> = {
+  const selection: Column<HostLine> = {
     title: 'Select',
     className: 'w-8 py-0! leading-none',
-    header: checkbox(
-      'Select this page',
-      shown.map(({ name }) => name),
-    ),
-    cell: ({ name }) => checkbox(`Select ${name}`, [name]),
+    header: checkbox('Select this page', shown),
+    cell: (host) => checkbox(`Select ${host.name}`, [host]),
   };
-  const columns: Column<HostRow>[] = [
-    {
-      ...sortable('Host', 'name'),
-      cell: ({ name }) => (
-        <Link
-          prefetch={false}
-          className="link"
-          href={{ pathname: `/clusters/${clusterId}/variables`, query: { host: name } }}
-        >
-          <Mono>{name}</Mono>
-        </Link>
-      ),
-    },
-    {
-      title: 'Roles',
-      cell: ({ roles }) => roles.map((role) => ROLE_LABEL[role]).join(', ') || 'none',
-    },
-    {
-      ...sortable('Node address', 'address'),
-      cell: ({ address }) =>
-        address ? <Mono>{address}</Mono> : <span className="text-muted">From its facts</span>,
-    },
-    { title: 'SSH address', minor: true, cell: ({ sshHost }) => <Mono>{sshHost}</Mono> },
-    { title: 'Groups', minor: true, cell: ({ groups }) => <Mono>{groups.join(', ')}</Mono> },
-  ];
+  const columns = hostColumns({ clusterId, view, change, nodes });
 
   return (
     <Card flush>
       <div className="flex flex-wrap items-center gap-2 border-b px-4 py-3">
-        <TextField
-          label="Search hosts"
-          hideLabel
-          type="search"
-          className="w-full sm:w-72"
-          placeholder="Name, address or group"
-          value={view.search}
-          onValue={(search) => setView({ ...view, search })}
-        />
-        <SelectField
-          label="Role"
-          hideLabel
-          value={view.role}
-          onValue={(role) => setView({ ...view, role: role as Role })}
-        >
-          <option value="">All roles</option>
-          {ROLES.map((role) => (
-            <option key={role} value={role}>
-              {ROLE_TITLE[role]}
-            </option>
-          ))}
-        </SelectField>
+        <HostFilters hosts={hosts} view={view} change={change} />
         <span role="status" className="text-muted mr-auto">
           {count(rows.length, 'host')}
         </span>
-        {selected.length > 0 &&
-          (['remove', 'replace'] as const).map((type) => {
-            const verb = type === 'remove' ? 'Remove' : 'Replace';
-            const title = `${verb} ${selected.length <= 3 ? selected.join(', ') : count(selected.length, 'host')}`;
-            return (
-              <NewChangeButton
-                key={type}
-                clusterId={clusterId}
-                label={`${verb} ${count(selected.length, 'host')}…`}
-                draft={() => ({
-                  title,
-                  operations: selected.map((host) => newOperation(type, host)),
-                })}
-              />
-            );
-          })}
+        {nodes && (
+          <span className="text-muted text-[13px]">
+            Nodes seen <Age {...nodes} />
+          </span>
+        )}
       </div>
       {rows.length === 0 ? (
         <Empty icon={SearchX} title="No host matches">
-          Try a shorter search, or another role.
+          {state && !nodes ? 'Nodes have not been seen yet. Add evidence to filter by state.' : 'Try a shorter search, or fewer filters.'}
         </Empty>
       ) : (
-        <Table
-          label="Hosts"
-          rows={shown}
-          keyOf={({ name }) => name}
-          columns={selectable ? [selection, ...columns] : columns}
-        />
+        <Table label="Hosts" rows={shown} keyOf={({ name }) => name} columns={selectable ? [selection, ...columns] : columns} />
       )}
-      {pager}
+      {pages > 1 && (
+        <div className="text-muted flex items-center justify-end gap-1 border-t px-4 py-1.5">
+          <span role="status" className="mr-2 tabular-nums">
+            {first + 1}–{first + shown.length} of {rows.length.toLocaleString('en')}
+          </span>
+          <IconButton icon={ChevronLeft} label="Previous page" disabled={page === 1} onClick={() => change({ page: page - 1 })} />
+          <IconButton icon={ChevronRight} label="Next page" disabled={page === pages} onClick={() => change({ page: page + 1 })} />
+        </div>
+      )}
+      {selectable && selected.length > 0 && (
+        <div role="group" aria-label="Selection" className="bg-accent-soft sticky bottom-0 flex flex-wrap items-center gap-2 rounded-b-lg border-t px-4 py-2">
+          <span className="font-medium">
+            {selected.length.toLocaleString('en')} selected
+            {matching < selected.length && `, ${selected.length - matching} of them hidden by the filters`}
+          </span>
+          {matching < rows.length && (
+            <Button variant="quiet" onClick={() => select(rows, true)}>
+              Select all {rows.length.toLocaleString('en')}
+            </Button>
+          )}
+          <Button variant="quiet" className="mr-auto" onClick={() => change({ selected: [] })}>
+            Clear
+          </Button>
+          <SelectionActions clusterId={clusterId} hosts={selected} />
+        </div>
+      )}
     </Card>
   );
 }

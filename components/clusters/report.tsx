@@ -4,8 +4,6 @@ import type { Report } from '@/lib/contract/clusters';
 import { FindingList, RulesChecked } from '../plan/findings';
 import { Card } from '../ui/layout';
 import { Notice, ProblemList } from '../ui/notice';
-import { StatusBadge } from '../ui/status';
-import { Table } from '../ui/table';
 import { Mono } from '../ui/text';
 
 export function toleranceSentence({ members, tolerated }: Report['etcd']): string {
@@ -15,41 +13,8 @@ export function toleranceSentence({ members, tolerated }: Report['etcd']): strin
   return `etcd tolerates ${failures} if all ${members.length} members are healthy.`;
 }
 
-export function EtcdCard({ etcd }: Pick<Report, 'etcd'>): ReactNode {
-  const { members, quorum, deployment } = etcd;
-  const known = (value: string | null): ReactNode =>
-    value ? <Mono>{value}</Mono> : <span className="text-muted">Not seen</span>;
-  return (
-    <Card flush>
-      <div className="flex flex-col gap-1 px-4 py-4">
-        <h2 className="text-lg font-semibold tracking-tight">{toleranceSentence(etcd)}</h2>
-        {members.length > 0 && (
-          <p className="text-muted">
-            Writes need {quorum} of {members.length}. Deployment type: {deployment ?? 'unknown'}.{' '}
-            {members.some(({ health }) => health === 'unknown') &&
-              'An inventory cannot tell whether a member is up.'}
-          </p>
-        )}
-      </div>
-      {members.length > 0 && (
-        <div className="border-t">
-          <Table
-            label="etcd members"
-            rows={members}
-            keyOf={(_, index) => index}
-            columns={[
-              { title: 'Host', cell: ({ host }) => known(host) },
-              { title: 'Member name', cell: ({ name }) => known(name) },
-              { title: 'Peer URL', minor: true, cell: ({ peerUrl }) => known(peerUrl) },
-              { title: 'ID', minor: true, cell: ({ id }) => known(id) },
-              { title: 'Health', cell: ({ health }) => <StatusBadge status={health} /> },
-            ]}
-          />
-        </div>
-      )}
-    </Card>
-  );
-}
+/** The cluster page gives drift and the age of evidence places of their own. */
+const SHOWN_ELSEWHERE = ['etcd-membership-drift', 'node-drift', 'node-name', 'evidence-stale'];
 
 export function InventoryFindings({
   report,
@@ -58,9 +23,10 @@ export function InventoryFindings({
   report: Report;
   clusterId?: string;
 }): ReactNode {
-  const { findings, warnings, rules } = report;
+  const { warnings, rules } = report;
+  const findings = report.findings.filter(({ rule }) => !SHOWN_ELSEWHERE.includes(rule));
   return (
-    <Card title="Inventory checks" aside={count(findings.length, 'finding')} flush>
+    <Card title={report.live.evidence.length > 0 ? 'Other checks' : 'Inventory checks'} aside={count(findings.length, 'finding')} flush>
       {warnings.length > 0 && (
         <div className="border-b p-4">
           <Notice tone="warn" title="Warnings">

@@ -1,41 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { changeLabel } from '@/lib/contract/changes';
-import type { ClusterSummary, EtcdStay, InventoryRevision } from '@/lib/contract/clusters';
-import { count } from '@/lib/client/format';
-import { StatusBadge } from '../ui/status';
+import type { EtcdStay, InventoryRevision } from '@/lib/contract/clusters';
 import { Table } from '../ui/table';
 import { Mono } from '../ui/text';
 import { Time } from '../ui/time';
-
-export function ClusterTable({ clusters }: { clusters: ClusterSummary[] }): ReactNode {
-  return (
-    <Table
-      label="Clusters"
-      rows={clusters}
-      keyOf={({ id }) => id}
-      columns={[
-        {
-          title: 'Cluster',
-          cell: ({ id, name }) => (
-            <Link href={`/clusters/${id}`} className="link font-medium wrap-anywhere">
-              {name}
-            </Link>
-          ),
-        },
-        { title: 'Kubespray', minor: true, cell: ({ tag }) => <Mono>{tag}</Mono> },
-        { title: 'Hosts', cell: ({ hostCount }) => hostCount.toLocaleString('en') },
-        { title: 'etcd members', minor: true, cell: ({ etcdMembers }) => etcdMembers },
-        {
-          title: 'Tolerates, if all are healthy',
-          cell: ({ tolerated }) => (tolerated === 0 ? 'No failure' : count(tolerated, 'failure')),
-        },
-        { title: 'Health', cell: () => <StatusBadge status="unknown" /> },
-        { title: 'Open changes', minor: true, cell: ({ openChanges }) => openChanges },
-      ]}
-    />
-  );
-}
 
 export function RevisionOrigin({ change }: Pick<InventoryRevision, 'change'>): ReactNode {
   if (!change) return 'Import';

@@ -11,6 +11,7 @@ import { RevisionHistory } from '../changes/history';
 import { RunbookLinks, revisionUrl } from '../changes/runbook-links';
 import { SentBack } from '../changes/standing';
 import { HostChoices, type HostChoice } from '../clusters/host-choices';
+import { DrainForecastCard } from '../evidence/drain-forecast';
 import { Outline } from '../plan/outline';
 import { QuorumTimeline, WhatChanges } from '../plan/pictures';
 import { Loading, PINNED } from '../ui/layout';
@@ -63,6 +64,7 @@ function LoadedEditor({ change, saved }: { change: ChangeDetail; saved: SavedDra
           )}
           {drawn && <WhatChanges plan={drawn.plan} />}
           {drawn && <QuorumTimeline {...drawn} />}
+          {drawn && <DrainForecastCard plan={drawn.plan} />}
           <StepEditor
             editor={editor}
             clusterId={change.cluster.id}

@@ -82,5 +82,7 @@ export const mendRequestSchema = z.strictObject({
   type: z.enum([...driftSchema.shape.type.options, 'dead-member']),
   subject: z.string(),
   etcd: z.enum(['main', 'events']).default('main'),
+  /** For the draft's window. */
+  timeZone: z.string().max(100).default('UTC'),
 });
 export type MendRequest = z.infer<typeof mendRequestSchema>;

@@ -2,12 +2,15 @@ import { Plus, Server } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ChangeTable } from '@/components/changes/change-table';
-import { ClusterTable } from '@/components/clusters/tables';
+import { FleetTable } from '@/components/clusters/fleet-table';
+import { KeepFresh } from '@/components/evidence/age';
+import { StaleNotice } from '@/components/evidence/freshness';
 import { buttonClass } from '@/components/ui/button';
 import { Card, Empty, PageHeader } from '@/components/ui/layout';
 import { NextPage } from '@/components/ui/table';
 import { listChanges } from '@/lib/server/changes/queries';
 import { listClusters } from '@/lib/server/clusters/fleet';
+import { demoEvidenceFor } from '@/lib/server/demo/evidence';
 import { authorise, orNotFound, pageQuery, type RouteProps } from '@/lib/server/pages';
 import { canCreateClusters, canView } from '@/lib/server/permissions';
 
@@ -37,6 +40,8 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
       </>
     );
   }
+  const demo = clusters.items
+.filter(({ status }) => status.stale).map(({ name }) => demoEvidenceFor(user, name)).find(Boolean);
   const allChanges = (
     <Link href="/changes" className="link">
       All changes
@@ -44,9 +49,11 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
   );
   return (
     <>
+      <KeepFresh />
       <PageHeader title="Clusters" actions={create} />
+      {demo && <StaleNotice title="Some evidence is too old to rely on" demo={demo} />}
       <Card flush>
-        <ClusterTable clusters={clusters.items} />
+        <FleetTable clusters={clusters.items} />
         <NextPage cursor={clusters.nextCursor} />
       </Card>
       <Card title="Newest open changes" aside={allChanges} flush>

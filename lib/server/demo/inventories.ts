@@ -1,10 +1,13 @@
 // Made-up clusters, on addresses reserved for documentation.
+import type { MadeUpMachine } from './output';
 
 export interface DemoCluster {
   name: string;
   tag: string;
   /** The hosts file comes first. */
   files: Record<string, string>;
+  /** How its machines differ from the inventory. Without this, the cluster has no evidence. */
+  faults?: (Partial<MadeUpMachine> & { name: string })[];
 }
 
 const numbered = (count: number, line: (n: number) => string): string =>
@@ -25,6 +28,7 @@ kube_service_addresses: 10.233.0.0/18
 export const PRODUCTION: DemoCluster = {
   name: 'production',
   tag: 'v2.30.0',
+  faults: [],
   files: {
     'inventory.ini': `# Control plane and etcd share three machines, one in each rack.
 [kube_control_plane]
@@ -56,6 +60,7 @@ etcd_deployment_type: host
 export const STAGING: DemoCluster = {
   name: 'staging',
   tag: 'v2.29.1',
+  faults: [],
   files: {
     'hosts.yaml': `all:
   hosts:
@@ -92,3 +97,37 @@ ${numbered(2, (n) => iniHost(`w${n}`, `203.0.113.${20 + n}`))}
     'group_vars/k8s_cluster/k8s-cluster.yml': clusterVariables('1.33.7', 'calico'),
   },
 };
+
+function threeAndWorkers(network: string, first: number, workers: number): DemoCluster['files'] {
+  return {
+    'inventory.ini': `[kube_control_plane]
+${numbered(3, (n) => `${iniHost(`cp${n}`, `${network}.${first + n}`)} etcd_member_name=etcd${n}`)}
+
+[etcd:children]
+kube_control_plane
+
+[kube_node]
+${numbered(workers, (n) => iniHost(`w${n}`, `${network}.${first + 10 + n}`))}
+`,
+    'group_vars/k8s_cluster/k8s-cluster.yml': clusterVariables('1.33.7', 'calico'),
+  };
+}
+
+export const PAYMENTS: DemoCluster = {
+  name: 'payments',
+  tag: 'v2.30.0',
+  files: threeAndWorkers('198.51.100', 110, 5),
+  faults: [{ name: 'cp1', down: true }],
+};
+
+export const ANALYTICS: DemoCluster = {
+  name: 'analytics',
+  tag: 'v2.30.0',
+  files: threeAndWorkers('203.0.113', 110, 6),
+  faults: [
+    { name: 'w4', node: 'w4.example.com' },
+    { name: 'w6', node: null },
+  ],
+};
+
+export const DEMO_CLUSTERS = [PRODUCTION, STAGING, EDGE, PAYMENTS, ANALYTICS];

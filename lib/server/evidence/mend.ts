@@ -22,5 +22,6 @@ export async function draftMend(
   if (!offer || !offer.change) {
     throw new Refusal('conflict', 'The evidence no longer calls for this fix. Reload the page.');
   }
-  return createChange(user, clusterId, fromChange(offer.change));
+  const window = { start: '', end: '', timeZone: asked.timeZone };
+  return createChange(user, clusterId, { ...fromChange(offer.change), window });
 }

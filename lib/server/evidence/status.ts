@@ -18,6 +18,12 @@ function toleratedNow({ members, healthy, listedAt }: EtcdReport): number | null
   return isKnown ? Math.max(0, failuresTolerated(voters.length, healthy)) : null;
 }
 
+/** The time of the oldest output that health and drift rest on, if that is too old. */
+export function staleSince({ live }: ClusterReport): string | undefined {
+  const uses = live.evidence.filter(({ kind, stale }) => stale && RELIED_ON.includes(kind));
+  return oldest(uses.map(({ at }) => at));
+}
+
 type Standing = Omit<StatusRow, 'clusterId' | 'etcdClusterId' | 'eventsClusterId'>;
 
 export function standingOf({ etcd, live }: ClusterReport): Standing {

@@ -13,6 +13,7 @@ type Props = Pick<RouteProps<'id'>, 'params'> & { children: ReactNode };
 const TABS = [
   { path: '', label: 'Overview', allowed: canView },
   { path: '/hosts', label: 'Hosts', allowed: canView },
+  { path: '/evidence', label: 'Evidence', allowed: canView },
   { path: '/variables', label: 'Variables', allowed: canView },
   { path: '/inventory', label: 'Inventory', allowed: canView },
   { path: '/changes', label: 'Changes', allowed: canView },

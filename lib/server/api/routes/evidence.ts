@@ -7,6 +7,7 @@ import {
   memberEventSchema,
   mendRequestSchema,
 } from '@/lib/contract/evidence';
+import { refreshDemoEvidence } from '../../demo/evidence';
 import { forgetEvidence } from '../../evidence/commands';
 import { listMemberEvents } from '../../evidence/members';
 import { draftMend } from '../../evidence/mend';
@@ -67,5 +68,14 @@ export const EVIDENCE_ROUTES = [
     reply: z.object({ id: z.string() }),
     status: 201,
     handle: async ({ user, params, body }) => ({ id: await draftMend(user, params.id, body) }),
+  }),
+  route('POST', '/demo/evidence', {
+    summary: "Make the demo's evidence up anew. Only in the demo.",
+    access: canAddEvidence,
+    reply: okSchema,
+    async handle({ user }) {
+      await refreshDemoEvidence(user);
+      return { ok: true as const };
+    },
   }),
 ];

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { hostLines } from '@/components/clusters/host-rows';
 import { HostTable } from '@/components/clusters/host-table';
 import { getReport } from '@/lib/server/clusters/queries';
 import type { RouteProps } from '@/lib/server/pages';
@@ -7,12 +8,13 @@ import { openCluster } from '../load';
 
 export default async function HostsPage(props: RouteProps<'id'>): Promise<ReactNode> {
   const { user, cluster } = await openCluster(props, canView);
-  const { hosts, topology } = await getReport(cluster.id);
+  const report = await getReport(cluster.id);
   return (
     <HostTable
       clusterId={cluster.id}
-      hosts={hosts}
-      topology={topology}
+      hosts={hostLines(report)}
+      topology={report.topology}
+ nodes={report.live.evidence.find(({ kind }) => kind === 'nodes')}
       selectable={canAuthor(user, cluster.id)}
     />
   );

@@ -20,7 +20,7 @@ export default async function InventoryPage(props: RouteProps<'id'>): Promise<Re
     </Link>
   );
   const membership = (
-    <Card title="etcd membership" flush>
+    <Card title="etcd hosts, by revision" flush>
       <EtcdHistoryTable stays={await etcdHistory(cluster.id)} />
     </Card>
   );

@@ -1,0 +1,78 @@
+// What the host table shows, as its address writes it.
+import { z } from 'zod';
+import type { Topology } from '@/lib/core/model/plan';
+import { ROLES } from '@/lib/core/model/roles';
+import type { HostLine } from './host-rows';
+
+export const STATE_FILTERS = {
+  attention: 'Needs attention',
+  ready: 'Ready',
+  down: 'Not ready',
+  cordoned: 'Cordoned',
+} as const;
+
+const SORT_KEYS = ['name', 'address', 'node', 'version'] as const;
+export type SortKey = (typeof SORT_KEYS)[number];
+
+/** A value that makes no sense is passed over, so that an old link still opens. */
+const viewSchema = z.object({
+  q: z.string().catch(''),
+  role: z.enum([...ROLES, '']).catch(''),
+  group: z.string().catch(''),
+  state: z.enum(['attention', 'ready', 'down', 'cordoned', '']).catch(''),
+  sort: z.enum([...SORT_KEYS, '']).catch(''),
+  order: z.enum(['descending', '']).catch(''),
+  page: z.coerce.number().int().min(1).catch(1),
+  selected: z
+    .string()
+    .transform((text) => text.split(',').filter(Boolean))
+    .catch([]),
+});
+export type HostView = z.infer<typeof viewSchema>;
+
+/** Servers refuse a longer address. A larger selection lives only in the page. */
+const LONGEST_SELECTION = 4_000;
+
+export function readView(query: Iterable<[string, string]>): HostView {
+  return viewSchema.parse(Object.fromEntries(query));
+}
+
+export function writeView({ page, selected, ...texts }: HostView): string {
+  const names = selected.join(',');
+  const fields = {
+    ...texts,
+    page: page > 1 ? String(page) : '',
+    selected: names.length <= LONGEST_SELECTION ? names : '',
+  };
+  return new URLSearchParams(Object.entries(fields).filter(([, value]) => value)).toString();
+}
+
+const IN_STATE: Record<HostView['state'], (host: HostLine) => boolean> = {
+  '': () => true,
+  attention: ({ attention }) => attention === true,
+  ready: ({ node }) => node === 'ready',
+  down: ({ node }) => node === 'not-ready' || node === 'silent',
+  cordoned: ({ cordoned }) => cordoned === true,
+};
+
+const natural = new Intl.Collator('en', { numeric: true });
+
+/** With a role chosen and no sorting, the rows are in that group's own order. */
+export function matchingHosts(
+  hosts: HostLine[],
+  topology: Topology,
+  { q, role, group, state, sort, order }: Omit<HostView, 'page' | 'selected'>,
+): HostLine[] {
+  const byName = new Map(hosts.map((host) => [host.name, host]));
+  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
+  const inRole = role ? topology[role].flatMap((name) => byName.get(name) ?? []) : hosts;
+  const rows = inRole.filter((host) => {
+    const { name, address, sshHost, version, groups } = host;
+    if (!IN_STATE[state](host) || (group && !groups.includes(group))) return false;
+    const text = [name, address, sshHost, version, ...groups].join(' ').toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+  if (!sort) return rows;
+  const sign = order === 'descending' ? -1 : 1;
+  return rows.sort((a, b) => sign * natural.compare(a[sort] ?? '', b[sort] ?? ''));
+}
