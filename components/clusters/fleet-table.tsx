@@ -9,7 +9,8 @@ import { NOT_SEEN } from '../evidence/etcd-card';
 import { Badge } from '../ui/status';
 import { Time } from '../ui/time';
 
-const failures = (number: number): string => (number === 0 ? 'No failure' : count(number, 'failure'));
+const failures = (number: number): string =>
+  number === 0 ? 'No failure' : count(number, 'failure');
 
 function Tolerated({ status, tolerated }: ClusterSummary): ReactNode {
   if (status.state === 'lost') return <span className="text-bad font-medium">Down</span>;
@@ -17,7 +18,9 @@ function Tolerated({ status, tolerated }: ClusterSummary): ReactNode {
     return <span className="text-muted">{failures(tolerated)} at best</span>;
   }
   const isReduced = status.tolerated < tolerated;
-  return <span className={isReduced ? 'text-bad font-medium' : ''}>{failures(status.tolerated)}</span>;
+  return (
+    <span className={isReduced ? 'text-bad font-medium' : ''}>{failures(status.tolerated)}</span>
+  );
 }
 
 function DriftCount({ id, status: { drift } }: ClusterSummary): ReactNode {
@@ -54,7 +57,12 @@ function NextWindow({ nextWindow }: ClusterSummary): ReactNode {
   return (
     <>
       <Time at={start} />
-      <Link href={`/changes/${change.id}`} prefetch={false} title={change.title} className="link block w-fit text-xs leading-6">
+      <Link
+        href={`/changes/${change.id}`}
+        prefetch={false}
+        title={change.title}
+        className="link block w-fit text-xs leading-6"
+      >
         {changeLabel(change.number)}
       </Link>
     </>
@@ -86,9 +94,16 @@ export function FleetTable({ clusters }: { clusters: ClusterSummary[] }): ReactN
       </thead>
       <tbody>
         {clusters.map((cluster) => (
-          <tr key={cluster.id} className="grid-cols-3 gap-2 border-t max-md:grid max-md:p-4 max-md:first:border-t-0">
+          <tr
+            key={cluster.id}
+            className="grid-cols-3 gap-2 border-t max-md:grid max-md:p-4 max-md:first:border-t-0"
+          >
             <td className={`col-span-2 ${CELL}`}>
-              <Link href={`/clusters/${cluster.id}`} prefetch={false} className="link font-medium wrap-anywhere">
+              <Link
+                href={`/clusters/${cluster.id}`}
+                prefetch={false}
+                className="link font-medium wrap-anywhere"
+              >
                 {cluster.name}
               </Link>
               <span className="text-muted block text-xs">

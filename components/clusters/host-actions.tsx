@@ -7,7 +7,13 @@ import { newOperation } from '../editor/new-operation';
 
 const VERBS = { remove: 'Remove', replace: 'Replace' } as const;
 
-export function SelectionActions({ clusterId, hosts }: { clusterId: string; hosts: string[] }): ReactNode {
+export function SelectionActions({
+  clusterId,
+  hosts,
+}: {
+  clusterId: string;
+  hosts: string[];
+}): ReactNode {
   const howMany = count(hosts.length, 'host');
   return (['remove', 'replace'] as const).map((type) => (
     <NewChangeButton
@@ -22,7 +28,13 @@ export function SelectionActions({ clusterId, hosts }: { clusterId: string; host
   ));
 }
 
-export function NewReplacement({ clusterId, deadHost }: { clusterId: string; deadHost: string }): ReactNode {
+export function NewReplacement({
+  clusterId,
+  deadHost,
+}: {
+  clusterId: string;
+  deadHost: string;
+}): ReactNode {
   return (
     <NewChangeButton
       clusterId={clusterId}

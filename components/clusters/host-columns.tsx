@@ -18,13 +18,21 @@ interface ColumnOptions {
 }
 
 /** A click sorts up, the next down, and the third goes back to the inventory's order. */
-function sortable(title: string, by: SortKey, { view, change }: ColumnOptions): Omit<Column<HostLine>, 'cell'> {
+function sortable(
+  title: string,
+  by: SortKey,
+  { view, change }: ColumnOptions,
+): Omit<Column<HostLine>, 'cell'> {
   const order = view.sort === by ? view.order || 'ascending' : undefined;
   const next: Partial<HostView> =
     order === 'ascending' ? { order: 'descending' } : { sort: order ? '' : by, order: '' };
   const Arrow = order === 'ascending' ? ArrowUp : ArrowDown;
   const header = (
-    <button type="button" className="hover:text-ink inline-flex min-h-6 items-center gap-1" onClick={() => change(next)}>
+    <button
+      type="button"
+      className="hover:text-ink inline-flex min-h-6 items-center gap-1"
+      onClick={() => change(next)}
+    >
       {title}
       {order && <Arrow className="size-3" />}
     </button>
@@ -32,8 +40,15 @@ function sortable(title: string, by: SortKey, { view, change }: ColumnOptions): 
   return { title, header, sort: order, className: 'whitespace-nowrap' };
 }
 
-function NodeState({ host: { node, cordoned }, stale }: { host: HostLine; stale: boolean }): ReactNode {
-  if (!node || node === 'unseen') return <span className="text-muted">{node ? 'Not seen' : '–'}</span>;
+function NodeState({
+  host: { node, cordoned },
+  stale,
+}: {
+  host: HostLine;
+  stale: boolean;
+}): ReactNode {
+  if (!node || node === 'unseen')
+    return <span className="text-muted">{node ? 'Not seen' : '–'}</span>;
   return (
     <span className="flex gap-1">
       <NodeBadge state={node} stale={stale} />
@@ -46,7 +61,10 @@ export function hostColumns(options: ColumnOptions): Column<HostLine>[] {
   const { clusterId, nodes } = options;
   const live: Column<HostLine>[] = nodes
     ? [
-        { ...sortable('Node', 'node', options), cell: (host) => <NodeState host={host} {...nodes} /> },
+        {
+          ...sortable('Node', 'node', options),
+          cell: (host) => <NodeState host={host} {...nodes} />,
+        },
         { ...sortable('Kubelet', 'version', options), minor: true, cell: ({ version }) => version },
       ]
     : [];
@@ -54,12 +72,19 @@ export function hostColumns(options: ColumnOptions): Column<HostLine>[] {
     {
       ...sortable('Host', 'name', options),
       cell: ({ name }) => (
-        <Link prefetch={false} className="link" href={{ pathname: `/clusters/${clusterId}/variables`, query: { host: name } }}>
+        <Link
+          prefetch={false}
+          className="link"
+          href={{ pathname: `/clusters/${clusterId}/variables`, query: { host: name } }}
+        >
           <Mono>{name}</Mono>
         </Link>
       ),
     },
-    { title: 'Roles', cell: ({ roles }) => roles.map((role) => ROLE_LABEL[role]).join(', ') || 'none' },
+    {
+      title: 'Roles',
+      cell: ({ roles }) => roles.map((role) => ROLE_LABEL[role]).join(', ') || 'none',
+    },
     ...live,
     {
       ...sortable('Node address', 'address', options),

@@ -13,8 +13,19 @@ interface FiltersProps {
 
 export function HostFilters({ hosts, view, change }: FiltersProps): ReactNode {
   const groups = useMemo(() => [...new Set(hosts.flatMap((host) => host.groups))].sort(), [hosts]);
-  const filter = (name: 'role' | 'group' | 'state', label: string, all: string, options: string[][]): ReactNode => (
-    <SelectField label={label} hideLabel className="max-w-48" value={view[name]} onValue={(value) => change({ [name]: value })}>
+  const filter = (
+    name: 'role' | 'group' | 'state',
+    label: string,
+    all: string,
+    options: string[][],
+  ): ReactNode => (
+    <SelectField
+      label={label}
+      hideLabel
+      className="max-w-48"
+      value={view[name]}
+      onValue={(value) => change({ [name]: value })}
+    >
       <option value="">{all}</option>
       {options.map(([value, text = value]) => (
         <option key={value} value={value}>
@@ -34,8 +45,18 @@ export function HostFilters({ hosts, view, change }: FiltersProps): ReactNode {
         value={view.q}
         onValue={(q) => change({ q })}
       />
-      {filter('role', 'Role', 'All roles', ROLES.map((role) => [role, ROLE_TITLE[role]]))}
-      {filter('group', 'Group', 'All groups', groups.map((group) => [group]))}
+      {filter(
+        'role',
+        'Role',
+        'All roles',
+        ROLES.map((role) => [role, ROLE_TITLE[role]]),
+      )}
+      {filter(
+        'group',
+        'Group',
+        'All groups',
+        groups.map((group) => [group]),
+      )}
       {filter('state', 'State', 'Any state', Object.entries(STATE_FILTERS))}
     </>
   );

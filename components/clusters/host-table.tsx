@@ -40,7 +40,13 @@ interface HostTableProps {
   selectable: boolean;
 }
 
-export function HostTable({ clusterId, hosts, topology, nodes, selectable }: HostTableProps): ReactNode {
+export function HostTable({
+  clusterId,
+  hosts,
+  topology,
+  nodes,
+  selectable,
+}: HostTableProps): ReactNode {
   const [view, change] = useHostView();
   const { q, role, group, state, sort, order } = view;
   const rows = useMemo(
@@ -89,25 +95,47 @@ export function HostTable({ clusterId, hosts, topology, nodes, selectable }: Hos
       </div>
       {rows.length === 0 ? (
         <Empty icon={SearchX} title="No host matches">
-          {state && !nodes ? 'Nodes have not been seen yet. Add evidence to filter by state.' : 'Try a shorter search, or fewer filters.'}
+          {state && !nodes
+            ? 'Nodes have not been seen yet. Add evidence to filter by state.'
+            : 'Try a shorter search, or fewer filters.'}
         </Empty>
       ) : (
-        <Table label="Hosts" rows={shown} keyOf={({ name }) => name} columns={selectable ? [selection, ...columns] : columns} />
+        <Table
+          label="Hosts"
+          rows={shown}
+          keyOf={({ name }) => name}
+          columns={selectable ? [selection, ...columns] : columns}
+        />
       )}
       {pages > 1 && (
         <div className="text-muted flex items-center justify-end gap-1 border-t px-4 py-1.5">
           <span role="status" className="mr-2 tabular-nums">
             {first + 1}–{first + shown.length} of {rows.length.toLocaleString('en')}
           </span>
-          <IconButton icon={ChevronLeft} label="Previous page" disabled={page === 1} onClick={() => change({ page: page - 1 })} />
-          <IconButton icon={ChevronRight} label="Next page" disabled={page === pages} onClick={() => change({ page: page + 1 })} />
+          <IconButton
+            icon={ChevronLeft}
+            label="Previous page"
+            disabled={page === 1}
+            onClick={() => change({ page: page - 1 })}
+          />
+          <IconButton
+            icon={ChevronRight}
+            label="Next page"
+            disabled={page === pages}
+            onClick={() => change({ page: page + 1 })}
+          />
         </div>
       )}
       {selectable && selected.length > 0 && (
-        <div role="group" aria-label="Selection" className="bg-accent-soft sticky bottom-0 flex flex-wrap items-center gap-2 rounded-b-lg border-t px-4 py-2">
+        <div
+          role="group"
+          aria-label="Selection"
+          className="bg-accent-soft sticky bottom-0 flex flex-wrap items-center gap-2 rounded-b-lg border-t px-4 py-2"
+        >
           <span className="font-medium">
             {selected.length.toLocaleString('en')} selected
-            {matching < selected.length && `, ${selected.length - matching} of them hidden by the filters`}
+            {matching < selected.length &&
+              `, ${selected.length - matching} of them hidden by the filters`}
           </span>
           {matching < rows.length && (
             <Button variant="quiet" onClick={() => select(rows, true)}>

@@ -26,7 +26,11 @@ export function InventoryFindings({
   const { warnings, rules } = report;
   const findings = report.findings.filter(({ rule }) => !SHOWN_ELSEWHERE.includes(rule));
   return (
-    <Card title={report.live.evidence.length > 0 ? 'Other checks' : 'Inventory checks'} aside={count(findings.length, 'finding')} flush>
+    <Card
+      title={report.live.evidence.length > 0 ? 'Other checks' : 'Inventory checks'}
+      aside={count(findings.length, 'finding')}
+      flush
+    >
       {warnings.length > 0 && (
         <div className="border-b p-4">
           <Notice tone="warn" title="Warnings">

@@ -1,9 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Draft } from '@/lib/contract/draft';
+import { BOARD_NOTES, type BoardNote } from '@/lib/core/model/change';
 import { TextArea, TextField } from '../ui/field';
-import { Card } from '../ui/layout';
+import { Card, Disclosure } from '../ui/layout';
 import { FieldProblems } from './field-problems';
 import type { Editor } from './use-editor';
+
+const NOTES = Object.keys(BOARD_NOTES) as BoardNote[];
 
 export function About({ editor: { draft, edit, problemsAt } }: { editor: Editor }): ReactNode {
   const windowField = (
@@ -12,6 +15,7 @@ export function About({ editor: { draft, edit, problemsAt } }: { editor: Editor 
     value: draft.window[name],
     onValue: (value) => edit({ window: { ...draft.window, [name]: value } }),
   });
+  const filled = NOTES.filter((note) => draft.board[note]?.trim()).length;
   return (
     <Card>
       <TextField
@@ -39,6 +43,21 @@ export function About({ editor: { draft, edit, problemsAt } }: { editor: Editor 
         </datalist>
       </div>
       <FieldProblems field="window" problems={problemsAt('window')} />
+      <Disclosure summary={`For the change board (${filled} of ${NOTES.length} filled in)`}>
+        <p className="text-muted text-xs">All are optional, and are printed on the runbook.</p>
+        <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
+          {NOTES.map((note) => (
+            <TextField
+              key={note}
+              label={BOARD_NOTES[note]}
+              maxLength={1000}
+              value={draft.board[note] ?? ''}
+              onValue={(value) => edit({ board: { ...draft.board, [note]: value } })}
+            />
+          ))}
+        </div>
+      </Disclosure>
+      <FieldProblems field="board" problems={problemsAt('board')} />
     </Card>
   );
 }

@@ -10,6 +10,7 @@ import { Button } from '../ui/button';
 import { Card } from '../ui/layout';
 import { ErrorNotice, Notice, ProblemList } from '../ui/notice';
 import { StatusBadge } from '../ui/status';
+import { useFixes } from './fixes';
 import { SaveStatus } from './save-state';
 import type { Editor } from './use-editor';
 
@@ -39,6 +40,7 @@ function Answer({ editor: { check, checkError, status } }: { editor: Editor }): 
 export function CheckPanel({ editor, change }: Props): ReactNode {
   const { check, current, version, status } = editor;
   const plan = check?.result?.plan;
+  const fixes = useFixes(editor, change.id);
   const submit = useAction(() =>
     api('POST', `/changes/${change.id}/submit`, { version, digest: plan?.digest }).catch(
       (error) => {
@@ -53,6 +55,7 @@ export function CheckPanel({ editor, change }: Props): ReactNode {
         <div className={`flex flex-col gap-3 ${current ? '' : 'grayscale'}`}>
           <Answer editor={editor} />
         </div>
+        {fixes.undo}
         <ErrorNotice error={submit.error} />
         <Button
           variant={plan?.verdict === 'blocked' ? 'plain' : 'primary'}
@@ -70,6 +73,7 @@ export function CheckPanel({ editor, change }: Props): ReactNode {
             <FindingList
               findings={plan.findings}
               steps={plan.steps}
+below={fixes.below}
               hostLinks={{ clusterId: change.cluster.id, except: plan.hosts.joining }}
             />
           )}

@@ -18,6 +18,7 @@ import { Loading, PINNED } from '../ui/layout';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { About } from './about';
 import { CheckBar, CheckPanel } from './check-panel';
+import { EvidenceCard } from './evidence-card';
 import { Operations } from './operations';
 import { SaveTrouble } from './save-state';
 import { StepEditor } from './step-editor';
@@ -65,6 +66,7 @@ function LoadedEditor({ change, saved }: { change: ChangeDetail; saved: SavedDra
           {drawn && <WhatChanges plan={drawn.plan} />}
           {drawn && <QuorumTimeline {...drawn} />}
           {drawn && <DrainForecastCard plan={drawn.plan} />}
+          {drawn && <EvidenceCard editor={editor} clusterId={change.cluster.id} />}
           <StepEditor
             editor={editor}
             clusterId={change.cluster.id}

@@ -1,8 +1,7 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { Check, CloudOff, LoaderCircle } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { problemsOf } from '@/lib/client/api';
 import { readBackup, writeBackup } from '@/lib/client/draft-saver';
 import { useInBrowser } from '@/lib/client/hooks';
@@ -10,7 +9,8 @@ import type { ChangeDetail } from '@/lib/contract/changes';
 import type { Draft } from '@/lib/contract/draft';
 import { NewChangeButton } from '../changes/new-change';
 import { Button } from '../ui/button';
-import { ErrorNotice, Notice, ProblemList } from '../ui/notice';
+import { Notice, ProblemList } from '../ui/notice';
+import { Clashes } from './clashes';
 import type { Editor } from './use-editor';
 
 export function SaveStatus({ status }: Pick<Editor, 'status'>): ReactNode {
@@ -39,26 +39,31 @@ function SaveAsNew({ change, draft }: { change: ChangeDetail; draft: Draft }): R
   );
 }
 
-export function SaveTrouble({
+function Trouble({
   editor,
   change,
 }: {
   editor: Editor;
   change: ChangeDetail;
 }): ReactNode {
-  const { status, error, check, version } = editor;
-  const resolve = useMutation({ mutationFn: editor.resolve });
-  const theirs = <Button onClick={() => resolve.mutate('theirs')}>Load the saved version</Button>;
-
-  if (status === 'saved' && check && check.version > version) {
+  const { status, error, rival, merged, resolve } = editor;
+  if (rival) {
     return (
-      <Notice tone="info" role="status" title="A newer version of this draft was saved elsewhere.">
-        <div>{theirs}</div>
-        <ErrorNotice error={resolve.error} />
+      <Notice tone="bad" role="alert" title="Someone else changed the same thing. Your edit is not saved yet.">
+        <Clashes clashes={rival.clashes} />
+        <p>Your other edits and theirs are kept either way.</p>
+        <div className="mt-1 flex flex-wrap gap-2">
+          <Button onClick={() => resolve('mine')}>Keep mine</Button>
+          <Button onClick={() => resolve('theirs')}>Take theirs</Button>
+          <SaveAsNew change={change} draft={editor.draft} />
+        </div>
       </Notice>
     );
   }
-  if (!error) return null;
+  if (!error) {
+    const title = 'This draft now also holds edits that were saved elsewhere. Read it again before you submit.';
+    return merged && <Notice tone="info" role="status" title={title} />;
+  }
   if (status === 'failed') {
     return (
       <Notice tone="bad" role="alert" title={error.message}>
@@ -76,18 +81,25 @@ export function SaveTrouble({
   return (
     <Notice tone="bad" role="alert" title={error.message}>
       <ProblemList problems={problemsOf(error)} />
-      <p>What you typed is still below. Choose what happens to it.</p>
+      <p>What you typed is still below.</p>
       <div className="mt-1 flex flex-wrap gap-2">
         <SaveAsNew change={change} draft={editor.draft} />
-        {error.code === 'version-conflict' && (
-          <>
-            <Button onClick={() => resolve.mutate('mine')}>Overwrite it with mine</Button>
-            {theirs}
-          </>
-        )}
       </div>
-      <ErrorNotice error={resolve.error} />
     </Notice>
+  );
+}
+
+/** Scrolls into view when saving stops, as the author may be typing far below. */
+export function SaveTrouble(props: { editor: Editor; change: ChangeDetail }): ReactNode {
+  const place = useRef<HTMLDivElement>(null);
+  const isStuck = props.editor.status === 'conflict';
+  useEffect(() => {
+    if (isStuck) place.current?.scrollIntoView({ block: 'nearest' });
+  }, [isStuck]);
+  return (
+    <div ref={place} className="empty:hidden">
+      <Trouble {...props} />
+    </div>
   );
 }
 

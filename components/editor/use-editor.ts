@@ -10,7 +10,7 @@ const RECHECK_MS = 3_000;
 
 export interface Editor extends SaverState {
   edit: DraftSaver['edit'];
-  resolve(keep: 'mine' | 'theirs'): Promise<void>;
+  resolve: DraftSaver['resolve'];
   /** The newest answer, which may be of an earlier version. */
   check: DraftCheck | undefined;
   checkError: Error | null;
@@ -44,13 +44,18 @@ export function useEditor(changeId: string, saved: SavedDraft): Editor {
     refetchInterval: ({ state: { error } }) => (error ? RECHECK_MS : false),
   });
   const check = query.data;
+  const isBehind = state.status === 'saved' && check !== undefined && check.version > state.version;
+  useEffect(() => {
+    // If this fails, the next check tries again.
+    if (isBehind) saver.catchUp().catch(() => undefined);
+  }, [isBehind, saver, query.dataUpdatedAt]);
   const [planned, setPlanned] = useState<DraftCheck>();
   if (check?.result && check !== planned) setPlanned(check);
 
   return {
     ...state,
     edit: saver.edit,
-    resolve: (keep) => saver.resolve(keep),
+    resolve: saver.resolve,
     check,
     checkError: query.error,
     current: state.status === 'saved' && check?.version === state.version && !query.error,

@@ -31,7 +31,12 @@ export function DemoRefresh(): ReactNode {
   const action = useAction(() => api('POST', '/demo/evidence'));
   return (
     <>
-      <Button icon={RefreshCw} className="self-start" busy={action.busy} onClick={() => action.run()}>
+      <Button
+        icon={RefreshCw}
+        className="self-start"
+        busy={action.busy}
+        onClick={() => action.run()}
+      >
         Refresh the demo’s evidence
       </Button>
       <ErrorNotice error={action.error} />

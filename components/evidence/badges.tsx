@@ -41,7 +41,9 @@ export function MemberBadge({
   stale: boolean;
 }): ReactNode {
   const neverStarted = started === false && health === 'unhealthy';
-  return <SeenBadge {...MEMBER[health]} {...(neverStarted && { word: 'Unstarted' })} stale={stale} />;
+  return (
+    <SeenBadge {...MEMBER[health]} {...(neverStarted && { word: 'Unstarted' })} stale={stale} />
+  );
 }
 
 const NODE: Record<NodeReport['state'] | 'missing', Look> = {
@@ -51,6 +53,12 @@ const NODE: Record<NodeReport['state'] | 'missing', Look> = {
   missing: { word: 'No Node', tone: 'warn' },
 };
 
-export function NodeBadge({ state, stale }: { state: keyof typeof NODE; stale: boolean }): ReactNode {
+export function NodeBadge({
+  state,
+  stale,
+}: {
+  state: keyof typeof NODE;
+  stale: boolean;
+}): ReactNode {
   return <SeenBadge {...NODE[state]} stale={stale} />;
 }

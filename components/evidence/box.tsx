@@ -22,7 +22,12 @@ function ProgressBar({ name, sent, total }: Progress): ReactNode {
     : `Reading ${what}: ${sizeText(sent)} of ${sizeText(total)}`;
   return (
     <div className="flex flex-col gap-1">
-      <progress aria-label="Reading the evidence" className="h-2 w-full" max={total || 1} value={isSent ? undefined : sent} />
+      <progress
+        aria-label="Reading the evidence"
+        className="h-2 w-full"
+        max={total || 1}
+        value={isSent ? undefined : sent}
+      />
       <p className="text-muted text-xs tabular-nums">{text}</p>
     </div>
   );
@@ -50,7 +55,9 @@ function OutcomeNotice({ outcome }: { outcome: Outcome }): ReactNode {
       title={`Read ${name ?? 'the paste'}`}
     >
       {fresh.length > 0 && <p>{readText(fresh)}</p>}
-      {outdated.length > 0 && <p>Not used, as newer output is here already: {readText(outdated)}</p>}
+      {outdated.length > 0 && (
+        <p>Not used, as newer output is here already: {readText(outdated)}</p>
+      )}
       <ProblemList problems={warnings} />
     </Notice>
   );

@@ -18,7 +18,13 @@ function cronFile(url: string): string {
   return `*/15 * * * * root sh ${SCRIPT} | curl -fsS -o /dev/null -X POST -T - -H @${HEADER_FILE} -H 'Content-Type: text/plain' '${url}?source=cron'\n`;
 }
 
-export function CollectCard({ clusterId, script }: { clusterId: string; script: string }): ReactNode {
+export function CollectCard({
+  clusterId,
+  script,
+}: {
+  clusterId: string;
+  script: string;
+}): ReactNode {
   const origin = useInBrowser() ? location.origin : '';
   const where = /^# (Run it as root .*):$/m.exec(script)?.[1] ?? 'Run it as root';
   return (
@@ -28,7 +34,11 @@ export function CollectCard({ clusterId, script }: { clusterId: string; script: 
         command, and gathers no Secret and no pod environment.
       </p>
       <div>
-        <a href={apiUrl(`/clusters/${clusterId}/collect-script`)} download className={buttonClass()}>
+        <a
+          href={apiUrl(`/clusters/${clusterId}/collect-script`)}
+          download
+          className={buttonClass()}
+        >
           <Download />
           Download collect.sh
         </a>

@@ -24,7 +24,9 @@ function Rows({ rows }: { rows: Row[] }): ReactNode {
           </span>
         </li>
       ))}
-      {rows.length > ROWS_SHOWN && <li className="text-muted">and {rows.length - ROWS_SHOWN} more</li>}
+      {rows.length > ROWS_SHOWN && (
+        <li className="text-muted">and {rows.length - ROWS_SHOWN} more</li>
+      )}
     </ul>
   );
 }
@@ -42,9 +44,14 @@ function Trouble({ word, tone, rows }: { word: string; tone: Tone; rows: Row[] }
 function NodeOutlook({ forecast }: { forecast: NodeForecast }): ReactNode {
   const { host, node, drained, moves, staying, stalls, losses, unplaced, attached } = forecast;
   const lost = (scratch: boolean): Row[] =>
-    losses.filter(({ type }) => (type === 'empty-dir') === scratch).map(({ name, detail }) => [name, detail]);
+    losses
+      .filter(({ type }) => (type === 'empty-dir') === scratch)
+      .map(({ name, detail }) => [name, detail]);
   const folded: [string, Row[]][] = [
-    ['Where pods could go', moves.map(({ pod, to }) => [pod, to ? `has room on ${to}` : 'room not known'])],
+    [
+      'Where pods could go',
+      moves.map(({ pod, to }) => [pod, to ? `has room on ${to}` : 'room not known']),
+    ],
     ['Scratch space that is emptied', lost(true)],
     ['Volumes that must detach first', attached.map((name) => [name, ''])],
   ];
@@ -56,12 +63,24 @@ function NodeOutlook({ forecast }: { forecast: NodeForecast }): ReactNode {
         </span>{' '}
         <span className="text-muted">
           {!drained && 'leaves without a drain. '}
-          {count(moves.length, 'pod moves', 'pods move')}; {count(staying, 'ends', 'end')} with the node.
+          {count(moves.length, 'pod moves', 'pods move')}; {count(staying, 'ends', 'end')} with the
+          node.
         </span>
       </p>
-      <Trouble word="Stalls the drain" tone="bad" rows={stalls.map(({ budget, pods, reason }) => [budget, `${reason}: ${pods.slice(0, 3).join(', ')}${pods.length > 3 ? ', …' : ''}`])} />
+      <Trouble
+        word="Stalls the drain"
+        tone="bad"
+        rows={stalls.map(({ budget, pods, reason }) => [
+          budget,
+          `${reason}: ${pods.slice(0, 3).join(', ')}${pods.length > 3 ? ', …' : ''}`,
+        ])}
+      />
       <Trouble word="Lost" tone="warn" rows={lost(false)} />
-      <Trouble word="Fits nowhere" tone="warn" rows={unplaced.map(({ pod, reason }) => [pod, reason])} />
+      <Trouble
+        word="Fits nowhere"
+        tone="warn"
+        rows={unplaced.map(({ pod, reason }) => [pod, reason])}
+      />
       {folded.map(
         ([title, rows]) =>
           rows.length > 0 && (
@@ -78,7 +97,11 @@ const troubleCount = ({ stalls, losses, unplaced }: NodeForecast): number =>
   stalls.length + unplaced.length + losses.filter(({ type }) => type !== 'empty-dir').length;
 
 /** What draining each leaving node would do. It shows nothing where the plan holds no forecast. */
-export function DrainForecastCard({ plan }: { plan: Pick<Plan, 'drainForecast' | 'evidence'> }): ReactNode {
+export function DrainForecastCard({
+  plan,
+}: {
+  plan: Pick<Plan, 'drainForecast' | 'evidence'>;
+}): ReactNode {
   if (!plan.drainForecast) return null;
   const { nodes, unseen, notModelled } = plan.drainForecast;
   const pods = plan.evidence?.find(({ kind }) => kind === 'pods');
@@ -86,11 +109,16 @@ export function DrainForecastCard({ plan }: { plan: Pick<Plan, 'drainForecast' |
   const hidden = worstFirst.slice(NODES_SHOWN);
   const labels = unseen.map((kind) => EVIDENCE_KINDS[kind as EvidenceKind]?.label ?? kind);
   return (
-    <Card id="drain-forecast" title="Drain forecast" aside={pods && <Age at={pods.at} stale={pods.stale} />} flush>
+    <Card
+      id="drain-forecast"
+      title="Drain forecast"
+      aside={pods && <Age at={pods.at} stale={pods.stale} />}
+      flush
+    >
       {labels.length > 0 && (
         <p className="border-b px-4 py-3">
-          <Badge word="Incomplete" tone="neutral" /> Not seen in full: {labels.join(', ')}. What is not
-          listed below may still happen.
+          <Badge word="Incomplete" tone="neutral" /> Not seen in full: {labels.join(', ')}. What is
+          not listed below may still happen.
         </p>
       )}
       <ul aria-label="Drain forecast" className="divide-y">
@@ -99,8 +127,8 @@ export function DrainForecastCard({ plan }: { plan: Pick<Plan, 'drainForecast' |
         ))}
         {hidden.length > 0 && (
           <li className="text-muted px-4 py-2">
-            And {count(hidden.length, 'more node')}, {hidden.filter(troubleCount).length} of them with
-            trouble. The plan’s JSON lists all.
+            And {count(hidden.length, 'more node')}, {hidden.filter(troubleCount).length} of them
+            with trouble. The plan’s JSON lists all.
           </li>
         )}
       </ul>

@@ -42,7 +42,9 @@ function DriftItem({ drift, clusterId, canPlan }: DriftProps & { drift: Drift })
         <span className="text-ink font-medium">Fix: </span>
         <Prose text={fix} />
       </p>
-      {canPlan && change && <MendButton {...{ clusterId, type, etcd, subject }} title={change.title} />}
+      {canPlan && change && (
+        <MendButton {...{ clusterId, type, etcd, subject }} title={change.title} />
+      )}
     </li>
   );
 }

@@ -97,7 +97,11 @@ export function EtcdCard({ etcd, title }: EtcdCardProps): ReactNode {
             columns={[
               { title: 'Member', cell: (member) => <Member member={member} /> },
               { title: 'Health', cell: (member) => <Health member={member} stale={stale} /> },
-              { title: 'ID', className: 'whitespace-nowrap', cell: ({ id }) => (id ? <Mono>{id}</Mono> : NOT_SEEN) },
+              {
+                title: 'ID',
+                className: 'whitespace-nowrap',
+                cell: ({ id }) => (id ? <Mono>{id}</Mono> : NOT_SEEN),
+              },
               { title: 'Version and size', cell: (member) => <Status {...member} /> },
             ]}
           />

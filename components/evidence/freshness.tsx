@@ -41,7 +41,9 @@ export function StaleNotice({ title, href, demo }: StaleNoticeProps): ReactNode 
     <Notice tone="warn" icon={History} title={title}>
       {demo ? (
         <>
-          <p>The demo’s made-up evidence ages like any other. Starting the demo again renews it too.</p>
+          <p>
+            The demo’s made-up evidence ages like any other. Starting the demo again renews it too.
+          </p>
           {demo.canRefresh && <DemoRefresh />}
         </>
       ) : (

@@ -30,7 +30,10 @@ export function IncidentLead({ clusterId, incident, etcd, canPlan }: IncidentPro
   const title =
     hasQuorum === false ? 'etcd has lost its quorum' : `etcd is down on ${dead.join(' and ')}`;
   return (
-    <section aria-label="Dead etcd member" className="bg-surface border-bad/50 min-w-0 overflow-hidden rounded-lg border">
+    <section
+      aria-label="Dead etcd member"
+      className="bg-surface border-bad/50 min-w-0 overflow-hidden rounded-lg border"
+    >
       <div className="bg-bad-soft flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-2.5">
         <h2 className="text-bad flex items-center gap-2 text-lg font-semibold tracking-tight">
           <OctagonX className="size-5" />
@@ -70,7 +73,12 @@ export function IncidentLead({ clusterId, incident, etcd, canPlan }: IncidentPro
           </ol>
           {canPlan && change && (
             <div className="mt-1.5 flex flex-wrap gap-2">
-              <MendButton clusterId={clusterId} type="dead-member" subject={dead[0]!} title={change.title} />
+              <MendButton
+                clusterId={clusterId}
+                type="dead-member"
+                subject={dead[0]!}
+                title={change.title}
+              />
               <NewReplacement clusterId={clusterId} deadHost={dead[0]!} />
             </div>
           )}

@@ -93,7 +93,13 @@ function versionsText({ inventory, apiServer, kubelets }: LiveReport['versions']
 }
 
 /** Control planes, etcd members and whatever needs attention come first. The Hosts tab has the rest. */
-export function MachinesCard({ clusterId, report }: { clusterId: string; report: Report }): ReactNode {
+export function MachinesCard({
+  clusterId,
+  report,
+}: {
+  clusterId: string;
+  report: Report;
+}): ReactNode {
   const { live, etcd } = report;
   const needsAttention = attentionTest(live);
   const rank = (row: MachineRow): number =>
@@ -117,8 +123,13 @@ export function MachinesCard({ clusterId, report }: { clusterId: string; report:
       <div className="text-muted flex flex-wrap justify-between gap-x-4 gap-y-1 border-t px-4 py-2 text-[13px]">
         <p>Kubernetes: {versionsText(live.versions)}</p>
         {hidden.length > 0 && (
-          <Link href={`/clusters/${clusterId}/hosts${troubled > 0 ? '?state=attention' : ''}`} className="link">
-            {troubled > 0 ? `${troubled.toLocaleString('en')} more need attention` : `${hidden.length.toLocaleString('en')} more`}
+          <Link
+            href={`/clusters/${clusterId}/hosts${troubled > 0 ? '?state=attention' : ''}`}
+            className="link"
+          >
+            {troubled > 0
+              ? `${troubled.toLocaleString('en')} more need attention`
+              : `${hidden.length.toLocaleString('en')} more`}
           </Link>
         )}
       </div>

@@ -24,7 +24,12 @@ export function MendButton({ clusterId, title, ...what }: MendButtonProps): Reac
   );
   return (
     <>
-      <Button icon={Wrench} className="self-start text-left" busy={action.busy} onClick={() => action.run()}>
+      <Button
+        icon={Wrench}
+        className="self-start text-left"
+        busy={action.busy}
+        onClick={() => action.run()}
+      >
         Plan: {title}
       </Button>
       <ErrorNotice error={action.error} />

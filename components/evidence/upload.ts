@@ -29,7 +29,9 @@ export function uploadEvidence(
     request.responseType = 'json';
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded, total);
     request.onloadend = () =>
-      request.status === 201 ? resolve(request.response as AddedEvidence) : reject(failure(request));
+      request.status === 201
+        ? resolve(request.response as AddedEvidence)
+        : reject(failure(request));
     request.send(output);
   });
 }

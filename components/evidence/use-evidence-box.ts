@@ -27,7 +27,8 @@ export function useEvidenceBox(clusterId: string, onAdded?: () => void): Evidenc
   const [outcomes, setOutcomes] = useState<Outcome[]>([]);
 
   async function sendOne(output: string | File): Promise<Outcome> {
-    const [name, size] = typeof output === 'string' ? [null, output.length] : [output.name, output.size];
+    const [name, size] =
+      typeof output === 'string' ? [null, output.length] : [output.name, output.size];
     const show = (sent: number, total: number): void => setProgress({ name, sent, total });
     show(0, size);
     try {

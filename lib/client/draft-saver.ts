@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { savedDraftSchema, type Draft, type SavedDraft } from '@/lib/contract/draft';
+import { draftSchema, savedDraftSchema, type Draft, type SavedDraft } from '@/lib/contract/draft';
 import { ApiError, api } from './api';
 import { randomKey } from './format';
+import { mergeDrafts, type Clash } from './merge-drafts';
 import { readFromTab, writeToTab } from './tab-storage';
 
 const PAUSE_MS = 400;
@@ -11,13 +12,19 @@ export interface SaverState extends SavedDraft {
   /** `failed` is tried again by itself. `conflict` waits for the author to choose. */
   status: 'saved' | 'saving' | 'failed' | 'conflict';
   error?: ApiError;
+  /** What was saved elsewhere, where it cannot be joined with what is typed here. */
+  rival?: SavedDraft & { clashes: Clash[] };
+  /** Edits that were saved elsewhere have been taken in. */
+  merged?: boolean;
 }
 
-const backupSchema = savedDraftSchema.extend({ writer: z.string() });
+const backupSchema = savedDraftSchema.extend({ writer: z.string(), base: draftSchema });
 
 /** Saves a draft as it is typed. Until a save succeeds, the text is also kept in this tab's storage. */
 export class DraftSaver {
   private state: SaverState;
+  /** The draft as it was at `state.version`. */
+  private base: Draft;
   private readonly writer: string;
   private readonly listeners = new Set<() => void>();
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -29,6 +36,7 @@ export class DraftSaver {
   ) {
     const backup = readBackup(changeId);
     this.writer = backup?.writer ?? randomKey();
+    this.base = backup?.base ?? saved.draft;
     this.state = backup
       ? { draft: backup.draft, version: backup.version, status: 'saving' }
       : { ...saved, status: 'saved' };
@@ -51,18 +59,40 @@ export class DraftSaver {
     this.saveAfter(PAUSE_MS);
   };
 
-  /** Ends a conflict, in favour of what is typed here or of what was saved elsewhere. */
-  async resolve(keep: 'mine' | 'theirs'): Promise<void> {
-    const saved = await api<SavedDraft>('GET', `/changes/${this.changeId}/draft`);
-    if (keep === 'theirs') return this.update({ ...saved, status: 'saved', error: undefined });
-    this.update({ version: saved.version, status: 'saving', error: undefined });
+  /** Takes in what was saved elsewhere, if nothing typed here is waiting to be saved. */
+  readonly catchUp = async (): Promise<void> => {
+    const saved = await this.fetchSaved();
+    if (this.state.status !== 'saved' || saved.version <= this.state.version) return;
+    this.base = saved.draft;
+    this.update({ ...saved, merged: true });
+  };
+
+  /** Settles the clashes that were shown. Edits that do not clash are kept from both sides. */
+  readonly resolve = (prefer: 'mine' | 'theirs'): void => {
+    if (this.state.rival) this.join(this.state.rival, prefer);
+  };
+
+  private fetchSaved(): Promise<SavedDraft> {
+    return api<SavedDraft>('GET', `/changes/${this.changeId}/draft`);
+  }
+
+  private join({ version, draft: theirs }: SavedDraft, prefer?: 'mine' | 'theirs'): void {
+    const sides = { base: this.base, mine: this.state.draft, theirs };
+    const { draft, clashes } = mergeDrafts(sides, prefer ?? 'mine');
+    if (clashes.length > 0 && !prefer) {
+      const rival = { version, draft: theirs, clashes };
+      return this.update({ status: 'conflict', error: undefined, rival });
+    }
+    this.base = theirs;
+    this.update({ draft, version, status: 'saving', error: undefined, rival: undefined, merged: true });
     this.saveAfter(0);
   }
 
   private update(change: Partial<SaverState>): void {
     this.state = { ...this.state, ...change };
     const { draft, version, status } = this.state;
-    writeBackup(this.changeId, status === 'saved' ? null : { draft, version, writer: this.writer });
+    const { writer, base } = this;
+    writeBackup(this.changeId, status === 'saved' ? null : { draft, version, writer, base });
     for (const listener of this.listeners) listener();
   }
 
@@ -71,22 +101,32 @@ export class DraftSaver {
     this.timer = setTimeout(() => void this.save(), milliseconds);
   }
 
-  private async save(): Promise<void> {
-    const { draft, version, status } = this.state;
-    if (this.sending || status === 'saved' || status === 'conflict') return;
-    this.sending = true;
+  private async send({ draft, version }: SavedDraft): Promise<void> {
     try {
       const body = { draft, version, writer: this.writer };
       const reply = await api<{ version: number }>('PUT', `/changes/${this.changeId}/draft`, body);
       const typedSince = this.state.draft !== draft;
+      this.base = draft;
       this.update({ ...reply, status: typedSince ? 'saving' : 'saved', error: undefined });
       if (typedSince) this.saveAfter(PAUSE_MS);
     } catch (error) {
+      if (!(error instanceof ApiError && error.code === 'version-conflict')) throw error;
+      this.join(await this.fetchSaved());
+    }
+  }
+
+  private async save(): Promise<void> {
+    const { status } = this.state;
+    if (this.sending || status === 'saved' || status === 'conflict') return;
+    this.sending = true;
+    try {
+      await this.send(this.state);
+    } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      const conflict = error.code === 'version-conflict' || error.code === 'conflict';
-      this.update({ status: conflict ? 'conflict' : 'failed', error });
+      const isClosed = error.code === 'conflict';
+      this.update({ status: isClosed ? 'conflict' : 'failed', error });
       // Once the editor has closed, the backup waits for the next one.
-      if (!conflict && this.listeners.size > 0) this.saveAfter(RETRY_MS);
+      if (!isClosed && this.listeners.size > 0) this.saveAfter(RETRY_MS);
     } finally {
       this.sending = false;
     }

@@ -1,5 +1,6 @@
 // A draft is the editor's fields as typed. Any text is accepted, so that saving never fails on it.
 import { z } from 'zod';
+import { boardNotesSchema } from '@/lib/core/model/change';
 import { ROLES } from '@/lib/core/model/roles';
 
 const text = z.string().default('');
@@ -53,6 +54,8 @@ export const draftSchema = z.strictObject({
   description: text,
   /** Wall-clock times such as `2027-03-06T22:00`, in `timeZone`. */
   window: z.strictObject({ start: text, end: text, timeZone: text }).prefault({}),
+  /** Notes for the change board, printed on the runbook. */
+  board: z.partialRecord(boardNotesSchema.keyType, z.string()).default({}),
   unreachable: z.array(z.string()).default([]),
   operations: z.array(draftOperationSchema).default([]),
   /** Null leaves the steps to the planner. */
@@ -75,3 +78,18 @@ export const draftSaveSchema = z.strictObject({
   draft: draftSchema,
 });
 export type DraftSave = z.infer<typeof draftSaveSchema>;
+
+export const draftFixSchema = z.object({
+  /** The `id` of the finding that it mends. */
+  finding: z.string(),
+  label: z.string(),
+  /** The draft's fields that it replaces. */
+  edit: z.object({
+    operations: z.array(draftOperationSchema).optional(),
+    steps: z.array(draftStepSchema).nullable().optional(),
+  }),
+});
+export type DraftFix = z.infer<typeof draftFixSchema>;
+
+export const draftFixesSchema = z.object({ version: z.number(), fixes: z.array(draftFixSchema) });
+export type DraftFixes = z.infer<typeof draftFixesSchema>;

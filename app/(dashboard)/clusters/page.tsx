@@ -19,7 +19,7 @@ export const metadata = { title: 'Clusters' };
 export default async function ClustersPage(props: RouteProps): Promise<ReactNode> {
   const user = await authorise(canView);
   const clusters = await orNotFound(listClusters(user, await pageQuery(props)));
-  const changes = await listChanges({ status: 'open', limit: 10 });
+  const changes = await listChanges({ status: 'open', limit: 10 }, user);
   const create = canCreateClusters(user) && (
     <Link href="/clusters/new" className={buttonClass('primary')}>
       <Plus />
@@ -41,7 +41,9 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
     );
   }
   const demo = clusters.items
-.filter(({ status }) => status.stale).map(({ name }) => demoEvidenceFor(user, name)).find(Boolean);
+    .filter(({ status }) => status.stale)
+    .map(({ name }) => demoEvidenceFor(user, name))
+    .find(Boolean);
   const allChanges = (
     <Link href="/changes" className="link">
       All changes

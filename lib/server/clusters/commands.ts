@@ -7,12 +7,16 @@ import { audit } from '../audit';
 import { db, type Transaction } from '../db/client';
 import { Refusal, errorCode } from '../errors';
 import { recordStatus } from '../evidence/status';
+import { recheckOpenChanges } from '../review/recheck';
 import { clusterBasis, loadCluster, lockCluster } from './inventories';
 import { recordRevision } from './record-revision';
 import { clusterRequest } from './request';
+import { refuseWhileRunning } from './running';
 import { readUpload } from './uploads';
 
 const UNIQUE_VIOLATION = 'P2002';
+/** The settings on which a plan rests. */
+const BASIS = ['tag', 'treatAs', 'inventoryPath'] as const;
 
 /** Refuses an unknown tag with nothing to stand in for it, and drops a stand-in for a known one. */
 function withKnownRelease(settings: ClusterSettings): ClusterSettings {
@@ -49,14 +53,18 @@ export function createCluster(user: User, { upload, ...typed }: NewCluster): Pro
   });
 }
 
-export function updateCluster(user: User, id: string, typed: ClusterSettings): Promise<void> {
+export async function updateCluster(user: User, id: string, typed: ClusterSettings): Promise<void> {
   const settings = withKnownRelease(typed);
-  return underName(settings.name, async (tx) => {
-    await lockCluster(tx, id);
+  await underName(settings.name, async (tx) => {
+    const before = await lockCluster(tx, id);
+    if (BASIS.some((field) => before[field] !== settings[field])) {
+      await refuseWhileRunning(tx, id, 'change the tag or the inventory path');
+    }
     const cluster = await tx.cluster.update({ where: { id }, data: settings });
     await recordStatus(tx, id, checkCluster((await clusterRequest(cluster, tx)).request));
     await audit(tx, user, 'cluster.updated', { clusterId: id }, settings);
   });
+  await recheckOpenChanges(id);
 }
 
 /** Returns the revision in force afterwards. The same files again make no new one. */
@@ -67,9 +75,10 @@ export async function reimport(
 ): Promise<number> {
   const inventory = readUpload(upload, (await loadCluster(id)).inventoryPath);
   const checksum = inventoryChecksum(inventory.source);
-  return db().$transaction(async (tx) => {
+  const revision = await db().$transaction(async (tx) => {
     const cluster = await lockCluster(tx, id);
     if (checksum === (await clusterBasis(tx, cluster)).checksum) return cluster.revision;
+    await refuseWhileRunning(tx, id, 'import another inventory');
     if (replaces !== undefined && replaces !== cluster.revision) {
       throw new Refusal(
         'version-conflict',
@@ -80,4 +89,6 @@ export async function reimport(
     await audit(tx, user, 'inventory.imported', { clusterId: id }, { inventoryRevision, checksum });
     return inventoryRevision;
   });
+  await recheckOpenChanges(id);
+  return revision;
 }

@@ -28,7 +28,7 @@ async function nextWindows(
     SELECT DISTINCT ON (c."clusterId") c."clusterId", c.id, c.number, c.title, p."windowStart", p."windowEnd"
     FROM "Change" c JOIN "PlanRevision" p ON p."changeId" = c.id AND p.number = c.revision
     WHERE c."clusterId" = ANY(${clusterIds}::text[])
-      AND c.status IN ('in_review', 'approved') AND p."windowEnd" > now()
+      AND c.status IN ('in_review', 'approved', 'running') AND p."windowEnd" > now()
     ORDER BY c."clusterId", p."windowStart", c.number`;
   return new Map(
     rows.map(({ clusterId, windowStart, windowEnd, ...change }) => [
@@ -74,7 +74,7 @@ export async function listClusters(user: User, query: PageQuery): Promise<Page<C
       etcdMembers: row._count.etcdMembers,
       tolerated: failuresTolerated(row._count.etcdMembers),
       openChanges: open.get(row.id) ?? 0,
-      status: presentStatus(row.status, DEFAULT_MAX_EVIDENCE_AGE_MINUTES),
+      status: presentStatus(row.status, row.policy?.maxEvidenceAgeMinutes ?? DEFAULT_MAX_EVIDENCE_AGE_MINUTES),
       nextWindow: windows.get(row.id) ?? null,
     }),
   );

@@ -1,12 +1,8 @@
-import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES } from '@/lib/core/model/evidence';
 import type { ClusterRequest } from '@/lib/core/model/request';
 import { db, type Transaction } from '../db/client';
 import { loadObservations } from '../evidence/store';
+import { loadPolicy } from '../review/policy';
 import { inventoryRequest, type ClusterRow, type StoredRevision } from './inventories';
-
-export async function maxEvidenceAge(_tx: Transaction, _clusterId: string): Promise<number> {
-  return DEFAULT_MAX_EVIDENCE_AGE_MINUTES;
-}
 
 export interface LiveRequest {
   request: ClusterRequest;
@@ -22,7 +18,7 @@ export async function clusterRequest(
 ): Promise<LiveRequest> {
   const { request, revision } = await inventoryRequest(cluster, tx);
   const stored = await loadObservations(tx, cluster.id);
-  const maxAge = await maxEvidenceAge(tx, cluster.id);
+  const { maxEvidenceAgeMinutes: maxAge } = await loadPolicy(tx, cluster.id);
   const now = new Date();
   // The time matters only by what it has made stale.
   const seen = stored.map(({ id, observation }) => [

@@ -37,8 +37,7 @@ export const DEMO_CHANGES: DemoChange[] = [
     inDays: 3,
     comment: 'Replace w2 instead of only removing it: the load test needs five workers.',
     draft: {
-      title: 'Remove w2, whose disk has failed',
-      unreachable: ['w2'],
+      title: 'Remove w2, whose disk is failing',
       operations: [{ key, type: 'remove', host: 'w2' }],
     },
   },
@@ -85,6 +84,16 @@ export const DEMO_CHANGES: DemoChange[] = [
           labels: 'rack=r4',
         },
       ],
+    },
+  },
+  {
+    cluster: PRODUCTION,
+    status: 'draft',
+    inDays: 11,
+    draft: {
+      title: 'Retire w03',
+      description: 'The drain forecast shows what stands in the way.',
+      operations: [{ key, type: 'remove', host: 'w03' }],
     },
   },
   {

@@ -17,9 +17,16 @@ export function demoEvidenceFor(user: User, name: string): { canRefresh: boolean
 }
 
 /** The machines follow the inventory in force. A fault lasts until a change that names it is done. */
-export async function collectDemoEvidence(user: User, id: string, demo: DemoCluster): Promise<void> {
+export async function collectDemoEvidence(
+  user: User,
+  id: string,
+  demo: DemoCluster,
+): Promise<void> {
   const { hosts, live } = await getReport(id);
-  const done = await db().change.findMany({ where: { clusterId: id, status: 'done' }, select: { title: true } });
+  const done = await db().change.findMany({
+    where: { clusterId: id, status: 'done' },
+    select: { title: true },
+  });
   const machines = new Map<string, MadeUpMachine>();
   for (const { name, address, roles } of hosts) {
     if (address) machines.set(name, { name, address, roles });
@@ -39,6 +46,7 @@ export async function refreshDemoEvidence(user: User): Promise<void> {
   if (!isDemo()) throw new Refusal('not-found', 'Made-up evidence exists only in the demo.');
   for (const demo of OBSERVED) {
     const cluster = await db().cluster.findUnique({ where: { name: demo.name } });
-    if (cluster && canAddEvidence(user, cluster.id)) await collectDemoEvidence(user, cluster.id, demo);
+    if (cluster && canAddEvidence(user, cluster.id))
+      await collectDemoEvidence(user, cluster.id, demo);
   }
 }

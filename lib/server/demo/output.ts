@@ -24,7 +24,9 @@ const digestOf = (text: string): bigint =>
 
 /** JSON.stringify cannot write a 64-bit number. */
 const etcdJson = (value: unknown): string =>
-  JSON.stringify(value, (_, field: unknown) => (typeof field === 'bigint' ? `#${field}` : field)).replace(/"#(\d+)"/g, '$1');
+  JSON.stringify(value, (_, field: unknown) =>
+    typeof field === 'bigint' ? `#${field}` : field,
+  ).replace(/"#(\d+)"/g, '$1');
 
 const clientUrl = ({ address }: MadeUpMachine): string => `https://${address}:2379`;
 
@@ -65,7 +67,10 @@ function nodeObject({ name, node, address, roles, down }: MadeUpMachine, version
   const labels = { 'kubernetes.io/hostname': node ?? name };
   return {
     kind: 'Node',
-    metadata: { name: node ?? name, labels: roles.includes('control-plane') ? { ...labels, [role]: '' } : labels },
+    metadata: {
+      name: node ?? name,
+      labels: roles.includes('control-plane') ? { ...labels, [role]: '' } : labels,
+    },
     spec: roles.includes('worker') ? {} : { taints: [{ key: role, effect: 'NoSchedule' }] },
     status: {
       conditions: [{ type: 'Ready', status: down ? 'Unknown' : 'True' }],
@@ -77,11 +82,17 @@ function nodeObject({ name, node, address, roles, down }: MadeUpMachine, version
 }
 
 function kubectlOutputs({ version, machines }: MadeUpCluster): [string, string][] {
-  const nodes = machines.filter(({ node, roles }) => node !== null && roles.some((role) => role !== 'etcd'));
-  const { pods, budgets, volumes } = workloadsOn(
-    nodes.map(({ name, node, roles }) => ({ name: node ?? name, isWorker: roles.includes('worker') })),
+  const nodes = machines.filter(
+    ({ node, roles }) => node !== null && roles.some((role) => role !== 'etcd'),
   );
-  const list = (items: object[]): string => JSON.stringify({ apiVersion: 'v1', items, kind: 'List' });
+  const { pods, budgets, volumes } = workloadsOn(
+    nodes.map(({ name, node, roles }) => ({
+      name: node ?? name,
+      isWorker: roles.includes('worker'),
+    })),
+  );
+  const list = (items: object[]): string =>
+    JSON.stringify({ apiVersion: 'v1', items, kind: 'List' });
   const release = { gitVersion: `v${version}` };
   return [
     ['kubectl version', JSON.stringify({ clientVersion: release, serverVersion: release })],
@@ -99,7 +110,11 @@ export function collectedOutput(cluster: MadeUpCluster, at = new Date()): string
   const outputs = [...etcdOutputs(cluster.name, members), ...kubectlOutputs(cluster)];
   return [
     `${MARKS.start} ${at.toISOString()}`,
-    ...outputs.flatMap(([command, text]) => [`${MARKS.command} ${command}`, text, `${MARKS.exit} 0`]),
+    ...outputs.flatMap(([command, text]) => [
+      `${MARKS.command} ${command}`,
+      text,
+      `${MARKS.exit} 0`,
+    ]),
     MARKS.end,
     '',
   ].join('\n');

@@ -1,7 +1,7 @@
 // The demo is made by the same commands as real data, so it cannot show what the product would not.
 import type { DemoRole, User } from '@/lib/contract/accounts';
 import { draftSchema, type Draft } from '@/lib/contract/draft';
-import { createUser } from '../accounts/users';
+import { USER, createUser } from '../accounts/users';
 import { getPlan } from '../changes/plans';
 import { submitChange } from '../changes/submit';
 import { cancelChange, completeChange, decide } from '../changes/transitions';
@@ -10,7 +10,8 @@ import { db } from '../db/client';
 import { createChange } from '../drafts/saving';
 import { demoCredentials } from './accounts';
 import { DEMO_CHANGES, type DemoChange } from './changes';
-import type { DemoCluster } from './inventories';
+import { collectDemoEvidence, refreshDemoEvidence } from './evidence';
+import { DEMO_CLUSTERS, type DemoCluster } from './inventories';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SEEDED = { key: 'demo-seeded', value: 'yes' };
@@ -19,7 +20,7 @@ type People = Record<DemoRole, User>;
 
 async function ensureUser(role: DemoRole, admin: User | null): Promise<User> {
   const credentials = demoCredentials(role);
-  const existing = await db().user.findUnique({ where: { email: credentials.email } });
+  const existing = await db().user.findUnique({ where: { email: credentials.email }, select: USER });
   return existing ?? createUser(admin, { name: `Demo ${role}`, role, ...credentials });
 }
 
@@ -50,7 +51,8 @@ async function seedChange({ author, reviewer }: People, demo: DemoChange): Promi
   const draft = draftSchema.parse({ ...demo.draft, window: eveningWindow(demo.inDays) });
   if (await db().change.findFirst({ where: { title: draft.title } })) return;
 
-  const id = await createChange(author, await ensureCluster(author, demo.cluster), draft);
+  const clusterId = await ensureCluster(author, demo.cluster);
+  const id = await createChange(author, clusterId, draft);
   if (status === 'draft') return;
   await submitChange(author, id, { version: 1 });
   if (status === 'in-review') return;
@@ -62,18 +64,23 @@ async function seedChange({ author, reviewer }: People, demo: DemoChange): Promi
     .map((finding) => ({ finding: finding.id, reason: 'Acceptable on a staging cluster.' }));
   const kind = status === 'changes-requested' ? 'request-changes' : 'approve';
   await decide(reviewer, id, { kind, digest, comment, acknowledgements });
-  if (status === 'done') await completeChange(author, id, digest);
+  if (status !== 'done') return;
+  await completeChange(author, id, digest);
+  await collectDemoEvidence(author, clusterId, demo.cluster);
 }
 
-/** Runs once for a data folder, and goes on where it stopped if that start was interrupted. */
+/** Seeds a data folder once, going on after an interrupted start. Later starts renew its evidence. */
 export async function seedDemo(): Promise<void> {
-  if (await db().setting.findUnique({ where: { key: SEEDED.key } })) return;
   const admin = await ensureUser('admin', null);
   const people = {
     admin,
     author: await ensureUser('author', admin),
     reviewer: await ensureUser('reviewer', admin),
   };
-  for (const change of DEMO_CHANGES) await seedChange(people, change);
-  await db().setting.create({ data: SEEDED });
+  if (!(await db().setting.findUnique({ where: { key: SEEDED.key } }))) {
+    for (const cluster of DEMO_CLUSTERS) await ensureCluster(people.author, cluster);
+    await refreshDemoEvidence(people.author);
+    for (const change of DEMO_CHANGES) await seedChange(people, change);
+    await db().setting.create({ data: SEEDED });
+  } else await refreshDemoEvidence(people.author);
 }

@@ -2,7 +2,14 @@
 
 const DATABASE_WORKER = 2;
 
-function pod(namespace: string, app: string, suffix: string, node: string, owner: string, spec = {}): object {
+function pod(
+  namespace: string,
+  app: string,
+  suffix: string,
+  node: string,
+  owner: string,
+  spec = {},
+): object {
   return {
     kind: 'Pod',
     metadata: {
@@ -53,9 +60,13 @@ export function workloadsOn(
     pods: [
       ...nodes.map(({ name }) => pod('kube-system', 'network-agent', name, name, 'DaemonSet')),
       ...workers.flatMap((node, index) =>
-        ['web', 'search', 'checkout'].map((app) => pod('shop', app, String(index), node, 'ReplicaSet')),
+        ['web', 'search', 'checkout'].map((app) =>
+          pod('shop', app, String(index), node, 'ReplicaSet'),
+        ),
       ),
-      ...database.map((node) => pod('shop', 'orders-db', '0', node, 'StatefulSet', { volumes: [claim] })),
+      ...database.map((node) =>
+        pod('shop', 'orders-db', '0', node, 'StatefulSet', { volumes: [claim] }),
+      ),
     ],
     budgets: [budget('web', 1), budget('orders-db', 0)],
     volumes: database.map(localVolume),

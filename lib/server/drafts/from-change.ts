@@ -9,7 +9,7 @@ import type { Change, Operation, StepEntry } from '@/lib/core/model/change';
 import type { Json } from '@/lib/core/model/value';
 
 /** JSON is YAML too, and reads back as exactly the same value. */
-function variablesText(vars: Record<string, Json> = {}): string {
+export function variablesText(vars: Record<string, Json> = {}): string {
   return Object.entries(vars)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`)
     .join('');

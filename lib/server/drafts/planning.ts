@@ -1,16 +1,17 @@
 import type { DraftCheck, DrawnPlan } from '@/lib/contract/changes';
 import type { ApiProblem } from '@/lib/contract/common';
 import type { Draft } from '@/lib/contract/draft';
-import { buildPlan, parseChange } from '@/lib/core';
+import { parseChange } from '@/lib/core';
 import type { Plan } from '@/lib/core/model/plan';
 import { InputError } from '@/lib/core/model/problem';
-import type { PlanResult } from '@/lib/core/model/request';
+import type { PlanRequest, PlanResult } from '@/lib/core/model/request';
 import { quorumTimelineSvg } from '@/lib/core/render';
 import { loadChange, type ChangeRow } from '../changes/store';
-import type { StoredRevision } from '../clusters/inventories';
+import type { ClusterRow, StoredRevision } from '../clusters/inventories';
 import { clusterRequest } from '../clusters/request';
 import { unseal } from '../encryption';
 import { revealDraft, storedDraftSchema } from './concealment';
+import { planOnce } from './plan-cache';
 import { ownStepIds, toChange } from './to-change';
 
 export interface PlannedDraft {
@@ -21,19 +22,33 @@ export interface PlannedDraft {
   draft: Draft;
 }
 
-export async function planDraft(row: ChangeRow): Promise<PlannedDraft> {
-  const draft = revealDraft(unseal(row.draft, storedDraftSchema));
-  const { change, problems, locate } = toChange(draft);
-  const { request, revision: base } = await clusterRequest(row.cluster);
-  if (!change) return { result: null, problems, base, draft };
-  try {
-    const { inventoryPath } = row.cluster;
-    const result = buildPlan({ ...request, inventoryPath, change: parseChange(change) });
-    return { result, problems, base, draft };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { result: null, problems: [...error.problems.map(locate), ...problems], base, draft };
+export interface DraftPlanner {
+  request: Omit<PlanRequest, 'change'>;
+  /** `draft` has its secrets revealed. */
+  plan(draft: Draft): PlannedDraft;
+}
+
+/** Plans any number of drafts against the cluster as it is at this moment. */
+export async function draftPlanner(cluster: ClusterRow): Promise<DraftPlanner> {
+  const { request: live, revision: base, key } = await clusterRequest(cluster);
+  const request = { ...live, inventoryPath: cluster.inventoryPath };
+
+  function plan(draft: Draft): PlannedDraft {
+    const { change, problems, locate } = toChange(draft);
+    if (!change) return { result: null, problems, base, draft };
+    try {
+      const result = planOnce(key, { ...request, change: parseChange(change) });
+      return { result, problems, base, draft };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { result: null, problems: [...error.problems.map(locate), ...problems], base, draft };
+    }
   }
+  return { request, plan };
+}
+
+export async function planDraft(row: ChangeRow): Promise<PlannedDraft> {
+  return (await draftPlanner(row.cluster)).plan(revealDraft(unseal(row.draft, storedDraftSchema)));
 }
 
 export function drawn(plan: Plan): DrawnPlan {

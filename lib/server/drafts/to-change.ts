@@ -104,11 +104,15 @@ export function toChange(draft: Draft): Conversion {
   const plannable = problems.length === 0;
   attempt('title', () => needed(draft.title, 'Give the change a title.'));
   const window = attempt('window', () => resolveWindow(draft.window));
+  const notes = Object.entries(draft.board)
+.map(([name, text]) => [name, maskText(text.trim())] as const)
+.filter(([, text]) => text !== '');
 
   const change: Change = {
     title: titleOf(draft),
     ...(draft.description.trim() && { description: maskText(draft.description.trim()) }),
     ...(window && { window }),
+    ...(notes.length > 0 && { board: Object.fromEntries(notes) }),
     ...(draft.unreachable.length > 0 && { unreachable: draft.unreachable }),
     ...(operations.length > 0 && { operations: operations.map(({ value }) => value) }),
     ...(draft.steps && { steps: steps.map(({ value }) => value) }),

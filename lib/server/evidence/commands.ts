@@ -1,12 +1,13 @@
-import type { Person } from '@/lib/contract/common';
+import type { User } from '@/lib/contract/accounts';
 import type { AddedEvidence, EvidenceQuery, EvidenceSummary } from '@/lib/contract/evidence';
 import { checkCluster, readEvidence, readEvidenceStream, refuseForeignEvidence } from '@/lib/core';
 import type { EvidenceRead } from '@/lib/core/evidence';
 import { EVIDENCE_KINDS, type Observation } from '@/lib/core/model/evidence';
 import { PERSON, audit } from '../audit';
 import { inventoryRequest, loadCluster, lockCluster } from '../clusters/inventories';
-import { maxEvidenceAge } from '../clusters/request';
 import { db } from '../db/client';
+import { loadPolicy } from '../review/policy';
+import { recheckOpenChanges } from '../review/recheck';
 import { refuseStrangers } from './foreign';
 import { presentEntry } from './queries';
 import { knownEtcdIds, presentStatus, recordStatus, standingOf } from './status';
@@ -49,7 +50,7 @@ function summarise(
 
 /** Stores all that the output shows, or nothing. Throws InputError where it is damaged or foreign. */
 export async function addEvidence(
-  user: Person,
+  user: User,
   clusterId: string,
   output: Output,
   query: EvidenceQuery = {},
@@ -57,7 +58,7 @@ export async function addEvidence(
   await loadCluster(clusterId);
   const fresh = await read(output, query);
 
-  return db().$transaction(async (tx) => {
+  const added = await db().$transaction(async (tx) => {
     const cluster = await lockCluster(tx, clusterId);
     const ids = refuseForeignEvidence(fresh.observations, await knownEtcdIds(tx, clusterId));
     const stored = await loadObservations(tx, clusterId);
@@ -80,16 +81,19 @@ export async function addEvidence(
     await storeObservations(tx, row, kept.map(withId));
     await recordStatus(tx, clusterId, report, ids);
 
-    const status = presentStatus(standingOf(report), await maxEvidenceAge(tx, clusterId));
+    const { maxEvidenceAgeMinutes } = await loadPolicy(tx, clusterId);
+    const status = presentStatus(standingOf(report), maxEvidenceAgeMinutes);
     const kinds = [...new Set(summary.read.map(({ kind }) => kind))].join(', ');
     await audit(tx, user, 'evidence.added', { clusterId }, { kinds, etcd: status.headline });
     return { ...presentEntry(row), status };
   });
+  await recheckOpenChanges(clusterId);
+  return added;
 }
 
 /** For a restore from a snapshot, which changes etcd's ID, and for output that was given in error. */
-export function forgetEvidence(user: Person, clusterId: string): Promise<void> {
-  return db().$transaction(async (tx) => {
+export async function forgetEvidence(user: User, clusterId: string): Promise<void> {
+  await db().$transaction(async (tx) => {
     const { request } = await inventoryRequest(await lockCluster(tx, clusterId), tx);
     const { main: etcdClusterId = null } = await knownEtcdIds(tx, clusterId);
     await tx.observation.deleteMany({ where: { clusterId } });
@@ -100,4 +104,5 @@ export function forgetEvidence(user: Person, clusterId: string): Promise<void> {
     await recordStatus(tx, clusterId, checkCluster(request), {});
     await audit(tx, user, 'evidence.forgotten', { clusterId }, { etcdClusterId });
   });
+  await recheckOpenChanges(clusterId);
 }

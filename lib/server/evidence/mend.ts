@@ -1,6 +1,8 @@
 import type { User } from '@/lib/contract/accounts';
 import type { MendRequest } from '@/lib/contract/evidence';
 import { getReport } from '../clusters/queries';
+import { refuseWhileRunning } from '../clusters/running';
+import { db } from '../db/client';
 import { fromChange } from '../drafts/from-change';
 import { createChange } from '../drafts/saving';
 import { Refusal } from '../errors';
@@ -11,6 +13,8 @@ export async function draftMend(
   clusterId: string,
   asked: MendRequest,
 ): Promise<string> {
+  // Half way through a change, the cluster differs from the inventory on purpose.
+  await refuseWhileRunning(db(), clusterId, 'plan this fix');
   const { drift, incident } = (await getReport(clusterId)).live;
   const offer =
     asked.type === 'dead-member'

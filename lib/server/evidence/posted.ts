@@ -1,4 +1,4 @@
-import type { Person } from '@/lib/contract/common';
+import type { User } from '@/lib/contract/accounts';
 import {
   evidenceTextSchema,
   type AddedEvidence,
@@ -20,7 +20,7 @@ function unwrapped(json: string): string {
 }
 
 export async function addPostedEvidence(
-  user: Person,
+  user: User,
   clusterId: string,
   request: Request,
   query: EvidenceQuery,

@@ -2,6 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ChangeTable } from '@/components/changes/change-table';
 import { InventoryFindings } from '@/components/clusters/report';
+import { RunningNotice } from '@/components/clusters/running-notice';
 import { Age, KeepFresh } from '@/components/evidence/age';
 import { EvidenceBox } from '@/components/evidence/box';
 import { DriftCard } from '@/components/evidence/drift';
@@ -14,6 +15,7 @@ import { Card, Columns, Disclosure } from '@/components/ui/layout';
 import { count } from '@/lib/client/format';
 import { listChanges } from '@/lib/server/changes/queries';
 import { getReport } from '@/lib/server/clusters/queries';
+import { runningChange } from '@/lib/server/clusters/running';
 import { demoEvidenceFor } from '@/lib/server/demo/evidence';
 import { staleSince } from '@/lib/server/evidence/status';
 import type { RouteProps } from '@/lib/server/pages';
@@ -24,15 +26,23 @@ export default async function OverviewPage(props: RouteProps<'id'>): Promise<Rea
   const { user, cluster } = await openCluster(props, canView);
   const clusterId = cluster.id;
   const report = await getReport(clusterId);
-  const changes = await listChanges({ cluster: clusterId, status: 'open', limit: 10 });
+  const changes = await listChanges({ cluster: clusterId, status: 'open', limit: 10 }, user);
   const { etcd, live } = report;
-  const canPlan = canAuthor(user, clusterId);
+  const running = await runningChange(clusterId);
+  const canPlan = canAuthor(user, clusterId) && !running;
   const evidencePage = `/clusters/${clusterId}/evidence`;
   const staleAt = staleSince(report);
 
   const side = (
     <>
-      <Card title="Evidence" aside={<Link href={evidencePage} className="link">Collect script</Link>}>
+      <Card
+        title="Evidence"
+        aside={
+          <Link href={evidencePage} className="link">
+            Collect script
+          </Link>
+        }
+      >
         {live.evidence.length === 0 && (
           <p className="text-muted">
             Quorate never connects to the cluster. Give it what etcdctl and kubectl print, and this
@@ -52,9 +62,14 @@ export default async function OverviewPage(props: RouteProps<'id'>): Promise<Rea
   return (
     <>
       <KeepFresh />
+      {running && <RunningNotice change={running} />}
       {staleAt && (
         <StaleNotice
-          title={<>Evidence from <Age at={staleAt} /> is too old to rely on</>}
+          title={
+            <>
+              Evidence from <Age at={staleAt} /> is too old to rely on
+            </>
+          }
           href={evidencePage}
           demo={demoEvidenceFor(user, cluster.name)}
         />

@@ -13,6 +13,7 @@ import {
   revisionDetailSchema,
 } from '@/lib/contract/clusters';
 import { pageOf, pageQuerySchema } from '@/lib/contract/common';
+import { draftFixesSchema } from '@/lib/contract/draft';
 import { variableQuerySchema, variableSchema } from '@/lib/contract/variables';
 import { createCluster, reimport, updateCluster } from '../../clusters/commands';
 import { downloadRevision } from '../../clusters/download';
@@ -22,6 +23,7 @@ import { loadCluster } from '../../clusters/inventories';
 import { getCluster, getReport } from '../../clusters/queries';
 import { previewImport } from '../../clusters/uploads';
 import { getVariables } from '../../clusters/variables';
+import { draftFixes } from '../../drafts/fixes';
 import { concealedHostsFile } from '../../drafts/saving';
 import {
   canAuthor,
@@ -136,6 +138,12 @@ export const CLUSTER_ROUTES = [
     query: variableQuerySchema,
     reply: z.object({ variables: z.array(variableSchema) }),
     handle: async ({ params, query }) => ({ variables: await getVariables(params.id, query) }),
+  }),
+  route('GET', '/changes/{id}/draft/fixes', {
+    summary: "An edit to the draft for each of its findings that has a mechanical fix.",
+    access: canAuthor,
+    reply: draftFixesSchema,
+    handle: ({ params }) => draftFixes(params.id),
   }),
   ...INVENTORY_ROUTES,
 ];

@@ -8,9 +8,9 @@ import { canView } from '@/lib/server/permissions';
 import { openCluster } from '../load';
 
 export default async function ClusterChangesPage(props: RouteProps<'id'>): Promise<ReactNode> {
-  const { cluster } = await openCluster(props, canView);
+  const { user, cluster } = await openCluster(props, canView);
   const changes = await orNotFound(
-    listChanges({ ...(await pageQuery(props)), cluster: cluster.id }),
+    listChanges({ ...(await pageQuery(props)), cluster: cluster.id }, user),
   );
   return (
     <Card flush>

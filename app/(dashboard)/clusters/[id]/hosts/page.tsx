@@ -14,7 +14,7 @@ export default async function HostsPage(props: RouteProps<'id'>): Promise<ReactN
       clusterId={cluster.id}
       hosts={hostLines(report)}
       topology={report.topology}
- nodes={report.live.evidence.find(({ kind }) => kind === 'nodes')}
+      nodes={report.live.evidence.find(({ kind }) => kind === 'nodes')}
       selectable={canAuthor(user, cluster.id)}
     />
   );

@@ -1,0 +1,19 @@
+import type { Draft, DraftFix } from '@/lib/contract/draft';
+import type { Finding } from '@/lib/core/model/finding';
+import type { PlanRequest, PlanResult } from '@/lib/core/model/request';
+
+export interface Situation {
+  finding: Finding;
+  /** As the editor holds it, with tokens for its secrets. */
+  draft: Draft;
+  result: PlanResult;
+  request: Omit<PlanRequest, 'change'>;
+}
+
+export interface Candidate extends Omit<DraftFix, 'finding'> {
+  /** It leaves a field for the author to fill, so it cannot be tried out first. */
+  unfinished?: true;
+}
+
+/** Edits that may mend a finding, likeliest first. */
+export type Proposer = (situation: Situation) => Candidate[];

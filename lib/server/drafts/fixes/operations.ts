@@ -1,0 +1,104 @@
+// Fixes that change what the draft asks for.
+import { randomUUID } from 'node:crypto';
+import { draftOperationSchema, type DraftOperation } from '@/lib/contract/draft';
+import { ownVariables } from '@/lib/core/cluster/own-variables';
+import { valueToJson } from '@/lib/core/model/value';
+import { maskText } from '@/lib/core/secrets';
+import { listed } from '@/lib/core/text/words';
+import { variablesText } from '../from-change';
+import type { Candidate, Proposer, Situation } from './candidate';
+
+type Rewrite = (operation: DraftOperation) => DraftOperation | false | undefined;
+
+function rewriting({ draft }: Situation, label: string, rewrite: Rewrite): Candidate[] {
+  const operations = draft.operations.map((operation) => rewrite(operation) || operation);
+  const isChanged = operations.some((operation, index) => operation !== draft.operations[index]);
+  return isChanged ? [{ label, edit: { operations } }] : [];
+}
+
+const names = ({ finding }: Situation, host: string): boolean =>
+  finding.hosts?.includes(host.trim()) ?? false;
+
+const withLines = (vars: string, lines: string): string =>
+  vars.trim() ? `${vars.trimEnd()}\n${lines}` : lines;
+
+const listLast: Proposer = (situation) =>
+  rewriting(situation, 'List it last', (operation) => {
+    const leads =
+      'position' in operation &&
+      operation.position === 'first' &&
+      operation.roles.some((role) => role === 'control-plane' || role === 'etcd');
+    return leads && { ...operation, position: 'last' };
+  });
+
+const plannersOrder: Proposer = (situation) =>
+  rewriting(
+    situation,
+    'Let the planner choose the order',
+    (operation) =>
+      operation.type === 'replace' && operation.order !== 'auto' && { ...operation, order: 'auto' },
+  );
+
+const pairUp: Proposer = (situation) => {
+  const { draft, result } = situation;
+  const { before } = result.plan.topology;
+  const added = draft.operations.find((one) => 'roles' in one && one.roles.includes('etcd'));
+  if (added && 'roles' in added) {
+    const another = draftOperationSchema.parse({ key: randomUUID(), type: 'add', roles: added.roles });
+    const edit = { operations: [...draft.operations, another] };
+    return [{ label: 'Add one more member…', edit, unfinished: true }];
+  }
+  const removal = draft.operations.find((one) => one.type === 'remove' && before.etcd.includes(one.host.trim()));
+  if (removal?.type !== 'remove') return [];
+  return rewriting(
+    situation,
+    `Replace ${removal.host.trim()} instead…`,
+    (one) => one === removal && draftOperationSchema.parse({ ...removal, type: 'replace' }),
+  ).map((candidate) => ({ ...candidate, unfinished: true }));
+};
+
+const nameMember: Proposer = (situation) =>
+  rewriting(situation, 'Give the member a name of its own', (operation) => {
+    if (operation.type !== 'add' && operation.type !== 'replace') return false;
+    const host = (operation.type === 'add' ? operation.host : operation.with).trim();
+    const others = operation.vars.replace(/^etcd_member_name:.*\n?/m, '');
+    const line = variablesText({ etcd_member_name: `etcd-${host}` });
+    return names(situation, host) && { ...operation, vars: withLines(others, line) };
+  });
+
+/** A secret is left to the author, as no reply may hold one. */
+const copyVariables: Proposer = (situation) =>
+  rewriting(situation, 'Copy them to the replacement', (operation) => {
+    if (operation.type !== 'replace' || !names(situation, operation.with)) return false;
+    const own = ownVariables(situation.request.inventory, operation.host.trim());
+    // The finding opens with their names.
+    const named = situation.finding.message.split(':')[0]!.split(/\W+/);
+    const lost = [...own].filter(([name]) => named.includes(name));
+    const lines = variablesText(
+      Object.fromEntries(lost.map(([name, { value }]) => [name, valueToJson(value)])),
+    );
+    return maskText(lines) === lines && { ...operation, vars: withLines(operation.vars, lines) };
+  });
+
+/** Only for workers: whether a member is repaired or replaced is a person's decision. */
+const removeDownWorkers: Proposer = ({ finding, draft, result }) => {
+  const { before } = result.plan.topology;
+  const hosts = finding.hosts ?? [];
+  const isWorker = (host: string): boolean =>
+    !before.etcd.includes(host) && !before['control-plane'].includes(host);
+  if (draft.steps || hosts.length === 0 || !hosts.every(isWorker)) return [];
+  const removals = hosts.map((host) => ({ key: randomUUID(), type: 'remove' as const, host }));
+  const edit = { operations: [...draft.operations, ...removals] };
+  return [{ label: `Remove ${listed(hosts)} in this change too`, edit }];
+};
+
+export const OPERATION_FIXES: Record<string, Proposer> = {
+  'control-plane-not-first': listLast,
+  'add-before-remove': plannersOrder,
+  'etcd-quorum': plannersOrder,
+  'last-of-role': plannersOrder,
+  'etcd-odd-count': pairUp,
+  'etcd-member-name': nameMember,
+  'replacement-variables': copyVariables,
+  'unreachable-host': removeDownWorkers,
+};
