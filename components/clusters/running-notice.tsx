@@ -3,7 +3,11 @@ import type { ReactNode } from 'react';
 import { changeLabel } from '@/lib/contract/changes';
 import { Notice } from '../ui/notice';
 
-export function RunningNotice({ change }: { change: { id: string; number: number; title: string } }): ReactNode {
+export function RunningNotice({
+  change,
+}: {
+  change: { id: string; number: number; title: string };
+}): ReactNode {
   const title = (
     <>
       <Link href={`/changes/${change.id}`} className="link">

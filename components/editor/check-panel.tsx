@@ -73,7 +73,7 @@ export function CheckPanel({ editor, change }: Props): ReactNode {
             <FindingList
               findings={plan.findings}
               steps={plan.steps}
-below={fixes.below}
+              below={fixes.below}
               hostLinks={{ clusterId: change.cluster.id, except: plan.hosts.joining }}
             />
           )}

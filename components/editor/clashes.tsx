@@ -22,11 +22,16 @@ export function Clashes({ clashes }: { clashes: Clash[] }): ReactNode {
   return (
     <ul aria-label="Clashes" className="flex flex-col gap-2">
       {clashes.map((clash, index) => (
-        <li key={index} className="bg-surface grid grid-cols-1 gap-x-4 gap-y-1 rounded-md border p-3 sm:grid-cols-2">
+        <li
+          key={index}
+          className="bg-surface grid grid-cols-1 gap-x-4 gap-y-1 rounded-md border p-3 sm:grid-cols-2"
+        >
           <p className="font-semibold sm:col-span-2">{clash.what}</p>
           {(['mine', 'theirs'] as const).map((side) => (
             <p key={side} className="wrap-anywhere whitespace-pre-wrap">
-              <span className="text-muted block text-xs">{side === 'mine' ? 'Yours' : 'Theirs'}</span>
+              <span className="text-muted block text-xs">
+                {side === 'mine' ? 'Yours' : 'Theirs'}
+              </span>
               {written(clash[side])}
             </p>
           ))}

@@ -5,7 +5,13 @@ import { EvidenceAges } from '../evidence/freshness';
 import { Card } from '../ui/layout';
 import type { Editor } from './use-editor';
 
-export function EvidenceCard({ editor, clusterId }: { editor: Editor; clusterId: string }): ReactNode {
+export function EvidenceCard({
+  editor,
+  clusterId,
+}: {
+  editor: Editor;
+  clusterId: string;
+}): ReactNode {
   const uses = editor.planned?.result?.plan.evidence;
   const script = (
     <Link href={`/clusters/${clusterId}/evidence`} prefetch={false} className="link">

@@ -15,7 +15,10 @@ interface Fixes {
   undo: ReactNode;
 }
 
-export function useFixes({ draft, edit, check, current, version }: Editor, changeId: string): Fixes {
+export function useFixes(
+  { draft, edit, check, current, version }: Editor,
+  changeId: string,
+): Fixes {
   const findings = check?.result?.plan.findings ?? [];
   const { data } = useQuery({
     queryKey: ['draft-fixes', changeId, version, findings.map(({ id }) => id)],
@@ -54,7 +57,8 @@ export function useFixes({ draft, edit, check, current, version }: Editor, chang
     );
   }
 
-  const canUndo = applied?.after.operations === draft.operations && applied.after.steps === draft.steps;
+  const canUndo =
+    applied?.after.operations === draft.operations && applied.after.steps === draft.steps;
   const undo = canUndo && (
     <p className="text-muted flex items-center justify-between gap-2 text-[13px]">
       <span className="min-w-0">Applied: {applied.label}</span>

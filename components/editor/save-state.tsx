@@ -39,17 +39,15 @@ function SaveAsNew({ change, draft }: { change: ChangeDetail; draft: Draft }): R
   );
 }
 
-function Trouble({
-  editor,
-  change,
-}: {
-  editor: Editor;
-  change: ChangeDetail;
-}): ReactNode {
+function Trouble({ editor, change }: { editor: Editor; change: ChangeDetail }): ReactNode {
   const { status, error, rival, merged, resolve } = editor;
   if (rival) {
     return (
-      <Notice tone="bad" role="alert" title="Someone else changed the same thing. Your edit is not saved yet.">
+      <Notice
+        tone="bad"
+        role="alert"
+        title="Someone else changed the same thing. Your edit is not saved yet."
+      >
         <Clashes clashes={rival.clashes} />
         <p>Your other edits and theirs are kept either way.</p>
         <div className="mt-1 flex flex-wrap gap-2">
@@ -61,7 +59,8 @@ function Trouble({
     );
   }
   if (!error) {
-    const title = 'This draft now also holds edits that were saved elsewhere. Read it again before you submit.';
+    const title =
+      'This draft now also holds edits that were saved elsewhere. Read it again before you submit.';
     return merged && <Notice tone="info" role="status" title={title} />;
   }
   if (status === 'failed') {

@@ -16,6 +16,7 @@ const NAMES: Record<Drift['type'], string> = {
   learner: 'Still a learner',
   'etcd-servers': 'Stale --etcd-servers',
   'join-endpoint': 'Stale join address',
+  'certificate-name': 'Name missing from a certificate',
   'forgotten-node': 'Node not in the inventory',
   'unjoined-node': 'Never joined',
   'node-name': 'Node under another name',

@@ -84,7 +84,14 @@ export class DraftSaver {
       return this.update({ status: 'conflict', error: undefined, rival });
     }
     this.base = theirs;
-    this.update({ draft, version, status: 'saving', error: undefined, rival: undefined, merged: true });
+    this.update({
+      draft,
+      version,
+      status: 'saving',
+      error: undefined,
+      rival: undefined,
+      merged: true,
+    });
     this.saveAfter(0);
   }
 

@@ -53,11 +53,21 @@ export function mergeDrafts(
     title: pick('The title', ({ title }) => title),
     description: pick('Why', ({ description }) => description),
     window: pick('The window', ({ window }) => window),
-    board: Object.fromEntries(pickEach(({ board }) => board, (note) => BOARD_NOTES[note as BoardNote])),
+    board: Object.fromEntries(
+      pickEach(
+        ({ board }) => board,
+        (note) => BOARD_NOTES[note as BoardNote],
+      ),
+    ),
     unreachable: down.map(([host]) => host),
     operations: operations.map(([, operation]) => operation),
     steps: pick('The steps', ({ steps }) => steps),
-    estimates: Object.fromEntries(pickEach(({ estimates }) => estimates, () => 'An estimate')),
+    estimates: Object.fromEntries(
+      pickEach(
+        ({ estimates }) => estimates,
+        () => 'An estimate',
+      ),
+    ),
     preview: pick('The preview run', ({ preview }) => preview),
   };
   return { draft, clashes };

@@ -74,7 +74,10 @@ export async function listClusters(user: User, query: PageQuery): Promise<Page<C
       etcdMembers: row._count.etcdMembers,
       tolerated: failuresTolerated(row._count.etcdMembers),
       openChanges: open.get(row.id) ?? 0,
-      status: presentStatus(row.status, row.policy?.maxEvidenceAgeMinutes ?? DEFAULT_MAX_EVIDENCE_AGE_MINUTES),
+      status: presentStatus(
+        row.status,
+        row.policy?.maxEvidenceAgeMinutes ?? DEFAULT_MAX_EVIDENCE_AGE_MINUTES,
+      ),
       nextWindow: windows.get(row.id) ?? null,
     }),
   );

@@ -13,7 +13,11 @@ export function runningChange(
 }
 
 /** `wish` ends the sentence "Close or abandon it before you …". */
-export async function refuseWhileRunning(tx: Transaction, clusterId: string, wish: string): Promise<void> {
+export async function refuseWhileRunning(
+  tx: Transaction,
+  clusterId: string,
+  wish: string,
+): Promise<void> {
   const change = await runningChange(clusterId, tx);
   if (!change) return;
   throw new Refusal(

@@ -20,7 +20,10 @@ type People = Record<DemoRole, User>;
 
 async function ensureUser(role: DemoRole, admin: User | null): Promise<User> {
   const credentials = demoCredentials(role);
-  const existing = await db().user.findUnique({ where: { email: credentials.email }, select: USER });
+  const existing = await db().user.findUnique({
+    where: { email: credentials.email },
+    select: USER,
+  });
   return existing ?? createUser(admin, { name: `Demo ${role}`, role, ...credentials });
 }
 

@@ -105,8 +105,8 @@ export function toChange(draft: Draft): Conversion {
   attempt('title', () => needed(draft.title, 'Give the change a title.'));
   const window = attempt('window', () => resolveWindow(draft.window));
   const notes = Object.entries(draft.board)
-.map(([name, text]) => [name, maskText(text.trim())] as const)
-.filter(([, text]) => text !== '');
+    .map(([name, text]) => [name, maskText(text.trim())] as const)
+    .filter(([, text]) => text !== '');
 
   const change: Change = {
     title: titleOf(draft),

@@ -10,6 +10,7 @@ const NODES: EvidenceKind[] = ['nodes', 'pods', 'budgets', 'volumes', 'attachmen
 
 const SHOWN_BY: Partial<Record<Drift['type'], EvidenceKind[]>> = {
   'etcd-servers': ['api-servers'],
+  'certificate-name': ['certificate'],
   'join-endpoint': ['cluster-info', 'kubeadm-config'],
 };
 

@@ -140,7 +140,7 @@ export const CLUSTER_ROUTES = [
     handle: async ({ params, query }) => ({ variables: await getVariables(params.id, query) }),
   }),
   route('GET', '/changes/{id}/draft/fixes', {
-    summary: "An edit to the draft for each of its findings that has a mechanical fix.",
+    summary: 'An edit to the draft for each of its findings that has a mechanical fix.',
     access: canAuthor,
     reply: draftFixesSchema,
     handle: ({ params }) => draftFixes(params.id),

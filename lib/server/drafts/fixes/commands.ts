@@ -11,7 +11,11 @@ const INVENTORY_FLAG = /(?<=\s)(-i\s*|--inventory(?:-file)?[ =])("[^"]*"|'[^']*'
 const ADVISED_VARIABLES = /-e '\{[^']*\}'/;
 
 /** Only a step with one playbook run is rewritten, so that the edit cannot land on another. */
-function rewriting(situation: Situation, label: string, rewrite: (run: string) => string): Candidate[] {
+function rewriting(
+  situation: Situation,
+  label: string,
+  rewrite: (run: string) => string,
+): Candidate[] {
   const steps = situation.draft.steps ?? [];
   const index = entryIndex(situation);
   const step = steps[index];
@@ -35,7 +39,9 @@ const passVariables: Proposer = (situation) => {
   const option = ADVISED_VARIABLES.exec(situation.finding.fix)?.[0];
   if (!option) return [];
   const names = [...option.matchAll(/"(\w+)":/g)].map(([, name]) => name!);
-  return rewriting(situation, `Pass ${option}`, (run) => withOption(names.reduce(withoutVariable, run), option));
+  return rewriting(situation, `Pass ${option}`, (run) =>
+    withOption(names.reduce(withoutVariable, run), option),
+  );
 };
 
 const passOptions: Proposer = (situation) => {
@@ -58,7 +64,9 @@ const runAdvisedPlaybook: Proposer = (situation) => {
   const label = `Run ${advised ?? 'it'}${unlimited ? ' with no --limit' : ' instead'}`;
   return rewriting(situation, label, (run) => {
     const inventory = INVENTORY_FLAG.exec(run)?.[2];
-    const renamed = run.replace(PLAYBOOK, (path) => (path === inventory ? path : (advised ?? path)));
+    const renamed = run.replace(PLAYBOOK, (path) =>
+      path === inventory ? path : (advised ?? path),
+    );
     return unlimited ? renamed.replace(LIMIT_FLAG, '') : renamed;
   });
 };
@@ -74,10 +82,24 @@ const useInventoryName: Proposer = (situation) => {
 
 const gatherFacts: Proposer = (situation) => {
   const index = entryIndex(situation);
-  const playbooks = /^Run (.*?), with no/.exec(situation.finding.fix)?.[1]?.match(/playbooks\/\w+\.yml/g);
+  const playbooks = /^Run (.*?), with no/
+    .exec(situation.finding.fix)?.[1]
+    ?.match(/playbooks\/\w+\.yml/g);
   if (index < 0 || !playbooks) return [];
-  const run = commandLine(['ansible-playbook', '-i', situation.request.inventoryPath, '-b', ...playbooks]);
-  const step: DraftStep = { key: randomUUID(), type: 'run', run, on: '', title: 'Gather facts from every host' };
+  const run = commandLine([
+    'ansible-playbook',
+    '-i',
+    situation.request.inventoryPath,
+    '-b',
+    ...playbooks,
+  ]);
+  const step: DraftStep = {
+    key: randomUUID(),
+    type: 'run',
+    run,
+    on: '',
+    title: 'Gather facts from every host',
+  };
   const steps = stepEntries(situation).toSpliced(index, 0, step);
   return [{ label: 'Gather facts before this step', edit: { steps } }];
 };

@@ -1,8 +1,9 @@
 // Fixes that change what the draft asks for.
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { draftOperationSchema, type DraftOperation } from '@/lib/contract/draft';
 import { ownVariables } from '@/lib/core/cluster/own-variables';
-import { valueToJson } from '@/lib/core/model/value';
+import { valueFromJson, valueToJson } from '@/lib/core/model/value';
 import { maskText } from '@/lib/core/secrets';
 import { listed } from '@/lib/core/text/words';
 import { variablesText } from '../from-change';
@@ -44,11 +45,17 @@ const pairUp: Proposer = (situation) => {
   const { before } = result.plan.topology;
   const added = draft.operations.find((one) => 'roles' in one && one.roles.includes('etcd'));
   if (added && 'roles' in added) {
-    const another = draftOperationSchema.parse({ key: randomUUID(), type: 'add', roles: added.roles });
+    const another = draftOperationSchema.parse({
+      key: randomUUID(),
+      type: 'add',
+      roles: added.roles,
+    });
     const edit = { operations: [...draft.operations, another] };
     return [{ label: 'Add one more member…', edit, unfinished: true }];
   }
-  const removal = draft.operations.find((one) => one.type === 'remove' && before.etcd.includes(one.host.trim()));
+  const removal = draft.operations.find(
+    (one) => one.type === 'remove' && before.etcd.includes(one.host.trim()),
+  );
   if (removal?.type !== 'remove') return [];
   return rewriting(
     situation,
@@ -77,7 +84,13 @@ const copyVariables: Proposer = (situation) =>
     const lines = variablesText(
       Object.fromEntries(lost.map(([name, { value }]) => [name, valueToJson(value)])),
     );
-    return maskText(lines) === lines && { ...operation, vars: withLines(operation.vars, lines) };
+    const isExact = lost.every(([, { value }]) =>
+      isDeepStrictEqual(valueFromJson(valueToJson(value)), value),
+    );
+    return (
+      isExact &&
+      maskText(lines) === lines && { ...operation, vars: withLines(operation.vars, lines) }
+    );
   });
 
 /** Only for workers: whether a member is repaired or replaced is a person's decision. */

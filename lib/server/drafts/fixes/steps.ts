@@ -3,7 +3,12 @@ import type { DraftStep } from '@/lib/contract/draft';
 import { ownStepIds } from '../to-change';
 import type { Proposer, Situation } from './candidate';
 
-const generated = ({ id, title }: { id: string; title: string }): DraftStep => ({ key: id, type: 'generated', id, title });
+const generated = ({ id, title }: { id: string; title: string }): DraftStep => ({
+  key: id,
+  type: 'generated',
+  id,
+  title,
+});
 
 /** The author's list, or the planner's steps as such a list. */
 export function stepEntries({ draft, result }: Situation): DraftStep[] {
@@ -14,7 +19,8 @@ export function stepEntries({ draft, result }: Situation): DraftStep[] {
 export function entryIndex(situation: Situation): number {
   const own = ownStepIds(situation.draft);
   return stepEntries(situation).findIndex(
-    (entry) => (entry.type === 'generated' ? entry.id : own.get(entry.key)) === situation.finding.step,
+    (entry) =>
+      (entry.type === 'generated' ? entry.id : own.get(entry.key)) === situation.finding.step,
   );
 }
 
@@ -31,7 +37,8 @@ export const restoreGenerated: Proposer = ({ draft: { steps }, result }) => {
     run.push(entry);
   }
   const restored = [...leading, ...generatedOrder.flatMap((id) => runs.get(id) ?? [])];
-  if (restored.length === steps.length && restored.every((one, index) => one === steps[index])) return [];
+  if (restored.length === steps.length && restored.every((one, index) => one === steps[index]))
+    return [];
 
   const [only, ...more] = omittedSteps;
   const label = !only
