@@ -27,6 +27,29 @@ test('the demo has a change in each state, and one person can play both parts', 
   await expect(button(page, /^Approve/)).toBeEnabled();
 });
 
+test('the demo has a healthy, a broken and a drifting cluster, and renews its evidence', async ({
+  page,
+}) => {
+  await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'author' } });
+  await visit(page, `${site.origin}/clusters`);
+  const row = (name: string) =>
+    page
+      .getByRole('row')
+      .filter({ has: link(page, name) })
+      .first();
+  await expect(row('production')).toContainText(/Healthy.*1 failure.*None seen.*CHG-\d+/);
+  await expect(row('payments')).toContainText(/At risk.*No failure/);
+  await expect(row('analytics')).toContainText('2 differences');
+  await expect(row('edge')).toContainText(/Unknown.*None yet/);
+
+  await link(row('payments'), 'payments').click();
+  await link(page, 'Evidence').click();
+  const added = page.getByRole('list', { name: 'Evidence added' }).locator('> li');
+  await expect(added).toHaveCount(1);
+  await button(page, 'Refresh the demo’s evidence').click();
+  await expect(added).toHaveCount(2);
+});
+
 test('a command is copied exactly, by its button or by hand', async ({ page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'author' } });
@@ -53,10 +76,13 @@ test('a command is copied exactly, by its button or by hand', async ({ page, con
 async function everyPage(page) {
   const list = async (path) =>
     (await (await page.request.get(`${site.origin}/api/v1${path}`)).json()).items;
-  const cluster = (await list('/clusters')).find(({ revision }) => revision === 2);
+  const clusters = await list('/clusters');
+  const cluster = clusters.find(({ revision }) => revision === 2);
+  const troubled = clusters.filter(({ status }) => status.drift || status.state === 'at-risk');
   const tabs = [
     '',
     '/hosts',
+    '/evidence',
     '/variables',
     '/inventory',
     '/inventory/2',
@@ -71,6 +97,7 @@ async function everyPage(page) {
   return [
     ...['/sign-in', '/clusters', '/clusters/new', '/changes', '/rules', '/rules/etcd-odd-count'],
     ...['/accounts', '/audit', '/profile', '/forbidden'],
+    ...troubled.map(({ id }) => `/clusters/${id}`),
     ...tabs.map((tab) => `/clusters/${cluster.id}${tab}`),
     ...['draft', 'in-review', 'changes-requested', 'approved'].map((status) =>
       oneInEachState.get(status),

@@ -1,5 +1,12 @@
 import { strFromU8, unzipSync } from 'fflate';
-import { HOSTS, approvalOf, newCluster, newDraft, submit } from '../test/server/scenario';
+import {
+  HOSTS,
+  REPLACE_CP3,
+  approvalOf,
+  newCluster,
+  newDraft,
+  submit,
+} from '../test/server/scenario';
 import {
   button,
   checked,
@@ -123,23 +130,63 @@ test('what could not be saved survives a reload', async ({ page, author }) => {
   expect((await author.ok('GET', change)).title).toBe('Typed while the network was down');
 });
 
-test('a second tab does not overwrite the first, and keeps its own text', async ({
+test('two authors lose nothing: other fields are joined, and a clash is shown', async ({
   page,
-  context,
+  browser,
+  admin,
   author,
 }) => {
   const change = await openDraft(page, author);
-  const second = await context.newPage();
-  await second.goto(change);
+  const second = await browser.newPage();
+  await signInWith(second, await admin.addUser('author', 'second-author'));
+  await second.goto(page.url());
   await checked(second);
+  const saved = async () => (await author.ok('GET', `${change}/draft`)).draft;
 
-  await fill(page, { Title: 'From the first tab' });
-  await checked(page);
-  await fill(second, { Title: 'From the second tab' });
-  await button(second, 'Save mine as a new change').click();
-  await expect(second).not.toHaveURL(change);
-  await expect(field(second, 'Title')).toHaveValue('From the second tab');
-  expect((await author.ok('GET', change)).title).toBe('From the first tab');
+  await fill(page, { Title: 'From the first author' });
+  await expect.poll(saved).toMatchObject({ title: 'From the first author' });
+  await fill(second, { Why: 'From the second author' });
+  await expect(field(second, 'Title')).toHaveValue('From the first author');
+  await expect(second.getByText('also holds edits that were saved elsewhere')).toBeVisible();
+  await expect.poll(saved).toMatchObject({ description: 'From the second author' });
+
+  // The first author's page is kept from learning of the next save before it makes its own.
+  await page.route('**/draft/check', () => undefined);
+  await fill(second, { 'New host': 'w8', Why: 'Said again' });
+  await expect.poll(saved).toMatchObject({ description: 'Said again' });
+  await fill(page, { 'New host': 'w9' });
+  await expect(page.getByRole('list', { name: 'Clashes' })).toContainText(/host: w9[^]*host: w8/);
+  expect((await saved()).operations[0].host).toBe('w8');
+  await button(page, 'Keep mine').click();
+  await expect
+    .poll(saved)
+    .toMatchObject({
+      title: 'From the first author',
+      description: 'Said again',
+      operations: [{ host: 'w9' }],
+    });
+  await second.close();
+});
+
+test('edits to a draft that was submitted meanwhile become a new change', async ({
+  page,
+  author,
+}) => {
+  const change = await openDraft(page, author);
+  await submit(author, change);
+  await fill(page, { Title: 'Typed too late' });
+  await button(page, 'Save mine as a new change').click();
+  await expect(page).not.toHaveURL(change);
+  await expect(field(page, 'Title')).toHaveValue('Typed too late');
+});
+
+test('a finding is fixed with one click, which can be undone', async ({ page, author }) => {
+  await openDraft(page, author, { operations: [{ ...REPLACE_CP3, order: 'remove-first' }] });
+  await button(findings(page), 'Let the planner choose the order').click();
+  await expect(field(page, 'Order')).toHaveValue('auto');
+  await expect(findings(page)).not.toContainText('add-before-remove');
+  await button(page, 'Undo').click();
+  await expect(findings(page)).toContainText('add-before-remove');
 });
 
 test('a plan that the inventory has overtaken says so, and is planned again', async ({

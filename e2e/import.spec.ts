@@ -78,15 +78,25 @@ test('a tar.gz imported again shows its differences, and becomes revision 2', as
   await expect(page.getByRole('heading', { name: 'Since revision 1' })).toBeVisible();
 });
 
-test('5,000 hosts are paged and searched, and a selection starts a removal', async ({
+test('5,000 hosts are searched, sorted and paged in the address, and a selection starts a removal', async ({
   page,
   author,
 }) => {
   const text = `${HOSTS}\n[kube_node]\nnode[0001:4995]\n`;
   await visit(page, `/clusters/${(await newCluster(author, { text })).id}/hosts`);
   await expect(page.getByText('1–50 of 5,000')).toBeVisible();
-  await fill(page, { 'Search hosts': 'node4321' });
-  await expect(page.getByRole('row')).toHaveCount(2);
+  await fill(page, { 'Search hosts': 'node43' });
+  await button(page, 'Host').click();
+  await button(page, 'Host').click();
+  await button(page, 'Next page').click();
+  await field(page, 'Select node4321').check();
+  await expect(page).toHaveURL(/q=node43&sort=name&order=descending&page=2&selected=node4321$/);
+
+  await visit(page, page.url());
+  await expect(page.getByRole('row').nth(1)).toContainText('node4349');
+  await button(page, 'Select all 100').click();
+  await expect(button(page, 'Replace 100 hosts…')).toBeVisible();
+  await button(page, 'Clear').click();
   await field(page, 'Select node4321').check();
   await button(page, 'Remove 1 host…').click();
   await expect(field(page, 'Host to remove')).toHaveValue('node4321');

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import type { ChangeDetail } from '@/lib/contract/changes';
 import type { SavedDraft } from '@/lib/contract/draft';
+import { WindowCheck } from '../calendar/window-check';
 import { CancelButton } from '../changes/actions';
 import { ChangeHeader } from '../changes/header';
 import { RevisionHistory } from '../changes/history';
@@ -13,7 +14,8 @@ import { SentBack } from '../changes/standing';
 import { HostChoices, type HostChoice } from '../clusters/host-choices';
 import { DrainForecastCard } from '../evidence/drain-forecast';
 import { Outline } from '../plan/outline';
-import { QuorumTimeline, WhatChanges } from '../plan/pictures';
+import { WhatChanges } from '../plan/pictures';
+import { PlanPictures } from '../plan/plan-pictures';
 import { Loading, PINNED } from '../ui/layout';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { About } from './about';
@@ -64,7 +66,8 @@ function LoadedEditor({ change, saved }: { change: ChangeDetail; saved: SavedDra
             <Notice tone="neutral" title="The plan below is from before your latest edit." />
           )}
           {drawn && <WhatChanges plan={drawn.plan} />}
-          {drawn && <QuorumTimeline {...drawn} />}
+          {drawn && <PlanPictures {...drawn} />}
+          {drawn?.plan.window && <WindowCheck changeId={change.id} digest={drawn.plan.digest} />}
           {drawn && <DrainForecastCard plan={drawn.plan} />}
           {drawn && <EvidenceCard editor={editor} clusterId={change.cluster.id} />}
           <StepEditor

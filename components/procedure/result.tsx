@@ -4,7 +4,7 @@ import { useAction } from '@/lib/client/hooks';
 import type { ChangeDetail } from '@/lib/contract/changes';
 import type { Procedure, ProcedureChange, ProcedureCheck } from '@/lib/contract/procedure';
 import { FindingList, RulesChecked } from '../plan/findings';
-import { QuorumTimeline } from '../plan/pictures';
+import { PlanPictures } from '../plan/plan-pictures';
 import { stepsSummary } from '../plan/step-list';
 import { VerdictNotice } from '../plan/verdict';
 import { Button } from '../ui/button';
@@ -102,7 +102,7 @@ export function ProcedureResult(props: ResultProps): ReactNode {
         )}
         <RulesChecked rules={check.plan.rules} />
       </Card>
-      <QuorumTimeline {...check} />
+      <PlanPictures {...check} />
       <WayForward {...props} />
     </>
   );

@@ -71,6 +71,15 @@ const runAdvisedPlaybook: Proposer = (situation) => {
   });
 };
 
+const leaveOutDownHosts: Proposer = (situation) => {
+  const { fix, hosts = [] } = situation.finding;
+  if (!fix.includes("--limit='!")) return [];
+  const option = `--limit=${quote(hosts.map((host) => `!${host}`).join(','))}`;
+  return rewriting(situation, `Pass ${option}`, (run) =>
+    run.match(LIMIT_FLAG) ? run : withOption(run, option),
+  );
+};
+
 const useInventoryName: Proposer = (situation) => {
   const right = /name for it: ([\w.-]+)\.$/.exec(situation.finding.fix)?.[1];
   const [wrong] = situation.finding.hosts ?? [];
@@ -107,7 +116,7 @@ const gatherFacts: Proposer = (situation) => {
 export const COMMAND_FIXES: Record<string, Proposer> = {
   'string-boolean': passVariables,
   'kubespray-assert': passVariables,
-  'unreachable-host': passVariables,
+  'unreachable-host': (situation) => [...passVariables(situation), ...leaveOutDownHosts(situation)],
   'ansible-options': passOptions,
   'wrong-playbook': runAdvisedPlaybook,
   'removal-target': useInventoryName,

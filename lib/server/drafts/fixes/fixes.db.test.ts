@@ -74,8 +74,13 @@ it.each([
   ],
   [
     'unreachable-host',
-    { unreachable: ['w2'], operations: [REPLACE_CP3] },
-    { operations: [{}, { type: 'remove', host: 'w2' }] },
+    { unreachable: ['w2'], ...typed(`${PLAY} cluster.yml`) },
+    { steps: [{ run: expect.stringContaining("--limit='!w2' ") }] },
+  ],
+  [
+    'unreachable-host',
+    { unreachable: ['w2'], ...typed(`${PLAY} remove-node.yml -e node=w2`) },
+    { steps: [{ run: expect.stringContaining('"reset_nodes":false') }] },
   ],
   [
     'facts-before-limit',

@@ -5,7 +5,6 @@ import { draftOperationSchema, type DraftOperation } from '@/lib/contract/draft'
 import { ownVariables } from '@/lib/core/cluster/own-variables';
 import { valueFromJson, valueToJson } from '@/lib/core/model/value';
 import { maskText } from '@/lib/core/secrets';
-import { listed } from '@/lib/core/text/words';
 import { variablesText } from '../from-change';
 import type { Candidate, Proposer, Situation } from './candidate';
 
@@ -93,18 +92,6 @@ const copyVariables: Proposer = (situation) =>
     );
   });
 
-/** Only for workers: whether a member is repaired or replaced is a person's decision. */
-const removeDownWorkers: Proposer = ({ finding, draft, result }) => {
-  const { before } = result.plan.topology;
-  const hosts = finding.hosts ?? [];
-  const isWorker = (host: string): boolean =>
-    !before.etcd.includes(host) && !before['control-plane'].includes(host);
-  if (draft.steps || hosts.length === 0 || !hosts.every(isWorker)) return [];
-  const removals = hosts.map((host) => ({ key: randomUUID(), type: 'remove' as const, host }));
-  const edit = { operations: [...draft.operations, ...removals] };
-  return [{ label: `Remove ${listed(hosts)} in this change too`, edit }];
-};
-
 export const OPERATION_FIXES: Record<string, Proposer> = {
   'control-plane-not-first': listLast,
   'add-before-remove': plannersOrder,
@@ -113,5 +100,4 @@ export const OPERATION_FIXES: Record<string, Proposer> = {
   'etcd-odd-count': pairUp,
   'etcd-member-name': nameMember,
   'replacement-variables': copyVariables,
-  'unreachable-host': removeDownWorkers,
 };
