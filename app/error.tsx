@@ -4,26 +4,38 @@ import { useQuery } from '@tanstack/react-query';
 import { CircleAlert, DatabaseZap } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { Empty } from '@/components/ui/layout';
+import { Empty, Loading } from '@/components/ui/layout';
+import { serverIsHealthy } from '@/lib/client/api';
 
 const POLL_MS = 2_000;
+
+const RETRIED = 'quorate:page-retried';
+const RETRY_AT_MOST_EVERY_MS = 60_000;
+
+/** The database may have come back between the failure and our first look, so that gets one try. */
+function mayRetry(): boolean {
+  try {
+    if (Date.now() - Number(sessionStorage.getItem(RETRIED)) < RETRY_AT_MOST_EVERY_MS) return false;
+    sessionStorage.setItem(RETRIED, String(Date.now()));
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 export default function PageError(): ReactNode {
   const { data: healthy } = useQuery({
     queryKey: ['health'],
-    queryFn: () =>
-      fetch('/api/health').then(
-        ({ ok }) => ok,
-        () => false,
-      ),
+    queryFn: serverIsHealthy,
     refetchInterval: ({ state }) => !state.data && POLL_MS,
   });
   const [wasDown, setWasDown] = useState(false);
   if (healthy === false && !wasDown) setWasDown(true);
   useEffect(() => {
-    if (wasDown && healthy) location.reload();
+    if (healthy && (wasDown || mayRetry())) location.reload();
   }, [wasDown, healthy]);
 
+  if (healthy === undefined) return <Loading />;
   if (wasDown) {
     return (
       <Empty icon={DatabaseZap} title="The server or its database is not answering">

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
-// `serve` has a bundle of its own, so that the offline commands load no server code.
+// The server's commands have bundles of their own, so that the offline commands load no server code.
 import { existsSync } from 'node:fs';
 
 const argv = process.argv.slice(2);
 const serving = argv[0] === 'serve';
-const bundle = new URL(`../dist/${serving ? 'serve' : 'cli'}.js`, import.meta.url);
+const other = ['backup', 'restore', 'recover'].includes(argv[0]) ? 'maintain' : 'cli';
+const bundle = new URL(`../dist/${serving ? 'serve' : other}.js`, import.meta.url);
 
 if (existsSync(bundle)) {
   const { main } = await import(bundle.href);

@@ -1,8 +1,9 @@
-// Bundles the launcher behind `quorate serve`. Packages stay in node_modules, beside Next.
+// Bundles the launcher behind `quorate serve`, and the commands that work on its database.
+// Packages stay in node_modules, beside Next.
 import { build } from 'esbuild';
 
 await build({
-  entryPoints: { serve: 'lib/server/launcher/main.ts' },
+  entryPoints: { serve: 'lib/server/launcher/main.ts', maintain: 'lib/server/maintenance/main.ts' },
   outdir: 'dist',
   bundle: true,
   packages: 'external',

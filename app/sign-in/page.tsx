@@ -1,11 +1,13 @@
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { DemoSignIn } from '@/components/accounts/demo';
 import { SignInForm } from '@/components/accounts/forms';
-import { DemoSignIn } from '@/components/accounts/roles';
+import { SignOn } from '@/components/accounts/sign-on';
 import { FrontDoor } from '@/components/shell/front-door';
 import { needsSetup } from '@/lib/server/accounts/users';
-import { localPath, searchParam, type RouteProps } from '@/lib/server/pages';
-import { isDemo } from '@/lib/server/settings';
+import { localPath } from '@/lib/server/local-path';
+import { searchParam, type RouteProps } from '@/lib/server/pages';
+import { isDemo, oidcSettings } from '@/lib/server/settings';
 
 export const metadata = { title: 'Sign in' };
 
@@ -22,8 +24,14 @@ export default async function SignInPage(props: RouteProps): Promise<ReactNode> 
       </FrontDoor>
     );
   }
+  const provider = oidcSettings()?.name;
+  const failure = await searchParam(props, 'failure');
   return (
-    <FrontDoor title="Sign in" lead="If you have no account, ask the admin for one.">
+    <FrontDoor
+      title="Sign in"
+      lead="If you have no account, or have lost your password, ask the admin."
+    >
+      {provider && <SignOn provider={provider} next={next} failure={failure} />}
       <SignInForm next={next} />
     </FrontDoor>
   );

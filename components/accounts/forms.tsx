@@ -1,14 +1,13 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
 import { SHORTEST_PASSWORD } from '@/lib/contract/accounts';
-import { SelectField, TextField } from '../ui/field';
+import { TextField } from '../ui/field';
 import { Form, type FormValues } from '../ui/form';
-import { RoleOptions } from './roles';
 
-function NewPassword({ label = 'Password', name = 'password' }): ReactNode {
+export function NewPassword({ label = 'Password', name = 'password' }): ReactNode {
   return (
     <TextField
       label={label}
@@ -21,16 +20,6 @@ function NewPassword({ label = 'Password', name = 'password' }): ReactNode {
   );
 }
 
-function AccountFields(): ReactNode {
-  return (
-    <>
-      <TextField label="Name" name="name" required />
-      <TextField label="Email" name="email" type="email" required />
-      <NewPassword />
-    </>
-  );
-}
-
 export function SetupForm(): ReactNode {
   const action = useAction(
     (values: FormValues) => api('POST', '/setup', values),
@@ -38,7 +27,9 @@ export function SetupForm(): ReactNode {
   );
   return (
     <Form action={action} submit="Create the admin">
-      <AccountFields />
+      <TextField label="Name" name="name" required />
+      <TextField label="Email" name="email" type="email" required />
+      <NewPassword />
     </Form>
   );
 }
@@ -58,28 +49,6 @@ export function SignInForm({ next }: { next: string }): ReactNode {
         autoComplete="current-password"
         required
       />
-    </Form>
-  );
-}
-
-export function NewUserForm(): ReactNode {
-  // A new key empties the fields.
-  const [created, setCreated] = useState(0);
-  const action = useAction(async (values: FormValues) => {
-    await api('POST', '/users', values);
-    setCreated(created + 1);
-  });
-  return (
-    <Form key={created} action={action} submit="Create account" success="Account created.">
-      <AccountFields />
-      <SelectField
-        label="Role"
-        name="role"
-        defaultValue="reviewer"
-        hint="Viewers read and print. Authors also import and write changes. Reviewers also approve other people's changes. Admins also manage accounts."
-      >
-        <RoleOptions />
-      </SelectField>
     </Form>
   );
 }

@@ -2,6 +2,7 @@
 
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
+import { OutageBanner } from './outage-banner';
 
 // Closed networks look offline to the browser, so requests are always tried.
 const defaultOptions = {
@@ -11,5 +12,10 @@ const defaultOptions = {
 
 export function Providers({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(() => new QueryClient({ defaultOptions }));
-  return <QueryClientProvider client={client}>{children}</QueryClientProvider>;
+  return (
+    <QueryClientProvider client={client}>
+      <OutageBanner />
+      {children}
+    </QueryClientProvider>
+  );
 }

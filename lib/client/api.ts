@@ -14,6 +14,21 @@ export const apiUrl = (path: string): string => `/api/v1${path}`;
 
 const UNREACHABLE = 'The server cannot be reached. Nothing you typed is lost; try again.';
 
+/** Fired on `window` when a call finds the server or its database away. */
+export const OUTAGE_EVENT = 'quorate:outage';
+
+function unavailable(message = UNREACHABLE): ApiError {
+  globalThis.dispatchEvent?.(new Event(OUTAGE_EVENT));
+  return new ApiError('unavailable', message);
+}
+
+export function serverIsHealthy(): Promise<boolean> {
+  return fetch('/api/health').then(
+    ({ ok }) => ok,
+    () => false,
+  );
+}
+
 export async function api<Reply>(
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
   path: string,
@@ -29,12 +44,12 @@ export async function api<Reply>(
     });
     reply = await response.json();
   } catch {
-    throw new ApiError('unavailable', UNREACHABLE);
+    throw unavailable();
   }
   if (response.ok) return reply as Reply;
 
   const error = errorReplySchema.safeParse(reply).data?.error;
-  if (!error) throw new ApiError('unavailable', UNREACHABLE);
+  if (!error || error.code === 'unavailable') throw unavailable(error?.message);
   throw new ApiError(error.code, error.message, error.problems);
 }
 

@@ -51,8 +51,54 @@ const grantsSchema = z
     'a cluster can be listed only once',
   );
 const accessShape = { role: userRoleSchema.nullable(), grants: grantsSchema.optional() };
+
 export const newUserSchema = setupSchema.extend(accessShape);
 export type NewUser = z.infer<typeof newUserSchema>;
+
+export const invitationSchema = newUserSchema.omit({ password: true });
+export type Invitation = z.infer<typeof invitationSchema>;
+
+/** What is left out stays as it is. `grants` replaces the whole list. */
+export const accountChangeSchema = z
+  .strictObject({ ...accessShape, active: z.boolean() })
+  .partial();
+export type AccountChange = z.infer<typeof accountChangeSchema>;
+
+export const accountSchema = userSchema.omit({ token: true }).extend({
+  grants: z.array(grantSchema.extend({ clusterName: z.string() })),
+  /** `invited` until the person has a way to sign in, which is also so after a reset. */
+  status: z.enum(['active', 'invited', 'deactivated']),
+  signsInWith: z.array(z.enum(['password', 'oidc'])),
+  linkExpiresAt: instantSchema.nullable(),
+});
+export type Account = z.infer<typeof accountSchema>;
+
+/** The link is shown this once; only its hash is kept. */
+export const passwordLinkSchema = z.object({
+  account: accountSchema,
+  url: z.string(),
+  expiresAt: instantSchema,
+});
+export type PasswordLink = z.infer<typeof passwordLinkSchema>;
+
+export const linkSecretSchema = z.strictObject({ secret: z.string().max(200) });
+export const linkUseSchema = linkSecretSchema.extend({ password: newPasswordSchema });
+export const linkHolderSchema = z.object({ name: z.string(), email: z.string() });
+export type LinkHolder = z.infer<typeof linkHolderSchema>;
+
+/** Why single sign-on failed. The sign-in page gets only the key, so a link cannot put words on it. */
+export const SIGN_ON_FAILURES = {
+  unreachable: 'The identity provider is not answering. Try again, or sign in with a password.',
+  expired: 'That sign-in took too long, or was begun in another browser. Try again.',
+  denied: 'The identity provider did not sign you in.',
+  invalid:
+    'The identity provider’s answer could not be verified. The server’s log has the details.',
+  unverified: 'The identity provider has not verified your email address.',
+  'no-account': 'You have no account here. Ask the admin for an invitation.',
+  'other-identity': 'Your address belongs to another identity here. Ask the admin for a reset.',
+  deactivated: 'This account is deactivated. Ask the admin.',
+} as const;
+export type SignOnFailure = keyof typeof SIGN_ON_FAILURES;
 
 export const signInSchema = z.strictObject({ email: emailSchema, password: z.string().max(128) });
 export type Credentials = z.infer<typeof signInSchema>;

@@ -9,13 +9,18 @@ const NONCE_END = 13;
 const TAG_END = 29;
 
 /** Each use of the server's secret has a key of its own. */
-function deriveKey(purpose: string): Buffer {
-  return Buffer.from(hkdfSync('sha256', serverSecret(), 'quorate', purpose, 32));
+export function deriveKey(purpose: string, secret = serverSecret()): Buffer {
+  return Buffer.from(hkdfSync('sha256', secret, 'quorate', purpose, 32));
 }
 
 /** Stands for `text` without giving it away to anyone who lacks the server's secret. */
 export function fingerprint(purpose: string, text = ''): string {
   return createHmac('sha256', deriveKey(purpose)).update(text).digest('hex');
+}
+
+/** Tells whether two secrets are the same. The database and each backup keep one. */
+export function secretCheck(secret: string): string {
+  return createHmac('sha256', deriveKey('secret-check', secret)).digest('hex');
 }
 
 export function seal(value: unknown): Uint8Array<ArrayBuffer> {

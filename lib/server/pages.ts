@@ -62,11 +62,3 @@ export async function pageQuery(props: Pick<RouteProps, 'searchParams'>): Promis
   const cursor = await searchParam(props, 'cursor');
   return pageQuerySchema.safeParse({ cursor }).data ?? notFound();
 }
-
-/** Where to go after signing in: a path of this site, whatever `next` says. */
-export function localPath(next = '/'): string {
-  const base = 'http://quorate.invalid';
-  if (!URL.canParse(next, base)) return '/';
-  const { pathname, search } = new URL(next, base);
-  return pathname.replace(/^\/+/, '/').replace(/^(?!\/).*/, '/') + search;
-}

@@ -16,5 +16,27 @@ export function publicUrl(): URL | null {
   return process.env.QUORATE_URL ? new URL(process.env.QUORATE_URL) : null;
 }
 
+export interface OidcSettings {
+  issuer: string;
+  clientId: string;
+  clientSecret: string | undefined;
+  /** What the sign-in button calls the provider. */
+  name: string;
+  /** For providers that own every address they give out, and do not send `email_verified`. */
+  trustEmail: boolean;
+}
+
+export function oidcSettings(): OidcSettings | null {
+  const { env } = process;
+  if (!env.QUORATE_OIDC_ISSUER || isDemo()) return null;
+  return {
+    issuer: env.QUORATE_OIDC_ISSUER.replace(/\/+$/, ''),
+    clientId: required('QUORATE_OIDC_CLIENT_ID'),
+    clientSecret: env.QUORATE_OIDC_CLIENT_SECRET || undefined,
+    name: env.QUORATE_OIDC_NAME || 'single sign-on',
+    trustEmail: env.QUORATE_OIDC_TRUST_EMAIL === '1',
+  };
+}
+
 /** Carries the page's address to its layouts, which Next does not tell. */
 export const PAGE_HEADER = 'x-quorate-page';

@@ -5,13 +5,13 @@ import { StatusBadge } from '@/components/ui/status';
 import { Table } from '@/components/ui/table';
 import { Prose } from '@/components/ui/text';
 import { authorise } from '@/lib/server/pages';
-import { canView } from '@/lib/server/permissions';
+import { isSignedIn } from '@/lib/server/permissions';
 import { listRules } from '@/lib/server/reference';
 
 export const metadata = { title: 'Rules' };
 
 export default async function RulesPage(): Promise<ReactNode> {
-  await authorise(canView);
+  await authorise(isSignedIn);
   return (
     <>
       <PageHeader title="Rules">

@@ -1,10 +1,15 @@
 import { isAPIError } from 'better-auth/api';
 import { hashPassword, verifyPassword } from 'better-auth/crypto';
-import type { Credentials, PasswordChange, User } from '@/lib/contract/accounts';
+import {
+  SIGN_ON_FAILURES,
+  type Credentials,
+  type PasswordChange,
+  type User,
+} from '@/lib/contract/accounts';
 import { InputError } from '@/lib/core/model/problem';
 import { audit } from '../audit';
 import { db, takeTurns } from '../db/client';
-import { Refusal, found } from '../errors';
+import { Refusal } from '../errors';
 import { auth } from './auth';
 import { findUser } from './users';
 
@@ -40,8 +45,13 @@ export async function signIn(credentials: Credentials): Promise<{ user: User; he
       body: credentials,
       returnHeaders: true,
     });
-    await db().signInAttempt.deleteMany({ where: { email: credentials.email } });
-    return { user: found(await findUser(response.user.id), 'account'), headers };
+    const user = await findUser(response.user.id);
+    if (!user) throw new Refusal('unauthenticated', SIGN_ON_FAILURES.deactivated);
+    await db().$transaction(async (tx) => {
+      await tx.signInAttempt.deleteMany({ where: { email: user.email } });
+      await audit(tx, user, 'user.signed-in', {}, { with: 'password' });
+    });
+    return { user, headers };
   } catch (error) {
     if (!isAPIError(error) || error.statusCode >= 500) throw error;
     throw new Refusal('unauthenticated', 'The email address or the password is wrong.');

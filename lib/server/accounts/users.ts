@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { hashPassword } from 'better-auth/crypto';
-import type { NewUser, User, UserRole } from '@/lib/contract/accounts';
-import type { Page, PageQuery } from '@/lib/contract/common';
+import type { Grant, Invitation, NewUser, User } from '@/lib/contract/accounts';
+import { InputError } from '@/lib/core/model/problem';
 import { audit } from '../audit';
 import { db, takeTurns, type Transaction } from '../db/client';
-import { Refusal, found } from '../errors';
-import { afterText, toPage } from '../paging';
+import { Refusal } from '../errors';
 
 export const USER = {
   id: true,
@@ -15,12 +14,16 @@ export const USER = {
   grants: { select: { clusterId: true, role: true } },
 } as const;
 
+/** better-auth's name for the account that holds a password. */
+export const PASSWORD_PROVIDER = 'credential';
+
 export async function needsSetup(tx: Transaction = db()): Promise<boolean> {
   return (await tx.user.findFirst({ select: { id: true } })) === null;
 }
 
+/** Null for a deactivated account too. */
 export function findUser(id: string): Promise<User | null> {
-  return db().user.findUnique({ where: { id }, select: USER });
+  return db().user.findUnique({ where: { id, deactivatedAt: null }, select: USER });
 }
 
 async function refuseSecondSetup(tx?: Transaction): Promise<void> {
@@ -29,58 +32,51 @@ async function refuseSecondSetup(tx?: Transaction): Promise<void> {
   }
 }
 
-/** With no `actor` this is the first account, which only one caller can make. */
-export async function createUser(actor: User | null, account: NewUser): Promise<User> {
-  if (!actor) await refuseSecondSetup();
-  const { password, grants, ...profile } = account;
-  const hash = await hashPassword(password);
+export async function refuseUnknownClusters(tx: Transaction, grants: Grant[]): Promise<void> {
+  const ids = grants.map(({ clusterId }) => clusterId);
+  if ((await tx.cluster.count({ where: { id: { in: ids } } })) < ids.length) {
+    throw new InputError({ cause: 'a grant names a cluster that does not exist' });
+  }
+}
 
-  return db().$transaction(async (tx) => {
-    await takeTurns(tx, 'users');
-    if (!actor) await refuseSecondSetup(tx);
-    if (await tx.user.findUnique({ where: { email: profile.email } })) {
-      throw new Refusal('conflict', `${profile.email} already has an account.`);
-    }
-    const id = randomUUID();
-    const credential = {
-      id: randomUUID(),
-      providerId: 'credential',
-      accountId: id,
-      password: hash,
-    };
-    const user = await tx.user.create({
-      data: { id, ...profile, grants: { create: grants }, accounts: { create: credential } },
-      select: USER,
-    });
-    await audit(tx, actor ?? user, 'user.created', {}, { email: user.email, role: user.role });
-    return user;
+export async function storePassword(tx: Transaction, userId: string, hash: string): Promise<void> {
+  const key = { providerId: PASSWORD_PROVIDER, accountId: userId };
+  await tx.account.upsert({
+    where: { providerId_accountId: key },
+    create: { id: randomUUID(), userId, ...key, password: hash },
+    update: { password: hash },
   });
 }
 
-export function setRole(actor: User, id: string, role: UserRole): Promise<User> {
-  return db().$transaction(async (tx) => {
-    await takeTurns(tx, 'users');
-    const before = found(await tx.user.findUnique({ where: { id } }), 'account');
-    const user = await tx.user.update({ where: { id }, data: { role }, select: USER });
-    if ((await tx.user.count({ where: { role: 'admin' } })) === 0) {
-      throw new Refusal('conflict', 'This is the only admin. Make someone else an admin first.');
-    }
-    await audit(tx, actor, 'user.role-changed', {}, { email: user.email, from: before.role, role });
-    return user;
-  });
-}
-
-export async function listUsers(query: PageQuery): Promise<Page<User>> {
-  const rows = await db().user.findMany({
-    where: { email: afterText(query) },
-    orderBy: { email: 'asc' },
-    take: query.limit + 1,
+/** Adds an account that has no way to sign in yet. With no `actor`, it has to be the first. */
+export async function addUser(
+  tx: Transaction,
+  actor: User | null,
+  { name, email, role, grants = [] }: Invitation,
+): Promise<User> {
+  await takeTurns(tx, 'users');
+  if (!actor) await refuseSecondSetup(tx);
+  if (await tx.user.findUnique({ where: { email } })) {
+    throw new Refusal('conflict', `${email} already has an account.`);
+  }
+  await refuseUnknownClusters(tx, grants);
+  const user = await tx.user.create({
+    data: { id: randomUUID(), name, email, role, grants: { create: grants } },
     select: USER,
   });
-  return toPage(
-    rows,
-    query,
-    (user) => user.email,
-    (user) => user,
-  );
+  await audit(tx, actor ?? user, 'user.created', {}, { email, role });
+  for (const { clusterId, role } of grants) {
+    await audit(tx, actor, 'user.grant-changed', { clusterId }, { email, from: null, role });
+  }
+  return user;
+}
+
+export async function createUser(actor: User | null, account: NewUser): Promise<User> {
+  if (!actor) await refuseSecondSetup();
+  const hash = await hashPassword(account.password);
+  return db().$transaction(async (tx) => {
+    const user = await addUser(tx, actor, account);
+    await storePassword(tx, user.id, hash);
+    return user;
+  });
 }

@@ -1,8 +1,8 @@
 import { Refusal, found } from '../errors';
 import { authorise } from './authorise';
-import { errorReply, fileReply, jsonReply, parseInput } from './replies';
+import { errorReply, fileReply, jsonReply, parseInput, redirectReply } from './replies';
 import { rawBody, readBody, refuseCrossSite } from './request';
-import type { FileReply, Route } from './route';
+import type { FileReply, Redirect, Route } from './route';
 import { ROUTES } from './routes';
 
 const BODY_MEGABYTES = { public: 1, usual: 20, large: 100 };
@@ -25,6 +25,11 @@ function findRoute(method: string, path: string): { route: Route; params: Record
   return { route: match.route, params: match.pattern.exec(path)?.groups ?? {} };
 }
 
+function replyOf({ reply, status }: Route, result: unknown): Response {
+  if (status === 303) return redirectReply(result as Redirect);
+  return reply ? jsonReply(result, status) : fileReply(result as FileReply);
+}
+
 async function answer(request: Request): Promise<Response> {
   const url = new URL(request.url);
   const { route, params } = findRoute(request.method, url.pathname);
@@ -45,7 +50,7 @@ async function answer(request: Request): Promise<Response> {
     setCookies: (headers) => cookies.push(...headers.getSetCookie()),
   });
 
-  const response = route.reply ? jsonReply(result, route.status) : fileReply(result as FileReply);
+  const response = replyOf(route, result);
   for (const cookie of cookies) response.headers.append('Set-Cookie', cookie);
   return response;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { errorReplySchema } from '@/lib/contract/common';
+import { acceptedTypes } from './request';
 import type { Route } from './route';
 
 type Description = Record<string, unknown>;
@@ -29,16 +30,42 @@ function parameters({ path, query }: Route): Description[] {
   return [...inPath, ...inQuery];
 }
 
+function requestBody(route: Route): Description | undefined {
+  const { body } = route;
+  const content = acceptedTypes(route).map((type) => [
+    type,
+    { schema: body && type === 'application/json' ? jsonSchema(body) : { type: 'string' } },
+  ]);
+  return content.length > 0 ? { required: true, content: Object.fromEntries(content) } : undefined;
+}
+
+/** Any one of the entries lets the caller in. */
+function security({ access }: Route): Description[] {
+  if (access === 'public') return [];
+  return [{ session: [] }, ...access.scopes.map((scope) => ({ token: [scope] }))];
+}
+
+/** `GET /clusters/{id}/report` gives `getClustersByIdReport`. */
+function operationId({ method, path }: Route): string {
+  const words = path.replaceAll('{', 'by-').match(/[a-z\d]+/gi) ?? [];
+  return (
+    method.toLowerCase() +
+    words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('')
+  );
+}
+
 function operation(route: Route): Description {
-  const { summary, access, body, reply, produces = [], status = 200 } = route;
+  const { summary, reply, produces = [], status = 200 } = route;
   const content = reply
     ? jsonContent(jsonSchema(reply))
     : Object.fromEntries(produces.map((type) => [type, {}]));
   return {
     summary,
-    security: access === 'public' ? [] : [{ session: [] }],
+    operationId: operationId(route),
+    tags: [route.path.split('/')[1]],
+    security: security(route),
     parameters: parameters(route),
-    requestBody: body && { required: true, content: jsonContent(jsonSchema(body)) },
+    requestBody: requestBody(route),
     responses: {
       [status]: { description: 'Success', content },
       default: {
@@ -61,7 +88,10 @@ export function openApiDocument(routes: Route[]): Description {
     paths,
     components: {
       schemas: { Error: jsonSchema(errorReplySchema) },
-      securitySchemes: { session: { type: 'apiKey', in: 'cookie', name: 'quorate.session_token' } },
+      securitySchemes: {
+        session: { type: 'apiKey', in: 'cookie', name: 'quorate.session_token' },
+        token: { type: 'http', scheme: 'bearer' },
+      },
     },
   };
 }

@@ -3,7 +3,8 @@ import type { ApiProblem, ErrorReply } from '@/lib/contract/common';
 import { InputError } from '@/lib/core/model/problem';
 import { databaseAnswers } from '../db/client';
 import { Refusal } from '../errors';
-import type { FileReply } from './route';
+import { logError } from '../log';
+import type { FileReply, Redirect } from './route';
 
 const UNCACHED = { 'Cache-Control': 'no-store' };
 
@@ -20,6 +21,10 @@ export function fileReply({ name, type, content }: FileReply): Response {
       'Content-Disposition': safeName ? `attachment; filename="${safeName}"` : 'inline',
     },
   });
+}
+
+export function redirectReply({ location }: Redirect): Response {
+  return new Response(null, { status: 303, headers: { ...UNCACHED, Location: location } });
 }
 
 function failure(
@@ -55,6 +60,6 @@ export async function errorReply(error: unknown): Promise<Response> {
     return failure(422, 'invalid-input', 'This input cannot be used.', error.problems);
   }
   if (!(await databaseAnswers())) return unavailable();
-  console.error(error);
+  logError('A request failed', error);
   return failure(500, 'internal', 'Something went wrong on the server. Its log has the details.');
 }

@@ -20,6 +20,11 @@ export function refuseCrossSite({ headers }: Request): void {
   }
 }
 
+/** Where the caller reaches this server, for links and for the way back from an identity provider. */
+export function siteOrigin({ headers, url }: Request): string {
+  return publicUrl()?.origin ?? `http://${headers.get('host') ?? new URL(url).host}`;
+}
+
 /** A body that can be read once, in one of three ways, and only up to its limit. */
 export interface RawBody {
   chunks(): AsyncGenerator<Uint8Array>;

@@ -16,6 +16,10 @@ export interface FileReply {
   content: string | Uint8Array | ReadableStream<Uint8Array>;
 }
 
+export interface Redirect {
+  location: string;
+}
+
 export interface Context<Params, Query, Body, Caller> {
   params: Params;
   query: Query;
@@ -43,7 +47,8 @@ interface Definition<Path, Access, Query, Body, Reply> {
   reply?: z.ZodType<Reply>;
   /** The media types of a `FileReply`. */
   produces?: string[];
-  status?: 201;
+  /** With 303, `handle` returns a `Redirect`. */
+  status?: 201 | 303;
   handle(
     context: Context<ParamsOf<Path>, Query, Body, Access extends 'public' ? null : User>,
   ): Promise<NoInfer<Reply>> | NoInfer<Reply>;
@@ -66,7 +71,7 @@ export function route<
   Access extends Permission | 'public',
   Query = undefined,
   Body = undefined,
-  Reply = FileReply,
+  Reply = FileReply | Redirect,
 >(method: Method, path: Path, definition: Definition<Path, Access, Query, Body, Reply>): Route {
   return { method, path, ...definition } as Route;
 }

@@ -1,8 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { PrismaPg } from '@prisma/adapter-pg';
 import { databaseUrl } from '../settings';
 import { PrismaClient, type Prisma } from './generated/client';
 
 export type Transaction = Prisma.TransactionClient;
+
+const PATIENCE_MS = 10_000;
+
+/** How a running server's connections show in pg_stat_activity. */
+export const SERVER_CONNECTION = 'quorate';
 
 // Next loads this module once for pages and once for routes; both share one pool.
 const shared = globalThis as { quorateDatabase?: PrismaClient };
@@ -11,7 +17,9 @@ export function db(): PrismaClient {
   shared.quorateDatabase ??= new PrismaClient({
     adapter: new PrismaPg({
       connectionString: databaseUrl(),
+      application_name: SERVER_CONNECTION,
       connectionTimeoutMillis: 10_000,
+      keepAlive: true,
       // The adapter reads and writes times without an offset.
       options: '-c TimeZone=UTC',
     }),
@@ -26,10 +34,11 @@ export async function disconnect(): Promise<void> {
   await client?.$disconnect();
 }
 
+/** A database that has hung counts as not answering. */
 export async function databaseAnswers(): Promise<boolean> {
   try {
-    await db().$queryRaw`SELECT 1`;
-    return true;
+    const answered = db().$queryRaw`SELECT 1`.then(() => true);
+    return await Promise.race([answered, sleep(PATIENCE_MS, false, { ref: false })]);
   } catch {
     return false;
   }

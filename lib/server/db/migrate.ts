@@ -6,7 +6,7 @@ import { StartupError, errorMessage } from '../errors';
 import { withConnection } from './connection';
 
 // The lock and the table are those of `prisma migrate deploy`, which needs a downloaded engine.
-const MIGRATION_LOCK = 72707369;
+export const MIGRATION_LOCK = 72707369;
 const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
   id varchar(36) PRIMARY KEY,
   checksum varchar(64) NOT NULL,
@@ -32,7 +32,8 @@ export function readMigrations(projectRoot: string): Migration[] {
     .map((name) => ({ name, sql: readFileSync(join(folder, name, 'migration.sql'), 'utf8') }));
 }
 
-const checksumOf = ({ sql }: Migration): string => createHash('sha256').update(sql).digest('hex');
+export const checksumOf = ({ sql }: Migration): string =>
+  createHash('sha256').update(sql).digest('hex');
 
 async function pendingOf(client: pg.Client, migrations: Migration[]): Promise<Migration[]> {
   const { rows } = await client.query<{ name: string; checksum: string }>(

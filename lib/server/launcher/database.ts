@@ -1,11 +1,15 @@
 import { withConnection } from '../db/connection';
 import { migrate, readMigrations } from '../db/migrate';
-import { fingerprint } from '../encryption';
+import { secretCheck } from '../encryption';
 import { StartupError, errorMessage } from '../errors';
+import { serverSecret } from '../settings';
+
+export const WRONG_SECRET =
+  'This database was encrypted with another secret. Set QUORATE_SECRET to it, or put back the file named "secret" in the data folder.';
 
 /** With another secret the server would start, and then fail on every stored file. */
 async function checkSecret(url: string): Promise<void> {
-  const ours = fingerprint('secret-check');
+  const ours = secretCheck(serverSecret());
   const { rows } = await withConnection(url, (client) =>
     client.query<{ value: string }>(
       `INSERT INTO "Setting" (key, value) VALUES ('secret-check', $1)
@@ -14,9 +18,7 @@ async function checkSecret(url: string): Promise<void> {
     ),
   );
   if (rows[0]?.value !== ours) {
-    throw new StartupError(
-      'This database was encrypted with another secret. Set QUORATE_SECRET to it, or put back the file named "secret" in the data folder.',
-    );
+    throw new StartupError(WRONG_SECRET);
   }
 }
 

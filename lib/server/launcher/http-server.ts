@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { StartupError, errorCode, errorMessage } from '../errors';
+import { log, logError, withoutSecrets } from '../log';
 import { PAGE_HEADER, publicUrl } from '../settings';
 import { isLoopback, type ServeOptions } from './options';
 
@@ -31,6 +32,7 @@ function setSecurityHeaders(
   response.setHeader('Referrer-Policy', 'same-origin');
   response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
   response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
+  response.setHeader('Permissions-Policy', 'camera=(), microphone=(), geolocation=()');
   if (publicUrl()?.protocol === 'https:') {
     response.setHeader('Strict-Transport-Security', 'max-age=31536000');
   }
@@ -41,6 +43,26 @@ function isExpectedHost(request: IncomingMessage, listeningOn: string): boolean 
   if (!isLoopback(listeningOn)) return true;
   const name = (request.headers.host ?? '').replace(/:\d+$/, '').toLowerCase();
   return isLoopback(name) || name === publicUrl()?.hostname;
+}
+
+function levelOf(method: string | undefined, status: number): 'debug' | 'info' | 'warn' {
+  if (status >= 500) return 'warn';
+  return method === 'GET' && status < 400 ? 'debug' : 'info';
+}
+
+/** The query is left out, as an identity provider's code arrives in one. */
+function logWhenDone(
+  { method, url = '', socket }: IncomingMessage,
+  response: ServerResponse,
+): void {
+  const began = performance.now();
+  const from = socket.remoteAddress;
+  response.once('finish', () => {
+    const { statusCode: status } = response;
+    const ms = Math.round(performance.now() - began);
+    const path = withoutSecrets(url.split(/[?#]/)[0] ?? '');
+    log[levelOf(method, status)]({ method, path, status, ms, from }, 'Request');
+  });
 }
 
 function answer(response: ServerResponse, status: number, code: string, message: string): void {
@@ -55,6 +77,7 @@ export async function listen(
 ): Promise<Server> {
   const { host, port, dev } = options;
   const server = createServer((request, response) => {
+    logWhenDone(request, response);
     setSecurityHeaders(request, response, dev);
     request.headers[PAGE_HEADER] = request.url?.replace(/[?&]_rsc(=[^&]*)?$/, '');
     const handle = handler();
@@ -63,7 +86,7 @@ export async function listen(
       answer(response, 421, 'unknown-host', message);
     } else if (handle) {
       handle(request, response).catch((error: unknown) => {
-        console.error(error);
+        logError('A request failed', error);
         response.destroy();
       });
     } else {
@@ -73,6 +96,8 @@ export async function listen(
   });
   // Longer than a proxy keeps an idle connection, so that it never reuses a closed one.
   server.keepAliveTimeout = 75_000;
+  // A large cluster's evidence can take longer to upload than Node's five minutes.
+  server.requestTimeout = 3_600_000;
 
   try {
     await once(server.listen(port, host), 'listening');

@@ -22,6 +22,12 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
+export function dataDirOption(): Option {
+  return new Option('--data-dir <dir>', "folder for the private database and the server's secret")
+    .env('QUORATE_DATA_DIR')
+    .default(defaultDataFolder());
+}
+
 export function parseOptions(argv: string[]): ServeOptions {
   const options = new Command('quorate serve')
     .description('Run the dashboard.')
@@ -31,11 +37,7 @@ export function parseOptions(argv: string[]): ServeOptions {
     .addOption(
       new Option('--host <h>', 'address to listen on').env('QUORATE_HOST').default('127.0.0.1'),
     )
-    .addOption(
-      new Option('--data-dir <dir>', "folder for the private database and the server's secret")
-        .env('QUORATE_DATA_DIR')
-        .default(defaultDataFolder()),
-    )
+    .addOption(dataDirOption())
     .option('--demo', 'serve made-up clusters from a separate database, on loopback only', false)
     .addOption(new Option('--dev', 'compile pages as they change').default(false).hideHelp())
     .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))

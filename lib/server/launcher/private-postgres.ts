@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -27,6 +28,24 @@ export async function freePort(): Promise<number> {
 
 const tryConnect = (url: string): Promise<pg.Client | null> => connect(url).catch(() => null);
 
+function urlOf(password: string, port: number): string {
+  return `postgresql://${DATABASE_USER}:${password}@127.0.0.1:${port}/postgres`;
+}
+
+/** The server that has this folder open, if one answers. The caller ends `client`. */
+export async function runningIn(
+  dataFolder: string,
+): Promise<{ pid: number; url: string; client: pg.Client } | null> {
+  const pidFile = await readFile(join(dataFolder, 'postgres/postmaster.pid'), 'utf8').catch(
+    () => null,
+  );
+  if (!pidFile) return null;
+  const [pid, , , port] = pidFile.split('\n');
+  const url = urlOf(keptSecret(dataFolder, 'postgres-password'), Number(port));
+  const client = await tryConnect(url);
+  return client && { pid: Number(pid), url, client };
+}
+
 /** A Postgres of Quorate's own, on loopback, that stops with it and restarts if it dies. */
 export class PrivatePostgres {
   private server: PostgresProcess | null = null;
@@ -53,7 +72,7 @@ export class PrivatePostgres {
   }
 
   get url(): string {
-    return this.urlAt(this.port);
+    return urlOf(this.password, this.port);
   }
 
   async stop(): Promise<void> {
@@ -61,10 +80,6 @@ export class PrivatePostgres {
     await this.owner?.end();
     this.server?.child.stdin?.end();
     await this.server?.ended;
-  }
-
-  private urlAt(port: number): string {
-    return `postgresql://${DATABASE_USER}:${this.password}@127.0.0.1:${port}/postgres`;
   }
 
   private async launch(): Promise<void> {
@@ -114,11 +129,9 @@ export class PrivatePostgres {
 
   /** Another server has the folder. If no Quorate owns it any more, it is asked to stop. */
   private async stopOrphan(): Promise<void> {
-    const pidFile = join(this.dataFolder, 'postgres/postmaster.pid');
-    if (!existsSync(pidFile)) return;
-    const [pid, , , port] = readFileSync(pidFile, 'utf8').split('\n');
-    const client = await tryConnect(this.urlAt(Number(port)));
-    if (!client) return;
+    const other = await runningIn(this.dataFolder);
+    if (!other) return;
+    const { client, pid } = other;
 
     // An owner that has only just started needs a moment to take its lock.
     await sleep(OWNER_GRACE_MS);
@@ -132,6 +145,6 @@ export class PrivatePostgres {
         `The data folder ${this.dataFolder} is in use by another Quorate. Stop that one, or name another folder with --data-dir.`,
       );
     }
-    process.kill(Number(pid), 'SIGINT');
+    process.kill(pid, 'SIGINT');
   }
 }

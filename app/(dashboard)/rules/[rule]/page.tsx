@@ -4,13 +4,13 @@ import { Card, PageHeader } from '@/components/ui/layout';
 import { StatusBadge } from '@/components/ui/status';
 import { Mono, Prose, Sentences } from '@/components/ui/text';
 import { authorise, type RouteProps } from '@/lib/server/pages';
-import { canView } from '@/lib/server/permissions';
+import { isSignedIn } from '@/lib/server/permissions';
 import { listRules } from '@/lib/server/reference';
 
 export const metadata = { title: 'Rule' };
 
 export default async function RulePage({ params }: RouteProps<'rule'>): Promise<ReactNode> {
-  await authorise(canView);
+  await authorise(isSignedIn);
   const { rule: id } = await params;
   const rule = listRules().find((each) => each.id === id) ?? notFound();
   const sections = {

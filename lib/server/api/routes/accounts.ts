@@ -1,111 +1,70 @@
-import { z } from 'zod';
 import {
-  DEMO_ROLES,
-  auditEventSchema,
+  accountChangeSchema,
+  accountSchema,
+  invitationSchema,
   newUserSchema,
-  passwordChangeSchema,
-  setupSchema,
-  signInSchema,
-  userRoleSchema,
+  passwordLinkSchema,
   userSchema,
-  type Credentials,
-  type User,
 } from '@/lib/contract/accounts';
-import { okSchema, pageOf, pageQuerySchema } from '@/lib/contract/common';
-import { changePassword, signIn, signOut } from '../../accounts/sessions';
-import { createUser, listUsers, setRole } from '../../accounts/users';
-import { listAuditEvents } from '../../audit';
-import { demoCredentials } from '../../demo/accounts';
-import { canManageUsers, canReadAudit, canView } from '../../permissions';
+import { pageOf, pageQuerySchema } from '@/lib/contract/common';
+import { tokenSchema } from '@/lib/contract/tokens';
+import { changeAccount } from '../../accounts/administration';
+import { getAccount, listAccounts } from '../../accounts/directory';
+import { invite, resetAccount } from '../../accounts/password-links';
+import { listTokens } from '../../accounts/tokens';
+import { createUser } from '../../accounts/users';
+import { canManageUsers } from '../../permissions';
+import { siteOrigin } from '../request';
 import { route } from '../route';
 
-async function startSession(
-  credentials: Credentials,
-  setCookies: (headers: Headers) => void,
-): Promise<User> {
-  const { user, headers } = await signIn(credentials);
-  setCookies(headers);
-  return user;
-}
-
 export const ACCOUNT_ROUTES = [
-  route('POST', '/setup', {
-    summary: 'Create the first account, an admin, and sign in. Works once.',
-    access: 'public',
-    body: setupSchema,
-    reply: userSchema,
-    status: 201,
-    async handle({ body, setCookies }) {
-      await createUser(null, { ...body, role: 'admin' });
-      return startSession({ email: body.email, password: body.password }, setCookies);
-    },
-  }),
-  route('POST', '/session', {
-    summary: 'Sign in. The reply sets the session cookie.',
-    access: 'public',
-    body: signInSchema,
-    reply: userSchema,
-    handle: ({ body, setCookies }) => startSession(body, setCookies),
-  }),
-  route('POST', '/session/demo', {
-    summary: 'Sign in with no password, in the demo only.',
-    access: 'public',
-    body: z.strictObject({ role: z.enum(DEMO_ROLES) }),
-    reply: userSchema,
-    handle: ({ body, setCookies }) => startSession(demoCredentials(body.role), setCookies),
-  }),
-  route('GET', '/session', {
-    summary: 'The account that is signed in.',
-    access: canView,
-    reply: userSchema,
-    handle: ({ user }) => user,
-  }),
-  route('DELETE', '/session', {
-    summary: 'Sign out.',
-    access: canView,
-    reply: okSchema,
-    async handle({ request, setCookies }) {
-      setCookies(await signOut(request.headers));
-      return { ok: true as const };
-    },
-  }),
-  route('PUT', '/session/password', {
-    summary: 'Change your own password. Your other sessions end.',
-    access: canView,
-    body: passwordChangeSchema,
-    reply: userSchema,
-    async handle({ user, body, setCookies }) {
-      await changePassword(user, body);
-      return startSession({ email: user.email, password: body.newPassword }, setCookies);
-    },
-  }),
   route('GET', '/users', {
     summary: 'List accounts.',
     access: canManageUsers,
     query: pageQuerySchema,
-    reply: pageOf(userSchema),
-    handle: ({ query }) => listUsers(query),
+    reply: pageOf(accountSchema),
+    handle: ({ query }) => listAccounts(query),
   }),
   route('POST', '/users', {
-    summary: 'Create an account.',
+    summary: 'Create an account with a password.',
     access: canManageUsers,
     body: newUserSchema,
     reply: userSchema,
     status: 201,
     handle: ({ user, body }) => createUser(user, body),
   }),
-  route('PATCH', '/users/{id}', {
-    summary: "Change an account's role.",
+  route('POST', '/invitations', {
+    summary: 'Create an account, and a one-time link with which its owner sets a password.',
     access: canManageUsers,
-    body: z.strictObject({ role: userRoleSchema }),
-    reply: userSchema,
-    handle: ({ user, params, body }) => setRole(user, params.id, body.role),
+    body: invitationSchema,
+    reply: passwordLinkSchema,
+    status: 201,
+    handle: ({ user, body, request }) => invite(user, body, siteOrigin(request)),
   }),
-  route('GET', '/audit-events', {
-    summary: 'List the audit trail, newest first.',
-    access: canReadAudit,
+  route('GET', '/users/{id}', {
+    summary: 'An account, with its roles.',
+    access: canManageUsers,
+    reply: accountSchema,
+    handle: ({ params }) => getAccount(params.id),
+  }),
+  route('PATCH', '/users/{id}', {
+    summary: "Change an account's roles, or deactivate or reactivate it.",
+    access: canManageUsers,
+    body: accountChangeSchema,
+    reply: accountSchema,
+    handle: ({ user, params, body }) => changeAccount(user, params.id, body),
+  }),
+  route('POST', '/users/{id}/reset', {
+    summary: "End an account's password and sessions, and make a new one-time link.",
+    access: canManageUsers,
+    reply: passwordLinkSchema,
+    handle: ({ user, params, request }) => resetAccount(user, params.id, siteOrigin(request)),
+  }),
+  route('GET', '/users/{id}/tokens', {
+    summary: "List an account's API tokens, newest first.",
+    access: canManageUsers,
     query: pageQuerySchema,
-    reply: pageOf(auditEventSchema),
-    handle: ({ query }) => listAuditEvents({}, query),
+    reply: pageOf(tokenSchema),
+    handle: async ({ params, query }) => listTokens((await getAccount(params.id)).id, query),
   }),
 ];

@@ -1,18 +1,23 @@
 import { z } from 'zod';
 import { releaseSchema } from '@/lib/contract/clusters';
+import { searchQuerySchema, searchResultSchema } from '@/lib/contract/search';
 import { severitySchema } from '@/lib/core/model/finding';
-import { canView } from '../../permissions';
+import { canView, isSignedIn } from '../../permissions';
 import { listReleases, listRules } from '../../reference';
+import { search } from '../../search';
 import { openApiDocument } from '../openapi';
 import { route, type Route } from '../route';
 import { ACCOUNT_ROUTES } from './accounts';
+import { AUDIT_ROUTES } from './audit';
 import { BUNDLE_ROUTES } from './bundles';
 import { CHANGE_ROUTES } from './changes';
 import { CLUSTER_ROUTES } from './clusters';
 import { EVIDENCE_ROUTES } from './evidence';
 import { REVIEW_ROUTES } from './review';
 import { RUN_ROUTES } from './runs';
+import { SESSION_ROUTES } from './sessions';
 import { TOKEN_ROUTES } from './tokens';
+import { WEBHOOK_ROUTES } from './webhooks';
 
 const ruleSchema = z.object({
   id: z.string(),
@@ -25,7 +30,10 @@ const ruleSchema = z.object({
 });
 
 export const ROUTES: Route[] = [
+  ...SESSION_ROUTES,
   ...ACCOUNT_ROUTES,
+  ...AUDIT_ROUTES,
+  ...WEBHOOK_ROUTES,
   ...TOKEN_ROUTES,
   ...CLUSTER_ROUTES,
   ...EVIDENCE_ROUTES,
@@ -33,15 +41,22 @@ export const ROUTES: Route[] = [
   ...REVIEW_ROUTES,
   ...RUN_ROUTES,
   ...BUNDLE_ROUTES,
+  route('GET', '/search', {
+    summary: 'The first few clusters and changes that match a name, a title or a number.',
+    access: canView,
+    query: searchQuerySchema,
+    reply: searchResultSchema,
+    handle: ({ user, query }) => search(user, query.q),
+  }),
   route('GET', '/releases', {
     summary: 'The Kubespray tags that Quorate knows, newest first.',
-    access: canView,
+    access: isSignedIn,
     reply: z.object({ releases: z.array(releaseSchema) }),
     handle: () => ({ releases: listReleases() }),
   }),
   route('GET', '/rules', {
     summary: 'Every rule, with its explanation.',
-    access: canView,
+    access: isSignedIn,
     reply: z.object({ rules: z.array(ruleSchema) }),
     handle: () => ({ rules: listRules() }),
   }),

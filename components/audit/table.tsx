@@ -35,7 +35,11 @@ export function AuditTable({ events }: { events: AuditEvent[] }): ReactNode {
       keyOf={({ id }) => id}
       columns={[
         { title: 'When', cell: ({ at }) => <Time at={at} /> },
-        { title: 'Who', className: oneLine, cell: ({ actor }) => actor?.name },
+        {
+          title: 'Who',
+          className: oneLine,
+          cell: ({ actor }) => actor?.name ?? <span className="text-muted">Quorate</span>,
+        },
         { title: 'What', className: oneLine, cell: ({ action }) => <Mono>{action}</Mono> },
         { title: 'Where', className: oneLine, cell: (event) => <Subject {...event} /> },
         {

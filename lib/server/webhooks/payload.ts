@@ -1,0 +1,53 @@
+import type { AuditEvent } from '@/lib/contract/accounts';
+import { changeLabel } from '@/lib/contract/changes';
+import type { WebhookEvent, WebhookFormat } from '@/lib/contract/webhooks';
+import { publicUrl } from '../settings';
+
+export const TEST_EVENT = 'webhook.test';
+
+export interface Occurrence extends Pick<AuditEvent, 'at' | 'actor' | 'cluster' | 'detail'> {
+  type: WebhookEvent | typeof TEST_EVENT;
+  change: { id: string; number: number; title: string } | null;
+}
+
+const HEADLINES: Record<Occurrence['type'], string> = {
+  'change.submitted': 'Submitted for review',
+  'change.approved': 'Approval given',
+  'change.sent-back': 'Changes requested',
+  'change.break-glass': 'Started without approval',
+  'run.started': 'Run started',
+  'run.failed': 'A step failed',
+  'run.closed': 'Run closed',
+  'run.abandoned': 'Run abandoned',
+  'change.done': 'Done',
+  [TEST_EVENT]: 'A test from Quorate',
+};
+
+function linkTo({ change }: Occurrence): string | null {
+  const site = publicUrl();
+  return site && change ? `${site.origin}/changes/${change.id}` : null;
+}
+
+function sentence({ type, actor, cluster, change, detail }: Occurrence): string {
+  const { approvals, needed } = detail;
+  const tally = approvals && needed ? `, ${approvals} of ${needed}` : '';
+  const what = change ? `: ${changeLabel(change.number)} ${change.title}` : '';
+  const where = cluster ? ` on ${cluster.name}` : '';
+  return `${HEADLINES[type]}${tally}${what}${where}${actor ? ` (${actor.name})` : ''}`;
+}
+
+/** With these three escaped, a title can neither call `<!channel>` nor disguise a link. */
+function slackText(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+export function bodyOf(occurrence: Occurrence, format: WebhookFormat): string {
+  const url = linkTo(occurrence);
+  const text = sentence(occurrence);
+  if (format === 'slack') {
+    return JSON.stringify({ text: slackText(text) + (url ? ` <${url}|Open>` : '') });
+  }
+  const { type, at, actor, cluster, change, detail } = occurrence;
+  const data = { text, url, actor, cluster, change, detail };
+  return JSON.stringify({ formatVersion: 1, type, timestamp: at, data });
+}
