@@ -13,6 +13,7 @@ import { planSteps } from '../planner';
 import { findRelease } from '../releases';
 import { simulate } from '../simulator';
 import { arrangeSteps } from './arrange';
+import { withEstimates } from './estimates';
 import { finalStep } from './final-steps';
 import { judgeTrace } from './judge-trace';
 import { overview } from './overview';
@@ -59,7 +60,11 @@ export function buildPlan(request: PlanRequest): PlanResult {
 
   const finalInventory = trace.end.cluster.inventory;
   const ansibleOptions = bastionOptions(cluster);
-  const estimates = new Map(Object.entries(change.estimates ?? {}));
+  const estimated = withEstimates(
+    steps.map((step) => finalStep(step, trace)),
+    request,
+  );
+  const outline = overview(context);
   const plan = sealPlan({
     formatVersion: 1,
     title: change.title,
@@ -78,12 +83,13 @@ export function buildPlan(request: PlanRequest): PlanResult {
       finalChecksum: inventoryChecksum(finalInventory.source),
       ansibleOptions: ansibleOptions.length > 0 ? ansibleOptions : undefined,
     },
-    ...overview(context),
+    ...outline,
+    assumptions: [...outline.assumptions, ...estimated.assumptions],
     evidence: live.uses.length > 0 ? live.uses : undefined,
     drainForecast:
       live.pods.at === undefined && live.volumes.at === undefined ? undefined : context.forecast,
     decisions: generated.decisions,
-    steps: steps.map((step) => finalStep(step, trace, estimates.get(step.id))),
+    steps: estimated.steps,
     timeline: trace.moments.map((moment) => ({ ...moment, step: moment.step?.id ?? null })),
     pointOfNoReturn: trace.pointOfNoReturn,
   });

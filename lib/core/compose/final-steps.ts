@@ -23,19 +23,18 @@ function movesIn(
 }
 
 /** The step as it is stored and shown: with its diff and its effects, and without secrets. */
-export function finalStep(draft: DraftStep, trace: Trace, minutes: number | undefined): Step {
-  const estimatedMinutes = minutes ?? draft.estimatedMinutes;
+export function finalStep(draft: DraftStep, trace: Trace): Step {
   if (draft.kind === 'inventory') {
     const { before, after, edits, ...text } = draft;
     return {
       ...text,
       ...diffInventories(before.source, after.source),
-      estimatedMinutes,
+
       groups: Object.fromEntries([...after.members].map(([group, hosts]) => [group, [...hosts]])),
       checksum: inventoryChecksum(after.source),
     };
   }
-  if (draft.kind === 'manual') return { ...draft, estimatedMinutes };
+  if (draft.kind === 'manual') return draft;
 
   const simulated = {
     effects: trace.effects.get(draft.id),
@@ -44,7 +43,7 @@ export function finalStep(draft: DraftStep, trace: Trace, minutes: number | unde
   };
   if (draft.kind === 'playbook') {
     const argv = draft.argv.map((word) => safe(draft, word));
-    return { ...draft, estimatedMinutes, ...simulated, argv, command: commandLine(argv) };
+    return { ...draft, ...simulated, argv, command: commandLine(argv) };
   }
-  return { ...draft, estimatedMinutes, ...simulated, command: safe(draft, draft.command) };
+  return { ...draft, ...simulated, command: safe(draft, draft.command) };
 }

@@ -5,6 +5,7 @@ import type { Inventory } from './inventory';
 import type { EtcdReport, LiveReport } from './live';
 import type { Plan, Topology } from './plan';
 import type { Role } from './roles';
+import type { Durations } from './run';
 import type { InventorySource } from './source';
 
 export interface EvidenceRequest {
@@ -30,6 +31,8 @@ export interface CheckRequest extends ClusterRequest {
 
 export interface PlanRequest extends ClusterRequest {
   change: Change;
+  /** What steps took in this cluster's earlier runs. */
+  durations?: Durations;
   /** What follows `-i`, as seen from the root of the Kubespray checkout. */
   inventoryPath: string;
   /** The files that the change's `inventory` steps name, by the path written there. */
