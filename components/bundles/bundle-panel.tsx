@@ -1,0 +1,59 @@
+'use client';
+
+import { Download, KeyRound } from 'lucide-react';
+import { useState, useSyncExternalStore, type ReactNode } from 'react';
+import { apiUrl } from '@/lib/client/api';
+import { buttonClass } from '../ui/button';
+import { CodeBlock } from '../ui/code';
+import { Card, Disclosure } from '../ui/layout';
+
+const neverChanges = () => (): void => undefined;
+
+/** The two ways to have the plan carried out on the user's own controller. */
+export function BundlePanel({ changeId }: { changeId: string }): ReactNode {
+  const [withSecrets, setWithSecrets] = useState(false);
+  const origin = useSyncExternalStore(
+    neverChanges,
+    () => location.origin,
+    () => 'DASHBOARD_URL',
+  );
+  const command = `quorate run ${origin}/changes/${changeId} \\\n  --kubespray-dir DIR --inventory HOSTS_FILE`;
+  const bundle = apiUrl(`/changes/${changeId}/bundle${withSecrets ? '?secrets=include' : ''}`);
+  return (
+    <Card title="Run it from your controller">
+      <Disclosure summary="With a connection to this dashboard">
+        <p className="text-muted">
+          Make a token with the run scope on your profile page, and put it in QUORATE_TOKEN. Add
+          --dry-run first.
+        </p>
+        <CodeBlock caption="On the Ansible controller" text={command} />
+      </Disclosure>
+      <Disclosure summary="Across an air gap">
+        <p className="text-muted">
+          The bundle holds the signed plan and a runner. Give the site the public key beforehand, by
+          another route: a key that travels with a bundle proves nothing. Afterwards, upload the
+          journal on the run page.
+        </p>
+        <label className="flex items-start gap-2">
+          <input
+            type="checkbox"
+            className="mt-1"
+            checked={withSecrets}
+            onChange={({ target }) => setWithSecrets(target.checked)}
+          />
+          Include any new secret that the plan writes into the inventory
+        </label>
+        <div className="flex flex-wrap gap-2">
+          <a href={bundle} download className={buttonClass()}>
+            <Download />
+            Download the bundle
+          </a>
+          <a href={apiUrl('/bundle-key')} download className={buttonClass('quiet')}>
+            <KeyRound />
+            Public key
+          </a>
+        </div>
+      </Disclosure>
+    </Card>
+  );
+}
