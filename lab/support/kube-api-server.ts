@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -16,7 +17,7 @@ export class KubeApiServer {
   }
 
   writeFiles() {
-    mkdirSync(this.configDir);
+    mkdirSync(this.configDir, { recursive: true });
     writeFileSync(join(this.configDir, 'tokens.csv'), `${TOKEN},admin,admin,system:masters\n`);
     const cluster = { server: 'https://127.0.0.1:6443', 'certificate-authority': this.lab.cert };
     const kubeconfig = {
@@ -55,13 +56,18 @@ export class KubeApiServer {
     };
     const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
     let ended;
-    void outcomeOf(this.lab.start([this.programs.apiServer, ...flags])).then(
-      (outcome) => (ended = outcome),
-    );
+    this.process = this.lab.start([this.programs.apiServer, ...flags]);
+    void outcomeOf(this.process).then((outcome) => (ended = outcome));
     while (!(await this.kubectl('get', '--raw=/readyz')).ok) {
       if (ended) throw new Error(`kube-apiserver stopped: ${ended.output.slice(-2000)}`);
       await sleep(500);
     }
+  }
+
+  /** Starts again with the etcd members of the moment. */
+  async restart() {
+    if (this.process.kill('SIGKILL')) await once(this.process, 'exit');
+    await this.start();
   }
 
   kubectl(...words) {

@@ -108,7 +108,7 @@ export const incidentSchema = z.object({
   next: z.object({ why: z.string(), on: z.string(), command: z.string() }),
   /** What follows, in order. */
   afterwards: z.array(z.string()),
-  /** Rebuilds the dead host under its own name and address. */
+  /** Rebuilds the dead host under its own name and address, or removes a member that has no host. */
   change: changeSchema.optional(),
 });
 export type Incident = z.infer<typeof incidentSchema>;

@@ -1,8 +1,10 @@
-import { isIpAddress } from '../../cluster/address';
+import { isIpAddress, isLoopback } from '../../cluster/address';
+import type { ConfigMapName } from '../../model/action';
 import type { Cluster } from '../../model/cluster';
+import type { ApiServerFact } from '../../model/evidence';
 import type { Drift } from '../../model/live';
 import { listed } from '../../text/words';
-import { addressOf, isLocal } from '../endpoints';
+import { addressOf, isLocal, normalAddress } from '../endpoints';
 import type { Live } from '../live';
 import { memberLabel } from '../live/members';
 import { ownAddresses } from '../live/nodes';
@@ -22,7 +24,12 @@ function differenceFromMembers(
     ...(peerUrl ? [addressOf(peerUrl)] : []),
     ...(host ? ownAddresses(cluster, host) : []),
   ]);
-  const isComparable = known.every((own) => own.length > 0) && addresses.every(isIpAddress);
+  // Until the members are listed, an address that was only presumed proves nothing.
+  const isPresumed =
+    live.etcd.listedAt === undefined &&
+    cluster.etcdHosts.some((host) => cluster.machine(host).addressPresumed);
+  const isComparable =
+    !isPresumed && known.every((own) => own.length > 0) && addresses.every(isIpAddress);
   if (urls.length === 0 || urls.some(isLocal) || !isComparable) return undefined;
   const stale = addresses.filter((address) => !known.flat().includes(address));
   const missing = members
@@ -37,11 +44,15 @@ function differenceFromMembers(
   return clauses.join(', and ') || undefined;
 }
 
+export function apiServerOf(cluster: Cluster, live: Live, host: string): ApiServerFact | undefined {
+  const name = live.nodes.byHost.get(host)?.name ?? cluster.machine(host).nodeName;
+  return live.apiServers.items.find((one) => one.name === name);
+}
+
 export function etcdServersDrift(cluster: Cluster, live: Live, fixes: Fixes): Drift[] {
   if (cluster.settings.etcdDeployment === 'kubeadm') return [];
   const stale = cluster.roles['control-plane'].flatMap((host) => {
-    const name = live.nodes.byHost.get(host)?.name ?? cluster.machine(host).nodeName;
-    const server = live.apiServers.items.find((one) => one.name === name);
+    const server = apiServerOf(cluster, live, host);
     const difference = server && differenceFromMembers(cluster, live, server.etcdServers);
     return difference ? [{ host, difference, at: live.apiServers.timeOf(server) }] : [];
   });
@@ -57,39 +68,73 @@ export function etcdServersDrift(cluster: Cluster, live: Live, fixes: Fixes): Dr
   }));
 }
 
-export function joinEndpointDrift(cluster: Cluster, live: Live): Drift[] {
-  const { clusterInfo, kubeadmConfig } = live;
+export interface JoinEndpoint {
+  name: ConfigMapName;
+  address: string;
+  at: string;
+}
+
+/** Where each of the two ConfigMaps sends a joining host. */
+export function joinEndpoints({ clusterInfo, kubeadmConfig }: Live): JoinEndpoint[] {
+  const seen = [
+    clusterInfo && { ...clusterInfo, url: clusterInfo.server },
+    kubeadmConfig && { ...kubeadmConfig, url: kubeadmConfig.controlPlaneEndpoint },
+  ];
+  return seen.flatMap((one) =>
+    one?.url ? [{ name: one.kind, address: addressOf(one.url), at: one.at }] : [],
+  );
+}
+
+export function editAdvice(name: ConfigMapName): string {
+  const namespace = name === 'cluster-info' ? 'kube-public' : 'kube-system';
+  return `Correct it with \`kubectl -n ${namespace} edit configmap ${name}\` before the next join.`;
+}
+
+export function joinEndpointDrift(cluster: Cluster, live: Live, fixes: Fixes): Drift[] {
   const controlPlanes = cluster.roles['control-plane'];
   const valid = controlPlanes.flatMap((host) => [
     ...ownAddresses(cluster, host),
     ...(live.nodes.byHost.get(host)?.addresses ?? []),
   ]);
-  const isComparable =
-    !cluster.settings.balancer && controlPlanes.every((host) => cluster.machine(host).address);
-  const deadEnd = (url: string | undefined): string | undefined => {
-    if (url === undefined || !isComparable || isLocal(url)) return undefined;
-    const address = addressOf(url);
-    const isStale = isIpAddress(address) && !valid.includes(address);
-    return isStale ? `sends joining hosts to ${address}, which is no control plane` : undefined;
-  };
+  const isKnown = (host: string): boolean =>
+    live.nodes.byHost.get(host)?.addresses !== undefined ||
+    (cluster.machine(host).address !== null && !cluster.machine(host).addressPresumed);
+  const isComparable = !cluster.settings.balancer && controlPlanes.every(isKnown);
+  const deadEnds = joinEndpoints(live).filter(
+    ({ address }) =>
+      isComparable && isIpAddress(address) && !isLoopback(address) && !valid.includes(address),
+  );
+  const drift = deadEnds.map(({ name, address, at }): Drift => ({
+    type: 'join-endpoint',
+    subject: name,
+    message: `The ${name} ConfigMap sends joining hosts to ${address}, which is no control plane.`,
+    fix: editAdvice(name),
+    change: fixes.repoint(name, address),
+    at,
+  }));
+
+  const { kubeadmConfig } = live;
   const etcdList = differenceFromMembers(cluster, live, kubeadmConfig?.etcdEndpoints ?? []);
-  const found = [
-    { seen: clusterInfo, namespace: 'kube-public', says: deadEnd(clusterInfo?.server) },
+  if (!kubeadmConfig || !etcdList) return drift;
+  const { kind: subject, at } = kubeadmConfig;
+  const message = `The ${subject} ConfigMap has an etcd list that ${etcdList}.`;
+  return [...drift, { type: 'join-endpoint', subject, message, fix: editAdvice(subject), at }];
+}
+
+/** The output does not say whose certificate it is, so only names that all must hold are sought. */
+export function certificateDrift({ settings }: Cluster, { certificate }: Live): Drift[] {
+  const wanted = settings.balancer?.names ?? [];
+  const missing = wanted.filter((name) => !certificate?.items.includes(normalAddress(name)));
+  if (!certificate || missing.length === 0) return [];
+  return [
     {
-      seen: kubeadmConfig,
-      namespace: 'kube-system',
-      says: deadEnd(kubeadmConfig?.controlPlaneEndpoint),
-    },
-    {
-      seen: kubeadmConfig,
-      namespace: 'kube-system',
-      says: etcdList && `has an etcd list that ${etcdList}`,
+      type: 'certificate-name',
+      subject: 'apiserver.crt',
+      message: `The API server’s certificate lacks ${listed(missing)}, so clients refuse it through the balancer.`,
+      fix: settings.externalCa
+        ? 'Have your CA issue one with these names.'
+        : 'Run cluster.yml: it reissues the certificate when a name is missing.',
+      at: certificate.at,
     },
   ];
-  return found.flatMap(({ seen, namespace, says }): Drift[] => {
-    if (!seen || !says) return [];
-    const message = `The ${seen.kind} ConfigMap ${says}.`;
-    const fix = `Correct it with \`kubectl -n ${namespace} edit configmap ${seen.kind}\` before the next join.`;
-    return [{ type: 'join-endpoint', subject: seen.kind, message, fix, at: seen.at }];
-  });
 }

@@ -1,161 +1,153 @@
-import { ETCD_PORTS, httpsUrl } from '../../cluster/address';
-import { editInventory } from '../../inventory';
-import type { Change, StepEntry } from '../../model/change';
+import type { ConfigMapName } from '../../model/action';
+import type { Change } from '../../model/change';
 import type { Cluster } from '../../model/cluster';
-import type { EtcdMemberReport } from '../../model/live';
-import { InputError } from '../../model/problem';
-import { etcdctl, kubectl } from '../../planner/tools';
-import { allOf, sh } from '../../render/shell';
-import { maskText } from '../../secrets';
-import { listed } from '../../text/words';
-import type { Live } from '../live';
-import type { LiveEtcd } from '../live/etcd';
-import { etcdName, hasLostQuorum, memberLabel } from '../live/members';
-import { snapshotCommand, survivorOf } from '../report/incident';
+import { repointConfigMap } from '../../planner/api-access';
+import { checkEtcdMembers } from '../../planner/checks/etcd';
+import { Drafting } from '../../planner/drafting';
+import { editEtcdServers } from '../../planner/etcd-servers';
+import { agree, listed } from '../../text/words';
+import { addressOf } from '../endpoints';
+import { etcdClustersOf, type Live } from '../live';
+import { deadMembers, hasLostQuorum, memberLabel } from '../live/members';
+import { startingFacts, type StartingFacts } from '../live/starting-facts';
+import { apiServerOf } from './addresses';
+import { asEntry, asTitle, withNodeNames } from './entries';
 import type { Fixes } from './fixes';
+import { joinListedHosts } from './join-steps';
+import { deleteForgottenNode, forgottenMembers, removeForgottenMembers } from './removal-steps';
 
-/** A drift of many hosts at once is another inventory's evidence, not something to mend one by one. */
-const MOST_INVENTORY_EDITS = 20;
+/** A drift of more hosts is another inventory's evidence, and each drift would carry the change. */
+const MOST_HOSTS = 50;
 
+/** Fixes are procedures, written with the planner's own steps and judged like any other. */
 export class DriftChanges implements Fixes {
-  private edits = 0;
+  private readonly start: StartingFacts;
 
   constructor(
     private readonly cluster: Cluster,
     private readonly live: Live,
-    private readonly inventoryPath: string,
-  ) {}
-
-  removeMember(etcd: LiveEtcd, member: EtcdMemberReport): Change | undefined {
-    const on = survivorOf(etcd);
-    if (on === undefined || hasLostQuorum(etcd)) return undefined;
-    const client = etcdctl(this.cluster, on, etcd.which);
-    const label = memberLabel(member);
-    return {
-      title: `Remove the forgotten member ${label} from ${etcdName(etcd)}`,
-      steps: [
-        {
-          run: sh`${client} member list -w table`.text,
-          on,
-          title: `Check that ${member.id} is still the member at ${label}`,
-        },
-        { run: snapshotCommand(this.cluster, on), on, title: 'Take an etcd snapshot' },
-        { manual: `Make sure that the machine at ${label} is off, or has been wiped` },
-        {
-          run: sh`${client} member remove ${member.id!}`.text,
-          on,
-          title: `Remove the member ${member.id}`,
-        },
-        {
-          run: sh`${client} endpoint health --cluster -w table`.text,
-          on,
-          title: 'Check that every member is healthy',
-        },
-      ],
-    };
+    private readonly checkout: { inventoryPath: string; tag: string },
+  ) {
+    this.start = startingFacts(live);
   }
 
-  rebuild(host: string): Change {
-    return {
-      title: `Rebuild ${host}`,
-      unreachable: [host],
-      operations: [{ replace: { host, with: host } }],
-    };
-  }
-
-  joinMember(host: string): Change | undefined {
-    const { roles } = this.cluster;
-    // A host that stands first would make new certificate authorities.
-    if (roles.etcd[0] === host || roles['control-plane'][0] === host) return undefined;
-    const on = survivorOf(this.live.etcd);
-    if (on === undefined) return undefined;
-    return {
-      title: `Join ${host} to etcd`,
-      steps: [
-        { run: snapshotCommand(this.cluster, on), on, title: 'Take an etcd snapshot' },
-        {
-          manual: `Make sure that ${this.cluster.settings.etcdDataDir} on ${host} holds no old data`,
-        },
-        this.playbook(['cluster.yml', '-e', 'etcd_retries=10']),
-        {
-          run: sh`${etcdctl(this.cluster, on)} member list -w table`.text,
-          on,
-          title: `Check that ${host} is a started member`,
-        },
-      ],
-    };
-  }
-
-  joinWorker(host: string): Change | undefined {
-    const { cluster } = this;
-    const [on] = cluster.roles['control-plane'];
-    if (on === undefined || cluster.rolesOf(host).join() !== 'worker') return undefined;
-    const needsUpload =
-      cluster.settings.etcdDeployment === 'kubeadm' && cluster.settings.nodesUseEtcd;
-    const node = `node/${cluster.machine(host).nodeName}`;
-    return {
-      title: `Join ${host}`,
-      steps: [
-        this.playbook(['playbooks/boilerplate.yml', 'playbooks/facts.yml']),
-        this.playbook(['scale.yml', `--limit=${needsUpload ? `${host},${on}` : host}`]),
-        {
-          run: sh`${kubectl(cluster, on)} get ${node} -o wide`.text,
-          on,
-          title: `Check that ${host} is Ready`,
-        },
-      ],
-    };
-  }
-
-  setNodeName(host: string, name: string): Change | undefined {
-    if (++this.edits > MOST_INVENTORY_EDITS) return undefined;
-    const { inventory } = this.cluster;
-    const textOf = ({ source }: typeof inventory): string =>
-      source.files.find(({ path }) => path === source.hostsFile)!.text;
-    try {
-      const vars = new Map([['kube_override_hostname', name]]);
-      const hosts = textOf(editInventory(inventory, [{ op: 'set-host-vars', host, vars }]));
-      // A change can carry only the hosts file, and a report must not carry its secrets.
-      if (hosts === textOf(inventory) || maskText(hosts) !== hosts) return undefined;
-      return { title: `Give ${host} the name of its Node`, steps: [{ hosts }] };
-    } catch (error) {
-      if (error instanceof InputError) return undefined;
-      throw error;
-    }
-  }
-
-  rewriteEtcdServers(hosts: string[]): Change | undefined {
+  matchMembers(): Change | undefined {
     const { cluster, live } = this;
-    const addresses = cluster.etcdHosts.flatMap((host) => cluster.machine(host).address ?? []);
-    const agrees =
-      live.etcd.listedAt &&
-      live.etcd.members.every(({ host }) => host) &&
-      live.etcd.unjoined.length === 0;
-    if (!agrees || addresses.length < cluster.etcdHosts.length) return undefined;
-    const manifest = `${cluster.settings.manifestDir}/kube-apiserver.yaml`;
-    const urls = addresses.map((address) => httpsUrl(address, ETCD_PORTS.main.client));
-    const script = `s|--etcd-servers=.*|--etcd-servers=${urls.join(',')}|`;
-    const edit = allOf([
-      sh`cp ${manifest} /root/kube-apiserver.yaml.before`,
-      sh`sed -i -e ${script} ${manifest}`,
-    ]);
-    return {
-      title: `Update --etcd-servers on ${listed(hosts)}`.slice(0, 200),
-      steps: hosts.flatMap((on) => [
-        { run: edit.text, on, title: `Update --etcd-servers on ${on}` },
-        {
-          run: allOf([
-            sh`pgrep -a kube-apiserver | grep -o -e '--etcd-servers[^ ]*'`,
-            sh`${kubectl(cluster, on)} get --raw=/readyz`,
-          ]).text,
-          on,
-          title: `Wait until the API server on ${on} is back with the new list`,
-        },
-      ]),
-    };
+    const { unjoined } = live.etcd;
+    const strays = forgottenMembers(live);
+    const staysDown = etcdClustersOf(live).some((etcd) =>
+      deadMembers(etcd).some(({ host }) => host),
+    );
+    const areAllDead = strays.every(({ member }) => member.health === 'unhealthy');
+    // A living stray may be a missing host at another address, and is needed while a host is down.
+    if (!areAllDead && (staysDown || unjoined.length > 0)) return undefined;
+    if (unjoined.length > 0 && staysDown) return undefined;
+    // kubeadm makes a member only of a control plane that joins.
+    const needsRebuild =
+      this.standsFirst(unjoined) ||
+      (unjoined.length > 0 && cluster.settings.etcdDeployment === 'kubeadm');
+    if (needsRebuild) {
+      return unjoined.length === 1 && strays.length === 0 ? this.rebuild(unjoined[0]!) : undefined;
+    }
+    const labels = [...new Set(strays.map(({ member }) => memberLabel(member)))];
+    const parts = [
+      ...(labels.length > 0 ? [`remove ${listed(labels)}`] : []),
+      ...(unjoined.length > 0 ? [`join ${listed(unjoined)}`] : []),
+    ];
+    return this.write(`Match etcd to the inventory: ${parts.join(', and ')}`, (draft) => {
+      removeForgottenMembers(draft, strays);
+      if (unjoined.length > 0) joinListedHosts(draft, unjoined);
+      const touchesMain = unjoined.length > 0 || strays.some(({ which }) => which === 'main');
+      if (touchesMain) editEtcdServers(draft, this.apiServersToTell(draft));
+    });
   }
 
-  private playbook(args: string[]): StepEntry {
-    return { run: sh`ansible-playbook -i ${this.inventoryPath} -b ${args}`.text };
+  rebuild(host: string): Change | undefined {
+    if (hasLostQuorum(this.live.etcd)) return undefined;
+    const operations = [{ replace: { host, with: host } }];
+    return { title: asTitle(`Rebuild ${host}`), unreachable: [host], operations };
+  }
+
+  join(hosts: string[]): Change | undefined {
+    if (this.standsFirst(hosts)) return hosts.length === 1 ? this.rebuild(hosts[0]!) : undefined;
+    if (hosts.length > MOST_HOSTS) return undefined;
+    return this.write(`Join ${listed(hosts)}`, (draft) => joinListedHosts(draft, hosts));
+  }
+
+  deleteNode(name: string): Change | undefined {
+    if (this.live.nodes.strangers.length > MOST_HOSTS) return undefined;
+    const title = `Delete the forgotten Node ${name}`;
+    return this.write(title, (draft) => deleteForgottenNode(draft, name));
+  }
+
+  setNodeNames(names: ReadonlyMap<string, string>): Change | undefined {
+    if (names.size > MOST_HOSTS) return undefined;
+    const text = withNodeNames(this.cluster.inventory, names);
+    const hosts = [...names.keys()];
+    const title = `Give ${listed(hosts)} the ${agree(hosts, 'name of its Node', 'names of their Nodes')}`;
+    return text === undefined ? undefined : { title: asTitle(title), steps: [{ hosts: text }] };
+  }
+
+  rewriteEtcdServers(stale: string[]): Change | undefined {
+    const { cluster, live, start } = this;
+    const hosts = stale.filter((host) => !start.down.has(host));
+    const isSettled =
+      live.etcd.unjoined.length === 0 &&
+      live.etcd.members.every(
+        ({ host, started, learner }) =>
+          host !== null && cluster.machine(host).address && started !== false && !learner,
+      );
+    if (!isSettled || hosts.length === 0) return undefined;
+    return this.write(`Update --etcd-servers on ${listed(hosts)}`, (draft) => {
+      checkEtcdMembers(draft);
+      editEtcdServers(draft, hosts);
+    });
+  }
+
+  repoint(name: ConfigMapName, address: string): Change | undefined {
+    return this.write(`Point ${name} at a control plane`, (draft) => {
+      const old = {
+        ...this.cluster.machine(draft.kubectlHost),
+        host: address,
+        bindAddress: address,
+      };
+      repointConfigMap(
+        draft,
+        name,
+        old,
+        'A joining host dials the address that this ConfigMap holds.',
+      );
+    });
+  }
+
+  /** There a joining host would make new certificate authorities; a rebuild lists it last. */
+  private standsFirst(hosts: readonly string[]): boolean {
+    const { roles } = this.cluster;
+    return hosts.some((host) => host === roles.etcd[0] || host === roles['control-plane'][0]);
+  }
+
+  /** Those not seen to list the inventory's members already. */
+  private apiServersToTell(draft: Drafting): string[] {
+    const { cluster, live } = this;
+    const wanted = cluster.etcdHosts.map((host) => cluster.machine(host).address);
+    if (cluster.settings.etcdDeployment === 'kubeadm' || wanted.includes(null)) return [];
+    return draft.upHosts(draft.controlPlanes).filter((host) => {
+      const seen = apiServerOf(cluster, live, host)?.etcdServers.map(addressOf);
+      return seen?.toSorted().join() !== wanted.toSorted().join();
+    });
+  }
+
+  private write(title: string, addSteps: (draft: Drafting) => void): Change | undefined {
+    const { cluster, start } = this;
+    if (hasLostQuorum(this.live.etcd)) return undefined;
+    const intent = { arrivals: [], departures: [], takenNames: [] };
+    const draft = new Drafting({ cluster, intent, preview: false, ...this.checkout, ...start });
+    draft.members = draft.members.filter(({ host }) => !start.unjoined.has(host));
+    const canRun = [draft.members, draft.controlPlanes].every(
+      (one) => draft.upHosts(one).length > 0,
+    );
+    if (!canRun) return undefined;
+    addSteps(draft);
+    return { title: asTitle(title), steps: draft.steps.map(asEntry) };
   }
 }

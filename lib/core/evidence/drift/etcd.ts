@@ -16,7 +16,6 @@ function forgotten(etcd: LiveEtcd, member: EtcdMemberReport, fixes: Fixes): Drif
   const counts = member.learner ? 'is a learner' : `counts among ${votersOf(etcd).length} voters`;
   // With a host unaccounted for too, this is more likely that host under another address.
   const mayBeAHost = etcd.unjoined.length > 0 && member.health !== 'unhealthy';
-  const isGone = member.health === 'unhealthy';
   const port = etcd.which === 'events' ? ` against port ${ETCD_PORTS.events.client}` : '';
   return {
     type: 'forgotten-member',
@@ -26,7 +25,7 @@ function forgotten(etcd: LiveEtcd, member: EtcdMemberReport, fixes: Fixes): Drif
     fix: mayBeAHost
       ? `If it is ${etcd.unjoined.join(' or ')}, set that host’s \`ip\` (or \`access_ip\`) to ${memberLabel(member)}. If no member matches, this may be another cluster’s output.`
       : `If the machine is gone, run \`etcdctl member remove ${member.id}\`${port}. If it still serves, put it back in the inventory, and remove it from there if it is to go.`,
-    change: isGone ? fixes.removeMember(etcd, member) : undefined,
+    change: mayBeAHost ? undefined : fixes.matchMembers(),
     at: etcd.listedAt!,
   };
 }
@@ -51,20 +50,21 @@ function unfinished(etcd: LiveEtcd, member: EtcdMemberReport, fixes: Fixes): Dri
   return [{ ...common, type: 'learner', message, fix }];
 }
 
-function unjoined(etcd: LiveEtcd, host: string, cluster: Cluster, fixes: Fixes): Drift {
-  const { peerAddress } = cluster.machine(host);
+function unjoined(etcd: LiveEtcd, cluster: Cluster, fixes: Fixes): Drift[] {
+  if (etcd.unjoined.length === 0) return [];
   const isExplained = etcd.members.every((member) => member.host !== null);
-  return {
+  const change = etcd.which === 'main' ? fixes.matchMembers() : undefined;
+  return etcd.unjoined.map((host) => ({
     type: 'unjoined-member',
     etcd: etcd.which,
     subject: host,
-    message: `${host} (${peerAddress ?? 'no ip set'}) is an etcd host in the inventory, and none of the ${etcd.members.length} members of ${etcdName(etcd)} has its address.`,
+    message: `${host} (${cluster.machine(host).peerAddress ?? 'no ip set'}) is an etcd host in the inventory, and none of the ${etcd.members.length} members of ${etcdName(etcd)} has its address.`,
     fix: isExplained
       ? `Join it with cluster.yml, listed after the live members and with an empty data directory, or take it out of the inventory.`
       : `If one of the unmatched members is ${host}, set its \`ip\` to that member’s address.`,
-    change: isExplained && etcd.which === 'main' ? fixes.joinMember(host) : undefined,
+    change,
     at: etcd.listedAt!,
-  };
+  }));
 }
 
 export function memberDrift(cluster: Cluster, etcd: LiveEtcd, fixes: Fixes): Drift[] {
@@ -80,7 +80,7 @@ export function memberDrift(cluster: Cluster, etcd: LiveEtcd, fixes: Fixes): Dri
     ...etcd.members.flatMap((member) =>
       member.host === null ? [forgotten(etcd, member, fixes)] : unfinished(etcd, member, fixes),
     ),
-    ...etcd.unjoined.map((host) => unjoined(etcd, host, cluster, fixes)),
+    ...unjoined(etcd, cluster, fixes),
     ...unlisted,
   ];
 }

@@ -1,25 +1,29 @@
+import type { ConfigMapName } from '../../model/action';
 import type { Change } from '../../model/change';
-import type { EtcdMemberReport } from '../../model/live';
-import type { LiveEtcd } from '../live/etcd';
 
 /** Writes the change that mends a drift, or nothing where no change can safely be offered. */
 export interface Fixes {
-  removeMember(etcd: LiveEtcd, member: EtcdMemberReport): Change | undefined;
+  /** Removes every forgotten member, and then joins the etcd hosts that are missing. */
+  matchMembers(): Change | undefined;
   rebuild(host: string): Change | undefined;
-  joinMember(host: string): Change | undefined;
-  joinWorker(host: string): Change | undefined;
-  setNodeName(host: string, name: string): Change | undefined;
+  /** For Nodes that the inventory lists and the cluster lacks. */
+  join(hosts: string[]): Change | undefined;
+  deleteNode(name: string): Change | undefined;
+  /** The live name of each host's Node. */
+  setNodeNames(names: ReadonlyMap<string, string>): Change | undefined;
   rewriteEtcdServers(hosts: string[]): Change | undefined;
+  repoint(name: ConfigMapName, address: string): Change | undefined;
 }
 
 const none = (): undefined => undefined;
 
 /** For rules, which only name a drift. */
 export const NO_FIXES: Fixes = {
-  removeMember: none,
+  matchMembers: none,
   rebuild: none,
-  joinMember: none,
-  joinWorker: none,
-  setNodeName: none,
+  join: none,
+  deleteNode: none,
+  setNodeNames: none,
   rewriteEtcdServers: none,
+  repoint: none,
 };

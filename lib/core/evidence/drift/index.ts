@@ -1,7 +1,7 @@
 import type { Cluster } from '../../model/cluster';
 import type { Drift } from '../../model/live';
 import { etcdClustersOf, type Live } from '../live';
-import { etcdServersDrift, joinEndpointDrift } from './addresses';
+import { certificateDrift, etcdServersDrift, joinEndpointDrift } from './addresses';
 import { memberDrift } from './etcd';
 import { NO_FIXES, type Fixes } from './fixes';
 import { nodeDrift } from './nodes';
@@ -11,7 +11,8 @@ export function findDrift(cluster: Cluster, live: Live, fixes: Fixes = NO_FIXES)
   return [
     ...etcdClustersOf(live).flatMap((etcd) => memberDrift(cluster, etcd, fixes)),
     ...etcdServersDrift(cluster, live, fixes),
-    ...joinEndpointDrift(cluster, live),
-    ...nodeDrift(cluster, live.nodes, fixes),
+    ...joinEndpointDrift(cluster, live, fixes),
+    ...certificateDrift(cluster, live),
+    ...nodeDrift(cluster, live, fixes),
   ];
 }

@@ -1,65 +1,98 @@
 import { isNode } from '../../cluster';
 import type { Cluster } from '../../model/cluster';
-import type { NodeFact } from '../../model/evidence';
 import type { Drift } from '../../model/live';
-import { ownAddresses, type LiveNodes } from '../live/nodes';
+import type { Live } from '../live';
+import { deadMembers, memberLabel } from '../live/members';
+import { ownAddresses } from '../live/nodes';
 import type { Fixes } from './fixes';
 
-function mismatch(
-  cluster: Cluster,
-  host: string,
-  node: NodeFact,
-  at: string,
-  fixes: Fixes,
-): Drift[] {
-  const { nodeName, addressPresumed } = cluster.machine(host);
-  const common = { subject: host, at };
-  if (node.name !== nodeName) {
-    return [
-      {
-        ...common,
-        type: 'node-name',
-        message: `The Node of ${host} is named ${node.name}, where Kubespray expects ${nodeName}.`,
-        fix: `Set \`kube_override_hostname\` to ${node.name} on ${host}.`,
-        change: fixes.setNodeName(host, node.name),
-      },
-    ];
-  }
-  const own = ownAddresses(cluster, host);
-  const canDiffer = node.addresses !== undefined && own.length > 0 && !addressPresumed;
-  if (!canDiffer || own.some((address) => node.addresses!.includes(address))) return [];
-  const message = `The Node ${node.name} is at ${node.addresses!.join(', ')}, and the inventory puts ${host} at ${own[0]}.`;
-  const fix = `Correct \`ip\` on ${host}, unless that Node is another machine.`;
-  return [{ ...common, type: 'node-address', message, fix }];
+function misnamed(cluster: Cluster, { nodes }: Live, fixes: Fixes): Drift[] {
+  const pairs = [...nodes.byHost].filter(
+    ([host, { name }]) => name !== cluster.machine(host).nodeName,
+  );
+  if (pairs.length === 0) return [];
+  const change = fixes.setNodeNames(new Map(pairs.map(([host, { name }]) => [host, name])));
+  return pairs.map(([host, node]) => ({
+    type: 'node-name',
+    subject: host,
+    message: `The Node of ${host} is named ${node.name}, where Kubespray expects ${cluster.machine(host).nodeName}.`,
+    fix: `Set \`kube_override_hostname\` to ${node.name} on ${host}.`,
+    change,
+    at: nodes.timeOf(node),
+  }));
 }
 
-export function nodeDrift(cluster: Cluster, nodes: LiveNodes, fixes: Fixes): Drift[] {
-  const hosts = cluster.hosts.filter((host) => isNode(cluster, host));
-  const missing = nodes.complete ? hosts.filter((host) => !nodes.byHost.has(host)) : [];
-  // A Node that no address rules out may be one of the missing hosts.
-  const areTold =
+function misplaced(cluster: Cluster, { nodes }: Live): Drift[] {
+  return [...nodes.byHost].flatMap(([host, node]): Drift[] => {
+    const { name, addresses } = node;
+    const own = ownAddresses(cluster, host);
+    if (!addresses || own.length === 0 || cluster.machine(host).addressPresumed) return [];
+    if (own.some((address) => addresses.includes(address))) return [];
+    const message = `The Node ${name} is at ${addresses.join(', ')}, and the inventory puts ${host} at ${own[0]}.`;
+    const fix = `Correct \`ip\` on ${host}, unless that Node is another machine.`;
+    return [{ type: 'node-address', subject: host, message, fix, at: nodes.timeOf(node) }];
+  });
+}
+
+/** Whether addresses rule out that a Node which matches no host is one of the missing hosts. */
+function areToldApart(cluster: Cluster, { nodes }: Live, missing: readonly string[]): boolean {
+  const hasAddress = (host: string): boolean =>
+    cluster.machine(host).address !== null && !cluster.machine(host).addressPresumed;
+  return (
     missing.length === 0 ||
     nodes.strangers.length === 0 ||
-    (nodes.strangers.every(({ addresses }) => addresses) &&
-      missing.every((host) => cluster.machine(host).address));
-  return [
-    ...[...nodes.byHost].flatMap(([host, node]) =>
-      mismatch(cluster, host, node, nodes.timeOf(node), fixes),
-    ),
-    ...missing.map((host): Drift => ({
-      type: 'unjoined-node',
-      subject: host,
-      message: `${host} is in the inventory and not in the list of Nodes.`,
-      fix: 'Join it, or take it out of the inventory. If the list was filtered or cut short, give all of it.',
-      change: areTold ? fixes.joinWorker(host) : undefined,
-      at: nodes.at!,
-    })),
-    ...nodes.strangers.map((node): Drift => ({
+    (nodes.strangers.every(({ addresses }) => addresses) && missing.every(hasAddress))
+  );
+}
+
+function unjoined(cluster: Cluster, live: Live, missing: string[], fixes: Fixes): Drift[] {
+  const workers = new Set(missing.filter((host) => cluster.rolesOf(host).join() === 'worker'));
+  const others = missing.filter((host) => !workers.has(host));
+  const join = (hosts: string[]): Drift['change'] =>
+    hosts.length > 0 && areToldApart(cluster, live, missing) ? fixes.join(hosts) : undefined;
+  const joinWorkers = join([...workers]);
+  // cluster.yml reaches etcd too, so etcd must be sound, or be mended by the same run.
+  const isEtcdSound =
+    deadMembers(live.etcd).length === 0 && live.etcd.members.every(({ host }) => host !== null);
+  const joinOthers =
+    live.etcd.unjoined.length > 0 ? fixes.matchMembers() : join(isEtcdSound ? others : []);
+  return missing.map((host) => ({
+    type: 'unjoined-node',
+    subject: host,
+    message: `${host} is in the inventory and not in the list of Nodes.`,
+    fix: 'Join it, or take it out of the inventory. If the list was filtered or cut short, give all of it.',
+    change: workers.has(host) ? joinWorkers : joinOthers,
+    at: live.nodes.at!,
+  }));
+}
+
+function forgotten(cluster: Cluster, live: Live, missing: string[], fixes: Fixes): Drift[] {
+  const isNoHost = areToldApart(cluster, live, missing);
+  const members = live.etcd.members.map(memberLabel);
+  return live.nodes.strangers.map((node) => {
+    // A Ready Node still runs pods, and a member goes before its Node does.
+    const isMember = node.addresses?.some((address) => members.includes(address));
+    const canGo = isNoHost && node.state !== 'ready' && !isMember;
+    return {
       type: 'forgotten-node',
       subject: node.name,
       message: `The Node ${node.name}${node.addresses ? ` (${node.addresses[0]})` : ''} matches no host of the inventory, so no playbook maintains it.`,
       fix: `Put it in the inventory. If the machine is gone, run \`kubectl delete node ${node.name}\`.`,
-      at: nodes.timeOf(node),
-    })),
+      change: canGo ? fixes.deleteNode(node.name) : undefined,
+      at: live.nodes.timeOf(node),
+    };
+  });
+}
+
+export function nodeDrift(cluster: Cluster, live: Live, fixes: Fixes): Drift[] {
+  const { complete, byHost } = live.nodes;
+  const missing = complete
+    ? cluster.hosts.filter((host) => isNode(cluster, host) && !byHost.has(host))
+    : [];
+  return [
+    ...misnamed(cluster, live, fixes),
+    ...misplaced(cluster, live),
+    ...unjoined(cluster, live, missing, fixes),
+    ...forgotten(cluster, live, missing, fixes),
   ];
 }

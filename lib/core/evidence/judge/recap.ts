@@ -15,8 +15,9 @@ export function judgeRecap(text: string, run: PlaybookRun = {}): CheckResult {
   // What tasks print can look like damaged evidence, so only the last recap is read.
   const start = text.lastIndexOf('PLAY RECAP');
   const recap = new CheckOutput(text.slice(Math.max(start, 0)), {});
-  const rows = recap.observations('recap').at(-1)?.items;
-  if (!rows) return unreadable(recap.fault ? recap : output, 'a PLAY RECAP with a host in it');
+  const rows = recap.observations('recap').at(-1)?.items ?? [];
+  if (rows.length === 0 && !run.exitCode)
+    return unreadable(recap.fault ? recap : output, 'a PLAY RECAP with a host in it');
 
   const differences: Difference[] = rows
     .filter(({ failed, unreachable }) => failed + unreachable > 0)

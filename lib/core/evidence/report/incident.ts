@@ -1,7 +1,7 @@
 import { failuresTolerated, quorumOf } from '../../cluster/quorum';
 import { recoveryAdvice } from '../../cluster/recovery';
 import type { Cluster } from '../../model/cluster';
-import type { Incident } from '../../model/live';
+import type { EtcdMemberReport, Incident } from '../../model/live';
 import { etcdctl } from '../../planner/tools';
 import { sh } from '../../render/shell';
 import { agree, counted, listed } from '../../text/words';
@@ -11,12 +11,12 @@ import type { LiveEtcd } from '../live/etcd';
 import { deadMembers, hasLostQuorum, memberLabel, votersOf, votersThatAre } from '../live/members';
 
 /** A host on which etcdctl can be expected to work. */
-export function survivorOf(etcd: LiveEtcd): string | undefined {
+function survivorOf(etcd: LiveEtcd): string | undefined {
   const candidates = [...votersThatAre(etcd, 'healthy'), ...votersThatAre(etcd, 'unknown')];
   return candidates.find(({ host }) => host !== null)?.host ?? undefined;
 }
 
-export function snapshotCommand(cluster: Cluster, host: string): string {
+function snapshotCommand(cluster: Cluster, host: string): string {
   return sh`${etcdctl(cluster, host)} snapshot save "/root/etcd-$(date -u +%Y%m%dT%H%M%SZ).db"`
     .text;
 }
@@ -63,6 +63,12 @@ function hostOrProcess(cluster: Cluster, live: Live, label: string): string {
   return `${sign}If ${label} answers on SSH, ${look}`;
 }
 
+function remedy(dead: EtcdMemberReport[], fixes: Fixes): Incident['change'] {
+  const [host, ...others] = dead.flatMap((member) => member.host ?? []);
+  if (host === undefined) return fixes.matchMembers();
+  return others.length === 0 ? fixes.rebuild(host) : undefined;
+}
+
 /** What someone needs first when a member is dead. Null where none is. */
 export function describeIncident(cluster: Cluster, live: Live, fixes: Fixes): Incident | null {
   const { etcd } = live;
@@ -85,7 +91,6 @@ export function describeIncident(cluster: Cluster, live: Live, fixes: Fixes): In
     tolerated === 0
       ? 'One more failure is an outage.'
       : `It tolerates ${counted(tolerated, 'more failure')}.`;
-  const [only] = members;
   return {
     dead,
     hasQuorum,
@@ -104,13 +109,15 @@ export function describeIncident(cluster: Cluster, live: Live, fixes: Fixes): In
     afterwards: [
       ...dead.map((label) => hostOrProcess(cluster, live, label)),
       'If the machine is lost, power it off so that it cannot return.',
-      ...(failuresTolerated(voters - dead.length) <= tolerated
+      ...(failuresTolerated(voters - dead.length) <= tolerated && hasQuorum
         ? [
             `You may stop here until a replacement is ready. Removal alone gains nothing: ${healthy} of ${voters} and ${healthy} of ${voters - dead.length} tolerate the same.`,
           ]
         : []),
-      `Then plan to replace ${listed(dead)}. The plan removes the dead member first.`,
+      members.every(({ host }) => host === null)
+        ? `Then remove ${listed(dead)} from etcd. The inventory does not list it, so nothing need replace it.`
+        : `Then plan to replace ${listed(dead)}. The plan removes the dead member first.`,
     ],
-    change: members.length === 1 && only!.host !== null ? fixes.rebuild(only!.host) : undefined,
+    change: remedy(members, fixes),
   };
 }

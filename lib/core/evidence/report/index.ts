@@ -70,8 +70,13 @@ function kubeletVersions({ nodes }: Live): LiveReport['versions']['kubelets'] {
     .sort((a, b) => b.nodes - a.nodes);
 }
 
-export function liveReport(cluster: Cluster, live: Live, inventoryPath: string): LiveReport {
-  const fixes = new DriftChanges(cluster, live, inventoryPath);
+export function liveReport(
+  cluster: Cluster,
+  live: Live,
+  inventoryPath: string,
+  tag = cluster.release.tag,
+): LiveReport {
+  const fixes = new DriftChanges(cluster, live, { inventoryPath, tag });
   return {
     evidence: live.uses,
     machines: [...cluster.hosts.map((host) => hostRow(cluster, live, host)), ...strangerRows(live)],

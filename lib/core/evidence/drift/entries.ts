@@ -1,0 +1,52 @@
+import { editInventory } from '../../inventory';
+import type { StepEntry } from '../../model/change';
+import type { DraftStep } from '../../model/draft-step';
+import type { Inventory } from '../../model/inventory';
+import { InputError } from '../../model/problem';
+import { commandLine } from '../../render/shell';
+import { maskText } from '../../secrets';
+
+// What a fix is made of, in the terms of a change file.
+
+const LONGEST_TITLE = 200;
+
+export function asTitle(text: string): string {
+  return text.slice(0, LONGEST_TITLE);
+}
+
+export function asEntry(step: DraftStep): StepEntry {
+  const { where, why, expected, onFailure, backout } = step;
+  const title = asTitle(step.title);
+  const notes = { why, expected, onFailure, backout };
+  if (step.kind === 'manual' || step.kind === 'inventory') return { manual: title, ...notes };
+  return {
+    run: step.kind === 'playbook' ? commandLine(step.argv) : step.command,
+    title,
+    ...(where.on === 'hosts' && { on: where.hosts[0] }),
+    ...(step.kind === 'check' && { expect: step.expectation }),
+    ...notes,
+  };
+}
+
+/** The edited hosts file. A change can carry no other file, and a report must carry no secret. */
+export function withNodeNames(
+  inventory: Inventory,
+  names: ReadonlyMap<string, string>,
+): string | undefined {
+  const { hostsFile, files } = inventory.source;
+  const edits = [...names].map(([host, name]) => ({
+    op: 'set-host-vars' as const,
+    host,
+    vars: new Map([['kube_override_hostname', name]]),
+  }));
+  try {
+    const before = new Map(files.map(({ path, text }) => [path, text]));
+    const after = editInventory(inventory, edits).source.files;
+    const [edited, ...others] = after.filter(({ path, text }) => before.get(path) !== text);
+    if (edited?.path !== hostsFile || others.length > 0) return undefined;
+    return maskText(edited.text) === edited.text ? edited.text : undefined;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
