@@ -1,11 +1,13 @@
-// Bundles the command line into one file, so that it starts fast and needs only Node.
+// Bundles the command line, so that it starts fast and needs only Node.
 // Usage: node scripts/build-cli.js [FOLDER]
-import { join } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
-const folder = process.argv[2] ?? 'dist';
+const folder = resolve(process.argv[2] ?? 'dist');
 
-const bundle = (entry, name) =>
+const bundle = (entry, name, options) =>
   build({
     entryPoints: [entry],
     outfile: join(folder, name),
@@ -13,15 +15,29 @@ const bundle = (entry, name) =>
     platform: 'node',
     format: 'esm',
     target: 'node20',
+    logLevel: 'warning',
+    ...options,
+  });
+
+// V8 would take an old cache for a new bundle of the same length.
+rmSync(join(folder, 'program.cache'), { force: true });
+
+await Promise.all([
+  bundle('lib/cli/start.ts', 'cli.js'),
+  bundle('lib/cli/main.ts', 'program.cjs', {
+    format: 'cjs',
+    define: { 'import.meta.url': 'bundleUrl' },
+    supported: { 'dynamic-import': false },
+  }),
+  // The copy of the runner that goes into every bundle.
+  bundle('lib/cli/runner/main.ts', 'runner.mjs', {
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
       js: "import * as nodeModule from 'node:module'; const require = nodeModule.createRequire(import.meta.url);",
     },
-    logLevel: 'warning',
-  });
-
-// The second is the copy of the runner that goes into every bundle.
-await Promise.all([
-  bundle('lib/cli/main.ts', 'cli.js'),
-  bundle('lib/cli/runner/main.ts', 'runner.mjs'),
+  }),
 ]);
+
+execFileSync(process.execPath, ['scripts/warm-cli.js', join(folder, 'cli.js')], {
+  stdio: ['ignore', 'ignore', 'inherit'],
+});
