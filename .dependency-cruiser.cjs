@@ -16,7 +16,12 @@ module.exports = {
       { path: '^lib/core/' },
       { path: '^(app|components|lib)/', pathNot: '^lib/core/' },
     ),
-    forbid('core-has-no-node-modules', { path: '^lib/core/' }, { dependencyTypes: ['core'] }),
+    forbid(
+      'core-has-no-node-modules',
+      // Hashing is pure, and Node's is several times faster than one in JavaScript.
+      { path: '^lib/core/', pathNot: ['^lib/core/planfile/digest\\.ts$'] },
+      { dependencyTypes: ['core'] },
+    ),
     forbid(
       'core-has-no-framework',
       { path: '^lib/core/' },

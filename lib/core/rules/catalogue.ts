@@ -1,4 +1,5 @@
 import { EVIDENCE_RULES } from './evidence';
+import { liveDuplicates } from './evidence/live-duplicates';
 import { INVENTORY_RULES } from './inventory';
 import { addBeforeRemove } from './plan/add-before-remove';
 import { ansibleOptions } from './plan/ansible-options';
@@ -25,7 +26,7 @@ import { wrongPlaybook } from './plan/wrong-playbook';
 import type { Rule, RuleDescription } from './rule';
 
 const EXTENSIONS: Record<string, Rule['checkPlan']> = {
-  'duplicate-host': takenNames,
+  'duplicate-host': (context) => [...takenNames(context), ...liveDuplicates(context)],
   'inventory-groups': groupsUnderChange,
 };
 
