@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { momentSchema } from '@/lib/core/model/plan';
+import { momentSchema, placeSchema } from '@/lib/core/model/plan';
 import {
   draftKindSchema,
   eventIdSchema,
@@ -134,7 +134,14 @@ export const runViewSchema = z.object({
       warnings: z.array(z.string()),
     })
     .nullable(),
-  retry: retrySchema.nullable(),
+  retry: retrySchema
+    .extend({
+      /** With the narrowing applied. */
+      command: z.string().nullable(),
+      /** Checks that show whether a membership change has already happened. */
+      looks: z.array(z.object({ where: placeSchema, command: z.string(), expected: z.string() })),
+    })
+    .nullable(),
   deferrable: z.array(z.string()),
   /** `happened` is null where only a look at the cluster can tell. */
   moves: z.array(moveSchema.extend({ happened: z.boolean().nullable(), isMember: z.boolean() })),

@@ -1,5 +1,5 @@
 // What the run page says beside the next step.
-import type { Moment, Plan, Step } from '../model/plan';
+import type { Moment, Place, Plan, Step } from '../model/plan';
 import type { RunProgress } from '../model/run';
 import { sh } from '../render/shell';
 import { MASK } from '../secrets';
@@ -46,6 +46,21 @@ export function stepWarnings(plan: Plan, progress: RunProgress, now: string): st
       'The API stalls for a moment during this step. That is expected: do not interrupt it.',
     );
   return warnings;
+}
+
+/** The first member list and the first list of Nodes that the plan reads after this step. */
+export function looksAfter(
+  { steps }: RunProgress,
+  stepId: string,
+): { where: Place; command: string; expected: string }[] {
+  const later = steps.slice(steps.findIndex(({ step }) => step.id === stepId) + 1);
+  const next = later.findIndex(({ step }) => step.kind !== 'check');
+  const checks = later
+    .slice(0, next < 0 ? undefined : next)
+    .flatMap(({ step }) => (step.kind === 'check' ? [step] : []));
+  return ['etcd-members', 'nodes']
+    .flatMap((type) => checks.find(({ expectation }) => expectation.type === type) ?? [])
+    .map(({ where, command, expected }) => ({ where, command, expected }));
 }
 
 export function minutesLeft({ steps }: RunProgress): number {

@@ -20,7 +20,8 @@ function movesVoter({ timeline }: Plan, step: Step, { host, move }: Planned): bo
 
 function mayMove(plan: Plan, step: Step, planned: Planned, touched: Touched): boolean {
   if (step.kind !== 'playbook' && step.kind !== 'command') return false;
-  if (movesVoter(plan, step, planned)) return true;
+  const simulated = Object.values((planned.move === 'join' ? step.joins : step.leaves) ?? {});
+  if (simulated.flat().includes(planned.host) || movesVoter(plan, step, planned)) return true;
   if (step.origin === 'author' && step.kind === 'command') return true;
   if (runsPlaybook(step, FACTS) || step.optional) return false;
   const removes = runsPlaybook(step, REMOVAL) || step.id.startsWith('delete-node:');

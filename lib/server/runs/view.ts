@@ -5,13 +5,21 @@ import {
   closeGate,
   currentStep,
   deferrableHosts,
+  findStep,
   isSettled,
   retryOffer,
+  runProgress,
   takesConfirmation,
 } from '@/lib/core/run';
 import { deviations } from '@/lib/core/run/deviations';
 import { needsSecondPerson, operatorOf, unprovenChecks } from '@/lib/core/run/gates';
-import { editCommand, minutesLeft, stepWarnings, timelinePosition } from '@/lib/core/run/guidance';
+import {
+  editCommand,
+  looksAfter,
+  minutesLeft,
+  stepWarnings,
+  timelinePosition,
+} from '@/lib/core/run/guidance';
 import { movesSoFar, outcomeText } from '@/lib/core/run/moves';
 import { draftKinds } from '@/lib/core/run/next-change';
 import { windowFit } from '@/lib/core/workflow';
@@ -21,7 +29,7 @@ import { canRun } from '../permissions';
 import { startObstacles } from '../review/start';
 import { endedRun } from './drafts';
 import { leaseOf } from './lease';
-import { findRun, type LoadedRun } from './store';
+import { findRun, stamp, type LoadedRun } from './store';
 
 function nextOf(run: LoadedRun, now: string): RunView['next'] {
   const { plan, progress } = run;
@@ -36,6 +44,22 @@ function nextOf(run: LoadedRun, now: string): RunView['next'] {
     isPointOfNoReturn: step.id === plan.pointOfNoReturn,
     needsSecondPerson: needsSecondPerson(run, step.id),
     warnings: stepWarnings(plan, progress, now),
+  };
+}
+
+function retryOf({ plan, progress, events }: LoadedRun): RunView['retry'] {
+  const offer = retryOffer(plan, progress);
+  if (!offer) return null;
+  const { step: id, only } = offer;
+  const retried = runProgress(plan, [
+    ...events.map(({ event }) => event),
+    { ...stamp(), type: 'step-started', step: id, only },
+  ]);
+  const { step } = findStep(retried, id)!;
+  return {
+    ...offer,
+    command: 'command' in step ? step.command : editCommand(plan, step),
+    looks: offer.lookFirst ? looksAfter(progress, id) : [],
   };
 }
 
@@ -73,7 +97,7 @@ function viewOf(run: LoadedRun, now: string): RunView {
     lease: leaseOf(run),
     operator: operatorOf(run)!,
     next: nextOf(run, now),
-    retry: ended ? null : (retryOffer(plan, progress) ?? null),
+    retry: ended ? null : retryOf(run),
     deferrable: ended ? [] : deferrableHosts(plan, progress),
     moves: moves.map((one, index) => ({ ...one, ...ended?.moves[index] })),
     outcome: outcomeText(ended?.moves ?? moves, progress.deferred),

@@ -1,0 +1,128 @@
+'use client';
+
+import { FilePlus, Printer, Undo2 } from 'lucide-react';
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { apiUrl } from '@/lib/client/api';
+import { changeLabel } from '@/lib/contract/changes';
+import type { DraftKind } from '@/lib/core/model/run';
+import { buttonClass } from '../ui/button';
+import { Diff } from '../ui/code';
+import { Card } from '../ui/layout';
+import { Notice } from '../ui/notice';
+import { Facts, Mono } from '../ui/text';
+import { ActButton, Row } from './act-button';
+import type { RunProps } from './parts';
+
+const recordUrl = (changeId: string, format: string): string =>
+  apiUrl(`/changes/${changeId}/run/record?format=${format}`);
+
+export function RecordLink({ changeId }: { changeId: string }): ReactNode {
+  return (
+    <a href={recordUrl(changeId, 'print')} target="_blank" className={buttonClass()}>
+      <Printer />
+      As-run record
+    </a>
+  );
+}
+
+export function Ended({
+  run,
+  controls,
+  mayRun,
+  clusterId,
+}: RunProps & { mayRun: boolean; clusterId: string }): ReactNode {
+  const router = useRouter();
+  const events = run.events.map(({ event }) => event);
+  const ending = events.find((event) => 'moves' in event);
+  if (!ending) return null;
+  const { moves, inventoryRevision, inventoryKept, controllerEdit } = ending;
+  const hosts = (move: string, happened: boolean): ReactNode => {
+    const names = moves
+      .filter((one) => one.move === move && one.happened === happened)
+      .map(({ host }) => host);
+    return names.length > 0 && <Mono>{names.join(', ')}</Mono>;
+  };
+  const drafted = events.filter((event) => event.type === 'drafted');
+  async function draft(kind: DraftKind): Promise<void> {
+    router.push(`/changes/${(await controls.post<{ id: string }>('/drafts', { kind })).id}`);
+  }
+
+  const stored = inventoryRevision ? (
+    <Link
+      key="stored"
+      className="link"
+      href={`/clusters/${clusterId}/inventory/${inventoryRevision}`}
+    >
+      Stored as revision {inventoryRevision}
+    </Link>
+  ) : (
+    'Unchanged'
+  );
+  return (
+    <Card title={`${ending.type === 'closed' ? 'Closed' : 'Abandoned'}: ${run.outcome}`}>
+      <Facts
+        rows={[
+          ['Reason', ending.type === 'abandoned' && ending.reason],
+          ['Joined', hosts('join', true)],
+          ['Removed', hosts('leave', true)],
+          [ending.type === 'closed' ? 'Deferred' : 'Not joined', hosts('join', false)],
+          ['Not removed', hosts('leave', false)],
+          ['Inventory', stored],
+          ...drafted.map(({ kind, changeId, number }): [string, ReactNode] => [
+            `${kind === 'backout' ? 'Backout' : 'Follow-up'} ${changeLabel(number)}`,
+            <Link key={changeId} className="link" href={`/changes/${changeId}`}>
+              Open it
+            </Link>,
+          ]),
+        ]}
+      />
+      {inventoryKept && (
+        <Notice tone="warn" title="The stored inventory was left as it is">
+          <p>
+            It had changed since this plan was made. Import the controller’s, so that the dashboard
+            knows the truth.
+          </p>
+        </Notice>
+      )}
+      {controllerEdit.patch !== '' && (
+        <>
+          <Notice
+            tone="warn"
+            title="One edit is left: the controller’s inventory does not say what happened"
+          >
+            <p>
+              Until it does, the next cluster.yml acts on the wrong hosts, and the next plan’s
+              pre-checks fail.
+            </p>
+          </Notice>
+          <Diff
+            caption={`On the Ansible controller, in the folder of the hosts file: ${controllerEdit.masked ? 'by hand' : 'by hand or with git apply'}`}
+            patch={controllerEdit.patch}
+          />
+        </>
+      )}
+      <Row>
+        {mayRun && run.drafts.includes('follow-up') && (
+          <ActButton variant="primary" icon={FilePlus} act={() => draft('follow-up')}>
+            Draft a follow-up
+          </ActButton>
+        )}
+        {mayRun && run.drafts.includes('backout') && (
+          <ActButton icon={Undo2} act={() => draft('backout')}>
+            Draft a backout
+          </ActButton>
+        )}
+        <RecordLink changeId={controls.changeId} />
+        <a
+          href={recordUrl(controls.changeId, 'markdown')}
+          download
+          className={buttonClass('quiet')}
+        >
+          Markdown
+        </a>
+      </Row>
+    </Card>
+  );
+}

@@ -1,0 +1,79 @@
+'use client';
+
+import { Pause } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { changeLabel, type ChangeDetail } from '@/lib/contract/changes';
+import type { RunPage, RunView } from '@/lib/contract/runs';
+import { Card, Columns, PageHeader } from '../ui/layout';
+import { Notice } from '../ui/notice';
+import { Badge, StatusBadge } from '../ui/status';
+import { Activity, Deviations } from './activity';
+import { Closing } from './closing';
+import { Ended } from './ended';
+import { NextStep } from './next-step';
+import { Position, TimeLeft, Timeline } from './position';
+import { RunActions } from './run-actions';
+import { RunnerNotice } from './runner';
+import { Start } from './start';
+import { StepHistory } from './step-history';
+import { hasEnded, useRun } from './use-run';
+
+interface RunScreenProps {
+  change: Pick<ChangeDetail, 'id' | 'number' | 'title'> & { cluster: { id: string; name: string } };
+  userId: string;
+  initial: RunPage;
+}
+
+function RunBadge({ run }: { run: RunView }): ReactNode {
+  const { status } = run.progress;
+  if (status === 'paused') return <Badge word="Paused" tone="warn" icon={Pause} />;
+  return <StatusBadge status={status === 'closed' ? 'done' : status} />;
+}
+
+export function RunScreen({ change, userId, initial }: RunScreenProps): ReactNode {
+  const { page, error, controls } = useRun(change.id, initial);
+  const { run, mayRun } = page;
+  const isOver = hasEnded(page);
+  const trail = [
+    { href: `/clusters/${change.cluster.id}`, label: change.cluster.name },
+    { href: `/changes/${change.id}`, label: changeLabel(change.number) },
+  ];
+  return (
+    <>
+      <PageHeader title={change.title} trail={trail}>
+        {run && <RunBadge run={run} />}
+        {run && !isOver && <TimeLeft run={run} now={page.now} />}
+      </PageHeader>
+      {error && (
+        <Notice tone="warn" role="alert" title="This page is not being updated">
+          <p>{error.message}</p>
+        </Notice>
+      )}
+      {run ? (
+        <Columns
+          side={
+            <>
+              {!isOver && <Position run={run} now={page.now} />}
+              {mayRun && !isOver && <RunActions run={run} controls={controls} />}
+              <Deviations run={run} />
+              <Activity run={run} />
+            </>
+          }
+        >
+          {isOver && (
+            <Ended run={run} controls={controls} mayRun={mayRun} clusterId={change.cluster.id} />
+          )}
+          {run.lease && <RunnerNotice run={run} controls={controls} mayRun={mayRun} />}
+          {run.next && <NextStep run={run} controls={controls} page={page} userId={userId} />}
+          {!run.next && !isOver && <Closing run={run} controls={controls} mayRun={mayRun} />}
+          {!isOver && run.quorum?.svg && <Timeline svg={run.quorum.svg} />}
+          <StepHistory run={run} controls={controls} />
+        </Columns>
+      ) : (
+        <Card title="This change has not been started">
+          <Start page={page} controls={controls} />
+        </Card>
+      )}
+    </>
+  );
+}
