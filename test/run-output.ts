@@ -48,7 +48,9 @@ export function healthTable(members) {
 }
 
 export function passingOutput(step) {
-  if (step.kind === 'playbook') return recap(touched(step));
+  // A removal does not log in to a dead host, and still lists it.
+  const leaving = Object.values(step.leaves ?? {}).flat();
+  if (step.kind === 'playbook') return recap([...new Set([...touched(step), ...leaving])]);
   const { expectation } = step;
   switch (expectation?.type) {
     case 'etcd-members':

@@ -38,7 +38,12 @@ export function RunPanel({ change }: { change: ChangeDetail }): ReactNode {
     <Card title="Run">
       {!page && (error ? <ErrorNotice error={error} /> : <Loading />)}
       {page && !run && (
-        <Start page={page} controls={controls} onStarted={() => router.push(href)} />
+        <Start
+          page={page}
+          clusterId={change.cluster.id}
+          controls={controls}
+          onStarted={() => router.push(href)}
+        />
       )}
       {run && (
         <>

@@ -71,7 +71,7 @@ export function RunScreen({ change, userId, initial }: RunScreenProps): ReactNod
         </Columns>
       ) : (
         <Card title="This change has not been started">
-          <Start page={page} controls={controls} />
+          <Start page={page} clusterId={change.cluster.id} controls={controls} />
         </Card>
       )}
     </>

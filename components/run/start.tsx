@@ -5,6 +5,7 @@ import { Play, Siren, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
 import type { JournalReceipt, RunPage } from '@/lib/contract/runs';
+import { EvidenceBox } from '../evidence/box';
 import { FileButton } from '../ui/file-button';
 import { ErrorNotice, Notice, ProblemList } from '../ui/notice';
 import { ActButton, Row } from './act-button';
@@ -38,12 +39,13 @@ export function JournalUpload({ controls }: { controls: RunControls }): ReactNod
 
 interface StartProps {
   page: RunPage;
+  clusterId: string;
   controls: RunControls;
   onStarted?(): void;
 }
 
 /** The start gate: what is unmet, and the ways through it. */
-export function Start({ page, controls, onStarted }: StartProps): ReactNode {
+export function Start({ page, clusterId, controls, onStarted }: StartProps): ReactNode {
   const { digest, mayRun, obstacles, breakGlassObstacles } = page;
   const isOpen = obstacles.length === 0;
   async function start(breakGlassReason?: string): Promise<void> {
@@ -63,6 +65,9 @@ export function Start({ page, controls, onStarted }: StartProps): ReactNode {
         <Notice tone="neutral" title="It cannot start yet">
           <ProblemList problems={obstacles} />
         </Notice>
+      )}
+      {mayRun && obstacles.some(({ code }) => code.startsWith('evidence-')) && (
+        <EvidenceBox clusterId={clusterId} onAdded={() => void controls.recheck()} />
       )}
       {mayRun && digest && (
         <Row>

@@ -19,8 +19,14 @@ export const eventIdSchema = z
   .string()
   .regex(/^[\w.:-]{8,100}$/, 'an id takes 8 to 100 letters, digits or . : _ -');
 
-const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
-  z.object({ id: eventIdSchema, at: instant, type: z.literal(type), ...shape });
+const stamp = { id: eventIdSchema, at: instant };
+
+function event<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<z.util.Writeable<typeof stamp & { type: z.ZodLiteral<Type> } & Shape>> {
+  return z.object({ ...stamp, type: z.literal(type), ...shape });
+}
 
 /** `only` narrows a retry to these hosts, where the run's progress offers that. */
 const started = event('step-started', { step, only: z.array(hostNameSchema).optional() });
@@ -121,6 +127,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
     offline: z.boolean(),
     secondPerson: z.boolean(),
     breakGlassReason: z.string().optional(),
+    /** The reason of a freeze during which an offline run began. */
+    freeze: z.string().optional(),
   }),
   event('runner-joined', { label: z.string() }),
   event('runner-ousted', { label: z.string() }),

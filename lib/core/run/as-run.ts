@@ -94,7 +94,7 @@ function outputBlocks(output: string | undefined): Block[] {
       : [];
   return [
     ...note,
-    { type: 'code', language: 'sh', text: lines.slice(-LAST_LINES_PRINTED).join('\n') },
+    { type: 'code', language: 'text', text: lines.slice(-LAST_LINES_PRINTED).join('\n') },
   ];
 }
 
@@ -150,7 +150,7 @@ function stepSection(run: AsRun): Section {
     ];
     if (number === null)
       return [{ type: 'warning', label: 'ADDED STEP', text: step.title }, ...story];
-    return [{ type: 'step', number, title: step.title, blocks: story }];
+    return [{ type: 'step', number, title: step.title, blocks: story, isRecord: true }];
   });
   return { heading: 'Steps', startsPage: true, blocks };
 }

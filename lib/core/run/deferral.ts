@@ -5,6 +5,7 @@ import type { Plan, Step } from '../model/plan';
 import type { Deferral, EventOf, RunProgress } from '../model/run';
 import { findRelease } from '../releases';
 import { agree, listed } from '../text/words';
+import { batchOf } from './retry';
 import { isSettled, joiningWorkers } from './steps';
 
 /**
@@ -18,7 +19,14 @@ export function deferrableHosts(plan: Plan, progress: RunProgress): string[] {
       step.kind === 'manual' || (step.kind !== 'inventory' && step.origin === 'planner'),
   );
   if (!isOpen || ahead.length === 0) return [];
-  return joiningWorkers(plan).filter((host) => !progress.deferred.includes(host));
+  // Without its canary, a whole batch would be the first to try.
+  const batches = progress.steps.filter(
+    (one) => one.state !== 'skipped' && !one.step.optional && batchOf(plan, one).length > 0,
+  );
+  const [canary, held] = batches;
+  const spared = canary && held?.awaitsGo ? batchOf(plan, canary) : [];
+  const isOut = new Set([...progress.deferred, ...spared]);
+  return joiningWorkers(plan).filter((host) => !isOut.has(host));
 }
 
 export function withoutHosts(inventory: Inventory, hosts: readonly string[]): Inventory {

@@ -71,8 +71,11 @@ function ofRun(plan: Plan, progress: RunProgress, { event }: RecordedEvent): str
     case 'started':
       return [
         ...(event.offline
-          ? ['The run began offline, so evidence, freezes and the cluster lock were not checked.']
+          ? [
+              'The run began offline, so the age of the evidence and the cluster lock were not checked.',
+            ]
           : []),
+        ...(event.freeze ? [`The run began during a freeze: ${event.freeze}`] : []),
         ...(event.breakGlassReason
           ? [`The run began by breaking the glass: ${event.breakGlassReason}`]
           : []),

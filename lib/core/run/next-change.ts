@@ -66,7 +66,7 @@ function stepsToUndo({ plan, progress }: EndedRun): StepProgress[] {
 }
 
 function undoEntry(one: StepProgress): StepEntry {
-  const [, on, run] = /^On (\S+): `([^`]+)`$/.exec(one.step.backout) ?? [];
+  const [, on, run] = /^On (\S+), run `([^`]+)`\.$/.exec(one.step.backout) ?? [];
   const title = `Undo: ${one.step.title}`;
   if (run) return { run, on, title: title.slice(0, LONGEST_TITLE) };
   return { manual: `${title}. ${one.step.backout}`.slice(0, LONGEST_TITLE) };

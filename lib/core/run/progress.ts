@@ -1,15 +1,11 @@
 import type { Plan, Step } from '../model/plan';
 import type { EventOf, RunEvent, RunProgress, StepProgress, StepState } from '../model/run';
-import { deferralStep } from './deferral';
-import { playbookWithout, stepWithout } from './narrow';
+import { applyDeferral } from './apply-deferral';
+import { playbookWithout } from './narrow';
 import { batchOf, retryOffer } from './retry';
-import { currentStep, findStep, isSettled, joiningWorkers, succeeded } from './steps';
+import { findStep, isSettled, pending, reset, succeeded } from './steps';
 
 type StepEvent = Extract<RunEvent, { type: `step-${string}` }>;
-
-function pending(step: Step, number: number | null, awaitsGo = false): StepProgress {
-  return { step, number, state: 'pending', awaitsGo, attempts: 0 };
-}
 
 /** No output can prove such a step, or its output was left for a person to read. */
 export function takesConfirmation({ step, state }: StepProgress): boolean {
@@ -47,7 +43,7 @@ export class RunFold {
     if (event.type === 'closed' || event.type === 'abandoned') progress.status = event.type;
     else if (event.type === 'paused') progress.status = 'paused';
     else if (event.type === 'resumed') progress.status = 'running';
-    else if (event.type === 'hosts-deferred') this.defer(event);
+    else if (event.type === 'hosts-deferred') applyDeferral(this.plan, progress, this.whole, event);
     else if ('step' in event) {
       const target = findStep(progress, event.step);
       if (target && event.type === 'go') target.awaitsGo = false;
@@ -121,43 +117,8 @@ export class RunFold {
     if (step.kind === 'check' || step.kind === 'manual') return;
     // What later checks saw was the cluster before this attempt.
     for (const later of steps.slice(steps.indexOf(target) + 1)) {
-      if (later.step.kind === 'check' && later.state !== 'skipped') this.reset(later);
+      if (later.step.kind === 'check' && later.state !== 'skipped') reset(later);
     }
-  }
-
-  private reset(target: StepProgress): void {
-    const cleared = { startedAt: undefined, endedAt: undefined, verdict: undefined };
-    Object.assign(target, { ...cleared, state: 'pending' });
-  }
-
-  private defer(event: EventOf<'hosts-deferred'>): void {
-    const { progress } = this;
-    const now = currentStep(progress);
-    if (!now) return;
-    const gone = { hosts: event.hosts, nodes: event.deferral.nodes };
-    const joining = new Set(joiningWorkers(this.plan));
-    progress.deferred.push(...event.hosts);
-    for (const target of progress.steps) {
-      const step = stepWithout(this.whole.get(target.step.id)!, gone, joining);
-      if (step) this.whole.set(step.id, step);
-      const isOwed = !isSettled(target) || target.step.phase === 'post-check';
-      if (step && isOwed) this.carryOn(target, step);
-      else if (!step && !succeeded(target)) target.state = 'skipped';
-    }
-    const edit = deferralStep(event);
-    this.whole.set(edit.id, edit);
-    progress.steps.splice(progress.steps.indexOf(now), 0, pending(edit, null));
-  }
-
-  /** A playbook whose other hosts all finished is done. Any other step starts afresh. */
-  private carryOn(target: StepProgress, step: Step): void {
-    const { deferred } = this.progress;
-    const isOwed = target.verdict?.hosts?.some(
-      ({ host, state }) => state !== 'finished' && !deferred.includes(host),
-    );
-    Object.assign(target, { step, only: undefined });
-    if (isOwed === false) target.state = 'done';
-    else this.reset(target);
   }
 }
 

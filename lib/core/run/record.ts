@@ -36,7 +36,7 @@ export function toEvent(
     const refused = hosts.filter((host) => !allowed.has(host));
     if (refused.length > 0 || !inventory) {
       throw new InputError({
-        cause: `${listed(refused.length > 0 ? refused : hosts)} cannot be deferred. Only joining workers can, once the plan’s last inventory edit is made. Abandon the run instead: the inventory follows what happened.`,
+        cause: `${listed(refused.length > 0 ? refused : hosts)} cannot be deferred. Only joining workers can, once the plan’s last inventory edit is made, and not a canary that others wait for. Abandon the run instead: the inventory follows what happened.`,
       });
     }
     return { ...maskedWords(report), hosts, deferral: deferralOf(plan, inventory, hosts) };

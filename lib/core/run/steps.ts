@@ -10,6 +10,16 @@ export const isSettled = ({ state }: StepProgress): boolean => SETTLED.includes(
 export const succeeded = ({ state }: StepProgress): boolean =>
   state === 'passed' || state === 'done';
 
+export function pending(step: Step, number: number | null, awaitsGo = false): StepProgress {
+  return { step, number, state: 'pending', awaitsGo, attempts: 0 };
+}
+
+/** The step is to be run afresh. Its earlier attempts still count. */
+export function reset(target: StepProgress): void {
+  const cleared = { startedAt: undefined, endedAt: undefined, verdict: undefined, only: undefined };
+  Object.assign(target, { ...cleared, state: 'pending' });
+}
+
 export function currentStep({ steps, current }: RunProgress): StepProgress | undefined {
   return current === null ? undefined : steps[current];
 }

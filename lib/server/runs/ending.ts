@@ -13,6 +13,7 @@ import { clusterBasis } from '../clusters/inventories';
 import { recordRevision } from '../clusters/record-revision';
 import type { Transaction } from '../db/client';
 import { runInventories } from './inventories';
+import { keepAsEvidence } from './last-looks';
 import { dropLease, refuseLeased, renewLease } from './lease';
 import { append, refuseEnded, stamp, withRun, type LoadedRun } from './store';
 
@@ -83,20 +84,22 @@ export async function close(
   await audit(tx, user, 'change.done', run.subject, auditDetail(run, ending));
 }
 
-export function closeRun(
+export async function closeRun(
   user: User,
   changeId: string,
   { holder }: { holder?: string },
 ): Promise<void> {
-  return withRun(changeId, async (tx, run) => {
+  const hasClosed = await withRun(changeId, async (tx, run) => {
     // The reply to the first request may have been lost.
-    if (run.progress.status === 'closed') return;
+    if (run.progress.status === 'closed') return false;
     refuseEnded(run);
     if (holder === undefined) refuseLeased(run);
     else await renewLease(tx, run, user, holder);
     passGate('The change stays open.', closeGate(run.progress));
     await close(tx, run, user, holder === undefined ? 'browser' : 'runner');
+    return true;
   });
+  if (hasClosed) await keepAsEvidence(user, changeId);
 }
 
 export function abandonRun(user: User, changeId: string, request: RunAbandon): Promise<void> {

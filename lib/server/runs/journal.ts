@@ -7,6 +7,7 @@ import { passGate, setStatus, statusOf, withChange, type ChangeRow } from '../ch
 import type { Transaction } from '../db/client';
 import { close } from './ending';
 import { recordReport, unseenReports } from './events';
+import { keepAsEvidence } from './last-looks';
 import { refuseLeased } from './lease';
 import { openRun } from './start';
 import { findRun, refusal, refuseEnded, type LoadedRun } from './store';
@@ -69,15 +70,19 @@ async function startOffline(
 }
 
 /** Adds what the dashboard has not seen, and closes the run if that completes it. */
-export function uploadJournal(user: User, changeId: string, text: string): Promise<JournalReceipt> {
+export async function uploadJournal(
+  user: User,
+  changeId: string,
+  text: string,
+): Promise<JournalReceipt> {
   const journal = readJournal(text);
-  return withChange(changeId, async (tx, change) => {
+  const receipt = await withChange(changeId, async (tx, change) => {
     await refuseOtherPlan(tx, change, journal);
     const run = (await findRun(tx, change)) ?? (await startOffline(tx, change, user, journal));
     const reports = await unseenReports(tx, run, journal.reports);
-    const receipt = { added: reports.length, torn: journal.torn };
+    const read = { added: reports.length, torn: journal.torn };
     if (reports.length === 0 && run.row.endedAt)
-      return { ...receipt, status: run.progress.status, stillOpen: [] };
+      return { ...read, status: run.progress.status, stillOpen: [] };
 
     refuseEnded(run);
     refuseLeased(run, { takeOver: true });
@@ -86,6 +91,8 @@ export function uploadJournal(user: User, changeId: string, text: string): Promi
       await audit(tx, user, 'run.journal-uploaded', run.subject, { events: reports.length });
     const stillOpen = closeGate(run.progress);
     if (stillOpen.length === 0) await close(tx, run, user, 'journal');
-    return { ...receipt, status: run.progress.status, stillOpen };
+    return { ...read, status: run.progress.status, stillOpen };
   });
+  if (receipt.status === 'closed' && receipt.added > 0) await keepAsEvidence(user, changeId);
+  return receipt;
 }

@@ -125,6 +125,10 @@ describe('a journal', () => {
     expect((await upload(change, text)).json).toMatchObject({ status: 'closed', added: 0 });
     const { run } = await team.viewer.ok('GET', `${change}/run`);
     expect([run.startedAt, run.outcome]).toEqual(['2024-01-01T00:00:00.000Z', '1 joined']);
+
+    const operations = [{ ...ADD_WORKER, host: 'w4', address: '192.0.2.24' }];
+    const next = await submit(team.author, await newDraft(team.author, cluster, { operations }));
+    expect(next.steps.find(({ id }) => id === 'join:w4').estimatedMinutes).toBe(37);
   });
 
   it('leaves a run open where it stops short, and goes on from a longer copy', async () => {

@@ -147,6 +147,8 @@ describe('a guided run', () => {
       deviations: [],
     });
     expect((await stored(cluster)).etcd).toBe('cp1 cp2 cp4');
+    const { etcd } = await team.viewer.ok('GET', `/clusters/${cluster.id}/report`);
+    expect(etcd).toMatchObject({ state: 'healthy', healthy: 3 });
   });
 });
 

@@ -7,6 +7,20 @@ import { loadPolicy } from '../review/policy';
 import { passStartGate } from '../review/start';
 import { append, loadRun, stamp, type LoadedRun } from './store';
 
+async function freezeAt(tx: Transaction, clusterId: string, at: Date): Promise<string | undefined> {
+  const freeze = await tx.freeze.findFirst({
+    where: {
+      start: { lte: at },
+      end: { gt: at },
+      AND: [
+        { OR: [{ clusterId }, { clusterId: null }] },
+        { OR: [{ liftedAt: null }, { liftedAt: { gt: at } }] },
+      ],
+    },
+  });
+  return freeze?.reason;
+}
+
 /** The caller has made the change `running`. `offlineAt` is when a journal says that it began. */
 export async function openRun(
   tx: Transaction,
@@ -35,6 +49,7 @@ export async function openRun(
       offline,
       secondPerson: (await loadPolicy(tx, clusterId)).secondPersonAtPointOfNoReturn,
       breakGlassReason: glass?.reason,
+      freeze: offline ? await freezeAt(tx, clusterId, new Date(offlineAt)) : undefined,
     },
   );
   await audit(tx, user, 'run.started', run.subject, { revision, digest, source });

@@ -81,7 +81,7 @@ function quorumOf({ plan, progress }: LoadedRun): RunView['quorum'] {
   return {
     now,
     during,
-    svg: plan.timeline.length > 1 ? quorumTimelineSvg(plan) : null,
+    svg: plan.timeline.length > 1 ? quorumTimelineSvg(plan, { at: index }) : null,
   };
 }
 

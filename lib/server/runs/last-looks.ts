@@ -1,0 +1,50 @@
+import type { User } from '@/lib/contract/accounts';
+import { changeLabel } from '@/lib/contract/changes';
+import { InputError } from '@/lib/core/model/problem';
+import type { EventOf } from '@/lib/core/model/run';
+import { findStep } from '@/lib/core/run';
+import { loadChange } from '../changes/store';
+import { db } from '../db/client';
+import { addEvidence } from '../evidence/commands';
+import { getOutput } from './output';
+import { loadRun, type LoadedRun } from './store';
+
+interface Look {
+  sequence: number;
+  command: string;
+  event: EventOf<'step-finished'>;
+}
+
+/** The post-checks that listed every Node or member, and that nothing has run after. */
+function lastLooks({ events, progress }: LoadedRun): Look[] {
+  let looks: Look[] = [];
+  for (const { sequence, event } of events) {
+    const step = 'step' in event && event.step ? findStep(progress, event.step)?.step : undefined;
+    if (step?.kind === 'playbook' || step?.kind === 'command') looks = [];
+    if (step?.kind !== 'check' || step.phase !== 'post-check' || event.type !== 'step-finished')
+      continue;
+    const isListing = ['nodes', 'etcd-members', 'etcd-health'].includes(step.expectation.type);
+    if (isListing && event.verdict.state === 'passed')
+      looks.push({ sequence, command: step.command, event });
+  }
+  return looks;
+}
+
+/** After a run has closed, its post-checks are the newest evidence of the cluster. */
+export async function keepAsEvidence(user: User, changeId: string): Promise<void> {
+  const run = await loadRun(db(), await loadChange(changeId));
+  const source = `Post-checks of ${changeLabel(run.change.number)}`;
+  for (const { sequence, command, event } of lastLooks(run)) {
+    const { text } = await getOutput(changeId, String(sequence));
+    const at = new Date(Math.min(Date.parse(event.at), Date.now())).toISOString();
+    try {
+      await addEvidence(user, run.change.clusterId, `$ ${command.split(' &&')[0]}\n${text}`, {
+        source,
+        at,
+      });
+    } catch (error) {
+      // The run is closed whether or not its output also serves as evidence.
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+}
