@@ -68,3 +68,14 @@ export function approvalOf({ digest, findings }) {
     .map(({ id }) => ({ finding: id, reason: 'Accepted for this test.' }));
   return { kind: 'approve', digest, acknowledgements };
 }
+
+export async function setPolicy(admin: Client, cluster, policy: object) {
+  const path = `/clusters/${cluster.id}/policy`;
+  return admin.ok('PUT', path, { ...(await admin.ok('GET', path)), ...policy });
+}
+
+/** From `from` to `to` hours after now, as a draft's window or a freeze is typed. */
+export function hoursAhead(from: number, to: number) {
+  const typed = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString().slice(0, 16);
+  return { start: typed(from), end: typed(to), timeZone: 'UTC' };
+}

@@ -20,15 +20,20 @@ export function alteredHosts({ hosts, steps }: Pick<Plan, 'hosts' | 'steps'>): s
   return [...new Set([...hosts.joining, ...hosts.leaving, ...steps.flatMap(hostsAlteredBy)])];
 }
 
-export function altersControlPlane(
-  plan: Pick<Plan, 'hosts' | 'steps' | 'topology' | 'timeline'>,
-): boolean {
+/** A command that was not understood, and names no host, may reach any. */
+function hasUnknownReach({ steps, findings }: Plan): boolean {
+  const unknown = findings.filter(({ rule }) => rule === 'unknown-command').map(({ step }) => step);
+  return steps.some((step) => unknown.includes(step.id) && hostsAlteredBy(step).length === 0);
+}
+
+export function altersControlPlane(plan: Plan): boolean {
   const { before, after } = plan.topology;
   const roles = ['control-plane', 'etcd'] as const;
   const core = new Set(roles.flatMap((role) => [...before[role], ...after[role]]));
   return (
     plan.timeline.length > 1 ||
     roles.some((role) => before[role].join() !== after[role].join()) ||
-    alteredHosts(plan).some((host) => core.has(host))
+    alteredHosts(plan).some((host) => core.has(host)) ||
+    hasUnknownReach(plan)
   );
 }
