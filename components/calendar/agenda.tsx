@@ -5,10 +5,9 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Calendar } from '@/lib/contract/calendar';
 import { changeLabel } from '@/lib/contract/changes';
-import { ChangeBadge } from '../changes/badges';
 import { Card, Empty } from '../ui/layout';
 import { usePager } from '../ui/pager';
-import { Badge } from '../ui/status';
+import { Badge, StatusBadge } from '../ui/status';
 import { daysOf } from './days';
 import { Period, useReaderZone } from './times';
 
@@ -29,7 +28,7 @@ export function Agenda({ month, calendar }: { month: string; calendar: Calendar 
         </Empty>
       )}
       <ul aria-label="Windows" className="divide-y">
-        {shown.map(({ change, window, clashes }) => (
+        {shown.map(({ change, window, clashes, stale }) => (
           <li
             key={change.id}
             className="flex flex-wrap justify-between gap-x-4 gap-y-1 px-4 py-2.5"
@@ -50,7 +49,7 @@ export function Agenda({ month, calendar }: { month: string; calendar: Calendar 
               {clashes.includes('freeze') && (
                 <Badge word="In a freeze" tone="warn" icon={Snowflake} />
               )}
-              <ChangeBadge status={change.status} />
+              <StatusBadge status={stale ? 'stale' : change.status} />
             </div>
           </li>
         ))}

@@ -31,14 +31,23 @@ function span({ start, end }: ChangeWindow, zone: string): string {
   return `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`;
 }
 
+/** A browser would otherwise end a line at a date's hyphen. */
+function wholeDates(text: string): ReactNode {
+  return text.split(/(\d{4}-\d\d-\d\d)/).map((part, index) => (
+    <span key={index} className={index % 2 === 1 ? 'whitespace-nowrap' : undefined}>
+      {part}
+    </span>
+  ));
+}
+
 function InBothZones({ zone, show }: { zone: string; show(zone: string): string }): ReactNode {
   const reader = useReaderZone();
   return (
     <span className="tabular-nums">
-      {show(zone)} {zone}
+      {wholeDates(show(zone))} {zone}
       {show(reader) !== show(zone) && (
         <span className="text-muted block">
-          {show(reader)} {reader}
+          {wholeDates(show(reader))} {reader}
         </span>
       )}
     </span>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ChangeDetail, DraftCheck } from '@/lib/contract/changes';
+import { DrainForecastCard } from '../evidence/drain-forecast';
 import { FindingList } from '../plan/findings';
 import { WhatChanges } from '../plan/pictures';
 import { PlanPictures } from '../plan/plan-pictures';
@@ -39,6 +40,7 @@ export function DraftView({
           )}
           <WhatChanges plan={result.plan} />
           <PlanPictures {...result} />
+          <DrainForecastCard plan={result.plan} />
           <StepList plan={result.plan} />
         </>
       )}

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { changeLabel, type ChangeDetail } from '@/lib/contract/changes';
 import { PageHeader } from '../ui/layout';
-import { ChangeBadge, type ShownStatus } from './badges';
+import { StatusBadge, type StatusName } from '../ui/status';
 
 interface ChangeHeaderProps {
   change: ChangeDetail;
   title: string;
-  status: ShownStatus;
+  status: StatusName;
   revision: number;
   actions?: ReactNode;
 }
@@ -18,18 +18,23 @@ export function ChangeHeader({
   revision,
   actions,
 }: ChangeHeaderProps): ReactNode {
-  const { cluster, number, author } = change;
+  const { cluster, number, author, approvals } = change;
   const trail = [
     { href: '/clusters', label: 'Clusters' },
     { href: `/clusters/${cluster.id}`, label: cluster.name },
   ];
   return (
     <PageHeader title={title} trail={trail} actions={actions}>
-      <ChangeBadge status={status} />
+      <StatusBadge status={status} />
       <span>
         <span className="font-mono text-[13px]">{changeLabel(number)}</span>
         {revision > 0 && `, revision ${revision}`}, by {author.name}
       </span>
+      {status === 'in-review' && approvals && approvals.needed > 1 && (
+        <span>
+          {approvals.given} of {approvals.needed} approvals
+        </span>
+      )}
     </PageHeader>
   );
 }

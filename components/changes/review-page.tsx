@@ -7,6 +7,8 @@ import type { Comment, RevisionComparison } from '@/lib/contract/review';
 import type { Brief } from '@/lib/core/model/brief';
 import { WindowCard } from '../calendar/window-card';
 import { StrandedEdits } from '../editor/save-state';
+import { KeepFresh } from '../evidence/age';
+import { DrainForecastCard } from '../evidence/drain-forecast';
 import { Outline } from '../plan/outline';
 import { PlanPictures } from '../plan/plan-pictures';
 import { StepList } from '../plan/step-list';
@@ -49,6 +51,7 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
   const superseded = isSuperseded(change, revision);
   const closed = ['done', 'abandoned', 'cancelled'].includes(change.status);
   const status = superseded ? 'superseded' : change.stale.length > 0 ? 'stale' : change.status;
+  const vouched = ['in-review', 'approved'].includes(status) && !change.evidenceTooOld;
   return (
     <>
       <ChangeHeader
@@ -59,6 +62,7 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
         actions={<RunbookLinks url={url} />}
       />
       <MarkRead changeId={change.id} revision={revision.number} />
+      {!closed && <KeepFresh />}
       <StrandedEdits change={change} />
       <Columns
         side={
@@ -74,10 +78,10 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
       >
         <Standing change={change} revision={revision} plan={plan} />
         {!superseded && <BreakGlassNotice change={change} />}
+        {blocked && review}
+        <ReviewBrief plan={plan} brief={brief} vouched={vouched} />
         {!superseded && <ChangeActions key={change.status} change={change} digest={plan.digest} />}
         <SinceRevision comparison={comparison} />
-        {blocked && review}
-        <ReviewBrief plan={plan} brief={brief} />
       </Columns>
       <Columns
         pinned
@@ -92,6 +96,7 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
       >
         <BeforeAndAfter plan={plan} />
         <PlanPictures {...drawn} />
+        <DrainForecastCard plan={plan} />
         <Diffs plan={plan} />
         <StepList
           plan={plan}

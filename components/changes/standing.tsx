@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ChangeDetail, RevisionSummary } from '@/lib/contract/changes';
 import type { Plan } from '@/lib/core/model/plan';
 import { VerdictNotice } from '../plan/verdict';
+import { Disclosure } from '../ui/layout';
 import { Notice, ProblemList } from '../ui/notice';
 import { ReplanButton } from './actions';
 
@@ -35,21 +36,19 @@ function approversOf({ policy }: ChangeDetail, { decisions }: RevisionSummary): 
     .join(', ');
 }
 
-function ApprovalCount({ change, revision }: Omit<StandingProps, 'plan'>): ReactNode {
-  const { given = 0, needed = 1 } = change.approvals ?? {};
-  if (needed === 1) return null;
-  return (
-    <Notice tone="info" title={`${given} of ${needed} approvals`}>
-      {given > 0 && <p>So far: {approversOf(change, revision)}.</p>}
-    </Notice>
-  );
-}
+const CAUSES_SHOWN = 3;
 
 function OutOfDate({ change }: { change: ChangeDetail }): ReactNode {
+  const more = change.stale.slice(CAUSES_SHOWN);
   const byEvidence = change.stale.some(({ code }) => code === 'new-finding');
   return (
     <Notice tone="warn" title="Out of date: this plan cannot be approved or started">
-      <ProblemList problems={change.stale} />
+      <ProblemList problems={change.stale.slice(0, CAUSES_SHOWN)} />
+      {more.length > 0 && (
+        <Disclosure summary={`${more.length} more`}>
+          <ProblemList problems={more} />
+        </Disclosure>
+      )}
       {byEvidence && change.unmet.complete.length === 0 && (
         <p>If that is because it has been carried out from paper, mark it done.</p>
       )}
@@ -97,11 +96,6 @@ export function Standing({ change, revision, plan }: StandingProps): ReactNode {
     case 'cancelled':
       return <Notice tone="neutral" title="Cancelled: do not run this plan" />;
     default:
-      return (
-        <>
-          <VerdictNotice verdict={plan.verdict} findings={plan.findings} />
-          <ApprovalCount change={change} revision={revision} />
-        </>
-      );
+      return <VerdictNotice verdict={plan.verdict} findings={plan.findings} />;
   }
 }

@@ -11,7 +11,7 @@ export interface ClusterAtStep {
   moments: number[];
 }
 
-const hostsIn = (moves: Step['joins']): string[] => Object.values(moves ?? {}).flat();
+const hostsIn = (moves: Step['joins']): string[] => [...new Set(Object.values(moves ?? {}).flat())];
 
 function momentsAt({ steps, timeline }: Plan, index: number): number[] {
   const places = new Map(steps.map(({ id }, place) => [id, place]));

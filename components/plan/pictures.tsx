@@ -4,8 +4,6 @@ import { Card, Disclosure } from '../ui/layout';
 import { Sentences } from '../ui/text';
 import { TopologyChange } from './topology';
 
-export { PlanPictures as QuorumTimeline } from './plan-pictures';
-
 export function WhatChanges({
   plan,
   description,

@@ -9,9 +9,9 @@ export function describeMargin({ quorum, pause, tolerated }: Margin): string {
   return tolerated === 0 ? 'Tolerates no failure' : `Tolerates ${count(tolerated, 'failure')}`;
 }
 
-/** A margin that rests on members assumed to be up is never green. */
-export function marginTone({ quorum, pause, tolerated }: Margin): Tone {
+/** A margin is green only while fresh evidence vouches for the members that it counts. */
+export function marginTone({ quorum, pause, tolerated }: Margin, vouched = false): Tone {
   if (quorum === 'lost' && !pause) return 'bad';
   if (quorum === 'lost' || tolerated === 0) return 'warn';
-  return quorum === 'holds' ? 'good' : 'neutral';
+  return quorum === 'holds' && vouched ? 'good' : 'neutral';
 }

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Brief } from '@/lib/core/model/brief';
 import type { Plan } from '@/lib/core/model/plan';
+import { Age } from '../evidence/age';
+import { EvidenceAges } from '../evidence/freshness';
 import { HostNames } from '../plan/host-names';
 import { Disclosure } from '../ui/layout';
 import { StatusBadge } from '../ui/status';
 import { Facts, Prose, Sentences } from '../ui/text';
-import { EvidenceAges } from './evidence-ages';
 import { WorstMoment } from './worst-moment';
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -41,7 +42,8 @@ function HostsTouched({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode 
 }
 
 function Unknowns({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
-  const notModelled = plan.drainForecast?.notModelled ?? [];
+  const uses = plan.evidence ?? [];
+  const [oldest] = uses.map(({ at }) => at).sort((a, b) => Date.parse(a) - Date.parse(b));
   return (
     <>
       {brief.unknown.map((sentence) => (
@@ -51,22 +53,32 @@ function Unknowns({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
       ))}
       <p className="text-muted">Taken for granted:</p>
       <Sentences items={brief.assumed} />
-      {notModelled.length > 0 && (
-        <Disclosure summary="Left out of the drain forecast">
-          <Sentences items={notModelled} />
-        </Disclosure>
+      {oldest ? (
+        <>
+          <p className="text-muted">
+            Known from evidence, the oldest taken <Age at={oldest} />:
+          </p>
+          <Sentences items={brief.seen} />
+          <Disclosure summary="Each kind of evidence">
+            <EvidenceAges uses={uses} />
+          </Disclosure>
+        </>
+      ) : (
+        <p className="text-muted">Nothing was seen: this plan was made without evidence.</p>
       )}
-      <p className="text-muted">
-        {plan.evidence ? 'Seen:' : 'Nothing was seen: this plan was made without evidence.'}
-      </p>
-      {brief.seen.length > 0 && <Sentences items={brief.seen} />}
-      {plan.evidence && <EvidenceAges uses={plan.evidence} />}
     </>
   );
 }
 
+interface ReviewBriefProps {
+  plan: Plan;
+  brief: Brief;
+  /** Fresh evidence still bears the plan out. */
+  vouched: boolean;
+}
+
 /** What a reviewer on a phone reads first. */
-export function ReviewBrief({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
+export function ReviewBrief({ plan, brief, vouched }: ReviewBriefProps): ReactNode {
   return (
     <div className="bg-surface min-w-0 divide-y rounded-lg border">
       <Part title="What changes">
@@ -78,7 +90,7 @@ export function ReviewBrief({ plan, brief }: { plan: Plan; brief: Brief }): Reac
         {plan.description && <p className="text-muted whitespace-pre-line">{plan.description}</p>}
       </Part>
       <Part title="Worst moment for quorum">
-        <WorstMoment plan={plan} quorum={brief.quorum} />
+        <WorstMoment plan={plan} quorum={brief.quorum} vouched={vouched} />
       </Part>
       <Part title="Hosts touched">
         <HostsTouched plan={plan} brief={brief} />

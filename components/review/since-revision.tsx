@@ -14,9 +14,9 @@ const STEPS_SHOWN_OPEN = 3;
 function Field({ name, before, after }: PlanComparison['fields'][number]): ReactNode {
   return (
     <p className="whitespace-pre-line">
-      <span className="font-medium">{name}: </span>
-      {before && <del className="text-muted">{before}</del>}{' '}
-      <ins className="no-underline">{after || 'now none'}</ins>
+      <span className="font-medium">{name}</span>
+      {before && <del className="text-muted block">{before}</del>}
+      <ins className="block no-underline">{after || 'now none'}</ins>
     </p>
   );
 }

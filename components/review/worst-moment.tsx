@@ -5,8 +5,16 @@ import { stepAnchor } from '../plan/findings';
 import { describeMargin, marginTone } from '../plan/quorum-words';
 import { TONES } from '../ui/status';
 
-function Stage({ name, state }: { name: string; state: QuorumState }): ReactNode {
-  const { text, fill, icon: Icon } = TONES[marginTone(state)];
+function Stage({
+  name,
+  state,
+  vouched,
+}: {
+  name: string;
+  state: QuorumState;
+  vouched: boolean;
+}): ReactNode {
+  const { text, fill, icon: Icon } = TONES[marginTone(state, vouched)];
   return (
     <li className={`rounded-md border px-2 py-1.5 ${fill}`}>
       <p className="text-muted text-xs">{name}</p>
@@ -21,13 +29,19 @@ function Stage({ name, state }: { name: string; state: QuorumState }): ReactNode
 
 function StepLink({ plan, id }: { plan: Plan; id: string }): ReactNode {
   return (
-    <a href={`#${stepAnchor(id)}`} className="link">
+    <a href={`#${stepAnchor(id)}`} className="link whitespace-nowrap">
       step {plan.steps.findIndex((step) => step.id === id) + 1}
     </a>
   );
 }
 
-export function WorstMoment({ plan, quorum }: { plan: Plan; quorum: Brief['quorum'] }): ReactNode {
+interface WorstMomentProps {
+  plan: Plan;
+  quorum: Brief['quorum'];
+  vouched: boolean;
+}
+
+export function WorstMoment({ plan, quorum, vouched }: WorstMomentProps): ReactNode {
   if (!quorum) return <p>The inventory names no etcd member.</p>;
   const { before, worst, after } = quorum;
   const snapshot = plan.steps.find(
@@ -37,9 +51,9 @@ export function WorstMoment({ plan, quorum }: { plan: Plan; quorum: Brief['quoru
   return (
     <>
       <ol className="grid grid-cols-3 gap-2">
-        <Stage name="Before" state={before} />
-        <Stage name="At worst" state={worst} />
-        <Stage name="After" state={after} />
+        <Stage name="Before" state={before} vouched={vouched} />
+        <Stage name="At worst" state={worst} vouched={vouched} />
+        <Stage name="After" state={after} vouched={vouched} />
       </ol>
       <p>
         {worst.step ? (
@@ -51,6 +65,9 @@ export function WorstMoment({ plan, quorum }: { plan: Plan; quorum: Brief['quoru
           `No step leaves less margin than there is now. Quorum needs ${worst.needed}.`
         )}
         {before.quorum === 'unknown' && ' Members are assumed to be up, not freshly seen.'}
+        {before.quorum === 'holds' &&
+          !vouched &&
+          ' This is as it was planned, and not as it is now.'}
         {snapshot && (
           <>
             {' '}

@@ -52,6 +52,8 @@ export const calendarSchema = z.object({
     bookingSchema.extend({
       /** An open change whose window meets a freeze, or another's on the same cluster. */
       clashes: z.array(z.enum(['change', 'freeze'])),
+      /** The plan is out of date, whatever its status. */
+      stale: z.boolean(),
     }),
   ),
   freezes: z.array(freezeSchema),

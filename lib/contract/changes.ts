@@ -79,6 +79,8 @@ export const changeDetailSchema = changeSummarySchema.extend({
   /** Of the newest revision, under today's policy. Null before the first submission. */
   approvals: z.object({ given: z.number(), needed: z.number() }).nullable(),
   breakGlass: breakGlassSchema.nullable(),
+  /** The cluster's evidence has to be collected again before this plan can start. */
+  evidenceTooOld: z.boolean(),
   /** What stands between the caller and each action. An empty list means nothing does. */
   unmet: z.object({
     approve: unmetListSchema,

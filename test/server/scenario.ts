@@ -79,3 +79,11 @@ export function hoursAhead(from: number, to: number) {
   const typed = (hours) => new Date(Date.now() + hours * 3_600_000).toISOString().slice(0, 16);
   return { start: typed(from), end: typed(to), timeZone: 'UTC' };
 }
+
+export function start(client: Client, change: string, { digest }, breakGlassReason?: string) {
+  return client.call('POST', `${change}/run`, { digest, breakGlassReason });
+}
+
+export function approve(client: Client, change: string, plan) {
+  return client.call('POST', `${change}/decisions`, approvalOf(plan));
+}

@@ -4,6 +4,7 @@ import type { Plan } from '../model/plan';
 import { InputError } from '../model/problem';
 import type { ClusterRequest } from '../model/request';
 import type { Unmet } from '../model/workflow';
+import { EVIDENCE_RULES } from '../rules/evidence';
 import { listed } from '../text/words';
 import { when } from './conditions';
 import { newFindings } from './finding-meaning';
@@ -45,6 +46,17 @@ function tooOld(plan: Plan, findings: Finding[], uses: EvidenceUse[]): Unmet[] {
   );
 }
 
+/** What the evidence shows comes first, and then what follows from it for the steps. */
+function causesOf(raised: Finding[]): Unmet[] {
+  const isDirect = ({ rule }: Finding): boolean => EVIDENCE_RULES.some(({ id }) => id === rule);
+  return [...raised.filter(isDirect), ...raised.filter((one) => !isDirect(one))].map(
+    ({ rule, severity, message }) => ({
+      code: 'new-finding',
+      cause: `The evidence now raises ${rule}${severity === 'block' ? ', which blocks' : ''}: ${message}`,
+    }),
+  );
+}
+
 function judgeStanding(stored: StoredPlan, request: ClusterRequest): EvidenceStanding {
   const now = rejudge(stored, request);
   // What follows from age alone is no new finding, so it must hold for fresh evidence too.
@@ -59,10 +71,7 @@ function judgeStanding(stored: StoredPlan, request: ClusterRequest): EvidenceSta
     cause: `${message} This cluster’s policy needs that evidence before a start.`,
   }));
   return {
-    raised: raised.map(({ rule, severity, message }) => ({
-      code: 'new-finding',
-      cause: `The evidence now raises ${rule}${severity === 'block' ? ', which blocks' : ''}: ${message}`,
-    })),
+    raised: causesOf(raised),
     tooOld: tooOld(stored.plan, now.findings, now.uses),
     missing: now.uses.length === 0 ? [NO_EVIDENCE] : unseen,
   };

@@ -2,6 +2,7 @@ import type { User } from '@/lib/contract/accounts';
 import type { Booking, Calendar, CalendarQuery, Freeze } from '@/lib/contract/calendar';
 import { overlap } from '@/lib/core/workflow';
 import { demand } from '../api/authorise';
+import { LISTED, summariser } from '../changes/summaries';
 import { db } from '../db/client';
 import { Refusal } from '../errors';
 import { canView, clusterFilter } from '../permissions';
@@ -28,6 +29,13 @@ function clashesOf(
   ].filter((clash) => clash !== false);
 }
 
+async function staleAmong(bookings: Booking[]): Promise<Set<string>> {
+  const ids = bookings.filter(isOpen).map(({ change }) => change.id);
+  const rows = await db().change.findMany({ where: { id: { in: ids } }, ...LISTED });
+  const summaries = rows.map(await summariser(rows));
+  return new Set(summaries.filter(({ stale }) => stale.length > 0).map(({ id }) => id));
+}
+
 export async function getCalendar(user: User, query: CalendarQuery): Promise<Calendar> {
   demand(canView, user, query.cluster);
   const from = new Date(query.from ?? Date.now() - 7 * DAY_MS);
@@ -42,10 +50,15 @@ export async function getCalendar(user: User, query: CalendarQuery): Promise<Cal
   );
   const booked = found.flatMap(({ change, window }) => (window ? [{ change, window }] : []));
   const freezes = await freezesDuring(clusterId, period);
+  const stale = await staleAmong(booked);
   return {
     from: period.start,
     to: period.end,
-    bookings: booked.map((one) => ({ ...one, clashes: clashesOf(one, booked, freezes) })),
+    bookings: booked.map((one) => ({
+      ...one,
+      clashes: clashesOf(one, booked, freezes),
+      stale: stale.has(one.change.id),
+    })),
     freezes,
     truncated,
   };

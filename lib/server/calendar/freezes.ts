@@ -1,6 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Freeze, NewFreeze } from '@/lib/contract/calendar';
 import type { Page, PageQuery } from '@/lib/contract/common';
+import { InputError } from '@/lib/core/model/problem';
 import { maskText } from '@/lib/core/secrets';
 import type { Period } from '@/lib/core/workflow';
 import { PERSON, audit } from '../audit';
@@ -8,7 +9,7 @@ import { lockCluster } from '../clusters/inventories';
 import { db } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import { resolveWindow } from '../drafts/window';
-import { Refusal, found } from '../errors';
+import { found } from '../errors';
 import { belowNumber, toPage } from '../paging';
 import { canSetFleetPolicy, canSetPolicy, clusterFilter } from '../permissions';
 
@@ -69,7 +70,7 @@ export function createFreeze(user: User, typed: NewFreeze, clusterId?: string): 
   const { start, end, timeZone } = resolveWindow(typed)!;
   const reason = maskText(typed.reason);
   if (Date.parse(end) <= Date.now()) {
-    throw new Refusal('bad-request', 'This freeze would be over already. Check its dates.');
+    throw new InputError({ cause: 'This freeze would be over already. Check its dates.' });
   }
   return db().$transaction(async (tx) => {
     if (clusterId) await lockCluster(tx, clusterId);

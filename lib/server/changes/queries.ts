@@ -110,6 +110,7 @@ export async function getChange(user: User, id: string): Promise<ChangeDetail> {
       needed: gates.approvalsNeeded(state.plan, policy),
     },
     breakGlass,
+    evidenceTooOld: Boolean(state?.evidence.tooOld.length),
     unmet: await unmetFor(user, row, state, breakGlass),
     resultingRevision: outcome?.number ?? null,
   };

@@ -63,12 +63,11 @@ export async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) =>
   };
 }
 
-/** Of the clusters that `reader` may see. Only a page of one cluster may leave `reader` out. */
-export async function listChanges(query: ChangeQuery, reader?: User): Promise<Page<ChangeSummary>> {
+export async function listChanges(query: ChangeQuery, reader: User): Promise<Page<ChangeSummary>> {
   const { cluster, status } = query;
   const rows = await db().change.findMany({
     where: {
-      AND: [{ clusterId: cluster }, { clusterId: reader && clusterFilter(reader) }],
+      AND: [{ clusterId: cluster }, { clusterId: clusterFilter(reader) }],
       number: belowNumber(query),
       ...(status === 'open' ? OPEN : { status: status && storedStatus(status) }),
     },

@@ -13,8 +13,9 @@ function recheck(changeId: string): Promise<void> {
     await tx.raisedFinding.createMany({
       data: causes.map((cause, position) => ({ ...where, position, cause })),
     });
-    if (before === 0 && causes.length > 0) {
-      const detail = { revision: row.revision, reason: causes.join(' ') };
+    const [first] = causes;
+    if (before === 0 && first) {
+      const detail = { revision: row.revision, findings: causes.length, reason: first };
       await audit(tx, null, 'change.outdated', { clusterId: row.clusterId, changeId }, detail);
     }
   });
