@@ -6,14 +6,20 @@ export const ETCD_PORTS = {
 } as const;
 export type EtcdClusterName = keyof typeof ETCD_PORTS;
 
+const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
+const IPV4 = new RegExp(String.raw`^${OCTET}(?:\.${OCTET}){3}$`);
+
+/** Four decimal parts, with no leading zeros. */
+export function isIpv4(text: string): boolean {
+  return IPV4.test(text);
+}
+
 export function isIpAddress(text: string): boolean {
-  return (
-    ipaddr.IPv4.isValidFourPartDecimal(text) ||
-    (/^[\da-f:.]+$/i.test(text) && ipaddr.IPv6.isValid(text))
-  );
+  return isIpv4(text) || (/^[\da-f:.]+$/i.test(text) && ipaddr.IPv6.isValid(text));
 }
 
 export function isLoopback(address: string): boolean {
+  if (isIpv4(address)) return address.startsWith('127.');
   return ipaddr.parse(address).range() === 'loopback';
 }
 

@@ -1,3 +1,4 @@
+import { cached, union } from '../inventory/collections';
 import type { Cluster, Machine } from '../model/cluster';
 import type { Inventory } from '../model/inventory';
 import type { Topology } from '../model/plan';
@@ -10,6 +11,21 @@ import { readSettings } from './settings';
 
 const described = new WeakMap<RunView, Cluster>();
 
+/** Views that differ only in `-e` share their groups, and so this. */
+const rolesIn = cached(
+  (groups: RunView['groups']): Pick<Cluster, 'roles' | 'hosts' | 'rolesOf'> => {
+    const roles = Object.fromEntries(
+      ROLES.map((role) => [role, [...(groups.get(ROLE_GROUP[role]) ?? [])]]),
+    ) as Topology;
+    const holders = ROLES.map((role) => new Set(roles[role]));
+    return {
+      roles,
+      hosts: union(ROLES.map((role) => roles[role])),
+      rolesOf: (host) => ROLES.filter((_, index) => holders[index]!.has(host)),
+    };
+  },
+);
+
 export function describeCluster(inventory: Inventory, release: Release): Cluster {
   return clusterOfView(runView(inventory, release), release);
 }
@@ -18,10 +34,7 @@ export function clusterOfView(view: RunView, release: Release): Cluster {
   const known = described.get(view);
   if (known) return known;
 
-  const roles = Object.fromEntries(
-    ROLES.map((role) => [role, [...(view.groups.get(ROLE_GROUP[role]) ?? [])]]),
-  ) as Topology;
-  const roleSets = ROLES.map((role) => ({ role, hosts: new Set(roles[role]) }));
+  const { roles, hosts, rolesOf } = rolesIn(view.groups);
   const settings = readSettings(view, release, roles);
   const machines = new Map<string, Machine>();
 
@@ -31,9 +44,9 @@ export function clusterOfView(view: RunView, release: Release): Cluster {
     view,
     settings,
     roles,
-    hosts: [...new Set(ROLES.flatMap((role) => roles[role]))],
+    hosts,
     etcdHosts: settings.etcdDeployment === 'kubeadm' ? roles['control-plane'] : roles.etcd,
-    rolesOf: (host) => roleSets.filter(({ hosts }) => hosts.has(host)).map(({ role }) => role),
+    rolesOf,
     machine(host) {
       if (!machines.has(host)) machines.set(host, describeMachine(view, settings, host));
       return machines.get(host)!;

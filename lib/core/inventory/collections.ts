@@ -18,3 +18,12 @@ export function cached<Key extends object, Result>(
     return results.get(key) as Result;
   };
 }
+
+/** The names of a list that never changes, indexed once however often it is searched. */
+export const setOf = cached((names: readonly string[]): ReadonlySet<string> => new Set(names));
+
+/** The lists joined, with each name where it first comes. A lone list must have no repeats. */
+export function union(lists: readonly (readonly string[])[]): readonly string[] {
+  const filled = lists.filter((list) => list.length > 0);
+  return filled.length === 1 ? filled[0]! : [...new Set(([] as string[]).concat(...filled))];
+}

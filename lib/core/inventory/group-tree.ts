@@ -1,6 +1,6 @@
 /** The part of a group that decides its members. */
 export interface GroupShape {
-  hosts: Iterable<string>;
+  hosts: readonly string[];
   children: Iterable<string>;
 }
 
@@ -25,9 +25,6 @@ export function withDescendants(
 
 /** Ansible's order: the group's own hosts, then its children's, level by level. */
 export function flattenGroup(groups: ReadonlyMap<string, GroupShape>, name: string): string[] {
-  const hosts = new Set<string>();
-  for (const group of withDescendants(groups, name)) {
-    for (const host of groups.get(group)?.hosts ?? []) hosts.add(host);
-  }
-  return [...hosts];
+  const lists = [...withDescendants(groups, name)].map((group) => groups.get(group)?.hosts ?? []);
+  return [...new Set(([] as string[]).concat(...lists))];
 }

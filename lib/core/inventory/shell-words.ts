@@ -10,6 +10,8 @@ const BLANKS = /[ \t\r\n]*/y;
 const BLANKS_AND_COMMENTS = /(?:[ \t\r\n]+|#[^\n]*)*/y;
 const BARE = /[^ \t\r\n'"\\]+/y;
 const BARE_UNTIL_COMMENT = /[^ \t\r\n'"\\#]+/y;
+/** Anything but bare words with single spaces between them. */
+const NEEDS_SCANNING = /['"\\#\t\r\n]|  |^ | $|^$/;
 
 function endOfMatch(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;
@@ -60,5 +62,6 @@ export function scanWords(text: string, comments: boolean): Word[] {
 
 /** Throws InputError on a quote that is never closed. */
 export function splitShellWords(text: string, { comments = false } = {}): string[] {
+  if (!NEEDS_SCANNING.test(text)) return text.split(' ');
   return scanWords(text, comments).map((word) => word.text);
 }

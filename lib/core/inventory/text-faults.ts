@@ -6,6 +6,7 @@ export function lineAt(text: string, offset: number): number {
 
 /** Text copied from a web page or typed with an input method has spaces that are not spaces. */
 export function invisibleSpaces(text: string, file: string): Problem[] {
+  if (!/[\u00a0\u200b\u3000\ufeff]/.test(text)) return [];
   const found = /^[^#;"'\r\n]*?([\u00a0\u200b\u3000\ufeff])/m.exec(text);
   if (!found) return [];
   const code = found[1]!.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');

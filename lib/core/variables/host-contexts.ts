@@ -25,14 +25,15 @@ export interface Profile {
   groupNames: string[];
   tables: Table[];
   layers: Map<string, SharedLayers>;
-  outcomes: Map<string, Outcome>;
+  /** Each holds for every host that sets none of `reads` itself. */
+  outcomes: Map<string, { outcome: Outcome; reads: readonly string[] }>;
 }
 
 export interface HostContext {
   name: string;
   profile: Profile;
   tables: Table[];
-  outcomes?: Map<string, Outcome>;
+  outcomes: Map<string, Outcome> | undefined;
 }
 
 /** Gives each host's context, made when first asked for. */
@@ -45,8 +46,8 @@ export function hostContexts(
 
   function profileOf(host: string): Profile {
     const written = inventory.hosts.get(host)?.groups ?? [];
-    const direct =
-      written.length > 0 ? [...written, ...(groups.joined.get(host) ?? [])] : ['ungrouped'];
+    const joined = groups.joined.get(host);
+    const direct = written.length === 0 ? ['ungrouped'] : joined ? written.concat(joined) : written;
     const key = direct.join('\0');
     let profile = profiles.get(key);
     if (!profile) {
@@ -64,32 +65,35 @@ export function hostContexts(
     return profile;
   }
 
-  return (name) => {
-    let context = contexts.get(name);
-    if (!context) {
-      context = { name, profile: profileOf(name), tables: hostTables(inventory, name) };
-      contexts.set(name, context);
-    }
+  function create(name: string): HostContext {
+    const tables = hostTables(inventory, name);
+    const context = { name, profile: profileOf(name), tables, outcomes: undefined };
+    contexts.set(name, context);
     return context;
-  };
+  }
+
+  // Most callers ask many things of one host before they go on to the next.
+  let latest: HostContext | undefined;
+  return (name) => (latest?.name === name ? latest : (latest = contexts.get(name) ?? create(name)));
 }
 
-/** Whether the outcome is the same for this host as for any other with its groups. */
-function isShared(host: HostContext, { reads }: Outcome): boolean {
-  if (reads.has('inventory_hostname')) return false;
+/** Whether the host has, or may have, a value of its own for any of these variables. */
+function setsAny(host: HostContext, names: readonly string[]): boolean {
   for (const { variables, encryptedFile } of host.tables) {
-    if (encryptedFile) return false;
-    for (const name of reads) if (variables.has(name)) return false;
+    if (encryptedFile) return true;
+    for (const name of names) if (variables.has(name)) return true;
   }
-  return true;
+  return false;
 }
 
 export function recall(host: HostContext, key: string): Outcome | undefined {
   const shared = host.profile.outcomes.get(key);
-  return shared && isShared(host, shared) ? shared : host.outcomes?.get(key);
+  return shared && !setsAny(host, shared.reads) ? shared.outcome : host.outcomes?.get(key);
 }
 
 export function remember(host: HostContext, key: string, outcome: Outcome): void {
-  const outcomes = isShared(host, outcome) ? host.profile.outcomes : (host.outcomes ??= new Map());
-  outcomes.set(key, outcome);
+  const reads = [...outcome.reads];
+  const isShared = !outcome.reads.has('inventory_hostname') && !setsAny(host, reads);
+  if (isShared) host.profile.outcomes.set(key, { outcome, reads });
+  else (host.outcomes ??= new Map()).set(key, outcome);
 }

@@ -46,35 +46,37 @@ export function groupTables(inventory: Inventory, groupNames: readonly string[])
 
 export function hostTables(inventory: Inventory, host: string): Table[] {
   const variables = inventory.hosts.get(host)?.vars;
-  const files = fileTables(inventory.hostVarFiles.get(host), 'host_vars');
-  return variables?.size ? [{ layer: 'inventory-host', variables }, ...files] : files;
+  const inline: Table[] = variables?.size ? [{ layer: 'inventory-host', variables }] : [];
+  const files = inventory.hostVarFiles.get(host);
+  return files ? inline.concat(fileTables(files, 'host_vars')) : inline;
 }
 
 export interface Candidates {
-  assignments: Assignment[];
+  assignments: readonly Assignment[];
   /** Encrypted files that stand above the last of those assignments. */
-  encryptedFiles: string[];
+  encryptedFiles: readonly string[];
 }
+
+const NO_FILES: readonly string[] = [];
 
 export function candidatesIn(
   tables: readonly Table[],
   name: string,
-  below?: Candidates,
+  below: Candidates = { assignments: [], encryptedFiles: NO_FILES },
 ): Candidates {
-  const assignments = [...(below?.assignments ?? [])];
-  let encryptedFiles = below?.encryptedFiles ?? [];
+  let found = below;
   for (const { layer, group, variables, encryptedFile } of tables) {
-    if (encryptedFile) encryptedFiles = [...encryptedFiles, encryptedFile];
+    if (encryptedFile) {
+      found = { ...found, encryptedFiles: [...found.encryptedFiles, encryptedFile] };
+    }
     const definition = variables.get(name);
     if (!definition) continue;
     const { file, line = null } = definition.at;
-    assignments.push({
-      source: { layer, file, line, ...(group && { group }) },
-      raw: definition.value,
-    });
-    encryptedFiles = [];
+    const source = group ? { layer, file, line, group } : { layer, file, line };
+    const assignments = [...found.assignments, { source, raw: definition.value }];
+    found = { assignments, encryptedFiles: NO_FILES };
   }
-  return { assignments, encryptedFiles };
+  return found;
 }
 
 export function releaseAssignments(

@@ -1,6 +1,7 @@
 import type { Inventory } from '../model/inventory';
 import type { Release } from '../model/release';
 import type { Value, ValueMap } from '../model/value';
+import type { Resolution } from '../model/variables';
 import { SET_FACT_CONDITIONS } from '../releases/variables';
 import { type HostContext, type Outcome, recall, remember } from './host-contexts';
 import {
@@ -16,6 +17,7 @@ import {
   Undefined,
   Unknown,
 } from './jinja';
+import { plainResolution } from './plain';
 import {
   type Candidates,
   candidatesIn,
@@ -35,6 +37,12 @@ export interface ResolverInput {
   rewrite?: (name: string, raw: Value) => Value;
 }
 
+/** Ansible's own variables, which nothing overrides. */
+const SPECIAL = new Set([
+  ...['groups', 'group_names', 'hostvars'],
+  ...['inventory_hostname', 'inventory_hostname_short'],
+]);
+
 function keyOf(name: string, sight: Sight): string {
   return sight === 'task' ? name : `hostvars ${name}`;
 }
@@ -43,6 +51,12 @@ export class Resolver {
   private readonly inProgress = new Set<string>();
 
   constructor(private readonly input: ResolverInput) {}
+
+  /** Undefined where the answer takes an evaluation. */
+  plain(host: HostContext, name: string): Resolution | undefined {
+    if (this.input.rewrite || SPECIAL.has(name) || SET_FACT_CONDITIONS.has(name)) return undefined;
+    return plainResolution(host.name, this.candidates(host, name));
+  }
 
   outcome(host: HostContext, name: string): Outcome {
     try {
@@ -59,9 +73,11 @@ export class Resolver {
 
   candidates(host: HostContext, name: string, sight: Sight = 'task'): Candidates {
     const key = keyOf(name, sight);
-    const layers =
-      host.profile.layers.get(key) ?? sharedLayers(this.input, host.profile.tables, name, sight);
-    host.profile.layers.set(key, layers);
+    let layers = host.profile.layers.get(key);
+    if (!layers) {
+      layers = sharedLayers(this.input, host.profile.tables, name, sight);
+      host.profile.layers.set(key, layers);
+    }
     const visible = candidatesIn(host.tables, name, layers.below);
     if (layers.above.length === 0) return visible;
     return { assignments: [...visible.assignments, ...layers.above], encryptedFiles: [] };
@@ -102,11 +118,10 @@ export class Resolver {
     outcome: Outcome,
     budget: Budget,
   ): Operand {
-    const special = this.special(host, name, outcome);
-    if (special !== undefined) {
+    if (SPECIAL.has(name)) {
       outcome.candidates = { assignments: [], encryptedFiles: [] };
       outcome.encryptedFiles.clear();
-      return special;
+      return this.special(host, name, outcome);
     }
     const doubt = this.applyConditionalFact(
       name,
@@ -149,15 +164,13 @@ export class Resolver {
     return undefined;
   }
 
-  /** Ansible's own variables, which nothing overrides. */
-  private special(host: HostContext, name: string, outcome: Outcome): Operand | undefined {
+  private special(host: HostContext, name: string, outcome: Outcome): Operand {
     if (name === 'group_names') return host.profile.groupNames;
     if (name === 'groups') return this.input.groups as Map<string, string[]>;
     if (name === 'hostvars') return new Unknown("it uses all of the hosts' variables and facts");
-    if (name !== 'inventory_hostname' && name !== 'inventory_hostname_short') return undefined;
     outcome.reads.add('inventory_hostname');
     const isWhole = name === 'inventory_hostname' || /^(\d+\.){3}\d+$|:/.test(host.name);
-    return isWhole ? host.name : host.name.split('.')[0];
+    return isWhole ? host.name : host.name.split('.')[0]!;
   }
 
   private scope(host: HostContext, sight: Sight, outcome: Outcome, budget: Budget): Scope {

@@ -1,3 +1,5 @@
+import { cached } from '../inventory/collections';
+import { withDescendants } from '../inventory/group-tree';
 import type { Inventory } from '../model/inventory';
 import type { Release } from '../model/release';
 
@@ -17,13 +19,22 @@ export interface RunGroups {
   joined: ReadonlyMap<string, readonly string[]>;
 }
 
+const groupsByRelease = cached((inventory: Inventory) =>
+  cached((release: Release) => buildGroups(inventory, release)),
+);
+
 /** What the `group_by` tasks at the start of every playbook do, with no `--limit`. */
 export function runGroups(inventory: Inventory, release: Release): RunGroups {
+  return groupsByRelease(inventory)(release);
+}
+
+function buildGroups(inventory: Inventory, release: Release): RunGroups {
   const members = new Map(inventory.members);
   const appended = new Map<string, string[]>();
   const joined = new Map<string, string[]>();
 
   function append(group: string, hosts: readonly string[]): void {
+    if (hosts.length === 0) return;
     const present = new Set(members.get(group));
     const added = hosts.filter((host) => !present.has(host));
     if (added.length === 0) return;
@@ -34,18 +45,21 @@ export function runGroups(inventory: Inventory, release: Release): RunGroups {
     }
   }
 
-  /** One play over all hosts, which sees only the groups that were written. */
-  function hostsIn(groups: string[]): string[] {
-    const wanted = new Set(groups.flatMap((group) => inventory.members.get(group) ?? []));
+  /** Who is yet to join `group`, in one play over all hosts that sees only the written groups. */
+  function arrivals(group: string, sources: string[]): string[] {
+    const holds = withDescendants(inventory.groups, group);
+    const lists = sources.flatMap((name) => (holds.has(name) ? [] : [inventory.members.get(name)]));
+    const wanted = new Set(lists.flatMap((hosts) => hosts ?? []));
+    if (wanted.size === 0) return [];
     return (inventory.members.get('all') ?? []).filter((host) => wanted.has(host));
   }
 
   const { buildsClusterGroup } = release.behaviour;
   for (const [oldName, group] of OLD_GROUP_NAMES) {
     if (!buildsClusterGroup) append(group, members.get(oldName) ?? []);
-    else if (group !== 'k8s_cluster') append(group, hostsIn([oldName]));
+    else if (group !== 'k8s_cluster') append(group, arrivals(group, [oldName]));
   }
-  if (buildsClusterGroup) append('k8s_cluster', hostsIn(CLUSTER_GROUP_PARTS));
+  if (buildsClusterGroup) append('k8s_cluster', arrivals('k8s_cluster', CLUSTER_GROUP_PARTS));
   return { members, joined };
 }
 

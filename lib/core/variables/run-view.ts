@@ -2,7 +2,7 @@ import type { Inventory } from '../model/inventory';
 import type { Release } from '../model/release';
 import type { Value, ValueMap } from '../model/value';
 import type { Resolution, RunView } from '../model/variables';
-import { hostContexts, type Outcome } from './host-contexts';
+import { hostContexts, type Outcome, recall } from './host-contexts';
 import { Budget, LimitReached, type Operand, settle, Undefined, Unknown } from './jinja';
 import { Resolver, type ResolverInput } from './resolver';
 import { runGroups } from './run-groups';
@@ -40,7 +40,10 @@ export function buildView(
     inventory,
     groups,
     resolve(host, name) {
-      const outcome = resolver.outcome(contextOf(host), name);
+      const context = contextOf(host);
+      const ready = recall(context, name)?.resolution ?? resolver.plain(context, name);
+      if (ready) return ready;
+      const outcome = resolver.outcome(context, name);
       return (outcome.resolution ??= toResolution(outcome));
     },
     assignments: (host, name) => resolver.candidates(contextOf(host), name).assignments,

@@ -13,9 +13,10 @@ export function valueVar(view: RunView, host: string, name: string): Value | und
 /** Text, or a number as text. */
 export function stringVar(view: RunView, host: string, name: string): string | undefined {
   const value = valueVar(view, host, name);
+  if (value === undefined || typeof value === 'string') return value;
   if (value instanceof Float)
     return Number.isInteger(value.value) ? `${value.value}.0` : `${value.value}`;
-  return ['string', 'number', 'bigint'].includes(typeof value) ? String(value) : undefined;
+  return ['number', 'bigint'].includes(typeof value) ? String(value) : undefined;
 }
 
 /** As Ansible's `| bool` reads it. */

@@ -22,7 +22,7 @@ export function peerIn(inventory: Inventory, groups: readonly string[]): string 
 }
 
 export function habitOf(inventory: Inventory, listings: readonly Listing[], peer = ''): Habit {
-  const entries = listingsByHost(listings).get(peer) ?? [];
+  const entries = listingsByHost(listings, [peer]).get(peer) ?? [];
   const inline = inventory.hosts.get(peer)?.vars ?? new Map();
   const files = (inventory.hostVarFiles.get(peer) ?? []).filter((file) => !file.encrypted);
   const model = inventory.source.files.find(({ path }) => path === files[0]?.path);

@@ -75,7 +75,11 @@ function changesFor(intent: Intent, shares: ReadonlyMap<string, ValueMap>): Chan
 
 /** A variable changes on every entry that sets it; a new one joins the host's others. */
 function assignmentsFor(file: SourceFile, variables: [string, ValueMap][]): Assignments {
-  const byHost = listingsByHost<Listing>(readHostsFile(file).outline.listings);
+  const { listings } = readHostsFile(file).outline;
+  const byHost = listingsByHost<Listing>(
+    listings,
+    variables.map(([host]) => host),
+  );
   const assignments = new Map<Listing, ValueMap>();
   for (const [host, vars] of variables) {
     const entries = byHost.get(host) ?? [];

@@ -70,7 +70,7 @@ export class IniWriter {
     const sections = this.outline.sections.filter((section) => section.group === group);
     const lists = sections.filter(({ kind }) => kind === 'hosts');
     const entries = lists.flatMap(({ body }) => body);
-    const byHost = listingsByHost(this.outline.listings);
+    const byHost = listingsByHost(this.outline.listings, [...change.first, ...change.last]);
     const linesFor = (hosts: string[], neighbour: number | undefined): string[] => {
       const write = this.lineWriterLike(neighbour);
       return arrivals(group, hosts, byHost, changes).map((arrival) =>

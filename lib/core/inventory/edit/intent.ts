@@ -32,7 +32,7 @@ export class Intent {
     private readonly listings: readonly Listing[],
     edits: readonly InventoryEdit[],
   ) {
-    this.listed = listedHosts(listings);
+    this.listed = listedHosts(before, listings);
     this.layout = new Layout(before, this.listed);
     this.files = new HostFiles(before.source.files);
     for (const edit of edits) this.apply(edit);

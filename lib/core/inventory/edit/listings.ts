@@ -1,25 +1,26 @@
-import { append, cached } from '../collections';
+import type { Inventory } from '../../model/inventory';
+import { append } from '../collections';
 import type { Listing } from '../read/builder';
 
-const indexByHost = cached((listings: readonly Listing[]) => {
-  const byHost = new Map<string, Listing[]>();
-  for (const listing of listings) {
-    for (const host of listing.hosts) append(byHost, host, listing);
-  }
-  return byHost;
-});
-
+/** The entries that name each of these hosts. */
 export function listingsByHost<Kind extends Listing>(
   listings: readonly Kind[],
+  hosts: Iterable<string>,
 ): ReadonlyMap<string, Kind[]> {
-  return indexByHost(listings) as Map<string, Kind[]>;
+  const wanted = new Set(hosts);
+  const byHost = new Map<string, Kind[]>();
+  for (const listing of listings) {
+    for (const host of listing.hosts) if (wanted.has(host)) append(byHost, host, listing);
+  }
+  return byHost;
 }
 
 /** Unlike `Group.hosts`, this keeps hosts that stand at the top of the file and in a group too. */
-export function listedHosts(listings: readonly Listing[]): Map<string, string[]> {
-  const byGroup = new Map<string, string[]>();
-  for (const { group, hosts } of listings) {
-    for (const host of hosts) append(byGroup, group, host);
-  }
-  return new Map([...byGroup].map(([group, hosts]) => [group, [...new Set(hosts)]]));
+export function listedHosts(
+  { groups }: Inventory,
+  listings: readonly Listing[],
+): Map<string, readonly string[]> {
+  const listed = new Map([...groups.values()].map(({ name, hosts }) => [name, hosts]));
+  const atTop = listings.filter(({ group }) => group === 'ungrouped');
+  return listed.set('ungrouped', [...new Set(atTop.flatMap(({ hosts }) => hosts))]);
 }

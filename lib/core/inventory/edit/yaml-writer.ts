@@ -89,7 +89,8 @@ export class YamlWriter {
     const neighbour = position === 'first' ? own[0] : own.at(-1);
     const target = neighbour ? this.hostsOf(neighbour.site) : this.firstHostsOf(group);
     const bare = this.bareValueLike(neighbour?.entry);
-    const items = arrivals(group, hosts, listingsByHost(listings), changes).map((arrival) => {
+    const byHost = listingsByHost(listings, hosts);
+    const items = arrivals(group, hosts, byHost, changes).map((arrival) => {
       const key = arrival.pattern;
       if (!arrival.movedFrom) return { key, value: arrival.vars.size > 0 ? arrival.vars : bare };
       const { entry, site } = arrival.movedFrom;

@@ -1,4 +1,4 @@
-import type { Definition } from '../../model/inventory';
+import type { Definition, VariableTable } from '../../model/inventory';
 import { InputError, locate, type Problem, type SourceLocation } from '../../model/problem';
 import { Float } from '../../model/value';
 import { splitPort } from '../host-address';
@@ -8,7 +8,8 @@ import { LIMITS, limitError } from '../limits';
 export interface DraftHost {
   name: string;
   groups: string[];
-  vars: Map<string, Definition>;
+  /** Shared with its listing, until something else sets a variable on the host. */
+  vars: VariableTable;
   at: SourceLocation;
 }
 
@@ -32,11 +33,14 @@ export interface Listing {
   vars: ReadonlyMap<string, Definition>;
 }
 
+export const NO_VARIABLES: VariableTable = new Map();
+
 /** Collects what a hosts file says, in its order, whatever its format. */
 export class InventoryBuilder {
   readonly hosts = new Map<string, DraftHost>();
   readonly groups = new Map<string, DraftGroup>();
   readonly warnings: Problem[] = [];
+  private readonly ownTables = new Map<DraftHost, Map<string, Definition>>();
   private readonly spent = { entries: 0, assignments: 0 };
 
   constructor(readonly file: string) {
@@ -84,10 +88,12 @@ export class InventoryBuilder {
     this.spend('assignments', names.length * vars.size, at);
     for (const name of names) {
       // Only a host's first mention can give it a port.
-      const isNew = !this.hosts.has(name);
+      const takesPort = port && !this.hosts.has(name);
       const host = this.addHost(group, name, at);
-      if (isNew && port) host.vars.set('ansible_port', { value: port, at });
-      for (const [key, definition] of vars) this.setVariable(name, key, definition);
+      if (takesPort) this.ownTable(host).set('ansible_port', { value: port!, at });
+      if (vars.size === 0) continue;
+      if (host.vars === NO_VARIABLES && !this.groups.has(name)) host.vars = vars;
+      else for (const [key, definition] of vars) this.setVariable(name, key, definition);
     }
     return names;
   }
@@ -97,7 +103,7 @@ export class InventoryBuilder {
     if (!host) {
       if (!name) throw new InputError({ ...at, cause: 'a host name is empty' });
       if (this.hosts.size >= LIMITS.hosts) throw limitError('hosts', at);
-      host = { name, groups: [], vars: new Map(), at };
+      host = { name, groups: [], vars: NO_VARIABLES, at };
       this.hosts.set(name, host);
     }
     const group = this.addGroup(groupName, at);
@@ -111,8 +117,17 @@ export class InventoryBuilder {
   /** As in Ansible, a group takes the variables of a host that has its name. */
   setVariable(owner: string, key: string, definition: Definition): void {
     const group = this.groups.get(owner);
+    const host = this.hosts.get(owner);
     if (group && key === 'ansible_group_priority') group.priority = priorityOf(definition);
-    else (group ?? this.hosts.get(owner))?.vars.set(key, definition);
+    else if (group) group.vars.set(key, definition);
+    else if (host) this.ownTable(host).set(key, definition);
+  }
+
+  private ownTable(host: DraftHost): Map<string, Definition> {
+    const table = this.ownTables.get(host) ?? new Map(host.vars);
+    this.ownTables.set(host, table);
+    host.vars = table;
+    return table;
   }
 
   private spend(limit: 'entries' | 'assignments', amount: number, at: SourceLocation): void {

@@ -1,10 +1,10 @@
-import type { Definition } from '../../model/inventory';
+import type { Definition, VariableTable } from '../../model/inventory';
 import { InputError, locate, type SourceLocation } from '../../model/problem';
 import type { SourceFile } from '../../model/source';
 import { MASK, maskText } from '../../secrets';
-import { scanWords } from '../shell-words';
+import { splitShellWords } from '../shell-words';
 import { invisibleSpaces } from '../text-faults';
-import type { InventoryBuilder, Listing } from './builder';
+import { type InventoryBuilder, type Listing, NO_VARIABLES } from './builder';
 import { parsePythonLiteral } from './python-literal';
 
 export interface IniSection {
@@ -42,6 +42,21 @@ function quote(line: string): string {
 }
 
 const refuse = (cause: string): InputError => new InputError({ cause });
+
+function assignmentsIn(words: string[], line: string, at: SourceLocation): VariableTable {
+  const vars = new Map<string, Definition>();
+  for (const word of words) {
+    const equals = word.indexOf('=');
+    if (equals < 0) {
+      const hint = word.startsWith(';')
+        ? 'a comment after a host begins with #, not ;'
+        : 'put a value with spaces in quotes, and no spaces around =';
+      throw refuse(`expected key=value after the host in ${quote(line)}: ${hint}`);
+    }
+    vars.set(word.slice(0, equals), { value: parsePythonLiteral(word.slice(equals + 1)), at });
+  }
+  return vars;
+}
 
 class IniReader {
   readonly outline: IniOutline;
@@ -108,23 +123,13 @@ class IniReader {
   }
 
   private readHost(line: string, index: number, at: SourceLocation): void {
-    const [first, ...assignments] = scanWords(line, true);
-    const pattern = first?.text ?? '';
+    const words = splitShellWords(line, { comments: true });
+    const pattern = words.shift() ?? '';
     if (pattern.startsWith('```')) throw refuse('this is a Markdown fence: remove it');
     if (pattern === '---' || pattern.endsWith(':')) {
       throw refuse(`${quote(pattern)} is YAML, and cannot be a host in an INI inventory`);
     }
-    const vars = new Map<string, Definition>();
-    for (const { text } of assignments) {
-      const equals = text.indexOf('=');
-      if (equals < 0) {
-        const hint = text.startsWith(';')
-          ? 'a comment after a host begins with #, not ;'
-          : 'put a value with spaces in quotes, and no spaces around =';
-        throw refuse(`expected key=value after the host in ${quote(line)}: ${hint}`);
-      }
-      vars.set(text.slice(0, equals), { value: parsePythonLiteral(text.slice(equals + 1)), at });
-    }
+    const vars = words.length > 0 ? assignmentsIn(words, line, at) : NO_VARIABLES;
     const { group } = this.section;
     const hosts = this.builder.addHosts(group, pattern, vars, at);
     this.outline.listings.push({ group, pattern, hosts, vars, index });

@@ -1,9 +1,9 @@
-import type { Definition } from '../../model/inventory';
+import type { Definition, VariableTable } from '../../model/inventory';
 import type { SourceLocation } from '../../model/problem';
 import type { Value } from '../../model/value';
 import type { YamlDocument } from '../yaml/document';
 import { type Entry, followAlias, type MappingNode, type YamlNode } from '../yaml/nodes';
-import type { InventoryBuilder, Listing } from './builder';
+import { type InventoryBuilder, type Listing, NO_VARIABLES } from './builder';
 
 /** One place where a group is named. */
 export interface GroupSite {
@@ -102,7 +102,7 @@ class YamlReader {
     }
     const at = this.placeOf(node);
     if (/\s/.test(name)) this.warn(node, `Ansible reads this as one name: end each with a colon`);
-    if (section === 'hosts') this.list(site, name, new Map(), at);
+    if (section === 'hosts') this.list(site, name, NO_VARIABLES, at);
     else if (section === 'children') this.builder.addChild(site.group, name, at);
     else this.builder.setVariable(site.group, name, { value: null, at });
   }
@@ -114,7 +114,7 @@ class YamlReader {
       if (body.kind !== 'mapping' && !isEmptyValue(this.document.value(body))) {
         throw this.document.error(body, `the variables of ${pattern} must be "key: value" lines`);
       }
-      const vars = body.kind === 'mapping' ? definitionsOf(this.document, body) : new Map();
+      const vars = body.kind === 'mapping' ? definitionsOf(this.document, body) : NO_VARIABLES;
       this.list(site, pattern, vars, this.placeOf(entry.key), entry);
     }
   }
@@ -122,7 +122,7 @@ class YamlReader {
   private list(
     site: GroupSite,
     pattern: string,
-    vars: Map<string, Definition>,
+    vars: VariableTable,
     at: SourceLocation,
     entry?: Entry,
   ): void {

@@ -1,3 +1,4 @@
+import { cached } from '../../inventory/collections';
 import type { VariableTable } from '../../model/inventory';
 import { valueToJson } from '../../model/value';
 import type { RunView } from '../../model/variables';
@@ -12,16 +13,20 @@ export function identifiesHost(name: string): boolean {
   return IS_IDENTITY.test(name);
 }
 
-const partitions = new WeakMap<RunView, [string, ...string[]][]>();
-
 /**
  * Nodes in sets that share every setting but their names, addresses and labels, so that a check of
  * the other settings need only look at the first of each set.
  */
-export function alikeNodes(view: RunView): [string, ...string[]][] {
-  const sets = partitions.get(view) ?? partition(view);
-  partitions.set(view, sets);
-  return sets;
+export const alikeNodes = cached(partition);
+
+/** The nodes, in order, that pass a test of settings other than their identity. */
+export function nodesWhere(view: RunView, test: (host: string) => boolean): string[] {
+  const sets = alikeNodes(view);
+  const passing = sets.filter(([first]) => test(first));
+  if (passing.length === 0) return [];
+  if (passing.length === sets.length) return [...nodesOf(view)];
+  const hosts = new Set(passing.flat());
+  return nodesOf(view).filter((host) => hosts.has(host));
 }
 
 function partition(view: RunView): [string, ...string[]][] {
@@ -35,25 +40,24 @@ function partition(view: RunView): [string, ...string[]][] {
   const differEverywhere = groupTables.flatMap(settingsIn).some(isPersonal);
   const [firstControlPlane] = membersOf(view, 'kube_control_plane');
 
+  const groupsKey = cached((names: readonly string[]) => `${names.join(' ')}\n`);
+
   const sets = groupBy(nodesOf(view), (host) => {
-    const files = hostVarFiles.get(host) ?? [];
-    const own = [hosts.get(host)!.vars, ...files.map(({ variables }) => variables)].flatMap(
-      settingsIn,
-    );
-    const standsAlone =
-      differEverywhere ||
-      host === firstControlPlane ||
-      own.some(isPersonal) ||
-      files.some(({ encrypted }) => encrypted);
-    return standsAlone ? host : [view.groupNames(host).join(' '), ...own].join('\n') + '\n';
+    if (differEverywhere || host === firstControlPlane) return host;
+    const own = settingsIn(hosts.get(host)!.vars);
+    for (const { variables, encrypted } of hostVarFiles.get(host) ?? []) {
+      if (encrypted) return host;
+      own.push(...settingsIn(variables));
+    }
+    return own.some(isPersonal) ? host : groupsKey(view.groupNames(host)) + own.join('\n');
   });
   return [...sets.values()];
 }
 
 function settingsIn(table: VariableTable): string[] {
   const settings: string[] = [];
-  for (const [name, { value }] of table) {
+  table.forEach(({ value }, name) => {
     if (!identifiesHost(name)) settings.push(`${name}=${JSON.stringify(valueToJson(value))}`);
-  }
+  });
   return settings;
 }

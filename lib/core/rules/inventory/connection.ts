@@ -1,10 +1,11 @@
 import type { RunView } from '../../model/variables';
 import { isUndefinedVar, stringVar } from '../../variables';
 
+const LOCAL = /^(ansible\.(builtin|legacy)\.)?local$/;
+
 export function connectsLocally(view: RunView, host: string): boolean {
-  return /^(ansible\.(builtin|legacy)\.)?local$/.test(
-    stringVar(view, host, 'ansible_connection') ?? '',
-  );
+  const connection = stringVar(view, host, 'ansible_connection');
+  return connection !== undefined && LOCAL.test(connection);
 }
 
 export interface SshEndpoint {
@@ -14,19 +15,33 @@ export interface SshEndpoint {
   route: string;
 }
 
+// The SSH plugin prefers the variable with its own name in it.
+const ADDRESS = ['ansible_ssh_host', 'ansible_host'];
+const PORT = ['ansible_ssh_port', 'ansible_port'];
+const OPTIONS = ['ansible_ssh_common_args', 'ansible_ssh_extra_args'];
+
+function firstDefined(
+  view: RunView,
+  host: string,
+  names: readonly string[],
+  fallback: string,
+): string | undefined {
+  for (const name of names) {
+    const text = stringVar(view, host, name);
+    if (text !== undefined || !isUndefinedVar(view, host, name)) return text;
+  }
+  return fallback;
+}
+
 /** Undefined for a local connection, and where the address cannot be evaluated. */
 export function sshEndpoint(view: RunView, host: string): SshEndpoint | undefined {
-  // The SSH plugin prefers the variable with its own name in it.
-  const setting = (name: string, fallback: string): string | undefined => {
-    const used = [`ansible_ssh_${name}`, `ansible_${name}`].find(
-      (each) => !isUndefinedVar(view, host, each),
-    );
-    return used ? stringVar(view, host, used) : fallback;
-  };
-  const [address, port] = [setting('host', host), setting('port', '22')];
+  const address = firstDefined(view, host, ADDRESS, host);
+  const port = firstDefined(view, host, PORT, '22');
   if (!address || !port || connectsLocally(view, host)) return undefined;
-  const options = ['ansible_ssh_common_args', 'ansible_ssh_extra_args'].map(
-    (name) => stringVar(view, host, name) ?? '',
-  );
-  return { address, port, route: options.filter((text) => /proxy|-[JF]/i.test(text)).join(' ') };
+  let route = '';
+  for (const name of OPTIONS) {
+    const text = stringVar(view, host, name);
+    if (text && /proxy|-[JF]/i.test(text)) route = route ? `${route} ${text}` : text;
+  }
+  return { address, port, route };
 }

@@ -1,19 +1,9 @@
-import ipaddr from 'ipaddr.js';
+import { setOf } from '../../inventory/collections';
 import type { RunView } from '../../model/variables';
-import { stringVar } from '../../variables';
 import type { InventoryRule, Report } from '../rule';
-import { sshEndpoint } from './connection';
-import { groupBy, isIn, listOf, nodesOf, whereListed } from './nodes';
+import { type Claim, findClashes } from './claims';
+import { groupBy, listOf, nodesOf, whereListed } from './nodes';
 import { relistedHosts } from './relisted-hosts';
-
-const ADDRESS_VARIABLES = ['ip', 'access_ip', 'ip6', 'access_ip6'];
-
-interface Claim {
-  host: string;
-  kind: 'address' | 'SSH endpoint' | 'Node name';
-  value: string;
-  route?: string;
-}
 
 const FIXES: Record<Claim['kind'], string> = {
   address:
@@ -35,8 +25,8 @@ export const duplicateHost: InventoryRule = {
 };
 
 function reusedNames(view: RunView): Report[] {
-  const nodes = new Set(nodesOf(view));
-  const relisted = relistedHosts(view.inventory).filter(({ host }) => nodes.has(host));
+  const isNode = (host: string): boolean => setOf(nodesOf(view)).has(host);
+  const relisted = relistedHosts(view.inventory).filter(({ host }) => isNode(host));
   if (!relisted[0]) return [];
   const cases = relisted.map(({ host, lines }) => `${host} (lines ${lines.join(' and ')})`);
   return [
@@ -51,9 +41,7 @@ function reusedNames(view: RunView): Report[] {
 }
 
 function sharedClaims(view: RunView): Report[] {
-  const claims = nodesOf(view).flatMap((host) => claimsOf(view, host));
-  const byValue = groupBy(claims, ({ kind, value, route }) => `${kind} ${value} ${route ?? ''}`);
-  const clashes = [...byValue.values()].filter((clash) => clash.length > 1);
+  const clashes = findClashes(view);
   // Hosts that share an address usually share their SSH endpoint too: say it once.
   const distinct = [
     ...groupBy(clashes, (clash) => clash.map(({ host }) => host).join(' ')).values(),
@@ -73,35 +61,4 @@ function sharedClaims(view: RunView): Report[] {
       at: whereListed(view, first.at(-1)?.host),
     };
   });
-}
-
-function canonical(address: string): string {
-  return address.includes(':') && ipaddr.IPv6.isValid(address)
-    ? ipaddr.IPv6.parse(address).toString()
-    : address.toLowerCase();
-}
-
-function claimsOf(view: RunView, host: string): Claim[] {
-  const addresses = ADDRESS_VARIABLES.flatMap((name) => stringVar(view, host, name) || []);
-  const ssh = sshEndpoint(view, host);
-  const isDirect =
-    ssh?.port === '22' && !ssh.route && ipaddr.IPv4.isValidFourPartDecimal(ssh.address);
-  if (addresses.length === 0 && isDirect) addresses.push(ssh.address);
-
-  const claims = [...new Set(addresses.map(canonical))].map((value): Claim => ({
-    host,
-    kind: 'address',
-    value,
-  }));
-  if (ssh)
-    claims.push({
-      host,
-      kind: 'SSH endpoint',
-      value: `${canonical(ssh.address)} port ${ssh.port}`,
-      route: ssh.route,
-    });
-  const nodeName =
-    isIn(view, host, 'k8s_cluster') && stringVar(view, host, 'kube_override_hostname');
-  if (nodeName) claims.push({ host, kind: 'Node name', value: nodeName.toLowerCase() });
-  return claims;
 }

@@ -1,9 +1,10 @@
 import type { InventoryRule, Report } from '../rule';
 import { listOf, nodesOf, whereListed } from './nodes';
 
-function isAccepted(name: string): boolean {
-  return name.split('.').every((label) => /^[a-z0-9-]+$/.test(label) && !/^-|-$/.test(label));
-}
+const LABEL = '[a-z0-9]+(?:-+[a-z0-9]+)*';
+const ACCEPTED = new RegExp(`^${LABEL}(?:\\.${LABEL})*$`);
+
+const isAccepted = (name: string): boolean => ACCEPTED.test(name);
 
 export const hostName: InventoryRule = {
   id: 'host-name',

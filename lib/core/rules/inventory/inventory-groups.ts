@@ -1,3 +1,4 @@
+import { setOf, union } from '../../inventory/collections';
 import type { Release } from '../../model/release';
 import { ROLE_GROUP } from '../../model/roles';
 import type { RunView } from '../../model/variables';
@@ -109,10 +110,10 @@ function kubeadmEtcdMismatch(view: RunView): Report[] {
 
 function groupsListedAsHosts(view: RunView): Report[] {
   const { groups, hosts: all, hostVarFiles } = view.inventory;
-  const nodes = new Set(nodesOf(view));
+  const isNode = (name: string): boolean => setOf(nodesOf(view)).has(name);
   // A machine may share its name with a group, as a bastion does; it then has settings of its own.
   const hosts = [...all.values()]
-    .filter(({ name }) => KUBESPRAY_GROUPS.has(name) || (groups.has(name) && nodes.has(name)))
+    .filter(({ name }) => KUBESPRAY_GROUPS.has(name) || (groups.has(name) && isNode(name)))
     .filter(
       ({ name, vars }) => vars.size === 0 && !hostVarFiles.has(name) && !isIn(view, name, name),
     )
@@ -132,17 +133,18 @@ function groupsListedAsHosts(view: RunView): Report[] {
 /** The old names whose hosts reach the new group only while a playbook runs. */
 function oldNamesRelied(view: RunView): [string, string][] {
   return [...OLD_GROUP_NAMES].filter(([oldName, group]) => {
-    const written = new Set(view.inventory.members.get(group));
+    const written = view.inventory.members.get(group) ?? [];
     return (
       CLUSTER_GROUP_PARTS.includes(group) &&
-      membersOf(view, oldName).some((host) => !written.has(host))
+      membersOf(view, oldName).some((host) => !setOf(written).has(host))
     );
   });
 }
 
 function outsideClusterGroup(view: RunView, release: Release): Report[] {
-  const inRoles = new Set(CLUSTER_GROUP_PARTS.flatMap((group) => membersOf(view, group)));
-  const hosts = [...inRoles].filter((host) => !isIn(view, host, 'k8s_cluster'));
+  const outside = (group: string): string[] =>
+    membersOf(view, group).filter((host) => !isIn(view, host, 'k8s_cluster'));
+  const hosts = [...union(CLUSTER_GROUP_PARTS.map(outside))];
   const oldNames = oldNamesRelied(view);
   const renames = view.inventory.groups.has('k8s-cluster')
     ? [...oldNames, ['k8s-cluster', 'k8s_cluster']]

@@ -1,7 +1,8 @@
 import type { RunView } from '../../model/variables';
 import { isSetByUser, stringVar } from '../../variables';
 import type { InventoryRule } from '../rule';
-import { affected, isIn, nodesOf, whereSet } from './nodes';
+import { nodesWhere } from './alike-nodes';
+import { affected, isIn, whereSet } from './nodes';
 
 export const kubeVersionUnpinned: InventoryRule = {
   id: 'kube-version-unpinned',
@@ -13,7 +14,7 @@ export const kubeVersionUnpinned: InventoryRule = {
   upstream: ['roles/kubespray_defaults/defaults/main/main.yml'],
   checkInventory(view, release) {
     const byPin = (pinned: boolean): string[] =>
-      nodesOf(view).filter((host) => isSetByUser(view, host, 'kube_version') === pinned);
+      nodesWhere(view, (host) => isSetByUser(view, host, 'kube_version') === pinned);
     const unpinned = byPin(false);
     if (unpinned.length === 0) return [];
     const [pinned] = byPin(true);

@@ -5,7 +5,8 @@ import { versionsWithChecksums } from '../../releases/variables';
 import { isSetByUser, stringVar, valueVar } from '../../variables';
 import { compareVersions } from '../../variables/jinja';
 import type { InventoryRule, Report } from '../rule';
-import { affected, groupBy, listOf, nodesOf, shown, whereSet } from './nodes';
+import { nodesWhere } from './alike-nodes';
+import { affected, groupBy, listOf, shown, whereSet } from './nodes';
 
 const VERSION = /^v?\d+\.\d+\.\d+$/;
 
@@ -22,7 +23,8 @@ export const kubeVersion: InventoryRule = {
     'roles/kubespray_defaults/vars/main/checksums.yml',
   ],
   checkInventory(view, release) {
-    const pinned = nodesOf(view).filter(
+    const pinned = nodesWhere(
+      view,
       (host) =>
         isSetByUser(view, host, 'kube_version') &&
         valueVar(view, host, 'kube_version') !== undefined,

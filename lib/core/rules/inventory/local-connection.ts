@@ -1,6 +1,7 @@
 import type { InventoryRule } from '../rule';
+import { nodesWhere } from './alike-nodes';
 import { connectsLocally } from './connection';
-import { affected, nodesOf, whereSet } from './nodes';
+import { affected, whereSet } from './nodes';
 
 export const localConnection: InventoryRule = {
   id: 'local-connection',
@@ -10,7 +11,7 @@ export const localConnection: InventoryRule = {
   why: 'Every task for those hosts runs on the controller, so removing one of them wipes the controller.',
   fix: 'Keep `ansible_connection=local` only on the host that Ansible runs on.',
   checkInventory(view) {
-    const local = nodesOf(view).filter((host) => connectsLocally(view, host));
+    const local = nodesWhere(view, (host) => connectsLocally(view, host));
     if (local.length < 2) return [];
     const { who, hosts } = affected(view, local);
     return [

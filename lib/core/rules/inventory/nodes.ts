@@ -1,3 +1,4 @@
+import { cached, union } from '../../inventory/collections';
 import type { SourceLocation } from '../../model/problem';
 import { ROLE_GROUP } from '../../model/roles';
 import type { RunView } from '../../model/variables';
@@ -5,19 +6,17 @@ import { KUBESPRAY_LAYERS } from '../../variables/typed';
 
 const MAX_LISTED = 6;
 const NODE_GROUPS = [...Object.values(ROLE_GROUP), 'k8s_cluster'];
-const nodeLists = new WeakMap<RunView, string[]>();
+const nodesIn = cached((groups: RunView['groups']) =>
+  union(NODE_GROUPS.map((group) => groups.get(group) ?? [])),
+);
 
 export function membersOf(view: RunView, group: string): readonly string[] {
   return view.groups.get(group) ?? [];
 }
 
 /** The hosts that Kubespray installs something on. A bastion is not one of them. */
-export function nodesOf(view: RunView): string[] {
-  const nodes = nodeLists.get(view) ?? [
-    ...new Set(NODE_GROUPS.flatMap((group) => membersOf(view, group))),
-  ];
-  nodeLists.set(view, nodes);
-  return nodes;
+export function nodesOf(view: RunView): readonly string[] {
+  return nodesIn(view.groups);
 }
 
 export function isIn(view: RunView, host: string, group: string): boolean {

@@ -1,6 +1,10 @@
+import { hostsFileOf } from '../../inventory/read';
+import { readHostsFile } from '../../inventory/read/hosts-file';
+import { keyText, sameValue } from '../../inventory/values';
 import type { Inventory } from '../../model/inventory';
 
-const ADDRESS_SETTING = /\s(ansible_host|ansible_ssh_host|ip)=["']?([\w.:-]+)["']?(?=\s|$)/g;
+const ADDRESS_SETTINGS = ['ansible_host', 'ansible_ssh_host', 'ip'];
+const ADDRESS = /^[\w.:-]+$/;
 
 export interface Relisting {
   host: string;
@@ -13,17 +17,20 @@ export interface Relisting {
  * host in silence, so only the text shows that two machines were meant.
  */
 export function relistedHosts({ format, source, hosts }: Inventory): Relisting[] {
-  const text =
-    format === 'ini' ? source.files.find(({ path }) => path === source.hostsFile)?.text : '';
-  return (text ?? '').split('\n').flatMap((whole, index): Relisting[] => {
-    const line = whole.split('#')[0]!;
-    const host = hosts.get(/\S+/.exec(line)?.[0] ?? '');
-    for (const [, name, value] of host ? line.matchAll(ADDRESS_SETTING) : []) {
-      const winner = host?.vars.get(name!);
-      if (host && winner?.at.line && winner.at.line > index + 1 && winner.value !== value) {
-        return [{ host: host.name, lines: [index + 1, winner.at.line] }];
-      }
+  if (format !== 'ini') return [];
+  const { outline } = readHostsFile(hostsFileOf(source));
+  const found: Relisting[] = [];
+  for (const { pattern, vars } of outline.listings) {
+    const host = vars.size > 0 ? hosts.get(pattern) : undefined;
+    // A host that one line alone gives variables has that line's table.
+    if (!host || host.vars === vars) continue;
+    for (const [name, { value, at }] of vars) {
+      const winner = host.vars.get(name);
+      if (!ADDRESS_SETTINGS.includes(name) || !winner || sameValue(winner.value, value)) continue;
+      if (!ADDRESS.test(keyText(value) ?? '')) continue;
+      found.push({ host: host.name, lines: [at.line!, winner.at.line!] });
+      break;
     }
-    return [];
-  });
+  }
+  return found;
 }

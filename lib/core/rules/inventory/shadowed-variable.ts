@@ -61,16 +61,16 @@ function shadowedLines(view: RunView): Shadowed[] {
     inline?: VariableTable,
     files: readonly VariableFile[] = [],
   ): void => {
-    for (const [name, definition] of [inline ?? [], ...files.map((file) => file.variables)].flatMap(
-      (table) => [...table],
-    )) {
+    const visit = (definition: Definition, name: string): void => {
       const by = overriderOf(view, reached, name, definition);
       if (by) found.push({ name, definition, by });
-    }
+    };
+    inline?.forEach(visit);
+    for (const { variables } of files) variables.forEach(visit);
   };
   for (const [group, members] of view.groups)
     search(members, groups.get(group)?.vars, groupVarFiles.get(group));
-  for (const [host, { vars }] of hosts) search([host], vars, hostVarFiles.get(host));
+  for (const { name, vars } of hosts.values()) search([name], vars, hostVarFiles.get(name));
   return found;
 }
 
@@ -81,16 +81,16 @@ function overriderOf(
   name: string,
   { value }: Definition,
 ): Assignment | undefined {
-  const settledGroups = new Set<readonly string[]>();
+  const settledGroups: (readonly string[])[] = [];
   let overrider: Assignment | undefined;
   for (const host of hosts) {
     const groupNames = view.groupNames(host);
-    if (settledGroups.has(groupNames)) continue;
+    if (settledGroups.includes(groupNames)) continue;
     const winner = view.assignments(host, name).at(-1);
     if (!winner || sameValue(winner.raw, value)) return undefined;
     overrider ??= winner;
     if (winner.source.layer !== 'inventory-host' && winner.source.layer !== 'host_vars')
-      settledGroups.add(groupNames);
+      settledGroups.push(groupNames);
   }
   return overrider;
 }

@@ -5,6 +5,8 @@ import type { InventoryRule, Report } from '../rule';
 import { alikeNodes, identifiesHost } from './alike-nodes';
 import { affected, listOf, nodesOf, whereSet } from './nodes';
 
+const IDENTITY = PLAN_VARIABLES.filter(identifiesHost);
+
 export const unknownVariable: InventoryRule = {
   id: 'unknown-variable',
   title: 'The values that the plan depends on are known',
@@ -15,9 +17,11 @@ export const unknownVariable: InventoryRule = {
   fix: 'Write the value in plain text, or check it on the controller and say so in the acknowledgement.',
   checkInventory(view) {
     const encryptedFiles = new Set<string>();
-    const eachNode = nodesOf(view).map((host): Hosts => [host]);
+    const doubtful = nodesOf(view)
+      .filter((host) => IDENTITY.some((name) => view.resolve(host, name).state === 'unknown'))
+      .map((host): Hosts => [host]);
     const reports = PLAN_VARIABLES.flatMap((name) => {
-      const causes = (identifiesHost(name) ? eachNode : alikeNodes(view)).flatMap((hosts) => {
+      const causes = (identifiesHost(name) ? doubtful : alikeNodes(view)).flatMap((hosts) => {
         const resolution = view.resolve(hosts[0], name);
         if (resolution.state !== 'unknown') return [];
         for (const file of resolution.encryptedFiles ?? []) encryptedFiles.add(file);

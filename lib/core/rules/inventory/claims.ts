@@ -1,0 +1,69 @@
+import ipaddr from 'ipaddr.js';
+import { isIpv4 } from '../../cluster/address';
+import type { RunView } from '../../model/variables';
+import { stringVar } from '../../variables';
+import { sshEndpoint } from './connection';
+import { isIn, nodesOf } from './nodes';
+
+const ADDRESS_VARIABLES = ['ip', 'access_ip', 'ip6', 'access_ip6'];
+
+/** Something that no other node may have. */
+export interface Claim {
+  host: string;
+  kind: 'address' | 'SSH endpoint' | 'Node name';
+  value: string;
+  route?: string;
+}
+
+type Clash = [Claim, ...Claim[]];
+
+function canonical(address: string): string {
+  return address.includes(':') && ipaddr.IPv6.isValid(address)
+    ? ipaddr.IPv6.parse(address).toString()
+    : address.toLowerCase();
+}
+
+function claimsOf(view: RunView, host: string): Claim[] {
+  const claims: Claim[] = [];
+  for (const name of ADDRESS_VARIABLES) {
+    const address = stringVar(view, host, name);
+    const value = address && canonical(address);
+    if (value && !claims.some((claim) => claim.value === value)) {
+      claims.push({ host, kind: 'address', value });
+    }
+  }
+  const ssh = sshEndpoint(view, host);
+  if (ssh) {
+    const { address, port, route } = ssh;
+    const isNodeAddress = claims.length === 0 && port === '22' && !route && isIpv4(address);
+    if (isNodeAddress) claims.push({ host, kind: 'address', value: address });
+    claims.push({ host, kind: 'SSH endpoint', value: `${canonical(address)} port ${port}`, route });
+  }
+  const nodeName =
+    isIn(view, host, 'k8s_cluster') && stringVar(view, host, 'kube_override_hostname');
+  if (nodeName) claims.push({ host, kind: 'Node name', value: nodeName.toLowerCase() });
+  return claims;
+}
+
+/** The claims that more than one node makes, in the order of the first to make each. */
+export function findClashes(view: RunView): Clash[] {
+  const made: Clash[] = [];
+  const byKind: Record<Claim['kind'], Map<string, Clash>> = {
+    address: new Map(),
+    'SSH endpoint': new Map(),
+    'Node name': new Map(),
+  };
+  for (const host of nodesOf(view)) {
+    for (const claim of claimsOf(view, host)) {
+      const key = claim.route ? `${claim.value} ${claim.route}` : claim.value;
+      const earlier = byKind[claim.kind].get(key);
+      if (earlier) {
+        earlier.push(claim);
+        continue;
+      }
+      made.push([claim]);
+      byKind[claim.kind].set(key, made.at(-1)!);
+    }
+  }
+  return made.filter((claims) => claims.length > 1);
+}
