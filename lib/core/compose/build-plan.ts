@@ -47,7 +47,7 @@ export function buildPlan(request: PlanRequest): PlanResult {
   const start = { cluster, ...startingFacts(live, statedDown) };
   const { down } = start;
   const inventoryPath = usableInventoryPath(request.inventoryPath);
-  const intent = resolveIntent(cluster, change, down);
+  const intent = resolveIntent(cluster, change, down, start.unjoined);
 
   const preview = change.preview ?? false;
   const generated = planSteps({ ...start, tag, intent, inventoryPath, preview });

@@ -36,6 +36,6 @@ export function checkCluster(request: CheckRequest): ClusterReport {
     hosts: hostReports(cluster),
     topology: cluster.roles,
     etcd: { deployment: cluster.settings.etcdDeployment, ...etcdReport(live, live.etcd) },
-    live: liveReport(cluster, live, inventoryPath),
+    live: liveReport(cluster, live, inventoryPath, tag),
   };
 }

@@ -35,7 +35,8 @@ export function orderAfterDepartures(cluster: Cluster, intent: Intent): Arrival[
       .find((departure) => departure !== undefined);
     if (holder) return { host: holder.host, reason: 'address' };
     const replaced = arrival.replaces === undefined ? undefined : byName.get(arrival.replaces);
-    return replaced?.down ? { host: replaced.host, reason: 'down' } : arrival.waitsFor;
+    if (replaced?.down) return { host: replaced.host, reason: 'down' };
+    return replaced?.memberGone ? { host: replaced.host, reason: 'member-gone' } : arrival.waitsFor;
   };
   return intent.arrivals.map((arrival) => ({ ...arrival, waitsFor: dependencyOf(arrival) }));
 }

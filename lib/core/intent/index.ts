@@ -90,7 +90,12 @@ function splitByFreeName(cluster: Cluster, wanted: Arrival[], departures: Depart
 }
 
 /** Works out who joins and who leaves. Whether that is safe is for the rules to say. */
-export function resolveIntent(cluster: Cluster, change: Change, down: ReadonlySet<string>): Intent {
+export function resolveIntent(
+  cluster: Cluster,
+  change: Change,
+  down: ReadonlySet<string>,
+  unjoined: ReadonlySet<string> = new Set(),
+): Intent {
   const wanted: Arrival[][] = [];
   const departures = new Map<string, Departure>();
 
@@ -112,6 +117,7 @@ export function resolveIntent(cluster: Cluster, change: Change, down: ReadonlySe
       host,
       roles,
       down: down.has(host),
+      memberGone: unjoined.has(host),
       replacedBy: replace?.with,
       addFirst,
     });

@@ -15,7 +15,7 @@ export interface Arrival {
   kept?: { vars: ValueMap; files: SourceFile[] };
   replaces?: string;
   /** The departure that must come first, and why. */
-  waitsFor?: { host: string; reason: 'down' | 'name' | 'address' | 'asked' };
+  waitsFor?: { host: string; reason: 'down' | 'member-gone' | 'name' | 'address' | 'asked' };
 }
 
 export interface Departure {
@@ -23,6 +23,8 @@ export interface Departure {
   /** Empty if the inventory gives the host no role, or does not hold it. */
   roles: Role[];
   down: boolean;
+  /** It is listed for etcd, and the live member list lacks it. */
+  memberGone: boolean;
   replacedBy?: string;
   /** The author asked for its replacement to join first. */
   addFirst: boolean;

@@ -17,8 +17,7 @@ export interface PlannerInput {
   down: ReadonlySet<string>;
   /** The live member list, by host. */
   observed?: ReadonlyMap<string, ObservedMember>;
-  /** etcd hosts that the live member list lacks. */
-  unjoined?: ReadonlySet<string>;
+
   inventoryPath: string;
   preview: boolean;
 }
@@ -83,9 +82,8 @@ export class Drafting {
     });
     this.controlPlanes = cluster.roles['control-plane'].map((host) => cluster.machine(host));
     // A member that someone has already removed by hand needs no second removal.
-    this.members = this.knownToApiServers.filter(
-      ({ host }) => !(this.leaving.has(host) && input.unjoined?.has(host)),
-    );
+    const gone = intent.departures.filter(({ memberGone }) => memberGone).map(({ host }) => host);
+    this.members = this.knownToApiServers.filter(({ host }) => !gone.includes(host));
     this.joinEndpoints = new Set(cluster.roles['control-plane'].slice(0, 1));
   }
 

@@ -103,6 +103,7 @@ function explainOrder(draft: Drafting, arrivals: readonly Arrival[]): void {
     arrivals.flatMap(({ waitsFor }) => (waitsFor?.reason === reason ? [waitsFor.host] : []));
   const explanations = {
     down: 'a host that is down aborts every playbook, and etcd refuses a new member while one is dead',
+    'member-gone': 'its etcd member is already gone, and cluster.yml would join it again',
     name: 'the replacement takes the same name',
     address: 'the replacement takes the same address',
     asked: 'the change asks for remove-first',

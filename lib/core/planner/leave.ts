@@ -48,11 +48,12 @@ function removeWorkers(draft: Drafting, departures: readonly Departure[]): void 
 }
 
 /** Makes sure that nothing still depends on the host alone. */
-function stepAside(draft: Drafting, { host, roles, down }: Departure): void {
+function stepAside(draft: Drafting, { host, roles, down, memberGone }: Departure): void {
   if (down) fence(draft, [host]);
   putSurvivorFirst(draft, new Set([host]));
-  // With a host down, cluster.yml would abort; the run after the removal applies the order instead.
-  if (!down && draft.unapplied.has('order')) reconcile(draft);
+  // cluster.yml would abort on a host that is down, and join again one whose member is gone. The
+  // run after the removal then applies the order.
+  if (!down && !memberGone && draft.unapplied.has('order')) reconcile(draft);
   if (!down && draft.isMember(host)) refreshBeforeRemoval(draft, host);
   if (roles.includes('control-plane')) {
     repointJoinEndpoints(draft, host);

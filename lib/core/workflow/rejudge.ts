@@ -46,7 +46,7 @@ export function rejudge(
   const statedDown = [...new Set(stored.change.unreachable)];
   const live = observeCluster(cluster, request);
   const start = { cluster, ...startingFacts(live, statedDown) };
-  const intent = resolveIntent(cluster, stored.change, start.down);
+  const intent = resolveIntent(cluster, stored.change, start.down, start.unjoined);
   const steps = storedSteps(stored, inventory);
   const trace = simulate(start, steps);
   const { judgement, context } = judgeTrace(

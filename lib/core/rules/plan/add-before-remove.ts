@@ -74,12 +74,16 @@ export const addBeforeRemove: PlanRule = {
         replaces ? [[replaces, host] as const] : [],
       ),
     );
+    // A host whose member is gone is not healthy, and cannot wait for its replacement.
+    const ailing = new Set(
+      intent.departures.filter((one) => one.memberGone).map(({ host }) => host),
+    );
     const gaps = ROLES.flatMap((role) =>
       gapsInRole(
         moves.filter((move) => move.role === role),
         replacementOf,
       ),
-    );
+    ).filter(({ left }) => !ailing.has(left.host));
     // A host that leaves role by role is told of once, at the step where it starts to.
     const firstStep = new Map(trace.end.exits.map(({ host, step }) => [host, step.id]));
     return grouped(gaps, ({ left }) => firstStep.get(left.host) ?? left.step.id).map((group) =>

@@ -1,5 +1,6 @@
 import { ROLE_GROUP, type Role } from '../../model/roles';
 import type { Run } from '../../model/trace';
+import { unjoinedFirst } from '../evidence/unjoined-first';
 import type { PlanRule, Report } from '../rule';
 import { fileOf, grouped } from './trace-queries';
 
@@ -34,7 +35,8 @@ export const controlPlaneNotFirst: PlanRule = {
   why: 'Kubespray takes the certificate authorities from the first host of each group. A new host has none, so it makes new ones, and the cluster stops trusting itself.',
   fix: 'Append new hosts at the end of both groups.',
   upstream: ['roles/etcd/tasks/gen_certs_script.yml', 'docs/operations/nodes.md'],
-  checkPlan({ trace }) {
+  checkPlan(context) {
+    const { trace } = context;
     const { cluster, holders, exits } = trace.end;
     const duringRuns = trace.runs
       .filter(({ playbook }) => !['facts', 'boilerplate', 'reset'].includes(playbook))
@@ -44,8 +46,7 @@ export const controlPlaneNotFirst: PlanRule = {
       const isNew = host !== undefined && !holders[role].includes(host);
       return isNew && !exits.some((exit) => exit.host === host) ? [{ host, role }] : [];
     });
-    return grouped([...duringRuns, ...atTheEnd], ({ host, role }) => `${host} ${role}`).map(
-      ([first]) => report(first),
-    );
+    const leads = grouped([...duringRuns, ...atTheEnd], ({ host, role }) => `${host} ${role}`);
+    return [...leads.map(([first]) => report(first)), ...unjoinedFirst(context)];
   },
 };

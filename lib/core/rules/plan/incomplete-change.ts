@@ -58,7 +58,11 @@ function unmetOperations({ intent, trace }: PlanContext): {
     return hostsIn(wanted.filter((seat) => !done.has(key(seat)) && !explained.has(seat.host)));
   };
   const notJoined = unmet(seatsOf(intent.arrivals), 'joined');
-  const notLeft = unmet(seatsOf(intent.departures), 'left');
+  const stillHeld = intent.departures.map(({ host, roles, memberGone }) => ({
+    host,
+    roles: roles.filter((role) => !(memberGone && role === 'etcd')),
+  }));
+  const notLeft = unmet(seatsOf(stillHeld), 'left');
   const unasked = unaskedMoves(intent, trace);
   const report = (hosts: string[], verb: string): Report[] => {
     if (hosts.length === 0) return [];
