@@ -13,7 +13,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['{lib,components,scripts,test}/**/*.test.{ts,tsx}'],
-          exclude: ['**/*.db.test.ts'],
+          exclude: ['**/*.db.test.ts', 'test/install/**'],
         },
       },
       {
@@ -22,6 +22,15 @@ export default defineConfig({
           name: 'db',
           include: ['{lib,scripts}/**/*.db.test.ts'],
           globalSetup: 'test/server/postgres.ts',
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'install',
+          include: ['test/install/*.test.ts'],
+          testTimeout: 1_200_000,
+          hookTimeout: 1_200_000,
         },
       },
       { extends: true, test: { name: 'lab', include: ['lab/**/*.test.ts'], testTimeout: 600_000 } },

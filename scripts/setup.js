@@ -5,7 +5,7 @@ import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const BUILD_STAMP = join(ROOT, 'dist/sources.sha256');
 const SOURCES = [
   'app',
@@ -20,11 +20,12 @@ const SOURCES = [
 ];
 const NOT_BUILT_FROM = /\.test\.tsx?$|[\\/]generated$/;
 
-/** Runs a program in the project's folder, and ends this process if it fails. */
-export function run(program, args) {
+/** Runs a program, and ends this process if it fails. */
+export function run(program, args, cwd = ROOT) {
   const result = spawnSync(program, args, {
-    cwd: ROOT,
-    stdio: 'inherit',
+    cwd,
+    // Scripts read the tarball's name from the standard output of `npm pack`.
+    stdio: ['inherit', process.env.QUORATE_PACKAGING ? process.stderr : 'inherit', 'inherit'],
     env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1' },
   });
   if (result.error) console.error(`Could not run ${program}: ${result.error.message}`);
@@ -50,7 +51,7 @@ export function installIfNeeded() {
       installed[path]?.version === wanted.version,
   );
   if (complete) return;
-  console.log('Installing packages…');
+  console.error('Installing packages…');
   run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund']);
 }
 
@@ -83,6 +84,6 @@ export function build() {
 export function buildIfNeeded() {
   const built = existsSync(BUILD_STAMP) && existsSync(join(ROOT, '.next/BUILD_ID'));
   if (built && readFileSync(BUILD_STAMP, 'utf8') === sourcesChecksum()) return;
-  console.log('Building…');
+  console.error('Building…');
   build();
 }

@@ -1,0 +1,44 @@
+// npm runs this after `npm ci`, before `npm pack`, and in its own clone when it installs from git.
+// Only a package needs the build.
+import { copyFileSync, lstatSync, mkdirSync, unlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { buildIfNeeded, installIfNeeded, ROOT, run, runNode } from './setup.js';
+import { unlinkExternals } from './unlink-externals.js';
+
+const { env } = process;
+const isGlobal = env.npm_config_global === 'true' || env.npm_config_location === 'global';
+const globalFolder = join(env.npm_config_global_prefix ?? '', 'lib/node_modules/quorate');
+const isGitInstall = basename(ROOT).startsWith('git-clone');
+const isPackaging = isGitInstall || isGlobal || ['pack', 'publish'].includes(env.npm_command);
+
+/** Our own `npm ci` must not inherit what the user asked of npm, such as -g or --dry-run. */
+function forgetNpmOptions() {
+  const inherited = /^npm_config_(global|location|(global_|local_)?prefix|dry_run|omit|json)$/i;
+  for (const name of Object.keys(env)) if (inherited.test(name)) delete env[name];
+}
+
+/**
+ * With `npm install -g` from git, npm's first pass leaves a link to its temporary clone where the
+ * package belongs. The package would be unpacked through that link, and vanish with the clone.
+ */
+function replaceLinkWithFolder() {
+  if (!lstatSync(globalFolder, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  unlinkSync(globalFolder);
+  mkdirSync(globalFolder);
+  for (const name of ['package.json', 'package-lock.json']) {
+    copyFileSync(join(ROOT, name), join(globalFolder, name));
+  }
+  run('npm', ['ci', '--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund'], globalFolder);
+}
+
+if (isPackaging && !env.QUORATE_PACKAGING) {
+  env.QUORATE_PACKAGING = '1';
+  forgetNpmOptions();
+  installIfNeeded();
+  buildIfNeeded();
+  unlinkExternals(join(ROOT, '.next'));
+  const isSecondPass = !env._PACOTE_NO_PREPARE_;
+  if (isGitInstall && isGlobal && isSecondPass) replaceLinkWithFolder();
+} else {
+  runNode('scripts/generate-client.js');
+}
