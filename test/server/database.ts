@@ -5,6 +5,8 @@ import { withConnection } from '@/lib/server/db/connection';
 import { migrate, readMigrations } from '@/lib/server/db/migrate';
 
 export async function sql(url: string, text: string, values = []) {
+  // pg reads any text as an address, so a slip in a test must not leave this machine.
+  if (URL.parse(url)?.hostname !== '127.0.0.1') throw new Error('Not a loopback database');
   return (await withConnection(url, (client) => client.query(text, values))).rows;
 }
 
@@ -24,4 +26,10 @@ export function withDatabase() {
     await migrate(process.env.DATABASE_URL, readMigrations('.'));
   });
   afterAll(disconnect);
+}
+
+/** Moves the server's code to another database. */
+export async function pointAt(url: string) {
+  await disconnect();
+  process.env.DATABASE_URL = url;
 }

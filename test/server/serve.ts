@@ -7,11 +7,11 @@ import { join } from 'node:path';
 
 export const temporaryFolder = () => mkdtempSync(join(tmpdir(), 'quorate-serve-'));
 
-export function spawnServe(args: string[], env = {}) {
+export function spawnQuorate(args: string[], env = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(DATABASE_URL|QUORATE_)/.test(name),
   );
-  const child = spawn(process.execPath, ['bin/quorate.js', 'serve', '--port', '0', ...args], {
+  const child = spawn(process.execPath, ['bin/quorate.js', ...args], {
     env: { ...Object.fromEntries(inherited), ...env, NODE_ENV: 'production' },
   });
   let output = '';
@@ -35,6 +35,9 @@ export function spawnServe(args: string[], env = {}) {
     },
   };
 }
+
+export const spawnServe = (args: string[], env = {}) =>
+  spawnQuorate(['serve', '--port', '0', ...args], env);
 
 export async function serve(args: string[], env = {}) {
   const server = spawnServe(args, env);

@@ -25,24 +25,32 @@ const vouched = { id: 'vouched', endpoints: { startSession } };
 
 type Options = Omit<BetterAuthOptions, 'plugins'> & { plugins: [typeof vouched] };
 
-let instance: Auth<Options> | undefined;
+// Bound to the client, which is another one after `disconnect`.
+const instances = new WeakMap<object, Auth<Options>>();
 
 /** better-auth's own routes are not mounted: ours call it, so there is no way to sign up. */
 export function auth(): Auth<Options> {
-  instance ??= betterAuth<Options>({
-    plugins: [vouched],
-    database: prismaAdapter(db(), { provider: 'postgresql' }),
-    secret: fingerprint('sessions'),
-    baseURL: publicUrl()?.origin ?? 'http://127.0.0.1',
-    emailAndPassword: { enabled: true, disableSignUp: true, minPasswordLength: SHORTEST_PASSWORD },
-    session: { expiresIn: WEEK_IN_SECONDS, disableSessionRefresh: true },
-    advanced: {
-      // Cookies ignore the port, so the demo must not overwrite a real session on the same machine.
-      cookiePrefix: isDemo() ? 'quorate-demo' : 'quorate',
-      useSecureCookies: publicUrl()?.protocol === 'https:',
-    },
-    logger: { disabled: true },
-    telemetry: { enabled: false },
-  });
+  const instance =
+    instances.get(db()) ??
+    betterAuth<Options>({
+      plugins: [vouched],
+      database: prismaAdapter(db(), { provider: 'postgresql' }),
+      secret: fingerprint('sessions'),
+      baseURL: publicUrl()?.origin ?? 'http://127.0.0.1',
+      emailAndPassword: {
+        enabled: true,
+        disableSignUp: true,
+        minPasswordLength: SHORTEST_PASSWORD,
+      },
+      session: { expiresIn: WEEK_IN_SECONDS, disableSessionRefresh: true },
+      advanced: {
+        // Cookies ignore the port, so the demo must not overwrite a real session on the same machine.
+        cookiePrefix: isDemo() ? 'quorate-demo' : 'quorate',
+        useSecureCookies: publicUrl()?.protocol === 'https:',
+      },
+      logger: { disabled: true },
+      telemetry: { enabled: false },
+    });
+  instances.set(db(), instance);
   return instance;
 }

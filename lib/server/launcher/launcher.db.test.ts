@@ -65,17 +65,17 @@ it('serves on loopback with security headers, and stops its database when it sto
   expect(existsSync(pidFile())).toBe(false);
 });
 
-it('loses no acknowledged write to kill -9, and keeps people signed in', async () => {
+it('loses no acknowledged write to ten kill -9, and keeps people signed in', async () => {
   let server = await start();
   const admin = await adminOf(server);
   const acknowledged = [];
 
-  for (let round = 1; round <= 3; round++) {
+  for (let round = 1; round <= 10; round++) {
     const writers = Array.from({ length: 4 }, async () => {
       for (;;) acknowledged.push((await newCluster(admin)).id);
     });
     const interrupted = Promise.allSettled(writers);
-    const wanted = acknowledged.length + 5;
+    const wanted = acknowledged.length + 3;
     await expect.poll(() => acknowledged.length, PATIENCE).toBeGreaterThanOrEqual(wanted);
     await server.stop('SIGKILL');
     await interrupted;
@@ -87,6 +87,11 @@ it('loses no acknowledged write to kill -9, and keeps people signed in', async (
   expect(
     items.filter(({ hostCount, etcdMembers }) => hostCount !== 5 || etcdMembers !== 3),
   ).toEqual([]);
+  const created = await admin.ok('GET', '/audit-events/export?action=cluster.created');
+  expect(created.events.map(({ cluster }) => cluster.id).sort()).toEqual(
+    items.map(({ id }) => id).sort(),
+  );
+  expect((await admin.ok('GET', '/audit-events/verification')).valid).toBe(true);
 });
 
 it('leaves no database running after kill -9', async () => {
