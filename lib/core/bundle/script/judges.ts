@@ -16,7 +16,10 @@ exited_0() { [ "$status" = 0 ] || miss "the exit status is $status"; }
 
 succeeded() {
   exited_0 || return 1
-  ! lines | grep -aqiE '^(error|fatal|unable to|the connection|e[0-9]{4} |\{"level":"error)|: (command )?not found$|no such file|permission denied' || miss 'the output holds an error'
+  ! lines | grep -aqiE \
+    -e '^(error|fatal|panic|sudo|ssh)[:! ]|^\[error\]|^(the connection to|unable to|could not) ' \
+    -e 'command not found|: not found|no such file or directory|permission denied|\| (failed|unreachable)' ||
+    miss 'the output holds an error'
 }
 
 # 192.0.2.1 is not in 192.0.2.11.

@@ -1,0 +1,5 @@
+- name: Reach every host
+  hosts: all
+  tasks:
+    - name: Fail on a host that is down
+      ansible.builtin.raw: test ! -e "$LAB/down/{{ inventory_hostname }}"
