@@ -7,6 +7,8 @@ export default defineConfig({
     // Time limits only stop a hung test; speed is the benchmarks' business.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    // The default leaves a core idle, which on a small machine doubles the time.
+    maxWorkers: '100%',
     projects: [
       {
         extends: true,

@@ -22,7 +22,7 @@ export function recap(hosts, rows = {}) {
 }
 
 export function nodeList(ready, notReady = []) {
-  const row = (status) => (name) => `${name.padEnd(10)}${status.padEnd(11)}<none>   4d    v1.34.3`;
+  const row = (status) => (name) => `${name.padEnd(10)}${status.padEnd(11)}<none>   4d    v1.33.7`;
   const rows = [...ready.map(row('Ready')), ...notReady.map(row('NotReady'))];
   return `NAME      STATUS     ROLES    AGE   VERSION\n${rows.join('\n')}\nend of output\n`;
 }

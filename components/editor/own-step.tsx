@@ -4,9 +4,11 @@ import { useMutation } from '@tanstack/react-query';
 import { fetchHostsFile } from '@/lib/client/api';
 import { randomKey } from '@/lib/client/format';
 import type { DraftStep } from '@/lib/contract/draft';
+import { STEP_NOTE_LABELS, type StepNote, type StepNotes } from '@/lib/core/model/change';
 import { HOST_CHOICES } from '../clusters/host-choices';
 import { Button } from '../ui/button';
 import { TextArea, TextField } from '../ui/field';
+import { Disclosure } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
 import { commandEntry } from './step-entries';
 
@@ -15,6 +17,30 @@ export const OWN_TITLES = {
   hosts: 'Your inventory edit',
   manual: 'Your manual step',
 };
+
+const NOTES = Object.keys(STEP_NOTE_LABELS) as StepNote[];
+
+function NoteFields({
+  notes = {},
+  onChange,
+}: {
+  notes?: StepNotes;
+  onChange(notes: StepNotes): void;
+}): ReactNode {
+  return (
+    <Disclosure summary="Notes for the runbook">
+      {NOTES.map((note) => (
+        <TextField
+          key={note}
+          label={STEP_NOTE_LABELS[note]}
+          maxLength={2000}
+          value={notes[note] ?? ''}
+          onValue={(text) => onChange({ ...notes, [note]: text })}
+        />
+      ))}
+    </Disclosure>
+  );
+}
 
 export function OwnStepFields({
   entry,
@@ -28,11 +54,14 @@ export function OwnStepFields({
       return null;
     case 'manual':
       return (
-        <TextField
-          label="What the person does"
-          value={entry.title}
-          onValue={(title) => onChange({ ...entry, title })}
-        />
+        <>
+          <TextField
+            label="What the person does"
+            value={entry.title}
+            onValue={(title) => onChange({ ...entry, title })}
+          />
+          <NoteFields notes={entry.notes} onChange={(notes) => onChange({ ...entry, notes })} />
+        </>
       );
     case 'hosts':
       return (
@@ -54,7 +83,8 @@ export function OwnStepFields({
             className="*:field-sizing-content"
             rows={2}
             value={entry.run}
-            onValue={(run) => onChange({ ...entry, run })}
+            // An expectation holds only for the command that it was written for.
+            onValue={(run) => onChange({ ...entry, run, expect: undefined })}
           />
           <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
             <TextField
@@ -72,6 +102,7 @@ export function OwnStepFields({
               onValue={(title) => onChange({ ...entry, title })}
             />
           </div>
+          <NoteFields notes={entry.notes} onChange={(notes) => onChange({ ...entry, notes })} />
         </>
       );
   }

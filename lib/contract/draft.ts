@@ -1,6 +1,7 @@
 // A draft is the editor's fields as typed. Any text is accepted, so that saving never fails on it.
 import { z } from 'zod';
-import { boardNotesSchema } from '@/lib/core/model/change';
+import { boardNotesSchema, STEP_NOTE_LABELS, type StepNote } from '@/lib/core/model/change';
+import { expectationSchema } from '@/lib/core/model/expectation';
 import { ROLES } from '@/lib/core/model/roles';
 
 const text = z.string().default('');
@@ -41,11 +42,24 @@ export const draftOperationSchema = z.discriminatedUnion('type', [
 ]);
 export type DraftOperation = z.infer<typeof draftOperationSchema>;
 
+const notes = z
+  .partialRecord(z.enum(Object.keys(STEP_NOTE_LABELS) as StepNote[]), z.string())
+  .optional();
+
 export const draftStepSchema = z.discriminatedUnion('type', [
   z.strictObject({ key, type: z.literal('generated'), id: z.string(), title: text }),
-  z.strictObject({ key, type: z.literal('run'), run: text, on: text, title: text }),
+  z.strictObject({
+    key,
+    type: z.literal('run'),
+    run: text,
+    on: text,
+    title: text,
+    notes,
+    /** For a command that only reads: what its output must show. */
+    expect: expectationSchema.optional(),
+  }),
   z.strictObject({ key, type: z.literal('hosts'), hosts: text }),
-  z.strictObject({ key, type: z.literal('manual'), title: text }),
+  z.strictObject({ key, type: z.literal('manual'), title: text, notes }),
 ]);
 export type DraftStep = z.infer<typeof draftStepSchema>;
 

@@ -69,6 +69,7 @@ export function apiServerPod(host, etcdHosts) {
     namespace: 'kube-system',
     labels: { component: 'kube-apiserver' },
     owner: 'Node',
+    metadata: { annotations: { 'kubernetes.io/config.mirror': 'static' } },
     containers: [{ name: 'kube-apiserver', image: 'registry.example.com/apiserver', command }],
   });
 }

@@ -14,7 +14,11 @@ export const PUBLIC_ROUTES = [
 
 /** `role` is the lowest that is let in. With `everywhere`, a role on one cluster is not enough. */
 export const GUARDED_ROUTES = [
-  { role: null, scopes: SCOPES, routes: ['GET /session', 'GET /releases', 'GET /rules'] },
+  {
+    role: null,
+    scopes: SCOPES,
+    routes: ['GET /session', 'GET /releases', 'GET /rules', 'GET /bundle-key'],
+  },
   {
     role: null,
     scopes: [],
@@ -55,6 +59,11 @@ export const GUARDED_ROUTES = [
       'GET /changes/{id}/revisions/{revision}/brief',
       'GET /changes/{id}/revisions/{revision}/comparison',
       'GET /changes/{id}/revisions/{revision}/window',
+      'GET /changes/{id}/run',
+      'GET /changes/{id}/run/events',
+      'GET /changes/{id}/run/events/{sequence}/output',
+      'GET /changes/{id}/run/log',
+      'GET /changes/{id}/run/record',
       'GET /inbox',
       'GET /calendar',
       'GET /calendar.ics',
@@ -80,7 +89,25 @@ export const GUARDED_ROUTES = [
       'GET /changes/{id}/revisions/{revision}/inventory',
     ],
   },
-  { role: 'author', scopes: ['evidence', 'run'], routes: ['POST /clusters/{id}/evidence'] },
+  {
+    role: 'author',
+    scopes: ['evidence', 'run'],
+    routes: ['POST /clusters/{id}/evidence', 'POST /demo/evidence'],
+  },
+  {
+    role: 'author',
+    scopes: ['run'],
+    routes: [
+      'POST /changes/{id}/run',
+      'POST /changes/{id}/run/events',
+      'POST /changes/{id}/run/close',
+      'POST /changes/{id}/run/abandon',
+      'PUT /changes/{id}/run/lease',
+      'POST /changes/{id}/run/lease/release',
+      'POST /changes/{id}/run/journal',
+      'GET /changes/{id}/bundle',
+    ],
+  },
   {
     role: 'author',
     scopes: ['plan'],
@@ -98,6 +125,8 @@ export const GUARDED_ROUTES = [
       'POST /changes/{id}/reopen',
       'POST /changes/{id}/cancel',
       'POST /changes/{id}/done',
+      'GET /changes/{id}/draft/fixes',
+      'POST /changes/{id}/run/drafts',
     ],
   },
   {

@@ -19,7 +19,7 @@ export const hostNameSchema = nameSchema('host');
 
 const varsSchema = z.record(
   z.string().regex(/^[A-Za-z_]\w*$/, 'a variable name takes letters, digits and _ only'),
-  z.json(),
+  z.json().meta({ id: 'Json' }),
 );
 
 const addSchema = z.strictObject({
@@ -59,6 +59,15 @@ const titleSchema = z
   .min(1, 'a title is needed')
   .max(200);
 
+/** What an author may say of a step of their own, by the label that it is printed under. */
+export const STEP_NOTE_LABELS = {
+  why: 'Why',
+  expected: 'Expected',
+  onFailure: 'If it fails',
+  backout: 'Backout',
+} as const;
+export type StepNote = keyof typeof STEP_NOTE_LABELS;
+
 const noteSchema = z.string().trim().min(1).max(2000).optional();
 const STEP_NOTES = {
   why: noteSchema,
@@ -66,7 +75,7 @@ const STEP_NOTES = {
   onFailure: noteSchema,
   backout: noteSchema,
 };
-export type StepNotes = { [Name in keyof typeof STEP_NOTES]?: string };
+export type StepNotes = Partial<Record<StepNote, string>>;
 
 export const STEP_ENTRY_SCHEMAS = {
   /** One of the planner's steps, by its `id`. */

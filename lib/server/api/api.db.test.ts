@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { errorReplySchema } from '@/lib/contract/common';
+import { passUntil } from '@/test/run-output';
 import { newCluster } from '@/test/server/scenario';
 import { stranger, withTeam } from '@/test/server/team';
 import { dispatch } from './dispatch';
@@ -9,7 +10,10 @@ const team = withTeam();
 
 describe('every route', () => {
   it('answers as its schema says', async () => {
-    const { cluster, change } = await team.approved();
+    const { cluster, change, plan } = await team.approved();
+    await team.author.ok('POST', `${change}/run`, { digest: plan.digest });
+    const { events } = await passUntil(team.author, change, plan.steps[1].id);
+    const finished = events.find(({ event }) => event.type === 'step-finished');
     const me = await team.admin.ok('GET', '/session');
     const webhook = await team.admin.ok('POST', '/webhooks', {
       name: 'Unused',
@@ -21,6 +25,7 @@ describe('every route', () => {
         .replace('/webhooks/{id}', `/webhooks/${webhook.id}`)
         .replace('/clusters/{id}', `/clusters/${cluster.id}`)
         .replace('/changes/{id}', change)
+        .replace('{sequence}', finished.sequence)
         .replace('{revision}', '1');
       const reply = await team.admin.ok('GET', `${path}?host=cp1`);
       expect(route.reply.safeParse(reply).error, path).toBeUndefined();
@@ -39,8 +44,8 @@ describe('every route', () => {
     expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(ROUTES.length);
     expect(json.paths['/changes/{id}/decisions'].post.security).toEqual([{ session: [] }]);
     expect(json.paths['/changes/{id}/submit'].post.security).toContainEqual({ token: ['plan'] });
-    expect(new Set(text.match(/"\$ref":"[^"]*"/g))).toEqual(
-      new Set(['"$ref":"#/components/schemas/Error"']),
+    expect(new Set(text.match(/(?<="\$ref":")[^"]*/g))).toEqual(
+      new Set(Object.keys(json.components.schemas).map((id) => `#/components/schemas/${id}`)),
     );
   });
 });

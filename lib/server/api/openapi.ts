@@ -5,9 +5,16 @@ import type { Route } from './route';
 
 type Description = Record<string, unknown>;
 
+/** Schemas that others refer to by their `id`. */
+const definitions: Description = {};
+
 /** Described as input, which leaves objects open: later versions may add fields to a reply. */
 function jsonSchema(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
-  const { $schema, ...described } = z.toJSONSchema(schema, { io: 'input' });
+  const text = JSON.stringify(z.toJSONSchema(schema, { io: 'input' }));
+  const { $schema, $defs, ...described }: z.core.JSONSchema.BaseSchema = JSON.parse(
+    text.replaceAll('"#/$defs/', '"#/components/schemas/'),
+  );
+  Object.assign(definitions, $defs);
   return described;
 }
 
@@ -87,7 +94,7 @@ export function openApiDocument(routes: Route[]): Description {
     servers: [{ url: '/api/v1' }],
     paths,
     components: {
-      schemas: { Error: jsonSchema(errorReplySchema) },
+      schemas: { Error: jsonSchema(errorReplySchema), ...definitions },
       securitySchemes: {
         session: { type: 'apiKey', in: 'cookie', name: 'quorate.session_token' },
         token: { type: 'http', scheme: 'bearer' },

@@ -59,11 +59,11 @@ const COLUMNS: Record<string, (entry: Entry) => string | number | undefined> = {
 };
 
 /** A spreadsheet that splits at semicolons or tabs ignores the quotes, so those start cells too. */
-const FORMULA_START = /(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
+const FORMULA_START = /(?<=^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 function csvLines(rows: (string | number | undefined)[][]): string {
   const inert = rows.map((row) =>
-    row.map((cell) => String(cell ?? '').replace(FORMULA_START, "$1'")),
+    row.map((cell) => String(cell ?? '').replace(FORMULA_START, "'")),
   );
   return `${Papa.unparse(inert)}\r\n`;
 }

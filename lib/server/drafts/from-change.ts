@@ -36,8 +36,14 @@ function operationFields(
 function stepFields(entry: StepEntry, index: number): z.input<typeof draftStepSchema> {
   const key = `step-${index}`;
   if ('generated' in entry) return { key: entry.generated, type: 'generated', id: entry.generated };
-  if ('manual' in entry) return { key, type: 'manual', title: entry.manual };
-  if ('run' in entry) return { key, type: 'run', ...entry };
+  if ('manual' in entry) {
+    const { manual: title, ...notes } = entry;
+    return { key, type: 'manual', title, notes };
+  }
+  if ('run' in entry) {
+    const { run, on, title, expect, ...notes } = entry;
+    return { key, type: 'run', run, on, title, expect, notes };
+  }
   if ('hosts' in entry) return { key, type: 'hosts', ...entry };
   throw new Error('A step that names a file has no place in a draft.');
 }

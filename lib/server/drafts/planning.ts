@@ -10,6 +10,7 @@ import { loadChange, type ChangeRow } from '../changes/store';
 import type { ClusterRow, StoredRevision } from '../clusters/inventories';
 import { clusterRequest } from '../clusters/request';
 import { unseal } from '../encryption';
+import { clusterDurations } from '../runs/durations';
 import { revealDraft, storedDraftSchema } from './concealment';
 import { planOnce } from './plan-cache';
 import { ownStepIds, toChange } from './to-change';
@@ -31,13 +32,17 @@ export interface DraftPlanner {
 /** Plans any number of drafts against the cluster as it is at this moment. */
 export async function draftPlanner(cluster: ClusterRow): Promise<DraftPlanner> {
   const { request: live, revision: base, key } = await clusterRequest(cluster);
-  const request = { ...live, inventoryPath: cluster.inventoryPath };
+  const durations = await clusterDurations(cluster.id);
+  const request = { ...live, inventoryPath: cluster.inventoryPath, durations };
 
   function plan(draft: Draft): PlannedDraft {
     const { change, problems, locate } = toChange(draft);
     if (!change) return { result: null, problems, base, draft };
     try {
-      const result = planOnce(key, { ...request, change: parseChange(change) });
+      const result = planOnce(key + JSON.stringify(durations), {
+        ...request,
+        change: parseChange(change),
+      });
       return { result, problems, base, draft };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

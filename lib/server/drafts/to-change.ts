@@ -24,12 +24,17 @@ export function titleOf(draft: Draft): string {
   return title.replace(/[\p{Cc}\p{Cs}]/gu, ' ').trim() || UNTITLED;
 }
 
+function filledIn(notes: Partial<Record<string, string>> = {}): Record<string, string> {
+  const masked = Object.entries(notes).map(([name, text = '']) => [name, maskText(text.trim())]);
+  return Object.fromEntries(masked.filter(([, text]) => text !== ''));
+}
+
 function toStepEntry(step: DraftStep): StepEntry {
   switch (step.type) {
     case 'generated':
       return { generated: step.id };
     case 'manual':
-      return { manual: needed(step.title, 'Say what the person does.') };
+      return { manual: needed(step.title, 'Say what the person does.'), ...filledIn(step.notes) };
     case 'hosts':
       needed(step.hosts, 'Paste the hosts file as it is from this step on.');
       return { hosts: step.hosts };
@@ -38,6 +43,8 @@ function toStepEntry(step: DraftStep): StepEntry {
         run: needed(step.run, 'Type the command.'),
         ...(step.on.trim() && { on: step.on.trim() }),
         ...(step.title.trim() && { title: step.title.trim() }),
+        ...(step.expect && { expect: step.expect }),
+        ...filledIn(step.notes),
       };
   }
 }
@@ -104,15 +111,13 @@ export function toChange(draft: Draft): Conversion {
   const plannable = problems.length === 0;
   attempt('title', () => needed(draft.title, 'Give the change a title.'));
   const window = attempt('window', () => resolveWindow(draft.window));
-  const notes = Object.entries(draft.board)
-    .map(([name, text]) => [name, maskText(text.trim())] as const)
-    .filter(([, text]) => text !== '');
+  const board = filledIn(draft.board);
 
   const change: Change = {
     title: titleOf(draft),
     ...(draft.description.trim() && { description: maskText(draft.description.trim()) }),
     ...(window && { window }),
-    ...(notes.length > 0 && { board: Object.fromEntries(notes) }),
+    ...(Object.keys(board).length > 0 && { board }),
     ...(draft.unreachable.length > 0 && { unreachable: draft.unreachable }),
     ...(operations.length > 0 && { operations: operations.map(({ value }) => value) }),
     ...(draft.steps && { steps: steps.map(({ value }) => value) }),

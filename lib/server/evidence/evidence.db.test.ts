@@ -235,7 +235,7 @@ describe('plans', () => {
       'forgotten-member',
       '192.0.2.14',
       { cp4: { ...CP4, down: true, node: null } },
-      'Remove the forgotten member 192.0.2.14 from etcd',
+      'Match etcd to the inventory: remove 192.0.2.14',
     ],
   ])(
     'are opened by the fix for a %s, and nothing blocks them',

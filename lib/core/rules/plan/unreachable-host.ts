@@ -1,4 +1,4 @@
-import type { DownNeed, Run } from '../../model/trace';
+import type { DownNeed, Run, Trace } from '../../model/trace';
 import { agree, listed } from '../../text/words';
 import type { PlanRule, Report } from '../rule';
 import {
@@ -30,14 +30,23 @@ const NEED: Record<DownNeed['because'], { because: string; fix: string }> = {
   },
 };
 
-function needsOfRuns(runs: readonly Run[]): Report[] {
-  const needs = runs.flatMap((run) => run.downNeeds.map((need) => ({ ...need, run })));
+const DOWN_REMOVAL_FIX = `Pass -e '{"reset_nodes":false,"allow_ungraceful_removal":true}' for a host that is down.`;
+
+function removes(trace: Trace, run: Run, hosts: readonly string[]): boolean {
+  const removal = eventsOf(trace, 'removal').find((event) => event.run === run);
+  return hosts.every((host) => removal?.targets.includes(host));
+}
+
+function needsOfRuns(trace: Trace): Report[] {
+  const needs = trace.runs.flatMap((run) => run.downNeeds.map((need) => ({ ...need, run })));
   const firstNeeds = grouped(needs, ({ host }) => host).map(([first]) => first);
   return grouped(firstNeeds, ({ run, because }) => `${run.step.id} ${because}`).map((group) => {
     const [{ run, because }] = group;
     const hosts = hostsIn(group);
     const says = `runs ${fileOf(run)}, which needs ${listed(hosts)}, and ${agree(hosts, 'that host is', 'those hosts are')} down. ${NEED[because].because}.`;
-    return atStep(run.step, says, { severity: 'block', fix: NEED[because].fix, hosts });
+    const fix =
+      because === 'in-play' && removes(trace, run, hosts) ? DOWN_REMOVAL_FIX : NEED[because].fix;
+    return atStep(run.step, says, { severity: 'block', fix, hosts });
   });
 }
 
@@ -56,7 +65,7 @@ export const unreachableHost: PlanRule = {
     ];
     const misdirected = eventsOf(trace, 'misdirected-join').filter(({ isDown }) => isDown);
     const reports = [
-      ...needsOfRuns(trace.runs),
+      ...needsOfRuns(trace),
       ...grouped(misplaced, ({ hosts }) => hosts.join()).map(([{ step, hosts, type }]) =>
         atStep(
           step,
@@ -81,7 +90,7 @@ export const unreachableHost: PlanRule = {
           `drains ${listed(hosts)}, which is down. Its pods never finish, so the removal would fail.`,
           {
             severity: 'block',
-            fix: `Pass -e '{"reset_nodes":false,"allow_ungraceful_removal":true}' for a host that is down.`,
+            fix: DOWN_REMOVAL_FIX,
             hosts,
           },
         ),
