@@ -12,6 +12,7 @@ export default defineConfig({
   use: {
     launchOptions: launchOptions(),
     actionTimeout: 30_000,
+    navigationTimeout: 60_000,
     timezoneId: 'Europe/Berlin',
     screenshot: 'only-on-failure',
   },

@@ -90,18 +90,24 @@ async function everyPage(page) {
     '/changes',
     '/procedure',
     '/settings',
+    '/policy',
   ];
+  const [account] = await list('/users');
+  const data = { name: 'Unused', url: 'http://127.0.0.1:1' };
+  const webhook = await (
+    await page.request.post(`${site.origin}/api/v1/webhooks`, { data })
+  ).json();
   const oneInEachState = new Map(
     (await list('/changes')).reverse().map(({ id, status }) => [status, `/changes/${id}`]),
   );
   return [
     ...['/sign-in', '/clusters', '/clusters/new', '/changes', '/rules', '/rules/etcd-odd-count'],
-    ...['/accounts', '/audit', '/profile', '/forbidden'],
+    ...['/inbox', '/calendar', '/audit', '/profile', '/forbidden', '/set-password'],
+    ...['/accounts', `/accounts/${account.id}`, '/webhooks', `/webhooks/${webhook.id}`],
     ...troubled.map(({ id }) => `/clusters/${id}`),
     ...tabs.map((tab) => `/clusters/${cluster.id}${tab}`),
-    ...['draft', 'in-review', 'changes-requested', 'approved'].map((status) =>
-      oneInEachState.get(status),
-    ),
+    ...oneInEachState.values(),
+    `${oneInEachState.get('approved')}/run`,
   ];
 }
 
@@ -115,7 +121,8 @@ for (const [colorScheme, width] of [
     await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'admin' } });
 
     for (const path of await everyPage(page)) {
-      await visit(page, site.origin + path);
+      const response = await visit(page, site.origin + path);
+      expect.soft(response.status(), path).toBe(200);
       const { violations } = await new AxeBuilder({ page }).analyze();
       const serious = violations
         .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -158,13 +158,11 @@ test('two authors lose nothing: other fields are joined, and a clash is shown', 
   await expect(page.getByRole('list', { name: 'Clashes' })).toContainText(/host: w9[^]*host: w8/);
   expect((await saved()).operations[0].host).toBe('w8');
   await button(page, 'Keep mine').click();
-  await expect
-    .poll(saved)
-    .toMatchObject({
-      title: 'From the first author',
-      description: 'Said again',
-      operations: [{ host: 'w9' }],
-    });
+  await expect.poll(saved).toMatchObject({
+    title: 'From the first author',
+    description: 'Said again',
+    operations: [{ host: 'w9' }],
+  });
   await second.close();
 });
 
@@ -202,7 +200,7 @@ test('a plan that the inventory has overtaken says so, and is planned again', as
   });
 
   await visit(page, change);
-  await expect(page.getByText("The cluster's inventory has changed")).toBeVisible();
+  await expect(page.getByText("The cluster's inventory has changed").first()).toBeVisible();
   await expect(button(page, 'Mark done')).toHaveCount(0);
   await button(page, 'Plan again').click();
   await button(page, 'Start a new revision').click();

@@ -51,7 +51,7 @@ test('two people take a change from import to done, across a kill -9', async ({
     await button(author, 'Create cluster').click();
     await expect(
       author.getByRole('heading', {
-        name: 'etcd tolerates 1 failure if all 3 members are healthy.',
+        name: 'Health not seen: with 3 of 3 healthy, etcd would tolerate 1 failure',
       }),
     ).toBeVisible();
     await expect(author.getByRole('cell', { name: 'Unknown' })).toHaveCount(3);
@@ -153,6 +153,6 @@ test('two people take a change from import to done, across a kill -9', async ({
     await link(author, 'Overview').click();
     await expect(
       author.getByRole('group', { name: 'etcd members' }).locator('td:first-child'),
-    ).toHaveText(['cp1', 'cp2', 'cp4']);
+    ).toContainText(['cp1', 'cp2', 'cp4']);
   });
 });

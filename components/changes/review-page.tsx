@@ -5,6 +5,7 @@ import type { ChangeDetail, DrawnPlan, RevisionSummary } from '@/lib/contract/ch
 import type { Page } from '@/lib/contract/common';
 import type { Comment, RevisionComparison } from '@/lib/contract/review';
 import type { Brief } from '@/lib/core/model/brief';
+import { BundlePanel } from '../bundles/bundle-panel';
 import { WindowCard } from '../calendar/window-card';
 import { StrandedEdits } from '../editor/save-state';
 import { KeepFresh } from '../evidence/age';
@@ -18,6 +19,7 @@ import { Conversation, StepComments } from '../review/comments';
 import { BeforeAndAfter, Diffs, diffAnchor } from '../review/diffs';
 import { MarkRead } from '../review/mark-read';
 import { SinceRevision } from '../review/since-revision';
+import { RunPanel } from '../run/run-panel';
 import { Columns } from '../ui/layout';
 import { ChangeActions } from './actions';
 import { ChangeHeader } from './header';
@@ -35,7 +37,7 @@ interface ReviewPageProps {
   window: WindowReport;
   comparison: RevisionComparison;
   comments: Page<Comment>;
-  may: { download: boolean; comment: boolean };
+  may: { download: boolean; comment: boolean; run: boolean };
 }
 
 export function ReviewPage(props: ReviewPageProps): ReactNode {
@@ -50,6 +52,7 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
   );
   const superseded = isSuperseded(change, revision);
   const closed = ['done', 'abandoned', 'cancelled'].includes(change.status);
+  const inReview = change.status === 'in-review';
   const status = superseded ? 'superseded' : change.stale.length > 0 ? 'stale' : change.status;
   const vouched = ['in-review', 'approved'].includes(status) && !change.evidenceTooOld;
   return (
@@ -72,6 +75,9 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
               quiet={superseded || closed}
               calendarUrl={superseded ? undefined : apiUrl(`/changes/${change.id}/calendar.ics`)}
             />
+            {may.run && ['approved', 'running'].includes(status) && (
+              <BundlePanel changeId={change.id} />
+            )}
             <Particulars change={change} revision={revision} plan={plan} />
           </>
         }
@@ -79,8 +85,13 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
         <Standing change={change} revision={revision} plan={plan} />
         {!superseded && <BreakGlassNotice change={change} />}
         {blocked && review}
+        {!superseded && !inReview && <RunPanel change={change} />}
         <ReviewBrief plan={plan} brief={brief} vouched={vouched} />
         {!superseded && <ChangeActions key={change.status} change={change} digest={plan.digest} />}
+        {/* Only break-glass starts it now, so this comes after the brief. */}
+        {!superseded && inReview && change.unmet.breakGlass.length === 0 && (
+          <RunPanel change={change} />
+        )}
         <SinceRevision comparison={comparison} />
       </Columns>
       <Columns

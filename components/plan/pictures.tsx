@@ -23,7 +23,7 @@ export function WhatChanges({
       <TopologyChange plan={plan} />
       <div className="flex flex-col gap-2 border-t px-4 py-3 empty:hidden">
         {assumptions.length > 0 && (
-          <Disclosure summary="Assumed, and not seen" open>
+          <Disclosure summary="What was seen, and what is assumed" open>
             <Sentences items={assumptions} />
           </Disclosure>
         )}

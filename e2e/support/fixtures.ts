@@ -83,8 +83,9 @@ export async function fill(scope, values: Record<string, string>) {
 
 /** Waits until the page's scripts have taken over, so that nothing is typed into bare HTML. */
 export async function visit(page: Page, url: string) {
-  await page.goto(url, { waitUntil: 'networkidle' });
+  const response = await page.goto(url, { waitUntil: 'networkidle' });
   await page.locator('next-route-announcer').waitFor({ state: 'attached' });
+  return response;
 }
 
 /** Waits until the findings on screen are those of the draft on screen. */

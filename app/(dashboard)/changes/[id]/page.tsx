@@ -21,7 +21,13 @@ import {
   searchParam,
   type RouteProps,
 } from '@/lib/server/pages';
-import { canAuthor, canComment, canDownloadInventory, canView } from '@/lib/server/permissions';
+import {
+  canAuthor,
+  canComment,
+  canDownloadInventory,
+  canRun,
+  canView,
+} from '@/lib/server/permissions';
 import { listComments } from '@/lib/server/review/comments';
 import { compareRevisions } from '@/lib/server/review/comparison';
 
@@ -53,6 +59,7 @@ export default async function ChangePage(props: RouteProps<'id'>): Promise<React
   const may = {
     download: canDownloadInventory(user, clusterId),
     comment: canComment(user, clusterId),
+    run: canRun(user, clusterId),
   };
 
   if (!wanted && change.status === 'draft') {
