@@ -18,27 +18,38 @@ function forgetNpmOptions() {
 }
 
 /**
- * With `npm install -g` from git, npm's first pass leaves a link to its temporary clone where the
- * package belongs. The package would be unpacked through that link, and vanish with the clone.
+ * With `npm install -g` from git, npm's first pass puts a link to its temporary clone where the
+ * package belongs, while it is still unpacking the dependencies there. Whatever went through that
+ * link would vanish with the clone.
  */
 function replaceLinkWithFolder() {
   if (!lstatSync(globalFolder, { throwIfNoEntry: false })?.isSymbolicLink()) return;
   unlinkSync(globalFolder);
-  mkdirSync(globalFolder);
+  mkdirSync(globalFolder, { recursive: true });
+}
+
+function restoreDependencies() {
   for (const name of ['package.json', 'package-lock.json']) {
     copyFileSync(join(ROOT, name), join(globalFolder, name));
   }
   run('npm', ['ci', '--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund'], globalFolder);
 }
 
-if (isPackaging && !env.QUORATE_PACKAGING) {
+function buildPackage() {
   env.QUORATE_PACKAGING = '1';
   forgetNpmOptions();
   installIfNeeded();
   buildIfNeeded();
   unlinkExternals(join(ROOT, '.next'));
-  const isSecondPass = !env._PACOTE_NO_PREPARE_;
-  if (isGitInstall && isGlobal && isSecondPass) replaceLinkWithFolder();
-} else {
+}
+
+if (!isPackaging || env.QUORATE_PACKAGING) {
   runNode('scripts/generate-client.js');
+} else if (!isGitInstall || !isGlobal) {
+  buildPackage();
+} else if (env._PACOTE_NO_PREPARE_) {
+  replaceLinkWithFolder();
+} else {
+  buildPackage();
+  restoreDependencies();
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { momentSchema, placeSchema } from '@/lib/core/model/plan';
+import { momentSchema } from '@/lib/core/model/plan';
+import { placeSchema } from '@/lib/core/model/step';
 import {
   draftKindSchema,
   eventIdSchema,

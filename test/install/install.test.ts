@@ -105,7 +105,8 @@ async function expectToServe({ expect }, quorate, folder) {
 test.concurrent('the tarball of npm pack works with the checkout gone', async (context) => {
   const { folder, checkout } = await freshCheckout(context);
   writeFileSync(join(checkout, '.env'), 'QUORATE_SECRET=stays-here\n');
-  const tarball = (await run(checkout, 'npm', 'pack', '--pack-destination', folder)).trim();
+  await run(checkout, 'npm', 'pack', '--pack-destination', folder);
+  const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'));
   rmSync(checkout, { recursive: true });
   const quorate = await installGlobally(folder, join(folder, tarball));
   const installed = readdirSync(join(folder, 'prefix/lib/node_modules/quorate'));

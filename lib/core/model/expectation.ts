@@ -6,25 +6,36 @@ export type Addressed = z.infer<typeof addressedSchema>;
 
 /** What a check's output must show, as data. */
 export const expectationSchema = z.discriminatedUnion('type', [
-  /** `etcdctl member list`: exactly these members, by peer address, all started. */
-  z.object({ type: z.literal('etcd-members'), members: z.array(addressedSchema) }),
-  /** `etcdctl endpoint health`: each of these answers and is healthy. */
-  z.object({ type: z.literal('etcd-health'), members: z.array(addressedSchema) }),
-  /** `kubectl get nodes`: these are Ready, and those are not listed. */
-  z.object({ type: z.literal('nodes'), ready: z.array(z.string()), absent: z.array(z.string()) }),
-  /** Each of `includes` is in the output as a whole word or address, and none of `excludes`. */
-  z.object({
-    type: z.literal('text'),
-    includes: z.array(z.string()),
-    excludes: z.array(z.string()),
-  }),
-  /** The command's output ends in this line only if all that it tested held. */
-  z.object({ type: z.literal('last-line'), line: z.string() }),
-  z.object({ type: z.literal('empty') }),
-  /** `ansible --version`: ansible-core is at least `from` and below `below`. */
-  z.object({ type: z.literal('ansible-version'), from: z.string(), below: z.string() }),
-  /** A read-only command of the author's own: only a person can judge it. */
-  z.object({ type: z.literal('read-by-person') }),
+  z
+    .object({ type: z.literal('etcd-members'), members: z.array(addressedSchema) })
+    .describe('`etcdctl member list`: exactly these members, by peer address, all started'),
+  z
+    .object({ type: z.literal('etcd-health'), members: z.array(addressedSchema) })
+    .describe('`etcdctl endpoint health`: each of these answers and is healthy'),
+  z
+    .object({ type: z.literal('nodes'), ready: z.array(z.string()), absent: z.array(z.string()) })
+    .describe('`kubectl get nodes`: these are Ready, and those are not listed'),
+  z
+    .object({
+      type: z.literal('text'),
+      includes: z.array(z.string()),
+      excludes: z.array(z.string()),
+    })
+    .describe(
+      'Each of `includes` is in the output as a whole word or address, and none of `excludes`',
+    ),
+  z
+    .object({ type: z.literal('last-line'), line: z.string() })
+    .describe('The command’s output ends in this line only if all that it tested held'),
+  z
+    .object({ type: z.literal('empty') })
+    .describe('The command prints nothing but the line `end of output`'),
+  z
+    .object({ type: z.literal('ansible-version'), from: z.string(), below: z.string() })
+    .describe('`ansible --version`: ansible-core is at least `from` and below `below`'),
+  z
+    .object({ type: z.literal('read-by-person') })
+    .describe('A read-only command of the author’s own: only a person can judge it'),
 ]);
 export type Expectation = z.infer<typeof expectationSchema>;
 

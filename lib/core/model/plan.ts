@@ -1,91 +1,12 @@
 import { z } from 'zod';
 import { boardNotesSchema, windowSchema } from './change';
 import { evidenceUseSchema } from './evidence';
-import { expectationSchema } from './expectation';
 import { findingSchema, ruleOutcomeSchema, verdictSchema } from './finding';
 import { drainForecastSchema } from './forecast';
 import { ROLES } from './roles';
+import { stepSchema } from './step';
 
-/** Every host is named; long numbered runs are folded into Ansible ranges such as `w[001:900]`. */
-export const hostListSchema = z.object({ count: z.number(), names: z.array(z.string()) });
-export type HostList = z.infer<typeof hostListSchema>;
-
-export const placeSchema = z.discriminatedUnion('on', [
-  /** The Ansible controller, in the root of the Kubespray checkout. */
-  z.object({ on: z.literal('controller') }),
-  /** As root on each of these hosts, one after another. */
-  z.object({ on: z.literal('hosts'), hosts: z.array(z.string()) }),
-  z.object({ on: z.literal('person') }),
-]);
-export type Place = z.infer<typeof placeSchema>;
-
-export const phaseSchema = z.enum(['pre-check', 'change', 'post-check']);
-export type Phase = z.infer<typeof phaseSchema>;
-
-/** What the simulator worked out from the step's command. Steps never declare this. */
-export const effectsSchema = z.object({
-  touches: hostListSchema,
-  /** Hosts outside `touches` on which tasks run by delegation. */
-  delegates: z.array(z.string()),
-  restarts: z.array(z.string()),
-  plays: z.array(z.object({ name: z.string(), pattern: z.string(), hosts: hostListSchema })),
-});
-export type Effects = z.infer<typeof effectsSchema>;
-
-const hostsByRoleSchema = z.partialRecord(z.enum(ROLES), z.array(z.string()));
-export type HostsByRole = z.infer<typeof hostsByRoleSchema>;
-
-const stepBase = {
-  /** Unique in the plan, and stable while the operations that caused the step stay. */
-  id: z.string(),
-  title: z.string(),
-  origin: z.enum(['planner', 'author']),
-  phase: phaseSchema,
-  where: placeSchema,
-  why: z.string(),
-  expected: z.string(),
-  onFailure: z.string(),
-  backout: z.string(),
-  /** An estimate, not a measurement. */
-  estimatedMinutes: z.number(),
-  /** Stop before this step until these go/no-go criteria are met. */
-  hold: z.string().optional(),
-  optional: z.boolean().optional(),
-  effects: effectsSchema.optional(),
-  /** Who takes on or gives up a role in this step, as simulated. */
-  joins: hostsByRoleSchema.optional(),
-  leaves: hostsByRoleSchema.optional(),
-};
-
-export const stepSchema = z.discriminatedUnion('kind', [
-  z.object({
-    ...stepBase,
-    kind: z.literal('inventory'),
-    /** A unified diff, relative to the folder of the hosts file. */
-    patch: z.string(),
-    /** `patch` hides secrets or stands for another encoding, so it does not apply as it is. */
-    masked: z.boolean(),
-    groups: z.record(z.string(), z.array(z.string())),
-    /** Of the whole inventory after this step. */
-    checksum: z.string(),
-  }),
-  z.object({
-    ...stepBase,
-    kind: z.literal('playbook'),
-    argv: z.array(z.string()),
-    /** `argv`, quoted for a POSIX shell. */
-    command: z.string(),
-  }),
-  z.object({ ...stepBase, kind: z.literal('command'), command: z.string() }),
-  z.object({
-    ...stepBase,
-    kind: z.literal('check'),
-    command: z.string(),
-    expectation: expectationSchema,
-  }),
-  z.object({ ...stepBase, kind: z.literal('manual') }),
-]);
-export type Step = z.infer<typeof stepSchema>;
+export type { Effects, HostList, HostsByRole, Phase, Place, Step } from './step';
 
 export const quorumSchema = z.enum(['holds', 'unknown', 'lost']);
 export type Quorum = z.infer<typeof quorumSchema>;

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { hostNameSchema } from './change';
 import { checkResultSchema } from './expectation';
-import { stepSchema } from './plan';
+import { stepSchema } from './step';
 
 export const LONGEST_OUTPUT = 5_000_000;
 
