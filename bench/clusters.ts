@@ -9,7 +9,7 @@ const CONTROL_PLANES = ['cp1', 'cp2', 'cp3'];
 const GROUP_VARIABLES = 100;
 
 /** From 198.18.0.0/15, which is set aside for benchmarks. */
-const addressOf = (index: number): string =>
+export const addressOf = (index: number): string =>
   `198.${18 + (index >> 16)}.${(index >> 8) & 255}.${index & 255}`;
 
 const connection = (index: number): Record<string, string> => ({
@@ -17,12 +17,12 @@ const connection = (index: number): Record<string, string> => ({
   ip: addressOf(index),
 });
 
-interface Host {
+export interface Host {
   name: string;
   address: string;
 }
 
-function hostsOf(count: number): Host[] {
+export function hostsOf(count: number): Host[] {
   return Array.from({ length: count }, (_, index) => ({
     name: CONTROL_PLANES[index] ?? `w${String(index).padStart(5, '0')}`,
     address: addressOf(index + 1),
@@ -83,14 +83,14 @@ export function inventoryFiles(hostCount: number, format: Format): Record<string
   };
 }
 
-const FIRST_FREE_ADDRESS = 70_000;
+export const FIRST_FREE_ADDRESS = 70_000;
 
 export const REPLACE_CONTROL_PLANE = {
   title: 'Replace cp3',
   operations: [{ replace: { host: 'cp3', with: 'cp4', vars: connection(FIRST_FREE_ADDRESS) } }],
 };
 
-export function addWorkers(count: number): object {
+export function addWorkers(count: number): { title: string; operations: object[] } {
   const operations = Array.from({ length: count }, (_, index) => ({
     add: { host: `new${index}`, roles: ['worker'], vars: connection(FIRST_FREE_ADDRESS + index) },
   }));

@@ -26,6 +26,7 @@ export function spawnQuorate(args: string[], env = {}) {
     }
   });
   return {
+    pid: child.pid!,
     ready,
     ended,
     output: () => output,
