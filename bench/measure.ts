@@ -25,12 +25,12 @@ export function percentile(values: number[], share: number): number {
 
 export const median = (values: number[]): number => percentile(values, 0.5);
 
-/** Runs a whole process with no network, under GNU time. */
+/** Runs a whole process with no network and a bare environment, under GNU time. */
 function costOnce(argv: string[], cwd: string): Cost {
   const started = performance.now();
   const { status, stderr } = spawnSync('unshare', ['-rn', 'time', '-f', '%M', ...argv], {
     cwd,
-    env: { ...process.env, LC_ALL: 'C.UTF-8' },
+    env: { PATH: process.env.PATH, HOME: cwd, LC_ALL: 'C.UTF-8', NODE_ENV: 'production' },
     stdio: ['ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
   });
@@ -39,13 +39,15 @@ function costOnce(argv: string[], cwd: string): Cost {
   return { seconds: (performance.now() - started) / 1000, megabytes: kilobytes / 1024 };
 }
 
-/** The commands take turns, so that a slow moment of the machine falls on all of them. */
-export function costsOf(commands: string[][], cwd: string, rounds: number): Cost[] {
-  const samples = Array.from({ length: rounds }, () => commands.map((one) => costOnce(one, cwd)));
-  return commands.map((_, index) => ({
-    seconds: median(samples.map((round) => round[index]!.seconds)),
-    megabytes: Math.max(...samples.map((round) => round[index]!.megabytes)),
-  }));
+/** Each command's median time and greatest memory, after one run that is not counted. */
+export function costsOf(commands: string[][], cwd: string, runs: number): Cost[] {
+  return commands.map((argv) => {
+    const samples = Array.from({ length: 1 + runs }, () => costOnce(argv, cwd)).slice(1);
+    return {
+      seconds: median(samples.map(({ seconds }) => seconds)),
+      megabytes: Math.max(...samples.map(({ megabytes }) => megabytes)),
+    };
+  });
 }
 
 export function describeCost({ seconds, megabytes }: Cost): string {

@@ -20,7 +20,7 @@ import {
   type Result,
 } from './measure';
 
-const ROUNDS = 7;
+const RUNS = 7;
 const TIMES_FASTER: Record<Format, number> = { ini: 10, yaml: 5 };
 const MOST_MEGABYTES = 300;
 
@@ -45,7 +45,7 @@ export function againstAnsible(format: Format): Promise<{ result: Result; ansibl
       planCommand(folder, hostsFile, REPLACE_CONTROL_PLANE),
       [program, '-i', hostsFile, '--list'],
     ];
-    const [ours, ansible] = costsOf(commands, folder, ROUNDS) as [Cost, Cost];
+    const [ours, ansible] = costsOf(commands, folder, RUNS) as [Cost, Cost];
     const times = ansible.seconds / ours.seconds;
     const result = {
       what: `Plan among 5,000 hosts, ${format.toUpperCase()}`,

@@ -26,6 +26,9 @@ await Promise.all([
   bundle('lib/cli/start.ts', 'cli.js'),
   bundle('lib/cli/main.ts', 'program.cjs', {
     format: 'cjs',
+    // Without comments the text is shorter and all ASCII, which V8 reads faster.
+    minifyWhitespace: true,
+    lineLimit: 500,
     define: { 'import.meta.url': 'bundleUrl' },
     supported: { 'dynamic-import': false },
   }),

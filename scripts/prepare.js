@@ -1,7 +1,8 @@
 // npm runs this after `npm ci`, before `npm pack`, and in its own clone when it installs from git.
 // Only a package needs the build.
-import { copyFileSync, lstatSync, mkdirSync, unlinkSync } from 'node:fs';
+import { copyFileSync, lstatSync, mkdirSync, readdirSync, unlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { buildIfNeeded, installIfNeeded, ROOT, run, runNode } from './setup.js';
 import { unlinkExternals } from './unlink-externals.js';
 
@@ -28,7 +29,18 @@ function replaceLinkWithFolder() {
   mkdirSync(globalFolder, { recursive: true });
 }
 
-function restoreDependencies() {
+/** npm gives no sign that it has finished unpacking, other than that no more files appear. */
+async function untilUnpacked() {
+  const countFiles = () => readdirSync(globalFolder, { recursive: true }).length;
+  let before;
+  do {
+    before = countFiles();
+    await sleep(5_000);
+  } while (countFiles() !== before);
+}
+
+async function restoreDependencies() {
+  await untilUnpacked();
   for (const name of ['package.json', 'package-lock.json']) {
     copyFileSync(join(ROOT, name), join(globalFolder, name));
   }
@@ -51,5 +63,5 @@ if (!isPackaging || env.QUORATE_PACKAGING) {
   replaceLinkWithFolder();
 } else {
   buildPackage();
-  restoreDependencies();
+  await restoreDependencies();
 }

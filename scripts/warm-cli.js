@@ -29,7 +29,7 @@ try {
   mkdirSync(join(folder, 'group_vars'));
   for (const [path, text] of Object.entries(FILES)) writeFileSync(join(folder, path), text);
   const change = ['--change', join(folder, 'change.yml')];
-  await main(['plan', join(folder, 'hosts.ini'), '--kubespray', 'v2.30.0', ...change]);
+  await main(['plan', join(folder, 'hosts.ini'), '--kubespray', 'v2.30.0', ...change, '--json']);
   saveCodeCache();
 } finally {
   rmSync(folder, { recursive: true });

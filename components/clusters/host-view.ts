@@ -1,5 +1,5 @@
 // What the host table shows, as its address writes it.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Topology } from '@/lib/core/model/plan';
 import { ROLES } from '@/lib/core/model/roles';
 import type { HostLine } from './host-rows';

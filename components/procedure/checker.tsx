@@ -3,7 +3,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { FileDiff, ListChecks, Terminal, Trash2 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { z } from 'zod';
+import * as z from 'zod';
 import { api, fetchHostsFile } from '@/lib/client/api';
 import { useDebounced, useInBrowser } from '@/lib/client/hooks';
 import { readFromTab, writeToTab } from '@/lib/client/tab-storage';

@@ -1,7 +1,7 @@
 'use client';
 
 import { useState } from 'react';
-import { z } from 'zod';
+import * as z from 'zod';
 import { useInBrowser } from '@/lib/client/hooks';
 import { readFromTab, writeToTab } from '@/lib/client/tab-storage';
 

@@ -1,25 +1,20 @@
-import { registerBundle } from './commands/bundle';
-import { registerCheck } from './commands/check';
-import { registerCollect } from './commands/collect';
-import { registerInventory } from './commands/inventory';
-import { registerJudge } from './commands/judge';
-import { registerPlan } from './commands/plan';
-import { registerPush } from './commands/push';
-import { registerRun } from './commands/run';
-import { registerVars } from './commands/vars';
+import type { Command } from 'commander';
 import { newProgram, runCommandLine } from './program';
 
-const COMMANDS = [
-  registerInventory,
-  registerVars,
-  registerCollect,
-  registerCheck,
-  registerPlan,
-  registerJudge,
-  registerBundle,
-  registerRun,
-  registerPush,
-];
+type Register = (program: Command) => void;
+
+/** Only the command that is asked for is loaded, so that it starts sooner. */
+const COMMANDS = new Map<string, () => Promise<Register>>([
+  ['inventory', async () => (await import('./commands/inventory')).registerInventory],
+  ['vars', async () => (await import('./commands/vars')).registerVars],
+  ['collect', async () => (await import('./commands/collect')).registerCollect],
+  ['check', async () => (await import('./commands/check')).registerCheck],
+  ['plan', async () => (await import('./commands/plan')).registerPlan],
+  ['judge', async () => (await import('./commands/judge')).registerJudge],
+  ['bundle', async () => (await import('./commands/bundle')).registerBundle],
+  ['run', async () => (await import('./commands/run')).registerRun],
+  ['push', async () => (await import('./commands/push')).registerPush],
+]);
 
 /** bin/quorate.js hands these to the server's own bundle. They are here for the help text. */
 const SERVER_COMMANDS = {
@@ -29,9 +24,10 @@ const SERVER_COMMANDS = {
   recover: 'print a one-time link for a locked-out account',
 };
 
-export function main(argv: string[]): Promise<void> {
+export async function main(argv: string[]): Promise<void> {
   const program = newProgram('Plan, check and run node changes on Kubespray clusters.');
-  for (const register of COMMANDS) register(program);
+  const asked = COMMANDS.get(argv[0] ?? '');
+  for (const load of asked ? [asked] : COMMANDS.values()) (await load())(program);
   for (const [name, description] of Object.entries(SERVER_COMMANDS)) {
     program.command(name).description(description);
   }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { draftSchema, savedDraftSchema, type Draft, type SavedDraft } from '@/lib/contract/draft';
 import { ApiError, api } from './api';
 import { randomKey } from './format';

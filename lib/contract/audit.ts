@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { idSchema } from './common';
 
 const momentSchema = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {

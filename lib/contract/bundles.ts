@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const bundleQuerySchema = z.object({
   /** `include` also packs any new secret that the plan writes into the inventory. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { windowSchema } from '@/lib/core/model/change';
 import { changeStatusSchema, windowFitSchema } from '@/lib/core/model/workflow';
 import { instantSchema, lineSchema, personSchema } from './common';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { verdictSchema } from '@/lib/core/model/finding';
 import { planSchema } from '@/lib/core/model/plan';
 import { changeStatusSchema, policySchema, unmetSchema } from '@/lib/core/model/workflow';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { findingSchema, ruleOutcomeSchema, verdictSchema } from '@/lib/core/model/finding';
 import { etcdReportSchema, liveReportSchema } from '@/lib/core/model/live';
 import { topologySchema } from '@/lib/core/model/plan';

@@ -1,5 +1,5 @@
 // lib/contract holds the API's requests and replies, shared by the server and the pages.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const problemSchema = z.object({
   cause: z.string(),

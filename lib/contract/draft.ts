@@ -1,5 +1,5 @@
 // A draft is the editor's fields as typed. Any text is accepted, so that saving never fails on it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { boardNotesSchema, STEP_NOTE_LABELS, type StepNote } from '@/lib/core/model/change';
 import { expectationSchema } from '@/lib/core/model/expectation';
 import { ROLES } from '@/lib/core/model/roles';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { driftSchema, etcdReportSchema } from '@/lib/core/model/live';
 import { instantSchema, lineSchema, personSchema, problemSchema } from './common';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { planSchema } from '@/lib/core/model/plan';
 import { procedurePartSchema } from '@/lib/core/model/procedure';
 import { drawnPlanSchema } from './changes';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { planComparisonSchema } from '@/lib/core/model/brief';
 import { policySchema } from '@/lib/core/model/workflow';
 import { changeSummarySchema } from './changes';

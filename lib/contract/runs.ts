@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { momentSchema } from '@/lib/core/model/plan';
 import { placeSchema } from '@/lib/core/model/step';
 import {

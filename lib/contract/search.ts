@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clusterNameSchema } from './common';
 
 export const searchQuerySchema = z.object({

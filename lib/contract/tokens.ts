@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clusterNameSchema, idSchema, instantSchema, lineSchema, personSchema } from './common';
 
 /** Every scope also lets a token read clusters and changes. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LAYERS } from '@/lib/core/model/variables';
 
 const sourceSchema = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clusterNameSchema, idSchema, instantSchema, lineSchema } from './common';
 
 export const WEBHOOK_EVENTS = [

@@ -1,6 +1,6 @@
 // The plan's JSON Schema, and the page that is written from it.
 import { format, resolveConfig } from 'prettier';
-import { z } from 'zod';
+import * as z from 'zod';
 import { planSchema } from '@/lib/core/model/plan';
 
 type Schema = z.core.JSONSchema.JSONSchema;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clusterNameSchema, pageOf } from '@/lib/contract/common';
 import { InputError } from '@/lib/core/model/problem';
 import { listed } from '@/lib/core/text/words';

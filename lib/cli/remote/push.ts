@@ -2,7 +2,7 @@ import { openAsBlob, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { problemSchema } from '@/lib/contract/common';
 import { encodeFile } from '@/lib/core/inventory';
 import { InputError } from '@/lib/core/model/problem';

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import { unmetSchema } from '@/lib/core/model/workflow';
 import { counted } from '@/lib/core/text/words';
 import type { CheckedBundle } from '../bundle/load';

@@ -1,4 +1,3 @@
-import { concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { gzipSync } from 'fflate';
 import type { RawFile } from '../model/source';
 
@@ -11,7 +10,7 @@ const octal = (value: number, width: number): string =>
 
 function headerOf({ path, bytes }: RawFile, isPrivate: boolean): Uint8Array {
   const header = new Uint8Array(BLOCK);
-  const put = (offset: number, text: string): void => header.set(utf8ToBytes(text), offset);
+  const put = (offset: number, text: string): void => header.set(Buffer.from(text), offset);
   const mode = /\.(?:sh|mjs)$/.test(path) ? 0o755 : 0o644;
   put(0, path);
   put(100, octal(isPrivate ? mode & 0o700 : mode, 8) + octal(0, 8) + octal(0, 8));
@@ -29,5 +28,5 @@ export function packArchive(files: readonly RawFile[], isPrivate = false): Uint8
     file.bytes,
     new Uint8Array(-file.bytes.length & (BLOCK - 1)),
   ]);
-  return gzipSync(concatBytes(...blocks, new Uint8Array(2 * BLOCK)), { mtime: 0 });
+  return gzipSync(Buffer.concat([...blocks, new Uint8Array(2 * BLOCK)]), { mtime: 0 });
 }

@@ -1,4 +1,3 @@
-import { concatBytes } from '@noble/hashes/utils.js';
 import { decodeFile, encodeFile } from '../inventory/encoding';
 import { normalisePath } from '../inventory/paths';
 import { BUNDLE_FILE, editsSchema, type Edits, type Piece, type StepEdit } from '../model/bundle';
@@ -77,7 +76,7 @@ export function applyEdit(
   const after = new Map(files.before);
   for (const path of edit.remove) after.delete(path);
   for (const { path, pieces } of edit.write) {
-    after.set(path, decodeFile({ path, bytes: concatBytes(...pieces.map(bytesOf)) }));
+    after.set(path, decodeFile({ path, bytes: Buffer.concat(pieces.map(bytesOf)) }));
   }
   return { hostsFile: edit.hostsFile, files: [...after.values()] };
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../model/problem';
 
 export const writeJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

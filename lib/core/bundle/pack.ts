@@ -1,4 +1,3 @@
-import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { BUNDLE_FILE, type Approval, type Edits, type Manifest } from '../model/bundle';
 import type { Plan } from '../model/plan';
 import type { RunbookContext } from '../model/runbook';
@@ -62,10 +61,10 @@ export function packBundle(request: BundleRequest): PackedBundle {
     ...diffsOf(plan),
   ];
   const files: RawFile[] = [
-    ...texts.map(([path, text]) => ({ path, bytes: utf8ToBytes(text) })),
+    ...texts.map(([path, text]) => ({ path, bytes: Buffer.from(text) })),
     { path: BUNDLE_FILE.runner, bytes: request.runner },
   ];
-  const checksums = utf8ToBytes(
+  const checksums = Buffer.from(
     files.map(({ path, bytes }) => `${sha256Hex(bytes)}  ${path}\n`).join(''),
   );
   files.push({ path: BUNDLE_FILE.checksums, bytes: checksums });

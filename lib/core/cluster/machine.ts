@@ -20,7 +20,8 @@ export function declaredAddresses(view: RunView, host: string): DeclaredAddresse
 export function nodeNameOf(view: RunView, host: string): string {
   const name = 'kube_override_hostname';
   // The default is a template for the host's own name, and not worth evaluating thousands of times.
-  return (isSetByUser(view, host, name) && stringVar(view, host, name)) || host;
+  const isWorthAsking = view.plain(name) || isSetByUser(view, host, name);
+  return (isWorthAsking && stringVar(view, host, name)) || host;
 }
 
 export function describeMachine(view: RunView, settings: Settings, host: string): Machine {

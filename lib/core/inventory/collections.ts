@@ -22,8 +22,12 @@ export function cached<Key extends object, Result>(
 /** The names of a list that never changes, indexed once however often it is searched. */
 export const setOf = cached((names: readonly string[]): ReadonlySet<string> => new Set(names));
 
-/** The lists joined, with each name where it first comes. A lone list must have no repeats. */
+/** The lists joined, with each name where it first comes. No list may repeat a name itself. */
 export function union(lists: readonly (readonly string[])[]): readonly string[] {
   const filled = lists.filter((list) => list.length > 0);
-  return filled.length === 1 ? filled[0]! : [...new Set(([] as string[]).concat(...filled))];
+  const last = filled.pop() ?? [];
+  if (filled.length === 0) return last;
+  // The last list is usually the long one, and need not be indexed.
+  const earlier = new Set(([] as string[]).concat(...filled));
+  return [...earlier].concat(last.filter((name) => !earlier.has(name)));
 }

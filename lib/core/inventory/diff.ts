@@ -1,6 +1,7 @@
-import { diffArrays } from 'diff';
+import { diffArrays, type ChangeObject } from 'diff';
 import type { InventorySource, SourceFile } from '../model/source';
 import { maskText } from '../secrets';
+import { cached } from './collections';
 import { compareText } from './paths';
 
 export interface InventoryDiff {
@@ -16,23 +17,50 @@ interface Row {
   shown: string;
 }
 
+/** As git sees them, and as they may be shown. */
+interface Lines {
+  real: string[];
+  shown: string[];
+}
+
+type Part = Pick<ChangeObject<unknown>, 'added' | 'removed' | 'count'>;
+
 const CONTEXT = 3;
+const MARGIN = 50;
+const FEW_EDITS = 20;
 const MOST_EDITS = 2_000;
+const NO_LINES = { real: [], shown: [] };
 
 const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
-/** The lines as git sees them, and as they may be shown. */
-function linesOf(file: SourceFile | undefined): { real: string[]; shown: string[] } {
-  if (!file) return { real: [], shown: [] };
+const linesOf = cached((file: SourceFile): Lines => {
   const mark = file.encoding === 'utf-8-bom' ? '\ufeff' : '';
   const masked = maskText(file.text);
   // A patch travels as UTF-8, so it cannot quote the bytes of another code page.
   const shown = file.encoding === 'latin1' ? masked.replace(/[^\0-\x7f]/g, '?') : masked;
-  return { real: splitLines(mark + file.text), shown: splitLines(mark + shown) };
+  const real = splitLines(mark + file.text);
+  return { real, shown: shown === file.text ? real : splitLines(mark + shown) };
+});
+
+function pairsIn(parts: readonly Part[]): [number, number][] {
+  const pairs: [number, number][] = [];
+  let [i, j] = [0, 0];
+  for (const { added, removed, count } of parts) {
+    for (let step = 0; step < count; step++) {
+      if (!added && !removed) pairs.push([i, j]);
+      if (!added) i++;
+      if (!removed) j++;
+    }
+  }
+  return pairs;
 }
 
-/** Pairs of equal lines, in order. Lines that only one side has never reach the slow search. */
+/** Pairs of equal lines, in order. */
 function commonLines(before: string[], after: string[]): [number, number][] {
+  const quick = diffArrays(before, after, { maxEditLength: FEW_EDITS });
+  if (quick) return pairsIn(quick);
+
+  // Lines that only one side has are kept out of the slow search.
   const shared = (lines: string[], others: ReadonlySet<string>): number[] =>
     [...lines.keys()].filter((index) => others.has(lines[index]!));
   const left = shared(before, new Set(after));
@@ -42,20 +70,24 @@ function commonLines(before: string[], after: string[]): [number, number][] {
     right.map((index) => after[index]),
     { maxEditLength: MOST_EDITS },
   );
-  const pairs: [number, number][] = [];
-  let [i, j] = [0, 0];
-  for (const { added, removed, count } of parts ?? []) {
-    for (let step = 0; step < count; step++) {
-      if (!added && !removed) pairs.push([left[i]!, right[j]!]);
-      if (!added) i++;
-      if (!removed) j++;
-    }
-  }
-  return pairs;
+  return pairsIn(parts ?? []).map(([i, j]) => [left[i]!, right[j]!]);
 }
 
-function rowsOf(before: SourceFile | undefined, after: SourceFile | undefined): Row[] {
-  const [old, next] = [linesOf(before), linesOf(after)];
+/** Leaves out the equal lines at both ends that no hunk can reach. */
+function changedPart(before: Lines, after: Lines): { old: Lines; next: Lines; skipped: number } {
+  const shortest = Math.min(before.real.length, after.real.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before.real[head] === after.real[head]) head++;
+  while (head + tail < shortest && before.real.at(-1 - tail) === after.real.at(-1 - tail)) tail++;
+  const [skipped, dropped] = [Math.max(0, head - MARGIN), Math.max(0, tail - MARGIN)];
+  const cut = ({ real, shown }: Lines): Lines => ({
+    real: real.slice(skipped, real.length - dropped),
+    shown: shown.slice(skipped, real.length - dropped),
+  });
+  return { old: cut(before), next: cut(after), skipped };
+}
+
+function rowsOf(old: Lines, next: Lines): Row[] {
   const rows: Row[] = [];
   let [i, j] = [0, 0];
   const end: [number, number] = [old.real.length, next.real.length];
@@ -100,7 +132,11 @@ function quotedPath(path: string): string {
 }
 
 function diffFile(path: string, before?: SourceFile, after?: SourceFile): InventoryDiff {
-  const rows = rowsOf(before, after);
+  const { old, next, skipped } = changedPart(
+    before ? linesOf(before) : NO_LINES,
+    after ? linesOf(after) : NO_LINES,
+  );
+  const rows = rowsOf(old, next);
   const hunks = hunksOf(rows);
   if (before && after && hunks.length === 0) return { patch: '', masked: false };
   const [a, b] = [quotedPath(`a/${path}`), quotedPath(`b/${path}`)];
@@ -114,9 +150,9 @@ function diffFile(path: string, before?: SourceFile, after?: SourceFile): Invent
   const out = [`--- ${before ? a + tab : '/dev/null'}\n+++ ${after ? b + tab : '/dev/null'}\n`];
 
   let masked = [before, after].some((file) => file?.encoding.startsWith('utf-16'));
-  let [oldLines, newLines, passed] = [0, 0, 0];
-  const span = (skipped: number, count: number): string =>
-    `${skipped + Math.min(count, 1)},${count}`;
+  let [oldLines, newLines, passed] = [skipped, skipped, 0];
+  const span = (earlier: number, count: number): string =>
+    `${earlier + Math.min(count, 1)},${count}`;
   for (const { start, end } of hunks) {
     oldLines += start - passed;
     newLines += start - passed;

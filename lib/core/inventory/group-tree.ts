@@ -1,3 +1,5 @@
+import { union } from './collections';
+
 /** The part of a group that decides its members. */
 export interface GroupShape {
   hosts: readonly string[];
@@ -26,5 +28,5 @@ export function withDescendants(
 /** Ansible's order: the group's own hosts, then its children's, level by level. */
 export function flattenGroup(groups: ReadonlyMap<string, GroupShape>, name: string): string[] {
   const lists = [...withDescendants(groups, name)].map((group) => groups.get(group)?.hosts ?? []);
-  return [...new Set(([] as string[]).concat(...lists))];
+  return union(lists).slice();
 }

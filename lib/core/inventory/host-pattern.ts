@@ -1,14 +1,15 @@
 import { RE2JS } from 're2js';
 import { InputError } from '../model/problem';
+import { cached, setOf, union } from './collections';
 import { parseAddress } from './host-address';
 import { LIMITS, limitError } from './limits';
 
 type Members = ReadonlyMap<string, readonly string[]>;
 
 export interface HostMatch {
-  hosts: string[];
+  hosts: readonly string[];
   /** The terms that name no host and no group, without their `!` or `&`. */
-  unmatched: string[];
+  unmatched: readonly string[];
 }
 
 const SUBSCRIPT = /^(.+)\[(?:(-?\d+)|(\d+)[:-](\d*))\]$/;
@@ -77,12 +78,8 @@ function matchTerm(
   throw new InputError({ cause: `${term} is past the end of its ${found.length} hosts` });
 }
 
-/**
- * Ansible's host patterns: unions first, then `&`, then `!`.
- * Throws InputError where Ansible stops: on a bad expression or a subscript out of range.
- */
-export function matchHosts(pattern: string, members: Members): HostMatch {
-  const everyHost = new Set(members.get('all'));
+function match(pattern: string, members: Members): HostMatch {
+  const everyHost = setOf(members.get('all') ?? []);
   const unmatched: string[] = [];
   const resolve = (term: string): readonly string[] => {
     const found = matchTerm(term, members, everyHost);
@@ -94,16 +91,29 @@ export function matchHosts(pattern: string, members: Members): HostMatch {
     terms.filter((term) => term.startsWith(prefix)).map((term) => term.slice(1));
   const unions = terms.filter((term) => !/^[!&]/.test(term));
 
-  let selected = new Set(unions.length > 0 ? [] : everyHost);
-  for (const term of unions) {
-    for (const host of everyHost.has(term) ? [term] : resolve(term)) selected.add(host);
-  }
+  const lists = unions.map((term) => {
+    const found = everyHost.has(term) ? [term] : resolve(term);
+    // Only a group is sure to name each host once.
+    return found === members.get(term) ? found : [...new Set(found)];
+  });
+  let selected = unions.length > 0 ? union(lists) : (members.get('all') ?? []);
   for (const term of withPrefix('&')) {
-    const allowed = new Set(resolve(term));
-    selected = new Set([...selected].filter((host) => allowed.has(host)));
+    const allowed = setOf(resolve(term));
+    selected = selected.filter((host) => allowed.has(host));
   }
-  for (const term of withPrefix('!')) {
-    for (const host of resolve(term)) selected.delete(host);
-  }
-  return { hosts: [...selected], unmatched };
+  const excluded = new Set(withPrefix('!').flatMap(resolve));
+  const hosts = excluded.size > 0 ? selected.filter((host) => !excluded.has(host)) : selected;
+  return { hosts, unmatched };
+}
+
+const matchesIn = cached((_: Members) => new Map<string, HostMatch>());
+
+/**
+ * Ansible's host patterns: unions first, then `&`, then `!`.
+ * Throws InputError where Ansible stops: on a bad expression or a subscript out of range.
+ */
+export function matchHosts(pattern: string, members: Members): HostMatch {
+  const known = matchesIn(members);
+  if (!known.has(pattern)) known.set(pattern, match(pattern, members));
+  return known.get(pattern)!;
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The names inside a bundle. They are part of its format. */
 export const BUNDLE_FILE = {

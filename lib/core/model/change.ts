@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { expectationSchema } from './expectation';
 import { ROLES } from './roles';
 

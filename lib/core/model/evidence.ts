@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // What etcdctl, kubectl and Ansible printed, reduced to the fields that Quorate uses.
 

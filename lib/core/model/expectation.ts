@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A host and the address that stands for it; null where the inventory does not tell. */
 const addressedSchema = z.object({ host: z.string(), address: z.string().nullable() });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const severitySchema = z.enum(['block', 'acknowledge', 'note']);
 export type Severity = z.infer<typeof severitySchema>;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Pods, budgets and claims are named `namespace/name`. */
 export const nodeForecastSchema = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changeSchema } from './change';
 import { evidenceUseSchema, nodeStateSchema } from './evidence';
 import { ROLES } from './roles';

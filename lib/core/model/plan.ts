@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { boardNotesSchema, windowSchema } from './change';
 import { evidenceUseSchema } from './evidence';
 import { findingSchema, ruleOutcomeSchema, verdictSchema } from './finding';

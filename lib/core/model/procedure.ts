@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Change } from './change';
 import type { Plan } from './plan';
 import type { PlanRequest } from './request';

@@ -1,5 +1,5 @@
 // A run is a list of events that only grows. The browser, the runner and run.sh write the same ones.
-import { z } from 'zod';
+import * as z from 'zod';
 import { hostNameSchema } from './change';
 import { checkResultSchema } from './expectation';
 import { stepSchema } from './step';

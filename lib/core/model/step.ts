@@ -1,5 +1,5 @@
 // The descriptions here are published, in docs/plan-format.md and the JSON Schema.
-import { z } from 'zod';
+import * as z from 'zod';
 import { expectationSchema } from './expectation';
 import { ROLES } from './roles';
 

@@ -27,7 +27,7 @@ export interface Run {
   cluster: Cluster;
   inLimit(host: string): boolean;
   /** The parts of `--limit` that match no host. */
-  unmatched: string[];
+  unmatched: readonly string[];
   /** Hosts with a role that are outside the limit, and whose facts no earlier run gathered. */
   withoutFacts: string[];
   down: ReadonlySet<string>;

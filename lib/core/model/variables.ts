@@ -55,6 +55,11 @@ export interface RunView {
   /** Flattened and ordered, with the groups that Kubespray builds while it runs. */
   groups: ReadonlyMap<string, readonly string[]>;
   resolve(host: string, name: string): Resolution;
+  /**
+   * A quick way to the same values, where each host has a literal of its own, its own name, or
+   * nothing. Undefined for any other variable.
+   */
+  plain(name: string): ((host: string) => Value | undefined) | undefined;
   /** Every assignment that reaches the host, weakest first, without evaluating any. */
   assignments(host: string, name: string): readonly Assignment[];
   /** The host's `group_names`, with ancestors and run-time groups. */

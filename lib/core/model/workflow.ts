@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES } from './evidence';
 
 export const changeStatusSchema = z.enum([

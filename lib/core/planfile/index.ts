@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { planSchema, type Plan } from '../model/plan';
 import { InputError } from '../model/problem';
 import { canonicalJson, digestOf } from './digest';

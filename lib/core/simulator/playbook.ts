@@ -62,22 +62,28 @@ function walkPlays(world: World, run: Run, tags: TagFilter, groupsAreBuilt: bool
   const anyHost = cluster.hosts[0];
   const wipes = anyHost === undefined || booleanVar(cluster.view, anyHost, 'reset_nodes') !== false;
   const node = anyHost === undefined ? undefined : stringVar(cluster.view, anyHost, 'node');
-  const hitsByPattern = new Map<string, string[]>();
-  const needed = new Set<string>();
+  const isLimited = Boolean(run.invocation.limit);
+  const reached = new Set<readonly string[]>();
+  const gathered = new Set<readonly string[]>();
+  const hitsByPattern = new Map<string, readonly string[]>();
 
   for (const play of playsOf(playbook, cluster.release, { wipes })) {
     const pattern = play.pattern === NODE ? (node ?? '') : play.pattern;
-    const hosts =
-      hitsByPattern.get(pattern) ??
-      (pattern === '' ? [] : matchHosts(pattern, groups).hosts.filter(run.inLimit));
+    const named = pattern === '' ? [] : matchHosts(pattern, groups).hosts;
+    const hosts = hitsByPattern.get(pattern) ?? (isLimited ? named.filter(run.inLimit) : named);
     hitsByPattern.set(pattern, hosts);
     world.effects.plays.push({ name: play.name, pattern, hosts });
-    if (play.part === 'no-login') continue;
+    if (play.part !== 'no-login') reached.add(hosts);
+    if (play.part === 'facts' && tags.gathersFacts) gathered.add(hosts);
+  }
 
+  const needed = new Set<string>();
+  for (const hosts of reached) {
+    const givesFacts = gathered.has(hosts);
     for (const host of hosts) {
       world.effects.touches.add(host);
       if (world.down.has(host)) needed.add(host);
-      else if (play.part === 'facts' && tags.gathersFacts) world.facts.add(host);
+      else if (givesFacts) world.facts.add(host);
     }
   }
   run.downNeeds.push(...[...needed].map((host) => ({ host, because: 'in-play' as const })));

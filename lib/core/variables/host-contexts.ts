@@ -40,7 +40,7 @@ export interface HostContext {
 export function hostContexts(
   inventory: Inventory,
   groups: RunGroups,
-): (host: string) => HostContext {
+): { contextOf(host: string): HostContext; profileOf(host: string): Profile } {
   const contexts = new Map<string, HostContext>();
   const profiles = new Map<string, Profile>();
 
@@ -48,7 +48,7 @@ export function hostContexts(
     const written = inventory.hosts.get(host)?.groups ?? [];
     const joined = groups.joined.get(host);
     const direct = written.length === 0 ? ['ungrouped'] : joined ? written.concat(joined) : written;
-    const key = direct.join('\0');
+    const key = direct.length === 1 ? direct[0]! : direct.join('\0');
     let profile = profiles.get(key);
     if (!profile) {
       const groupNames = [...withAncestors(inventory, direct)]
@@ -74,7 +74,11 @@ export function hostContexts(
 
   // Most callers ask many things of one host before they go on to the next.
   let latest: HostContext | undefined;
-  return (name) => (latest?.name === name ? latest : (latest = contexts.get(name) ?? create(name)));
+  function contextOf(name: string): HostContext {
+    if (latest?.name !== name) latest = contexts.get(name) ?? create(name);
+    return latest;
+  }
+  return { contextOf, profileOf };
 }
 
 /** Whether the host has, or may have, a value of its own for any of these variables. */

@@ -1,31 +1,81 @@
+// Nearly all that differs from host to host is a literal which nothing but the host sets.
+// Reading those directly spares a large cluster thousands of evaluations.
+import { cached } from '../inventory/collections';
+import type { Definition, Inventory, VariableFile, VariableTable } from '../model/inventory';
 import type { Value } from '../model/value';
-import type { Assignment, Resolution } from '../model/variables';
+import type { RunView } from '../model/variables';
+import { SET_FACT_CONDITIONS } from '../releases/variables';
+import { Undefined } from './jinja';
 import { MAX_TEXT } from './jinja/operand';
 import { isTemplate } from './jinja/parse-template';
-import type { Candidates } from './precedence';
+import { sharedLayers } from './precedence';
+import { type ResolverInput, SPECIAL } from './resolver';
+import { unassigned } from './unassigned';
 
 const OWN_NAME = '{{ inventory_hostname }}';
 
+/** The reader of a variable that no host has. */
+export const UNSET = (_host: string): undefined => undefined;
+
 /** Whether templating would give the value back as it is. */
-export function isLiteral(value: Value): boolean {
+function isLiteral(value: Value): boolean {
   if (typeof value !== 'string') return typeof value !== 'object';
   return value.length <= MAX_TEXT && !isTemplate(value);
 }
 
-function plainValue(host: string, { source, raw, upstreamText }: Assignment): Value | undefined {
-  if (raw === OWN_NAME && !upstreamText) return host;
-  const isOwn = source.layer === 'inventory-host' || source.layer === 'host_vars';
-  return isOwn && isLiteral(raw) ? raw : undefined;
+interface Survey {
+  hasEncryptedFile: boolean;
+  /** Set by a group, or by some host to more than a literal. */
+  involved: Set<string>;
+  setByHosts: Set<string>;
 }
 
-/**
- * Nearly all that differs from host to host is a literal or the host's name, and needs no
- * evaluation. Undefined for everything else.
- */
-export function plainResolution(host: string, candidates: Candidates): Resolution | undefined {
-  const { assignments, encryptedFiles } = candidates;
-  const winner = assignments.at(-1);
-  const value = winner && encryptedFiles.length === 0 ? plainValue(host, winner) : undefined;
-  if (!winner || value === undefined) return undefined;
-  return { state: 'known', value, winner, overridden: assignments.slice(0, -1).reverse() };
+const surveyOf = cached(({ groups, groupVarFiles, hosts, hostVarFiles }: Inventory): Survey => {
+  const [involved, setByHosts] = [new Set<string>(), new Set<string>()];
+  const [groupFiles, hostFiles] = [groupVarFiles, hostVarFiles].map((byOwner) =>
+    [...byOwner.values()].flat(),
+  ) as [VariableFile[], VariableFile[]];
+  const ofGroup = (table: VariableTable): void => table.forEach((_, name) => involved.add(name));
+  const ofHost = ({ value }: Definition, name: string): void => {
+    (isLiteral(value) ? setByHosts : involved).add(name);
+  };
+  groups.forEach(({ vars }) => ofGroup(vars));
+  groupFiles.forEach(({ variables }) => ofGroup(variables));
+  hosts.forEach(({ vars }) => vars.forEach(ofHost));
+  hostFiles.forEach(({ variables }) => variables.forEach(ofHost));
+  const hasEncryptedFile = [...groupFiles, ...hostFiles].some(({ encrypted }) => encrypted);
+  return { hasEncryptedFile, involved, setByHosts };
+});
+
+function ownValue(
+  { hosts, hostVarFiles }: Inventory,
+  host: string,
+  name: string,
+): Value | undefined {
+  const file = hostVarFiles.get(host)?.findLast(({ variables }) => variables.has(name));
+  return (file?.variables ?? hosts.get(host)?.vars)?.get(name)?.value;
+}
+
+function readerOf(input: ResolverInput, name: string): ReturnType<RunView['plain']> {
+  const { inventory, rewrite } = input;
+  if (rewrite || SPECIAL.has(name) || SET_FACT_CONDITIONS.has(name)) return undefined;
+  const { below, above } = sharedLayers(input, [], name, 'task');
+  const [fallback] = below.assignments;
+  const defaultsToOwnName = fallback?.raw === OWN_NAME && !fallback.upstreamText;
+  const hasPlainDefault = fallback ? defaultsToOwnName : unassigned(name) instanceof Undefined;
+  if (above.length > 0 || !hasPlainDefault) return undefined;
+
+  const { hasEncryptedFile, involved, setByHosts } = surveyOf(inventory);
+  if (hasEncryptedFile || involved.has(name)) return undefined;
+  const byDefault = defaultsToOwnName ? (host: string): Value => host : UNSET;
+  if (!setByHosts.has(name)) return byDefault;
+  return (host) => ownValue(inventory, host, name) ?? byDefault(host);
+}
+
+export function plainReaders(input: ResolverInput): RunView['plain'] {
+  const readers = new Map<string, ReturnType<RunView['plain']>>();
+  return (name) => {
+    if (!readers.has(name)) readers.set(name, readerOf(input, name));
+    return readers.get(name);
+  };
 }

@@ -1,7 +1,6 @@
 import type { Inventory } from '../model/inventory';
 import type { Release } from '../model/release';
 import type { Value, ValueMap } from '../model/value';
-import type { Resolution } from '../model/variables';
 import { SET_FACT_CONDITIONS } from '../releases/variables';
 import { type HostContext, type Outcome, recall, remember } from './host-contexts';
 import {
@@ -17,7 +16,6 @@ import {
   Undefined,
   Unknown,
 } from './jinja';
-import { plainResolution } from './plain';
 import {
   type Candidates,
   candidatesIn,
@@ -38,7 +36,7 @@ export interface ResolverInput {
 }
 
 /** Ansible's own variables, which nothing overrides. */
-const SPECIAL = new Set([
+export const SPECIAL = new Set([
   ...['groups', 'group_names', 'hostvars'],
   ...['inventory_hostname', 'inventory_hostname_short'],
 ]);
@@ -51,12 +49,6 @@ export class Resolver {
   private readonly inProgress = new Set<string>();
 
   constructor(private readonly input: ResolverInput) {}
-
-  /** Undefined where the answer takes an evaluation. */
-  plain(host: HostContext, name: string): Resolution | undefined {
-    if (this.input.rewrite || SPECIAL.has(name) || SET_FACT_CONDITIONS.has(name)) return undefined;
-    return plainResolution(host.name, this.candidates(host, name));
-  }
 
   outcome(host: HostContext, name: string): Outcome {
     try {

@@ -4,6 +4,7 @@ import type { Value, ValueMap } from '../model/value';
 import type { Resolution, RunView } from '../model/variables';
 import { hostContexts, type Outcome, recall } from './host-contexts';
 import { Budget, LimitReached, type Operand, settle, Undefined, Unknown } from './jinja';
+import { plainReaders } from './plain';
 import { Resolver, type ResolverInput } from './resolver';
 import { runGroups } from './run-groups';
 
@@ -34,20 +35,22 @@ export function buildView(
     ? { members: inventory.members, joined: new Map() }
     : runGroups(inventory, release);
   const groups = built.members;
-  const contextOf = hostContexts(inventory, built);
-  const resolver = new Resolver({ inventory, release, extraVars, groups, contextOf, rewrite });
+  const { contextOf, profileOf } = hostContexts(inventory, built);
+  const input = { inventory, release, extraVars, groups, contextOf, rewrite };
+  const resolver = new Resolver(input);
   return {
     inventory,
     groups,
     resolve(host, name) {
       const context = contextOf(host);
-      const ready = recall(context, name)?.resolution ?? resolver.plain(context, name);
+      const ready = recall(context, name)?.resolution;
       if (ready) return ready;
       const outcome = resolver.outcome(context, name);
       return (outcome.resolution ??= toResolution(outcome));
     },
     assignments: (host, name) => resolver.candidates(contextOf(host), name).assignments,
-    groupNames: (host) => contextOf(host).profile.groupNames,
+    plain: plainReaders(input),
+    groupNames: (host) => profileOf(host).groupNames,
   };
 }
 

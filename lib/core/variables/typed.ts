@@ -5,6 +5,8 @@ import { toBoolean } from './jinja';
 
 /** Undefined if the variable is undefined or unknown. */
 export function valueVar(view: RunView, host: string, name: string): Value | undefined {
+  const read = view.plain(name);
+  if (read) return read(host);
   const resolution = view.resolve(host, name);
   if (resolution.state === 'known') return resolution.value;
   return resolution.state === 'unknown' ? resolution.presumed : undefined;
@@ -35,6 +37,8 @@ export function isSetByUser(view: RunView, host: string, name: string): boolean 
 export const KUBESPRAY_LAYERS: readonly string[] = ['role-defaults', 'play-vars', 'role-vars'];
 
 export function isUndefinedVar(view: RunView, host: string, name: string): boolean {
+  const read = view.plain(name);
+  if (read) return read(host) === undefined;
   const resolution = view.resolve(host, name);
   return (
     resolution.state === 'undefined' ||

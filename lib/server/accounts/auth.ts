@@ -2,7 +2,7 @@ import { betterAuth, type Auth, type BetterAuthOptions } from 'better-auth';
 import { prismaAdapter } from 'better-auth/adapters/prisma';
 import { createAuthEndpoint } from 'better-auth/api';
 import { setSessionCookie } from 'better-auth/cookies';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SHORTEST_PASSWORD } from '@/lib/contract/accounts';
 import { db } from '../db/client';
 import { fingerprint } from '../encryption';

@@ -1,7 +1,7 @@
 import { betterAuth } from 'better-auth';
 import type { OAuthProvider } from 'better-auth/oauth2';
 import { genericOAuth } from 'better-auth/plugins/generic-oauth';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SignOnFailure } from '@/lib/contract/accounts';
 import { fingerprint } from '../encryption';
 import { log, logError } from '../log';

@@ -1,7 +1,7 @@
 // Single sign-on lets in only those who have an account: there is no sign-up here either.
 import { randomUUID } from 'node:crypto';
 import { parseCookies } from 'better-auth/cookies';
-import { z } from 'zod';
+import * as z from 'zod';
 import { audit } from '../audit';
 import { db, takeTurns, type Transaction } from '../db/client';
 import type { User as UserRow } from '../db/generated/client';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { User } from '@/lib/contract/accounts';
 import type { Page, PageQuery } from '@/lib/contract/common';
 import {

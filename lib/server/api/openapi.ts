@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { errorReplySchema } from '@/lib/contract/common';
 import { acceptedTypes } from './request';
 import type { Route } from './route';

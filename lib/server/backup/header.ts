@@ -1,6 +1,6 @@
 // A backup's first line, which is all that can be read without the server's secret.
 import { createCipheriv, createDecipheriv, randomBytes, scryptSync } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { StartupError } from '../errors';
 
 export const FORMAT_VERSION = 1;

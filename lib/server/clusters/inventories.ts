@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readInventory } from '@/lib/core/inventory';
 import type { Inventory } from '@/lib/core/model/inventory';
 import type { ClusterRequest } from '@/lib/core/model/request';

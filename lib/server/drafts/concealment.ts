@@ -1,6 +1,6 @@
 // The editor has to get its fields back, and no reply may hold a secret. So each secret becomes a
 // token such as <secret:3fa9c1d27b04>, which is swapped back only to plan.
-import { z } from 'zod';
+import * as z from 'zod';
 import { draftSchema, type Draft } from '@/lib/contract/draft';
 import { MASK, isSecretName, maskText } from '@/lib/core/secrets';
 import { fingerprint } from '../encryption';

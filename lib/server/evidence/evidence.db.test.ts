@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { addEvidence, collected, minutesAgo } from '@/test/server/evidence';
 import { HOSTS, REPLACE_CP3, newCluster, newDraft } from '@/test/server/scenario';
 import { withTeam } from '@/test/server/team';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { observationSchema, type Observation } from '@/lib/core/model/evidence';
 import type { Transaction } from '../db/client';
 import { seal, unseal } from '../encryption';

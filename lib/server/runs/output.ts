@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RunLog } from '@/lib/contract/runs';
 import { cleanText } from '@/lib/core/evidence/read/clean-text';
 import { maskText } from '@/lib/core/secrets';

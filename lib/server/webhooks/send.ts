@@ -1,6 +1,6 @@
 // Deliveries are signed as https://www.standardwebhooks.com describes, so its libraries verify them.
 import { createHmac, randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { errorCode } from '../errors';
 
 const SECRET_PREFIX = 'whsec_';

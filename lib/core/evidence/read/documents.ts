@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Scope, Sighting } from '../../model/evidence';
 import type { Asked } from './command-line';
 import { protectIds, readEtcdJson } from './etcd-json';

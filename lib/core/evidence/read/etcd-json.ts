@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EtcdObservation, EvidenceKind, HealthFact, Sighting } from '../../model/evidence';
 import { etcdClusterOf } from '../endpoints';
 import { cutShort } from './faults';

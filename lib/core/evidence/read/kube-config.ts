@@ -1,5 +1,5 @@
 import { parse, YAMLError } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EvidenceKind, Sighting } from '../../model/evidence';
 import { cutShort } from './faults';
 

@@ -33,7 +33,12 @@ export function listChange(
   after: readonly string[],
   removed: ReadonlySet<string>,
 ): ListChange | undefined {
-  if (sameOrder(before, after) && !before.some((host) => removed.has(host))) return undefined;
+  const remaining = removed.size > 0 ? before.filter((host) => !removed.has(host)) : before;
+  if (sameOrder(remaining, after.slice(0, remaining.length))) {
+    const taken = new Set(before.filter((host) => removed.has(host)));
+    const last = after.slice(remaining.length);
+    return taken.size + last.length > 0 ? { taken, first: [], last } : undefined;
+  }
   const ranks = new Map(before.map((host, rank) => [host, removed.has(host) ? -1 : rank]));
   let kept = { start: 0, end: 0 };
   let start = 0;
@@ -59,6 +64,7 @@ export function withPort({ pattern }: Listing, address: string): string {
 /** The patterns that take a listing's place; undefined where it stays as it is. */
 export function remainingPatterns(listing: Listing, changes: Changes): string[] | undefined {
   const taken = changes.lists.get(listing.group)?.taken;
+  if (!listing.pattern.includes('[') && !taken?.has(listing.hosts[0]!)) return undefined;
   const { address } = splitPort(listing.pattern);
   const isRange = address.includes('[');
   const apart = listing.hosts.filter(

@@ -9,8 +9,9 @@ export function listingsByHost<Kind extends Listing>(
 ): ReadonlyMap<string, Kind[]> {
   const wanted = new Set(hosts);
   const byHost = new Map<string, Kind[]>();
-  for (const listing of listings) {
-    for (const host of listing.hosts) if (wanted.has(host)) append(byHost, host, listing);
+  const isWanted = (host: string): boolean => wanted.has(host);
+  for (const listing of listings.filter((one) => one.hosts.some(isWanted))) {
+    for (const host of listing.hosts.filter(isWanted)) append(byHost, host, listing);
   }
   return byHost;
 }

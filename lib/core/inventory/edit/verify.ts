@@ -6,10 +6,9 @@ import type { Intent } from './intent';
 
 function sameTable(left: VariableTable | undefined, right: VariableTable): boolean {
   if ((left?.size ?? 0) !== right.size) return false;
-  for (const [name, { value }] of right) {
-    if (!sameValue(left?.get(name)?.value, value)) return false;
-  }
-  return true;
+  let isSame = true;
+  right.forEach(({ value }, name) => (isSame &&= sameValue(left?.get(name)?.value, value)));
+  return isSame;
 }
 
 function* groupFaults(intent: Intent, after: Inventory): Generator<string> {

@@ -33,6 +33,7 @@ export interface Listing {
   vars: ReadonlyMap<string, Definition>;
 }
 
+const NO_GROUPS: string[] = [];
 export const NO_VARIABLES: VariableTable = new Map();
 
 /** Collects what a hosts file says, in its order, whatever its format. */
@@ -103,14 +104,13 @@ export class InventoryBuilder {
     if (!host) {
       if (!name) throw new InputError({ ...at, cause: 'a host name is empty' });
       if (this.hosts.size >= LIMITS.hosts) throw limitError('hosts', at);
-      host = { name, groups: [], vars: NO_VARIABLES, at };
+      host = { name, groups: NO_GROUPS, vars: NO_VARIABLES, at };
       this.hosts.set(name, host);
     }
     const group = this.addGroup(groupName, at);
-    if (!group.hosts.has(name)) {
-      group.hosts.add(name);
-      if (groupName !== 'all' && groupName !== 'ungrouped') host.groups.push(groupName);
-    }
+    const { size } = group.hosts;
+    const isNew = group.hosts.add(host.name).size > size;
+    if (isNew && groupName !== 'all' && groupName !== 'ungrouped') this.join(host, groupName);
     return host;
   }
 
@@ -121,6 +121,12 @@ export class InventoryBuilder {
     if (group && key === 'ansible_group_priority') group.priority = priorityOf(definition);
     else if (group) group.vars.set(key, definition);
     else if (host) this.ownTable(host).set(key, definition);
+  }
+
+  /** An array that is pushed to keeps room for many more, and most hosts have one group. */
+  private join(host: DraftHost, group: string): void {
+    if (host.groups === NO_GROUPS) host.groups = [group];
+    else host.groups.push(group);
   }
 
   private ownTable(host: DraftHost): Map<string, Definition> {

@@ -76,7 +76,7 @@ class IniReader {
 
   read(): void {
     this.outline.lines.forEach((raw, index) => {
-      const line = raw.replace(/[\x1c-\x1e\x85]$/, '').trim();
+      const line = (raw.endsWith('\n') ? raw : raw.replace(/[\x1c-\x1e\x85]$/, '')).trim();
       if (line === '' || line[0] === '#' || line[0] === ';') return;
       const at = { file: this.builder.file, line: index + 1 };
       try {

@@ -30,7 +30,10 @@ function measureDepths(groups: ReadonlyMap<string, DraftGroup>): Map<string, num
   return depths;
 }
 
-function flattenAll(groups: ReadonlyMap<string, Group>): Map<string, readonly string[]> {
+function flattenAll(
+  groups: ReadonlyMap<string, Group>,
+  hostCount: number,
+): Map<string, readonly string[]> {
   const members = new Map<string, readonly string[]>();
   let work = 0;
   for (const group of groups.values()) {
@@ -41,7 +44,8 @@ function flattenAll(groups: ReadonlyMap<string, Group>): Map<string, readonly st
     if (work > LIMITS.memberships) throw limitError('memberships', group.at);
   }
   for (const { name, hosts, children } of groups.values()) {
-    members.set(name, children.length > 0 ? flattenGroup(groups, name) : hosts);
+    const gainsHosts = children.length > 0 && hosts.length < hostCount;
+    members.set(name, gainsHosts ? flattenGroup(groups, name) : hosts);
   }
   return members;
 }
@@ -68,10 +72,10 @@ export function reconcile(builder: InventoryBuilder): Structure {
     if (name !== 'all' && parents.size === 0) builder.addChild('all', name, at);
   }
   const ungrouped = drafts.get('ungrouped')!.hosts;
-  for (const host of hosts.values()) {
-    if (host.groups.length > 0) ungrouped.delete(host.name);
-    else ungrouped.add(host.name);
-  }
+  hosts.forEach(({ name, groups }) => {
+    if (groups.length > 0) ungrouped.delete(name);
+    else ungrouped.add(name);
+  });
 
   const depths = measureDepths(drafts);
   const groups = new Map<string, Group>();
@@ -84,7 +88,7 @@ export function reconcile(builder: InventoryBuilder): Structure {
       depth: depths.get(draft.name)!,
     });
   }
-  const members = flattenAll(groups);
+  const members = flattenAll(groups, hosts.size);
   for (const name of ORDERED_GROUPS.filter((group) => hasUnstableOrder(groups, group))) {
     const cause = `Ansible may order the hosts of ${name} differently on each run, because they come from the children of several child groups: list them in ${name} itself`;
     warnings.push({ ...groups.get(name)!.at, cause });

@@ -2,10 +2,12 @@ import ipaddr from 'ipaddr.js';
 import { isIpv4 } from '../../cluster/address';
 import type { RunView } from '../../model/variables';
 import { stringVar } from '../../variables';
-import { sshEndpoint } from './connection';
+import { UNSET } from '../../variables/plain';
+import { SSH_ADDRESS, sshEndpoint } from './connection';
 import { isIn, nodesOf } from './nodes';
 
 const ADDRESS_VARIABLES = ['ip', 'access_ip', 'ip6', 'access_ip6'];
+const NAMING_VARIABLES = [...ADDRESS_VARIABLES, ...SSH_ADDRESS, 'kube_override_hostname'];
 
 /** Something that no other node may have. */
 export interface Claim {
@@ -45,6 +47,28 @@ function claimsOf(view: RunView, host: string): Claim[] {
   return claims;
 }
 
+/** The nodes that share a name or an address with another, in any role. Only they can clash. */
+function suspectsIn(view: RunView): readonly string[] {
+  const nodes = nodesOf(view);
+  const owners = new Map<string, string>();
+  const suspects = new Set<string>();
+  function note(host: string, text: string): void {
+    const key = canonical(text);
+    const owner = owners.get(key);
+    if (owner === undefined) owners.set(key, host);
+    else if (owner !== host) suspects.add(owner).add(host);
+  }
+  nodes.forEach((host) => note(host, host));
+  for (const name of NAMING_VARIABLES) {
+    if (view.plain(name) === UNSET) continue;
+    nodes.forEach((host) => {
+      const text = stringVar(view, host, name);
+      if (text && text !== host) note(host, text);
+    });
+  }
+  return suspects.size > 0 ? nodes.filter((host) => suspects.has(host)) : [];
+}
+
 /** The claims that more than one node makes, in the order of the first to make each. */
 export function findClashes(view: RunView): Clash[] {
   const made: Clash[] = [];
@@ -53,7 +77,7 @@ export function findClashes(view: RunView): Clash[] {
     'SSH endpoint': new Map(),
     'Node name': new Map(),
   };
-  for (const host of nodesOf(view)) {
+  for (const host of suspectsIn(view)) {
     for (const claim of claimsOf(view, host)) {
       const key = claim.route ? `${claim.value} ${claim.route}` : claim.value;
       const earlier = byKind[claim.kind].get(key);

@@ -16,7 +16,7 @@ export interface SshEndpoint {
 }
 
 // The SSH plugin prefers the variable with its own name in it.
-const ADDRESS = ['ansible_ssh_host', 'ansible_host'];
+export const SSH_ADDRESS = ['ansible_ssh_host', 'ansible_host'];
 const PORT = ['ansible_ssh_port', 'ansible_port'];
 const OPTIONS = ['ansible_ssh_common_args', 'ansible_ssh_extra_args'];
 
@@ -35,7 +35,7 @@ function firstDefined(
 
 /** Undefined for a local connection, and where the address cannot be evaluated. */
 export function sshEndpoint(view: RunView, host: string): SshEndpoint | undefined {
-  const address = firstDefined(view, host, ADDRESS, host);
+  const address = firstDefined(view, host, SSH_ADDRESS, host);
   const port = firstDefined(view, host, PORT, '22');
   if (!address || !port || connectsLocally(view, host)) return undefined;
   let route = '';

@@ -70,7 +70,13 @@ function shadowedLines(view: RunView): Shadowed[] {
   };
   for (const [group, members] of view.groups)
     search(members, groups.get(group)?.vars, groupVarFiles.get(group));
-  for (const { name, vars } of hosts.values()) search([name], vars, hostVarFiles.get(name));
+  hosts.forEach(({ name, vars }) => {
+    const files = hostVarFiles.get(name);
+    // Only the host's own files can override its plain variables.
+    let isSafe = !files;
+    vars.forEach((_, variable) => (isSafe &&= view.plain(variable) !== undefined));
+    if (!isSafe) search([name], vars, files);
+  });
   return found;
 }
 

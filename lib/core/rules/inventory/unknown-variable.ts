@@ -3,9 +3,7 @@ import { isSetByUser } from '../../variables';
 import { PLAN_VARIABLES } from '../../variables/plan-variables';
 import type { InventoryRule, Report } from '../rule';
 import { alikeNodes, identifiesHost } from './alike-nodes';
-import { affected, listOf, nodesOf, whereSet } from './nodes';
-
-const IDENTITY = PLAN_VARIABLES.filter(identifiesHost);
+import { affected, listOf, membersOf, nodesOf, whereSet } from './nodes';
 
 export const unknownVariable: InventoryRule = {
   id: 'unknown-variable',
@@ -17,11 +15,8 @@ export const unknownVariable: InventoryRule = {
   fix: 'Write the value in plain text, or check it on the controller and say so in the acknowledgement.',
   checkInventory(view) {
     const encryptedFiles = new Set<string>();
-    const doubtful = nodesOf(view)
-      .filter((host) => IDENTITY.some((name) => view.resolve(host, name).state === 'unknown'))
-      .map((host): Hosts => [host]);
     const reports = PLAN_VARIABLES.flatMap((name) => {
-      const causes = (identifiesHost(name) ? doubtful : alikeNodes(view)).flatMap((hosts) => {
+      const causes = hostsToAsk(view, name).flatMap((hosts) => {
         const resolution = view.resolve(hosts[0], name);
         if (resolution.state !== 'unknown') return [];
         for (const file of resolution.encryptedFiles ?? []) encryptedFiles.add(file);
@@ -36,6 +31,14 @@ export const unknownVariable: InventoryRule = {
 };
 
 type Hosts = [string, ...string[]];
+
+/** Sets of hosts, of which the first answers for all. */
+function hostsToAsk(view: RunView, name: string): Hosts[] {
+  if (!identifiesHost(name)) return alikeNodes(view);
+  if (view.plain(name)) return [];
+  const hosts = name.startsWith('etcd_') ? membersOf(view, 'etcd') : nodesOf(view);
+  return hosts.map((host) => [host]);
+}
 
 function unevaluated(
   view: RunView,

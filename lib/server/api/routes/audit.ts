@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { auditEventSchema } from '@/lib/contract/accounts';
 import {
   EXPORT_FORMATS,

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { okSchema, pageOf, pageQuerySchema } from '@/lib/contract/common';
 import {
   addedEvidenceSchema,

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { releaseSchema } from '@/lib/contract/clusters';
 import { searchQuerySchema, searchResultSchema } from '@/lib/contract/search';
 import { severitySchema } from '@/lib/core/model/finding';

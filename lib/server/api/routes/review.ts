@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changeDetailSchema } from '@/lib/contract/changes';
 import { okSchema, pageOf, pageQuerySchema } from '@/lib/contract/common';
 import {
