@@ -3,7 +3,6 @@ import { buildPlan } from '@/lib/core';
 import { ChangeFile } from '../change-file';
 import { loadEvidence } from '../evidence-files';
 import { exitCodeOf, print, printJson, printWarnings } from '../output';
-import { writePlanFolder } from '../plan-folder';
 import { planLines } from '../plan-text';
 import { loadInventory } from '../read-files';
 import { withClusterOptions, type ClusterOptions } from './cluster-options';
@@ -31,6 +30,7 @@ async function run(path: string, options: Options): Promise<void> {
   const result = file.locating(() => buildPlan(request));
 
   if (options.out !== undefined) {
+    const { writePlanFolder } = await import('../plan-folder');
     printWarnings(writePlanFolder(options.out, result, hostsPath, inventory.source));
   }
   if (options.json) printJson(result.plan);

@@ -37,7 +37,7 @@ function* groupFaults(intent: Intent, after: Inventory): Generator<string> {
 function* hostFaults(intent: Intent, after: Inventory): Generator<string> {
   const { before } = intent;
   for (const name of [...before.hosts.keys(), ...intent.added.keys()]) {
-    if (intent.has(name) && !after.hosts.has(name)) yield `lose ${name}`;
+    if (!after.hosts.has(name) && intent.has(name)) yield `lose ${name}`;
   }
   for (const { name, vars } of after.hosts.values()) {
     if (!intent.has(name)) yield `leave ${name} in the inventory`;

@@ -42,7 +42,8 @@ export class InventoryBuilder {
   readonly groups = new Map<string, DraftGroup>();
   readonly warnings: Problem[] = [];
   private readonly ownTables = new Map<DraftHost, Map<string, Definition>>();
-  private readonly spent = { entries: 0, assignments: 0 };
+  private entries = 0;
+  private assignments = 0;
 
   constructor(readonly file: string) {
     this.addChild('all', 'ungrouped', { file });
@@ -61,7 +62,7 @@ export class InventoryBuilder {
   }
 
   addChild(parent: string, child: string, at: SourceLocation): void {
-    this.spend('entries', 1, at);
+    this.spend(1, 0, at);
     this.addGroup(parent, at).children.add(child);
     this.addGroup(child, at).parents.set(parent, at);
   }
@@ -85,18 +86,29 @@ export class InventoryBuilder {
     if (names.length === 0) {
       this.warnings.push({ ...at, cause: `${pattern} names no host: it ends before it begins` });
     }
-    this.spend('entries', names.length, at);
-    this.spend('assignments', names.length * vars.size, at);
+    this.spend(names.length, names.length * vars.size, at);
     for (const name of names) {
       // Only a host's first mention can give it a port.
-      const takesPort = port && !this.hosts.has(name);
-      const host = this.addHost(group, name, at);
-      if (takesPort) this.ownTable(host).set('ansible_port', { value: port!, at });
-      if (vars.size === 0) continue;
-      if (host.vars === NO_VARIABLES && !this.groups.has(name)) host.vars = vars;
-      else for (const [key, definition] of vars) this.setVariable(name, key, definition);
+      if (port && !this.hosts.has(name)) {
+        this.ownTable(this.addHost(group, name, at)).set('ansible_port', { value: port, at });
+      }
+      this.assign(this.addHost(group, name, at), vars);
     }
     return names;
+  }
+
+  /** The same for a name that holds no range and no port. */
+  addPlainHost(group: string, name: string, vars: VariableTable, at: SourceLocation): string[] {
+    this.spend(1, vars.size, at);
+    const host = this.addHost(group, name, at);
+    this.assign(host, vars);
+    return [host.name];
+  }
+
+  private assign(host: DraftHost, vars: VariableTable): void {
+    if (vars.size === 0) return;
+    if (host.vars === NO_VARIABLES && !this.groups.has(host.name)) host.vars = vars;
+    else for (const [key, definition] of vars) this.setVariable(host.name, key, definition);
   }
 
   addHost(groupName: string, name: string, at: SourceLocation): DraftHost {
@@ -136,9 +148,9 @@ export class InventoryBuilder {
     return table;
   }
 
-  private spend(limit: 'entries' | 'assignments', amount: number, at: SourceLocation): void {
-    this.spent[limit] += amount;
-    if (this.spent[limit] > LIMITS[limit]) throw limitError(limit, at);
+  private spend(entries: number, assignments: number, at: SourceLocation): void {
+    if ((this.entries += entries) > LIMITS.entries) throw limitError('entries', at);
+    if ((this.assignments += assignments) > LIMITS.assignments) throw limitError('assignments', at);
   }
 }
 

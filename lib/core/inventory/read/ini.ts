@@ -30,6 +30,8 @@ export interface IniOutline {
 
 const SECTION = /^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$/s;
 const CHILD = /^([^:\]\s]+)\s*(?:#.*)?$/s;
+/** Nearly every line of a large file: a name, and assignments that need no unquoting. */
+const PLAIN_HOST = /^\w[\w.-]{0,252}(?: \w+=[\w.:/-]+){0,20}$/;
 // Python ends lines at all of these; in a legacy code page \x85 is only part of a character.
 const UNICODE_LINE = /[^\n-\r\x1c-\x1e\x85\u2028\u2029]*(?:\r\n|[^]|$)/g;
 const BYTEWISE_LINE = /[^\n-\r\x1c-\x1e]*(?:\r\n|[^]|$)/g;
@@ -80,7 +82,9 @@ class IniReader {
       if (line === '' || line[0] === '#' || line[0] === ';') return;
       const at = { file: this.builder.file, line: index + 1 };
       try {
-        this.readLine(line, index, at);
+        if (this.section.kind === 'hosts' && PLAIN_HOST.test(line))
+          this.readPlainHost(line, index, at);
+        else this.readLine(line, index, at);
       } catch (error) {
         throw locate(error, at);
       }
@@ -90,6 +94,17 @@ class IniReader {
       const use = parent ? `[${parent}:children] lists ${name}` : `[${name}:vars] sets variables`;
       throw new InputError({ ...at, cause: `${use}, but there is no [${name}] section: add one` });
     }
+  }
+
+  private readPlainHost(line: string, index: number, at: SourceLocation): void {
+    const { group, body } = this.section;
+    const space = line.indexOf(' ');
+    const pattern = space < 0 ? line : line.slice(0, space);
+    const vars =
+      space < 0 ? NO_VARIABLES : assignmentsIn(line.slice(space + 1).split(' '), line, at);
+    const hosts = this.builder.addPlainHost(group, pattern, vars, at);
+    body.push(index);
+    this.outline.listings.push({ group, pattern, hosts, vars, index });
   }
 
   private readLine(line: string, index: number, at: SourceLocation): void {
