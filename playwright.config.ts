@@ -3,7 +3,7 @@ import { launchOptions } from './e2e/support/chromium';
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: 'list',
   // Time limits only stop a hung test; speed is the benchmarks' business.

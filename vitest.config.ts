@@ -22,7 +22,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'db',
-          include: ['{lib,scripts}/**/*.db.test.ts'],
+          include: ['{lib,scripts,test}/**/*.db.test.ts'],
           globalSetup: 'test/server/postgres.ts',
         },
       },

@@ -9,11 +9,13 @@ import {
   inScratchFolder,
   QUORATE,
   tenfold,
+  typicalCost,
   type Cost,
   type Result,
 } from './measure';
 
 const PODS_ON_EACH_NODE = 30;
+const RUNS = 3;
 const MOST_MEGABYTES = 1024;
 
 const nodeOf = ({ name, address }: Host): object => ({
@@ -66,7 +68,7 @@ function writeEvidence(path: string, nodes: number): void {
   appendFileSync(path, '\n    ],\n    "kind": "List"\n}\n');
 }
 
-function importOnServer(path: string, nodes: number): Promise<Cost> {
+function importOnce(path: string, nodes: number): Promise<Cost> {
   return withDashboard(async ({ admin, pid }) => {
     const cluster = await admin.addCluster('large', nodes);
     const started = performance.now();
@@ -78,6 +80,12 @@ function importOnServer(path: string, nodes: number): Promise<Cost> {
     const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1];
     return { seconds: (performance.now() - started) / 1000, megabytes: Number(peak) / 1024 };
   });
+}
+
+async function importOnServer(path: string, nodes: number): Promise<Cost> {
+  const samples: Cost[] = [];
+  while (samples.length < RUNS) samples.push(await importOnce(path, nodes));
+  return typicalCost(samples);
 }
 
 export function evidence(): Promise<Result[]> {
@@ -97,7 +105,7 @@ export function evidence(): Promise<Result[]> {
       ];
     });
     const costs = {
-      '`quorate check`': costsOf(commands, folder, 1),
+      '`quorate check`': costsOf(commands, folder, RUNS),
       'the server': [
         await importOnServer(fileOf(500), 500),
         await importOnServer(fileOf(5_000), 5_000),

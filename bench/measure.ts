@@ -39,15 +39,19 @@ function costOnce(argv: string[], cwd: string): Cost {
   return { seconds: (performance.now() - started) / 1000, megabytes: kilobytes / 1024 };
 }
 
-/** Each command's median time and greatest memory, after one run that is not counted. */
+/** The median time, and the greatest memory. */
+export function typicalCost(samples: Cost[]): Cost {
+  return {
+    seconds: median(samples.map(({ seconds }) => seconds)),
+    megabytes: Math.max(...samples.map(({ megabytes }) => megabytes)),
+  };
+}
+
+/** Each command first runs once without being counted. */
 export function costsOf(commands: string[][], cwd: string, runs: number): Cost[] {
-  return commands.map((argv) => {
-    const samples = Array.from({ length: 1 + runs }, () => costOnce(argv, cwd)).slice(1);
-    return {
-      seconds: median(samples.map(({ seconds }) => seconds)),
-      megabytes: Math.max(...samples.map(({ megabytes }) => megabytes)),
-    };
-  });
+  return commands.map((argv) =>
+    typicalCost(Array.from({ length: 1 + runs }, () => costOnce(argv, cwd)).slice(1)),
+  );
 }
 
 export function describeCost({ seconds, megabytes }: Cost): string {

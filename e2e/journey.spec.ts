@@ -121,7 +121,7 @@ test('two people take a change from import to done, across a kill -9', async ({
 
   await test.step('the reviewer approves revision 2, with reasons', async () => {
     await visit(reviewer, reviewer.url());
-    await expect(reviewer.getByText('Its warranty ends.')).toBeVisible();
+    await expect(reviewer.getByRole('insertion')).toHaveText('Its warranty ends.');
     await button(reviewer, /^Approve/).click();
     await expect(reviewer.getByText(/Write why .* is acceptable/).first()).toBeVisible();
     for (const reason of await reviewer.getByLabel(/is acceptable$/).all()) {
