@@ -3,14 +3,14 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from '@playwright/test';
+import { pagesOf, WITHOUT_POPPLER } from './support/pdf';
 
-const HAS_POPPLER = !spawnSync('pdftotext', ['-v']).error;
 const HAS_CJK_FONT = /\S/.test(
   spawnSync('fc-list', [':lang=ko'], { encoding: 'utf8' }).stdout ?? '',
 );
 const TITLE = 'cp1 교체 と GPU ノードの追加';
 
-test.skip(!HAS_POPPLER && !process.env.CI, 'Reading PDFs needs pdftotext (Debian: poppler-utils).');
+test.skip(...WITHOUT_POPPLER);
 
 const hostLine = (name, number) => `${name} ansible_host=192.0.2.${number} ip=192.0.2.${number}`;
 const FILES = {
@@ -91,9 +91,7 @@ for (const format of ['A4', 'Letter']) {
     const { plan, html } = planIn(testInfo);
     const path = testInfo.outputPath('runbook.pdf');
     await page.setContent(html);
-    await page.pdf({ format, path });
-    const text = execFileSync('pdftotext', ['-layout', path, '-'], { encoding: 'utf8' });
-    const pages = text.split('\f').slice(0, -1);
+    const pages = pagesOf(await page.pdf({ format, path }));
 
     for (const [index, one] of pages.entries()) {
       for (const mark of ['DRAFT', plan.digest, `Page ${index + 1} of ${pages.length}`]) {
@@ -102,7 +100,7 @@ for (const format of ['A4', 'Letter']) {
     }
     expect(pages[0]).toMatch(/Worst case[^]*Approved by[^]*etcd members through the change/);
     expect(pages[1]).toMatch(/^\s*Window$/m);
-    expect(text).not.toContain('never-on-paper');
+    expect(pages.join()).not.toContain('never-on-paper');
     if (HAS_CJK_FONT || process.env.CI)
       expect(pages[0].replace(/ +/g, '')).toContain(TITLE.replace(/ /g, ''));
 

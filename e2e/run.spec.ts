@@ -1,3 +1,4 @@
+import AxeBuilder from '@axe-core/playwright';
 import {
   nodeList,
   passingOutput,
@@ -15,6 +16,7 @@ import {
   submit,
 } from '../test/server/scenario';
 import { button, expect, field, link, signInWith, test, visit } from './support/fixtures';
+import { pagesOf, WITHOUT_POPPLER } from './support/pdf';
 
 const FIVE_WORKERS = [{ ...ADD_WORKER, host: 'g[1:5]', address: '192.0.2.101' }];
 const PHONE = { width: 390, height: 844 };
@@ -65,6 +67,8 @@ test('a guided run fails, is retried, defers a host and closes', async ({
     await paste(page, passingOutput(plan.steps[0]));
     await expect(heading(page)).toContainText('Step 2 of');
     await expect(heading(page)).toBeFocused();
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect(violations.filter(({ impact }) => /serious|critical/.test(impact))).toEqual([]);
   });
 
   await test.step('a hold waits for a go, and the retry is narrowed', async () => {
@@ -95,8 +99,17 @@ test('a guided run fails, is retried, defers a host and closes', async ({
 
   await button(page, 'Close the change').click();
   await expect(other.getByRole('heading', { name: 'Closed: 4 joined, 1 deferred' })).toBeVisible();
-  const record = await page.request.get(await link(page, 'As-run record').getAttribute('href'));
-  expect(await record.text()).toContain('Deferred g4: Its switch port is dead.');
+
+  await test.step('the as-run record prints as the runbook does', async (step) => {
+    step.skip(...WITHOUT_POPPLER);
+    await other.goto(author.origin + (await link(page, 'As-run record').getAttribute('href')));
+    const pages = pagesOf(await other.pdf({ format: 'A4' }));
+    for (const [index, one] of pages.entries()) {
+      expect(one).toContain(plan.digest);
+      expect(one).toContain(`Page ${index + 1} of ${pages.length}`);
+    }
+    expect(pages.join().replace(/\s+/g, ' ')).toContain('Deferred g4: Its switch port is dead.');
+  });
   await button(page, 'Draft a follow-up').click();
   await expect(page.getByText('Join g4 with scale.yml').first()).toBeVisible();
   await other.context().close();
@@ -119,6 +132,7 @@ test('a second person says go, and an abandoned run asks what happened', async (
   await visit(page, `${change}/run`);
   await expect(next(page)).toContainText('A second person must say go');
   await expect(button(page, 'Go')).toHaveCount(0);
+  await expect(page.getByRole('group', { name: 'The cluster at this step' })).toContainText('cp4');
   const other = await watcher(browser, admin, `${change}/run`);
   await button(other, 'Go').click();
 

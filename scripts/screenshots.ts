@@ -5,8 +5,7 @@ import { launchOptions } from '@/e2e/support/chromium';
 import { serve, temporaryFolder } from '@/test/server/serve';
 
 async function capture(page: Page, name: string): Promise<void> {
-  await page.waitForLoadState('networkidle');
-  await page.screenshot({ path: `docs/images/${name}.png` });
+  await page.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled' });
 }
 
 async function captureAll(page: Page): Promise<void> {
@@ -19,11 +18,21 @@ async function captureAll(page: Page): Promise<void> {
     await page.locator('next-route-announcer').waitFor({ state: 'attached' });
   }
 
-  await open('/clusters', 'production', 'author');
+  await open('/clusters', 'payments', 'author');
   await capture(page, 'cluster');
 
   await open('/changes', 'Replace cp3 with cp4', 'reviewer');
   await capture(page, 'review');
+  const pictures = page.locator('section', { hasText: 'The cluster, step by step' }).last();
+  await pictures.getByRole('combobox').selectOption('join:cp4');
+  await pictures.screenshot({ path: 'docs/images/timeline.png' });
+
+  await open('/changes', 'Replace w1 with a larger machine', 'author');
+  await page.getByRole('button', { name: 'Start the run' }).click();
+  await page.getByLabel('Output', { exact: true }).fill('version: 2.29.1');
+  await page.getByRole('button', { name: 'Check the output' }).click();
+  await page.getByRole('heading', { name: /^Step 2 of/ }).waitFor();
+  await capture(page, 'run');
 
   await open('/changes', 'Add a second control plane', 'author');
   await page.getByRole('button', { name: 'Edit', exact: true }).click();
@@ -37,7 +46,7 @@ const folder = temporaryFolder();
 const server = await serve(['--demo', '--data-dir', folder]);
 try {
   const browser = await chromium.launch(launchOptions());
-  const viewport = { width: 1280, height: 1100 };
+  const viewport = { width: 1280, height: 860 };
   await captureAll(
     await browser.newPage({ baseURL: server.origin, viewport, timezoneId: 'Europe/Berlin' }),
   );

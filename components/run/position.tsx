@@ -62,18 +62,3 @@ export function Position({ run, now }: { run: RunView; now: string }): ReactNode
     </Card>
   );
 }
-
-export function Timeline({ svg }: { svg: string }): ReactNode {
-  return (
-    <Card title="Quorum timeline" flush>
-      <div
-        role="group"
-        aria-label="Quorum timeline"
-        tabIndex={0}
-        className="overflow-x-auto p-4 [&>svg]:h-auto [&>svg]:min-w-[34rem]"
-        // The core draws this and escapes every name in it.
-        dangerouslySetInnerHTML={{ __html: svg }}
-      />
-    </Card>
-  );
-}

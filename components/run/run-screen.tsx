@@ -2,8 +2,10 @@
 
 import { Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { changeLabel, type ChangeDetail } from '@/lib/contract/changes';
+import { changeLabel, type ChangeDetail, type DrawnPlan } from '@/lib/contract/changes';
 import type { RunPage, RunView } from '@/lib/contract/runs';
+import { PlanPictures } from '../plan/plan-pictures';
+import { BeforeAndAfter } from '../review/diffs';
 import { Card, Columns, PageHeader } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { Badge, StatusBadge } from '../ui/status';
@@ -11,7 +13,7 @@ import { Activity, Deviations } from './activity';
 import { Closing } from './closing';
 import { Ended } from './ended';
 import { NextStep } from './next-step';
-import { Position, TimeLeft, Timeline } from './position';
+import { Position, TimeLeft } from './position';
 import { RunActions } from './run-actions';
 import { RunnerNotice } from './runner';
 import { Start } from './start';
@@ -22,6 +24,14 @@ interface RunScreenProps {
   change: Pick<ChangeDetail, 'id' | 'number' | 'title'> & { cluster: { id: string; name: string } };
   userId: string;
   initial: RunPage;
+  /** Null before the first submission. */
+  drawn: DrawnPlan | null;
+}
+
+/** A deferral adds a step that the plan's pictures do not have. */
+function plannedStepOf({ progress: { steps, current } }: RunView): string | undefined {
+  const reached = current === null ? steps : steps.slice(0, current + 1);
+  return reached.findLast(({ number }) => number !== null)?.step.id;
 }
 
 function RunBadge({ run }: { run: RunView }): ReactNode {
@@ -30,7 +40,7 @@ function RunBadge({ run }: { run: RunView }): ReactNode {
   return <StatusBadge status={status === 'closed' ? 'done' : status} />;
 }
 
-export function RunScreen({ change, userId, initial }: RunScreenProps): ReactNode {
+export function RunScreen({ change, userId, initial, drawn }: RunScreenProps): ReactNode {
   const { page, error, controls } = useRun(change.id, initial);
   const { run, mayRun } = page;
   const isOver = hasEnded(page);
@@ -66,7 +76,12 @@ export function RunScreen({ change, userId, initial }: RunScreenProps): ReactNod
           {run.lease && <RunnerNotice run={run} controls={controls} mayRun={mayRun} />}
           {run.next && <NextStep run={run} controls={controls} page={page} userId={userId} />}
           {!run.next && !isOver && <Closing run={run} controls={controls} mayRun={mayRun} />}
-          {!isOver && run.quorum?.svg && <Timeline svg={run.quorum.svg} />}
+          {drawn?.plan.digest === page.digest && (
+            <>
+              {!isOver && <PlanPictures {...drawn} current={plannedStepOf(run)} />}
+              <BeforeAndAfter plan={drawn.plan} />
+            </>
+          )}
           <StepHistory run={run} controls={controls} />
         </Columns>
       ) : (

@@ -155,9 +155,7 @@ export const runViewSchema = z.object({
     pastNoReturn: z.boolean(),
   }),
   /** Where the plan expects etcd to be, not where it was seen. */
-  quorum: z
-    .object({ now: momentSchema, during: z.array(momentSchema), svg: z.string().nullable() })
-    .nullable(),
+  quorum: z.object({ now: momentSchema, during: z.array(momentSchema) }).nullable(),
   deviations: z.array(z.object({ at: z.string(), by: z.string(), text: z.string() })),
   closeObstacles: z.array(unmetSchema),
   /** What can be drafted from the state in which the run ended. */

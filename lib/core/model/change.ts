@@ -126,7 +126,6 @@ export const boardNotesSchema = z.partialRecord(
   z.enum(Object.keys(BOARD_NOTES) as BoardNote[]),
   z.string().trim().max(1000),
 );
-export type BoardNotes = z.infer<typeof boardNotesSchema>;
 
 export const changeSchema = z.strictObject({
   title: titleSchema,

@@ -130,7 +130,6 @@ const statusSchema = z.object({
   leader: z.boolean(),
   errors: namesSchema,
 });
-export type StatusFact = z.infer<typeof statusSchema>;
 
 const alarmSchema = z.object({ member: idSchema.nullable(), alarm: z.string() });
 export type AlarmFact = z.infer<typeof alarmSchema>;

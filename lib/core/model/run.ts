@@ -188,7 +188,6 @@ export const stepProgressSchema = z.object({
 export type StepProgress = z.infer<typeof stepProgressSchema>;
 
 export const runStatusSchema = z.enum(['running', 'paused', 'closed', 'abandoned']);
-export type RunStatus = z.infer<typeof runStatusSchema>;
 
 export const runProgressSchema = z.object({
   status: runStatusSchema,

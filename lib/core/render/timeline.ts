@@ -14,8 +14,6 @@ interface Layout {
   column: number;
   /** The foot of the chart of members up. */
   base: number;
-  /** The index of the moment that a run has reached. */
-  at: number | undefined;
 }
 
 const left = ({ column }: Layout, index: number): number => LABELS + index * column;
@@ -80,12 +78,11 @@ function stepMarks(layout: Layout, plan: Plan): string[] {
   const numbers = new Map(plan.steps.map(({ id }, index) => [id, index + 1]));
   const numberOf = ({ step }: Moment): number => (step === null ? 0 : (numbers.get(step) ?? 0));
   const { moments, base } = layout;
-  const start = layout.at === undefined ? 'now' : 'start';
   const marks = moments.flatMap((moment, index) => {
     if (index > 0 && moment.step === moments[index - 1]!.step) return [];
     const x = left(layout, index);
     const rule = `<path d="M${x} ${TOP - 16}V${base + 20}" stroke="currentColor" opacity=".25"/>`;
-    return [rule, text(x + 3, TOP - 5, index === 0 ? start : String(numberOf(moment)))];
+    return [rule, text(x + 3, TOP - 5, index === 0 ? 'start' : String(numberOf(moment)))];
   });
 
   const noReturn = numbers.get(plan.pointOfNoReturn ?? '') ?? Infinity;
@@ -103,16 +100,6 @@ function stepMarks(layout: Layout, plan: Plan): string[] {
       `point of no return: step ${noReturn}`,
       `font-weight="600" ${anchor}`,
     ),
-  ];
-}
-
-function position(layout: Layout): string[] {
-  const { at, column, base } = layout;
-  if (at === undefined) return [];
-  const x = left(layout, at);
-  return [
-    `<rect x="${x}" y="${TOP}" width="${column}" height="${base - TOP + 20}" rx="3" fill="none" stroke="currentColor" stroke-width="2"/>`,
-    text(x + column / 2, base + 33, 'here', 'text-anchor="middle" font-weight="700"'),
   ];
 }
 
@@ -136,7 +123,7 @@ function legend({ moments }: Layout): string {
 }
 
 /** A lane for each etcd member across the plan's moments. It is drawn in `currentColor` only. */
-export function quorumTimelineSvg(plan: Plan, { at }: { at?: number } = {}): string {
+export function quorumTimelineSvg(plan: Plan): string {
   const moments = plan.timeline;
   const hosts = [...new Set(moments.flatMap(({ voters }) => voters))];
   const mostVoters = moments.reduce((most, { voters }) => Math.max(most, voters.length), 1);
@@ -145,11 +132,10 @@ export function quorumTimelineSvg(plan: Plan, { at }: { at?: number } = {}): str
     moments,
     hosts,
     column,
-    at,
     base: TOP + hosts.length * LANE + 10 + mostVoters * UNIT,
   };
   const width = Math.max(600, left(layout, moments.length) + 4);
-  const height = layout.base + (at === undefined ? 44 : 56);
+  const height = layout.base + 44;
   const fewest = Math.min(...moments.map(({ tolerated }) => tolerated));
   const label = `etcd members through the change. At its weakest the cluster can lose ${fewest} more.`;
   return [
@@ -157,7 +143,6 @@ export function quorumTimelineSvg(plan: Plan, { at }: { at?: number } = {}): str
     ...stepMarks(layout, plan),
     ...lanes(layout),
     ...quorumChart(layout),
-    ...position(layout),
     text(LABELS, height - 6, legend(layout), 'font-size="10"'),
     ...tooltips(layout),
     '</svg>',

@@ -124,7 +124,7 @@ function stepStories({ plan, events, outputs }: AsRun): Map<string, Block[]> {
         blocks.push(command);
       }
       blocks.push(
-        { type: 'facts', facts: [[stamp(recorded), eventText(event)]] },
+        { type: 'paragraph', text: `${stamp(recorded)}: ${eventText(event)}` },
         ...outputBlocks(outputs.get(recorded.sequence)),
       );
       stories.set(target.step.id, blocks);

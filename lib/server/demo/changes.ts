@@ -6,8 +6,8 @@ export interface DemoChange {
   cluster: DemoCluster;
   /** How far the change is taken. */
   status: ChangeStatus;
-  /** The window starts on the evening this many days from now. */
-  inDays: number;
+  /** The window starts on the evening this many days from now. With none, a run may start at once. */
+  inDays?: number;
   draft: DraftInput;
   /** The reviewer's comment. */
   comment?: string;
@@ -44,7 +44,6 @@ export const DEMO_CHANGES: DemoChange[] = [
   {
     cluster: STAGING,
     status: 'approved',
-    inDays: 1,
     draft: {
       title: 'Replace w1 with a larger machine',
       operations: [{ key, type: 'replace', host: 'w1', with: 'w6', address: '198.51.100.26' }],

@@ -51,7 +51,8 @@ function eveningWindow(inDays: number): Draft['window'] {
 
 async function seedChange({ author, reviewer }: People, demo: DemoChange): Promise<void> {
   const { status, comment = '' } = demo;
-  const draft = draftSchema.parse({ ...demo.draft, window: eveningWindow(demo.inDays) });
+  const window = demo.inDays === undefined ? undefined : eveningWindow(demo.inDays);
+  const draft = draftSchema.parse({ ...demo.draft, window });
   if (await db().change.findFirst({ where: { title: draft.title } })) return;
 
   const clusterId = await ensureCluster(author, demo.cluster);

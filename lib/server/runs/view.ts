@@ -1,6 +1,5 @@
 import type { User } from '@/lib/contract/accounts';
 import type { RunPage, RunView } from '@/lib/contract/runs';
-import { quorumTimelineSvg } from '@/lib/core/render';
 import {
   closeGate,
   currentStep,
@@ -77,12 +76,7 @@ function timeOf({ plan, progress }: LoadedRun): RunView['time'] {
 function quorumOf({ plan, progress }: LoadedRun): RunView['quorum'] {
   const { index, during } = timelinePosition(plan, progress);
   const now = plan.timeline[index];
-  if (!now) return null;
-  return {
-    now,
-    during,
-    svg: plan.timeline.length > 1 ? quorumTimelineSvg(plan, { at: index }) : null,
-  };
+  return now ? { now, during } : null;
 }
 
 function viewOf(run: LoadedRun, now: string): RunView {
