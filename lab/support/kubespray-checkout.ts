@@ -16,7 +16,11 @@ export async function openCheckout(context) {
   const { folder, run } = await openNamespace(context);
   const read = (path) => readFileSync(join(root, path), 'utf8');
   const { ANSIBLE_COLLECTIONS_PATH } = process.env;
-const env = { ANSIBLE_CACHE_PLUGIN: 'memory', PYTHONDONTWRITEBYTECODE: '1', ANSIBLE_COLLECTIONS_PATH };
+  const env = {
+    ANSIBLE_CACHE_PLUGIN: 'memory',
+    PYTHONDONTWRITEBYTECODE: '1',
+    ANSIBLE_COLLECTIONS_PATH,
+  };
   const playbook = (words) => run([program, ...words], { cwd: root, env });
 
   return {

@@ -106,7 +106,7 @@ function match(pattern: string, members: Members): HostMatch {
   return { hosts, unmatched };
 }
 
-const matchesIn = cached((_: Members) => new Map<string, HostMatch>());
+const matchesIn = cached<Members, Map<string, HostMatch>>(() => new Map());
 
 /**
  * Ansible's host patterns: unions first, then `&`, then `!`.

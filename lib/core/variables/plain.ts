@@ -15,7 +15,7 @@ import { unassigned } from './unassigned';
 const OWN_NAME = '{{ inventory_hostname }}';
 
 /** The reader of a variable that no host has. */
-export const UNSET = (_host: string): undefined => undefined;
+export const UNSET: (host: string) => undefined = () => undefined;
 
 /** Whether templating would give the value back as it is. */
 function isLiteral(value: Value): boolean {

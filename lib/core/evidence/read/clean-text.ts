@@ -1,4 +1,3 @@
-/* eslint-disable no-control-regex -- terminals write control characters */
 const TERMINAL_CODE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][\w]|[=>])/g;
 const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b\n]*\x1b?|[()])?$|\r+$/;
 const UNUSUAL = /[\x1b\r\u00a0\u200b\ufeff]/;
