@@ -1,6 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+/** These keep no state, so their files can share one loaded copy of the core. */
+const PURE = ['lib/core/**/*.test.ts', 'test/proof/**/*.test.ts'];
+
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
   test: {
@@ -15,9 +18,10 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['{lib,components,scripts,test}/**/*.test.{ts,tsx}'],
-          exclude: ['**/*.db.test.ts', 'test/install/**'],
+          exclude: ['**/*.db.test.ts', 'test/install/**', ...PURE],
         },
       },
+      { extends: true, test: { name: 'unit-core', include: PURE, isolate: false } },
       {
         extends: true,
         test: {

@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { seriousViolations } from './support/axe';
 import { button, expect, installation, link, strictTest as test, visit } from './support/fixtures';
 
 let site;
@@ -111,26 +111,21 @@ async function everyPage(page) {
   ];
 }
 
-for (const [colorScheme, width] of [
+const LOOKS = [
   ['light', 1280],
   ['dark', 390],
-] as const) {
-  test(`every page passes axe and fits ${width} px, in ${colorScheme}`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 844 });
-    await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'admin' } });
+] as const;
 
-    for (const path of await everyPage(page)) {
-      const response = await visit(page, site.origin + path);
-      expect.soft(response.status(), path).toBe(200);
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-      expect.soft(serious, path).toEqual([]);
-      expect
-        .soft(await page.evaluate(() => document.documentElement.scrollWidth), path)
-        .toBeLessThanOrEqual(width);
+test('every page passes axe and fits, wide in light and on a phone in dark', async ({ page }) => {
+  await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'admin' } });
+  for (const path of await everyPage(page)) {
+    expect.soft((await visit(page, site.origin + path)).status(), path).toBe(200);
+    for (const [colorScheme, width] of LOOKS) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 844 });
+      expect.soft(await seriousViolations(page), `${path} in ${colorScheme}`).toEqual([]);
+      const scrollWidth = await page.evaluate(() => document.documentElement.scrollWidth);
+      expect.soft(scrollWidth, path).toBeLessThanOrEqual(width);
     }
-  });
-}
+  }
+});

@@ -203,9 +203,8 @@ test('a plan that the inventory has overtaken says so, and is planned again', as
   await expect(page.getByText("The cluster's inventory has changed").first()).toBeVisible();
   await expect(button(page, 'Mark done')).toHaveCount(0);
   await button(page, 'Plan again').click();
-  await button(page, 'Start a new revision').click();
-  await button(page, 'Submit for review').click();
-  await expect(page.getByText('In review')).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'What changed since revision 1' })).toBeVisible();
+  expect(await author.ok('GET', change)).toMatchObject({ status: 'in-review', stale: [] });
 });
 
 test('pages check permission on the server', async ({ page, context, admin, author }) => {

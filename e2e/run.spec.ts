@@ -1,4 +1,3 @@
-import AxeBuilder from '@axe-core/playwright';
 import {
   nodeList,
   passingOutput,
@@ -16,6 +15,7 @@ import {
   submit,
 } from '../test/server/scenario';
 import { button, expect, field, link, signInWith, test, visit } from './support/fixtures';
+import { seriousViolations } from './support/axe';
 import { pagesOf, WITHOUT_POPPLER } from './support/pdf';
 
 const FIVE_WORKERS = [{ ...ADD_WORKER, host: 'g[1:5]', address: '192.0.2.101' }];
@@ -67,8 +67,7 @@ test('a guided run fails, is retried, defers a host and closes', async ({
     await paste(page, passingOutput(plan.steps[0]));
     await expect(heading(page)).toContainText('Step 2 of');
     await expect(heading(page)).toBeFocused();
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => /serious|critical/.test(impact))).toEqual([]);
+    expect(await seriousViolations(page)).toEqual([]);
   });
 
   await test.step('a hold waits for a go, and the retry is narrowed', async () => {

@@ -5,7 +5,7 @@ installIfNeeded();
 buildIfNeeded();
 
 // One project after another, so that the lab's etcd elections do not compete for the processor.
-for (const project of ['unit', 'db', 'lab']) {
+for (const project of ['unit*', 'db', 'lab']) {
   runNode('node_modules/vitest/vitest.mjs', 'run', '--project', project);
 }
 runNode('node_modules/tsx/dist/cli.mjs', 'scripts/install-chromium.ts');
