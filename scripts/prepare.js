@@ -1,8 +1,16 @@
 // npm runs this after `npm ci`, before `npm pack`, and in its own clone when it installs from git.
 // Only a package needs the build.
-import { copyFileSync, lstatSync, mkdirSync, readdirSync, unlinkSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  unlinkSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { buildIfNeeded, installIfNeeded, ROOT, run, runNode } from './setup.js';
 import { unlinkExternals } from './unlink-externals.js';
 
@@ -29,22 +37,17 @@ function replaceLinkWithFolder() {
   mkdirSync(globalFolder, { recursive: true });
 }
 
-/** npm gives no sign that it has finished unpacking, other than that no more files appear. */
-async function untilUnpacked() {
-  const countFiles = () => readdirSync(globalFolder, { recursive: true }).length;
-  let before;
-  do {
-    before = countFiles();
-    await sleep(5_000);
-  } while (countFiles() !== before);
-}
-
-async function restoreDependencies() {
-  await untilUnpacked();
+/** npm may still be writing to the damaged folder, so that is moved aside and not emptied. */
+function restoreDependencies() {
+  const staging = mkdtempSync(join(globalFolder, '.staging-'));
   for (const name of ['package.json', 'package-lock.json']) {
-    copyFileSync(join(ROOT, name), join(globalFolder, name));
+    copyFileSync(join(ROOT, name), join(staging, name));
   }
-  run('npm', ['ci', '--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund'], globalFolder);
+  run('npm', ['ci', '--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund'], staging);
+  const modules = join(globalFolder, 'node_modules');
+  if (existsSync(modules)) renameSync(modules, join(staging, 'damaged'));
+  renameSync(join(staging, 'node_modules'), modules);
+  rmSync(staging, { recursive: true, maxRetries: 5 });
 }
 
 function buildPackage() {
@@ -63,5 +66,5 @@ if (!isPackaging || env.QUORATE_PACKAGING) {
   replaceLinkWithFolder();
 } else {
   buildPackage();
-  await restoreDependencies();
+  restoreDependencies();
 }
