@@ -1,14 +1,15 @@
 'use client';
 
-import { ChevronLeft, ChevronRight, SearchX } from 'lucide-react';
+import { SearchX } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { useMemo, useState, type ReactNode } from 'react';
 import { count } from '@/lib/client/format';
 import type { Topology } from '@/lib/core/model/plan';
 import { Age } from '../evidence/age';
-import { Button, IconButton } from '../ui/button';
+import { Button } from '../ui/button';
 import { Checkbox } from '../ui/field';
 import { Card, Empty } from '../ui/layout';
+import { PageTurner } from '../ui/pager';
 import { Table, type Column } from '../ui/table';
 import { SelectionActions } from './host-actions';
 import { hostColumns } from './host-columns';
@@ -107,25 +108,12 @@ export function HostTable({
           columns={selectable ? [selection, ...columns] : columns}
         />
       )}
-      {pages > 1 && (
-        <div className="text-muted flex items-center justify-end gap-1 border-t px-4 py-1.5">
-          <span role="status" className="mr-2 tabular-nums">
-            {first + 1}–{first + shown.length} of {rows.length.toLocaleString('en')}
-          </span>
-          <IconButton
-            icon={ChevronLeft}
-            label="Previous page"
-            disabled={page === 1}
-            onClick={() => change({ page: page - 1 })}
-          />
-          <IconButton
-            icon={ChevronRight}
-            label="Next page"
-            disabled={page === pages}
-            onClick={() => change({ page: page + 1 })}
-          />
-        </div>
-      )}
+      <PageTurner
+        page={page - 1}
+        size={PAGE_SIZE}
+        total={rows.length}
+        onTurn={(next) => change({ page: next + 1 })}
+      />
       {selectable && selected.length > 0 && (
         <div
           role="group"

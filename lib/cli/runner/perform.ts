@@ -1,5 +1,6 @@
 import { maySettle, methodOf } from '@/lib/core/bundle/methods';
 import { judgeStep } from '@/lib/core/evidence/judge';
+import { onlyCountIsKnown } from '@/lib/core/evidence/judge/etcd-checks';
 import type { Step } from '@/lib/core/model/plan';
 import type { StepProgress } from '@/lib/core/model/run';
 import { retryOffer } from '@/lib/core/run';
@@ -20,8 +21,9 @@ async function untilSettled(session: Session, step: Step, method: Runnable): Pro
   for (let said = ''; ; await session.interruption.pause(RECHECK_MS)) {
     const ran = await execute(session, step, method);
     if (Date.now() >= deadline) return ran;
-    const { outcome, summary } = judgeStep(step, ran.output, ran.exitCode);
-    if (outcome === 'pass' || summary.startsWith('The count is right')) return ran;
+    const result = judgeStep(step, ran.output, ran.exitCode);
+    const { outcome, summary } = result;
+    if (outcome === 'pass' || onlyCountIsKnown(result)) return ran;
     if (summary !== said) print([`  Not yet, so the check is repeated: ${(said = summary)}`]);
   }
 }

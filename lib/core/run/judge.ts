@@ -1,4 +1,5 @@
 import { judgeCheck } from '../evidence/judge';
+import { onlyCountIsKnown } from '../evidence/judge/etcd-checks';
 import { cannotTell, CheckOutput, fail, pass, quoted } from '../evidence/judge/output';
 import { judgeRecap } from '../evidence/judge/recap';
 import { isErrorLine } from '../evidence/read/faults';
@@ -25,8 +26,7 @@ function exitFailure(exitCode: number): StepVerdict {
 function judgeCheckStep(step: Extract<Step, { kind: 'check' }>, finish: Finish): StepVerdict {
   const { output, exitCode } = finish;
   const result = judgeCheck(step.expectation, output, { exitCode, command: step.command });
-  const isForPerson =
-    step.expectation.type === 'read-by-person' || result.summary.startsWith('The count is right');
+  const isForPerson = step.expectation.type === 'read-by-person' || onlyCountIsKnown(result);
   return isForPerson ? { state: 'to-confirm', result } : verdictOf(result);
 }
 

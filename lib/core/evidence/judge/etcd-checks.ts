@@ -25,10 +25,16 @@ function pairUp<Row>(
   return { pairs, unplaced: hosts.filter(({ address }) => address === null), others: [...others] };
 }
 
+const COUNT_IS_RIGHT = 'The count is right';
+
+/** Only the addresses are left, and a person must compare those. */
+export const onlyCountIsKnown = ({ summary }: CheckResult): boolean =>
+  summary.startsWith(COUNT_IS_RIGHT);
+
 function byCountAlone(unplaced: readonly Addressed[]): CheckResult {
   const hosts = listed(unplaced.map(({ host }) => host));
   return cannotTell(
-    `The count is right, but the inventory gives no address for ${hosts}. Compare the addresses yourself.`,
+    `${COUNT_IS_RIGHT}, but the inventory gives no address for ${hosts}. Compare the addresses yourself.`,
   );
 }
 

@@ -53,7 +53,7 @@ test('a folder that Ansible loads nothing from still hides the file of its name'
 test('a link to variables that were left out, or to itself, is refused', () => {
   const select = (link: string) => () =>
     selectInventory(raw({ 'a/hosts': 'w1', 'a/group_vars': link }), 'a/hosts');
-  expect(select('../shared/group_vars')).toThrow('not among the files');
+  expect(select('../common/group_vars')).toThrow('not among the files');
   expect(select('./group_vars')).toThrow('circle');
 });
 
