@@ -47,11 +47,11 @@ export function typicalCost(samples: Cost[]): Cost {
   };
 }
 
-/** Each command first runs once without being counted. */
+/** The commands take turns, so that a slow minute slows them all. The first round is not counted. */
 export function costsOf(commands: string[][], cwd: string, runs: number): Cost[] {
-  return commands.map((argv) =>
-    typicalCost(Array.from({ length: 1 + runs }, () => costOnce(argv, cwd)).slice(1)),
-  );
+  const round = (): Cost[] => commands.map((argv) => costOnce(argv, cwd));
+  const rounds = Array.from({ length: 1 + runs }, round).slice(1);
+  return commands.map((_, index) => typicalCost(rounds.map((costs) => costs[index]!)));
 }
 
 export function describeCost({ seconds, megabytes }: Cost): string {
