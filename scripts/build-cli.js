@@ -29,6 +29,8 @@ await Promise.all([
     // Without comments the text is shorter and all ASCII, which V8 reads faster.
     minifyWhitespace: true,
     lineLimit: 500,
+    banner: { js: '(function (module, require, bundleUrl) {' },
+    footer: { js: '})' },
     define: { 'import.meta.url': 'bundleUrl' },
     supported: { 'dynamic-import': false },
   }),

@@ -1,7 +1,4 @@
 // Starts the bundled command line from V8's compiled code, which spares each run the compiling.
-// Node's own compiled code is good only for the flags that it began with, so these come first.
-import 'node:child_process';
-import 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
@@ -12,20 +9,22 @@ import type * as Program from './main';
 const BUNDLE = new URL('program.cjs', import.meta.url);
 const CODE_CACHE = new URL('program.cache', import.meta.url);
 
-// A command is over in under a second, before the optimiser's inlining has repaid its cost.
-setFlagsFromString('--no-turbo-inlining');
+// Node's own compiled code is good only for the flags that it began with, so these come first.
+const require = createRequire(BUNDLE);
+for (const name of ['node:child_process', 'node:crypto', 'node:worker_threads']) require(name);
+
+// V8's defaults suit a server. A command is over before inlining repays its cost or the young heap
+// has doubled to its size, and nobody minds if it pauses to collect garbage.
+setFlagsFromString('--no-turbo-inlining --semi-space-growth-factor=16 --no-incremental-marking');
 
 // V8 ignores a cache from another version of Node, and compiles as usual.
-const script = new Script(
-  `(function (module, require, bundleUrl) {${readFileSync(BUNDLE, 'utf8')}\n})`,
-  {
-    filename: fileURLToPath(BUNDLE),
-    cachedData: existsSync(CODE_CACHE) ? readFileSync(CODE_CACHE) : undefined,
-  },
-);
+const script = new Script(readFileSync(BUNDLE, 'utf8'), {
+  filename: fileURLToPath(BUNDLE),
+  cachedData: existsSync(CODE_CACHE) ? readFileSync(CODE_CACHE) : undefined,
+});
 
 const program = { exports: {} as typeof Program };
-script.runInThisContext()(program, createRequire(BUNDLE), BUNDLE.href);
+script.runInThisContext()(program, require, BUNDLE.href);
 
 export const { main } = program.exports;
 

@@ -1,4 +1,4 @@
-export { buildPlan } from './compose/build-plan';
+export { buildPlan, buildUnsealedPlan, type UnsealedResult } from './compose/build-plan';
 export { checkCluster } from './compose/check-cluster';
 export { parseChange } from './compose/parse-change';
 export { RULE_CATALOGUE } from './rules/catalogue';

@@ -6,6 +6,7 @@ import { resolveIntent } from '../intent';
 import { inventoryChecksum } from '../inventory';
 import type { Change } from '../model/change';
 import type { Cluster } from '../model/cluster';
+import type { Plan } from '../model/plan';
 import { InputError } from '../model/problem';
 import type { PlanRequest, PlanResult } from '../model/request';
 import { sealPlan } from '../planfile';
@@ -37,8 +38,15 @@ function usableInventoryPath(path: string): string {
   return path.startsWith('-') ? `./${path}` : path;
 }
 
+export type UnsealedResult = Omit<PlanResult, 'plan'> & { plan: Omit<Plan, 'digest'> };
+
 /** Plans, simulates and judges a change. The same request always gives the same digest. */
 export function buildPlan(request: PlanRequest): PlanResult {
+  const result = buildUnsealedPlan(request);
+  return { ...result, plan: sealPlan(result.plan) };
+}
+
+export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
   const { inventory, change, tag, treatAs } = request;
   const release = findRelease(tag, treatAs);
   const cluster = describeCluster(inventory, release);
@@ -65,7 +73,7 @@ export function buildPlan(request: PlanRequest): PlanResult {
     request,
   );
   const outline = overview(context);
-  const plan = sealPlan({
+  const plan: UnsealedResult['plan'] = {
     formatVersion: 1,
     title: change.title,
     description: change.description,
@@ -92,7 +100,7 @@ export function buildPlan(request: PlanRequest): PlanResult {
     steps: estimated.steps,
     timeline: trace.moments.map((moment) => ({ ...moment, step: moment.step?.id ?? null })),
     pointOfNoReturn: trace.pointOfNoReturn,
-  });
+  };
 
   const kept = new Set(steps.map(({ id }) => id));
   return {

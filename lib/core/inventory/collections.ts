@@ -31,3 +31,10 @@ export function union(lists: readonly (readonly string[])[]): readonly string[] 
   const earlier = new Set(([] as string[]).concat(...filled));
   return [...earlier].concat(last.filter((name) => !earlier.has(name)));
 }
+
+/** The names that `others` lacks. Only `names` is indexed, so `others` may be long. */
+export function except(names: readonly string[], others: readonly string[]): string[] {
+  const left = new Set(names);
+  others.forEach((name) => left.delete(name));
+  return names.filter((name) => left.has(name));
+}

@@ -57,7 +57,9 @@ function pairsIn(parts: readonly Part[]): [number, number][] {
 
 /** Pairs of equal lines, in order. */
 function commonLines(before: string[], after: string[]): [number, number][] {
-  const quick = diffArrays(before, after, { maxEditLength: FEW_EDITS });
+  // Given a comparator, the library does not index every line first.
+  const comparator = (left: string, right: string): boolean => left === right;
+  const quick = diffArrays(before, after, { comparator, maxEditLength: FEW_EDITS });
   if (quick) return pairsIn(quick);
 
   // Lines that only one side has are kept out of the slow search.

@@ -1,4 +1,5 @@
 import { endpoint, ETCD_PORTS } from '../cluster/address';
+import { append } from '../inventory/collections';
 import type { Cluster, Machine } from '../model/cluster';
 import type { Holder } from '../model/trace';
 
@@ -102,11 +103,11 @@ export class Documents {
   grouped(): { holder: Holder; text: string; hosts: string[] }[] {
     return [...this.copies].flatMap(([holder, copies]) => {
       const hostsByText = new Map<string, string[]>();
-      for (const [host, text] of copies) {
-        if (text === null) continue;
-        if (!hostsByText.has(text)) hostsByText.set(text, []);
-        if (host !== CLUSTER_WIDE) hostsByText.get(text)!.push(host);
-      }
+      copies.forEach((text, host) => {
+        if (text === null) return;
+        if (host !== CLUSTER_WIDE) append(hostsByText, text, host);
+        else if (!hostsByText.has(text)) hostsByText.set(text, []);
+      });
       return [...hostsByText].map(([text, hosts]) => ({ holder, text, hosts }));
     });
   }

@@ -1,5 +1,6 @@
 import { describeCluster } from '../cluster';
 import { CommandReader, documentsNamedIn, onlyReads } from '../commands';
+import { cached } from '../inventory/collections';
 import type { Action } from '../model/action';
 import type { Cluster } from '../model/cluster';
 import type { DraftStep } from '../model/draft-step';
@@ -45,16 +46,15 @@ function nodeFinder(world: World, start: Cluster): Setting['hostOfNode'] {
   };
 }
 
+/** Plays and steps share the list of each pattern. */
+const folded = cached(foldHosts);
+
 function summarise({ touches, delegates, restarts, plays }: StepEffects): Effects {
-  const lists = new Map<readonly string[], Effects['touches']>();
   return {
     touches: foldHosts([...touches]),
     delegates: [...delegates].filter((host) => !touches.has(host)),
     restarts: [...restarts],
-    plays: plays.map(({ name, pattern, hosts }) => {
-      if (!lists.has(hosts)) lists.set(hosts, foldHosts(hosts));
-      return { name, pattern, hosts: lists.get(hosts)! };
-    }),
+    plays: plays.map(({ name, pattern, hosts }) => ({ name, pattern, hosts: folded(hosts) })),
   };
 }
 

@@ -1,3 +1,4 @@
+import { union } from '../inventory/collections';
 import type { Role } from '../model/roles';
 import type { Happening, Run } from '../model/trace';
 import { booleanVar } from '../variables';
@@ -36,8 +37,12 @@ function noteNotJoined(world: World, run: Run, roles: readonly Role[], because: 
   }
 }
 
-function reachedNodes(world: World, run: Run, roles: readonly NodeRole[] = NODE_ROLES): string[] {
-  return [...new Set(roles.flatMap((role) => reached(world, run, role)))];
+function reachedNodes(
+  world: World,
+  run: Run,
+  roles: readonly NodeRole[] = NODE_ROLES,
+): readonly string[] {
+  return union(roles.map((role) => reached(world, run, role)));
 }
 
 function pointKubeProxyAtLocalProxy(world: World, { cluster }: Run): void {

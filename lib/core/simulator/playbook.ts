@@ -80,11 +80,11 @@ function walkPlays(world: World, run: Run, tags: TagFilter, groupsAreBuilt: bool
   const needed = new Set<string>();
   for (const hosts of reached) {
     const givesFacts = gathered.has(hosts);
-    for (const host of hosts) {
+    hosts.forEach((host) => {
       world.effects.touches.add(host);
       if (world.down.has(host)) needed.add(host);
       else if (givesFacts) world.facts.add(host);
-    }
+    });
   }
   run.downNeeds.push(...[...needed].map((host) => ({ host, because: 'in-play' as const })));
 }

@@ -16,9 +16,10 @@ function splitAtNumber(name: string): Numbered | undefined {
 /** How many names from `start` on count up by one, as an Ansible range would write them. */
 function runLength(hosts: readonly string[], start: number, first: Numbered): number {
   const width = first.digits.startsWith('0') ? first.digits.length : 0;
+  const number = Number(first.digits);
   let length = 1;
   for (;;) {
-    const digits = String(Number(first.digits) + length).padStart(width, '0');
+    const digits = String(number + length).padStart(width, '0');
     const outgrowsPadding = width > 1 && digits.length > width;
     if (outgrowsPadding || hosts[start + length] !== first.prefix + digits + first.suffix) {
       return length;

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it, vi } from 'vitest';
-import { buildPlan, parseChange } from '@/lib/core';
+import { buildPlan, buildUnsealedPlan, parseChange } from '@/lib/core';
 import { pastedInventory, readInventory } from '@/lib/core/inventory';
 import { HOSTS } from '@/test/server/scenario';
 import { planOnce } from './plan-cache';
@@ -24,10 +24,10 @@ it('plans again for other operations or another cluster, and not for other words
   });
   planOnce('one', request({}));
   const { plan } = planOnce('one', worded);
-  expect(buildPlan).toHaveBeenCalledTimes(1);
+  expect(buildUnsealedPlan).toHaveBeenCalledTimes(1);
 
   planOnce('one', request({ unreachable: ['w2'] }));
   planOnce('two', request({}));
-  expect(buildPlan).toHaveBeenCalledTimes(3);
+  expect(buildUnsealedPlan).toHaveBeenCalledTimes(3);
   expect(plan).toEqual(buildPlan(worded).plan);
 });

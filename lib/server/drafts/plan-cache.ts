@@ -1,4 +1,4 @@
-import { buildPlan } from '@/lib/core';
+import { buildUnsealedPlan, type UnsealedResult } from '@/lib/core';
 import type { Change } from '@/lib/core/model/change';
 import type { PlanRequest, PlanResult } from '@/lib/core/model/request';
 import { sealPlan } from '@/lib/core/planfile';
@@ -6,7 +6,7 @@ import { fingerprint } from '../encryption';
 import { sharedRecent } from '../recent';
 
 /** Weighed in hosts, once for each inventory that a result holds. */
-const recent = sharedRecent<PlanResult>('plans', 50_000);
+const recent = sharedRecent<UnsealedResult>('plans', 50_000);
 const BASE_WEIGHT = 200;
 
 /**
@@ -17,10 +17,9 @@ export function planOnce(key: string, request: PlanRequest): PlanResult {
   const { title, description, window, board, ...deciding } = request.change;
   const change: Change = { ...deciding, title: 'Untitled' };
   const id = fingerprint('plan-cache', key + JSON.stringify(change));
-  const result = recent.get(id) ?? buildPlan({ ...request, change });
+  const result = recent.get(id) ?? buildUnsealedPlan({ ...request, change });
   const hosts = request.inventory.hosts.size;
   recent.set(id, result, BASE_WEIGHT + hosts * (1 + result.inventories.size));
 
-  const { digest, ...plan } = result.plan;
-  return { ...result, plan: sealPlan({ ...plan, title, description, window, board }) };
+  return { ...result, plan: sealPlan({ ...result.plan, title, description, window, board }) };
 }

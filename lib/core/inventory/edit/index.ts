@@ -103,8 +103,13 @@ function attempt(
 ): Inventory | string {
   let file = writerFor(original).rearrange(changes);
   try {
+    readHostsFile(file, original);
     const variables = [...shares].filter(([host]) => changes.singledOut.has(host));
-    if (variables.length > 0) file = writerFor(file).assign(assignmentsFor(file, variables));
+    if (variables.length > 0) {
+      const rearranged = file;
+      file = writerFor(file).assign(assignmentsFor(file, variables));
+      readHostsFile(file, rearranged);
+    }
     const files = [...new Map(intent.files.byPath).set(file.path, file).values()];
     const after = readInventory({ hostsFile: file.path, files });
     return firstFault(intent, after) ?? after;

@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../model/source';
 import type { ValueMap } from '../../model/value';
-import type { IniListing, IniOutline } from '../read/ini';
+import type { IniListing, IniOutline } from '../read/ini-outline';
 import { scanWords } from '../shell-words';
 import { arrivals, type Assignments, type Changes, type ListChange } from './changes';
 import { remainingPatterns } from './changes';

@@ -5,6 +5,7 @@ import { sameValue } from '../values';
 import type { Intent } from './intent';
 
 function sameTable(left: VariableTable | undefined, right: VariableTable): boolean {
+  if (left === right) return true;
   if ((left?.size ?? 0) !== right.size) return false;
   let isSame = true;
   right.forEach(({ value }, name) => (isSame &&= sameValue(left?.get(name)?.value, value)));

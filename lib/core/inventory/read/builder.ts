@@ -33,6 +33,8 @@ export interface Listing {
   vars: ReadonlyMap<string, Definition>;
 }
 
+/** With no range and no port, as nearly every name in a large file is. */
+const PLAIN_NAME = /^\w[\w.-]{0,252}$/;
 const NO_GROUPS: string[] = [];
 export const NO_VARIABLES: VariableTable = new Map();
 
@@ -74,6 +76,12 @@ export class InventoryBuilder {
     vars: ReadonlyMap<string, Definition>,
     at: SourceLocation,
   ): string[] {
+    if (PLAIN_NAME.test(pattern)) {
+      this.spend(1, vars.size, at);
+      const host = this.addHost(group, pattern, at);
+      this.assign(host, vars);
+      return [host.name];
+    }
     let names: string[];
     let port: number | undefined;
     try {
@@ -95,14 +103,6 @@ export class InventoryBuilder {
       this.assign(this.addHost(group, name, at), vars);
     }
     return names;
-  }
-
-  /** The same for a name that holds no range and no port. */
-  addPlainHost(group: string, name: string, vars: VariableTable, at: SourceLocation): string[] {
-    this.spend(1, vars.size, at);
-    const host = this.addHost(group, name, at);
-    this.assign(host, vars);
-    return [host.name];
   }
 
   private assign(host: DraftHost, vars: VariableTable): void {

@@ -1,12 +1,12 @@
 import type { Inventory } from '../../model/inventory';
 import { InputError } from '../../model/problem';
 import type { SourceFile } from '../../model/source';
-import { cached } from '../collections';
 import { extensionOf, YAML_EXTENSIONS } from '../paths';
 import { YamlDocument } from '../yaml/document';
 import { InventoryBuilder } from './builder';
 import { encodingWarnings, isVaultFile, refuseBinary } from './file-checks';
-import { type IniOutline, readIni } from './ini';
+import { readIni } from './ini';
+import type { IniOutline } from './ini-outline';
 import { reconcile, type Structure } from './reconcile';
 import { isSavedList, readSavedList, type SavedListOutline } from './saved-list';
 import { readYamlInventory, type YamlOutline } from './yaml-inventory';
@@ -51,8 +51,16 @@ function readStructured(file: SourceFile, builder: InventoryBuilder): Outline {
   return outline;
 }
 
-/** Parses a file once, however many inventories share it. */
-export const readHostsFile = cached((file: SourceFile): HostsFile => {
+const readings = new WeakMap<SourceFile, HostsFile>();
+
+/** Parses a file once, however many inventories share it. `earlier` is the file it was edited from. */
+export function readHostsFile(file: SourceFile, earlier?: SourceFile): HostsFile {
+  const reading = readings.get(file) ?? parse(file, earlier && readings.get(earlier)?.outline);
+  readings.set(file, reading);
+  return reading;
+}
+
+function parse(file: SourceFile, earlier: Outline | undefined): HostsFile {
   refuseBinary(file);
   if (isVaultFile(file)) throw cannotList(file, 'the hosts file is encrypted with Vault');
   if (/^#! ?\//.test(file.text))
@@ -63,9 +71,11 @@ export const readHostsFile = cached((file: SourceFile): HostsFile => {
   // Ansible tries YAML and then INI, and no text that begins like one reads well as the other.
   const isIni = sniffFormat(file.text) === 'ini';
   builder.warnings.push(...encodingWarnings(file, isIni ? 'ini' : 'yaml'));
-  const outline = isIni ? readIni(file, builder) : readStructured(file, builder);
+  const outline = isIni
+    ? readIni(file, builder, earlier?.kind === 'ini' ? earlier : undefined)
+    : readStructured(file, builder);
   if (builder.hosts.size === 0)
     builder.warnings.push({ file: file.path, cause: 'no host is listed here' });
   const format = outline.kind === 'ini' ? 'ini' : outline.document.isJson ? 'json' : 'yaml';
   return { ...reconcile(builder), format, outline };
-});
+}

@@ -4,34 +4,13 @@ import type { SourceFile } from '../../model/source';
 import { MASK, maskText } from '../../secrets';
 import { splitShellWords } from '../shell-words';
 import { invisibleSpaces } from '../text-faults';
-import { type InventoryBuilder, type Listing, NO_VARIABLES } from './builder';
+import { type InventoryBuilder, NO_VARIABLES } from './builder';
+import { EarlierListings, movedTo } from './earlier-listings';
+import type { IniOutline, IniSection } from './ini-outline';
 import { parsePythonLiteral } from './python-literal';
-
-export interface IniSection {
-  group: string;
-  kind: 'hosts' | 'children' | 'vars';
-  /** Indexes into the lines. The header of what precedes any section is -1. */
-  header: number;
-  body: number[];
-}
-
-export interface IniListing extends Listing {
-  index: number;
-}
-
-export interface IniOutline {
-  kind: 'ini';
-  /** With their line ends. */
-  lines: string[];
-  sections: IniSection[];
-  listings: IniListing[];
-  links: { parent: string; child: string; index: number }[];
-}
 
 const SECTION = /^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$/s;
 const CHILD = /^([^:\]\s]+)\s*(?:#.*)?$/s;
-/** Nearly every line of a large file: a name, and assignments that need no unquoting. */
-const PLAIN_HOST = /^\w[\w.-]{0,252}(?: \w+=[\w.:/-]+){0,20}$/;
 // Python ends lines at all of these; in a legacy code page \x85 is only part of a character.
 const UNICODE_LINE = /[^\n-\r\x1c-\x1e\x85\u2028\u2029]*(?:\r\n|[^]|$)/g;
 const BYTEWISE_LINE = /[^\n-\r\x1c-\x1e]*(?:\r\n|[^]|$)/g;
@@ -72,19 +51,19 @@ class IniReader {
   constructor(
     private readonly builder: InventoryBuilder,
     lines: string[],
+    private readonly earlier?: EarlierListings,
   ) {
     this.outline = { kind: 'ini', lines, sections: [this.section], listings: [], links: [] };
   }
 
   read(): void {
     this.outline.lines.forEach((raw, index) => {
-      const line = (raw.endsWith('\n') ? raw : raw.replace(/[\x1c-\x1e\x85]$/, '')).trim();
-      if (line === '' || line[0] === '#' || line[0] === ';') return;
       const at = { file: this.builder.file, line: index + 1 };
       try {
-        if (this.section.kind === 'hosts' && PLAIN_HOST.test(line))
-          this.readPlainHost(line, index, at);
-        else this.readLine(line, index, at);
+        const known = this.section.kind === 'hosts' && this.earlier?.take(raw);
+        if (known) return this.list(known.pattern, movedTo(known, index, at), index, at);
+        const line = (raw.endsWith('\n') ? raw : raw.replace(/[\x1c-\x1e\x85]$/, '')).trim();
+        if (line !== '' && line[0] !== '#' && line[0] !== ';') this.readLine(line, index, at);
       } catch (error) {
         throw locate(error, at);
       }
@@ -96,26 +75,15 @@ class IniReader {
     }
   }
 
-  private readPlainHost(line: string, index: number, at: SourceLocation): void {
-    const { group, body } = this.section;
-    const space = line.indexOf(' ');
-    const pattern = space < 0 ? line : line.slice(0, space);
-    const vars =
-      space < 0 ? NO_VARIABLES : assignmentsIn(line.slice(space + 1).split(' '), line, at);
-    const hosts = this.builder.addPlainHost(group, pattern, vars, at);
-    body.push(index);
-    this.outline.listings.push({ group, pattern, hosts, vars, index });
-  }
-
   private readLine(line: string, index: number, at: SourceLocation): void {
     const header = line[0] === '[' ? SECTION.exec(line) : null;
     if (header) return this.openSection(header[1]!, header[2] ?? 'hosts', index, at);
     if (line[0] === '[' && (line.endsWith(']') || /^\[[^\]]*\]\s*;/.test(line))) {
       throw refuse(`${quote(line)} is not a section header: it takes no spaces and no ; comment`);
     }
+    if (this.section.kind === 'hosts') return this.readHost(line, index, at);
     this.section.body.push(index);
-    if (this.section.kind === 'hosts') this.readHost(line, index, at);
-    else if (this.section.kind === 'vars') this.readVariable(line, at);
+    if (this.section.kind === 'vars') this.readVariable(line, at);
     else this.readChild(line, index, at);
   }
 
@@ -145,8 +113,13 @@ class IniReader {
       throw refuse(`${quote(pattern)} is YAML, and cannot be a host in an INI inventory`);
     }
     const vars = words.length > 0 ? assignmentsIn(words, line, at) : NO_VARIABLES;
-    const { group } = this.section;
+    this.list(pattern, vars, index, at);
+  }
+
+  private list(pattern: string, vars: VariableTable, index: number, at: SourceLocation): void {
+    const { group, body } = this.section;
     const hosts = this.builder.addHosts(group, pattern, vars, at);
+    body.push(index);
     this.outline.listings.push({ group, pattern, hosts, vars, index });
   }
 
@@ -175,9 +148,17 @@ class IniReader {
   }
 }
 
-export function readIni(file: SourceFile, builder: InventoryBuilder): IniOutline {
+export function readIni(
+  file: SourceFile,
+  builder: InventoryBuilder,
+  earlier?: IniOutline,
+): IniOutline {
   const lines = file.text.match(file.encoding === 'latin1' ? BYTEWISE_LINE : UNICODE_LINE) ?? [];
-  const reader = new IniReader(builder, lines.filter(Boolean));
+  const reader = new IniReader(
+    builder,
+    lines.filter(Boolean),
+    earlier && new EarlierListings(earlier),
+  );
   reader.read();
   builder.warnings.push(...invisibleSpaces(file.text, file.path));
   return reader.outline;

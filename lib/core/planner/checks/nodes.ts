@@ -1,4 +1,5 @@
 import { nodeNameOf } from '../../cluster/machine';
+import { except, union } from '../../inventory/collections';
 import { sh } from '../../render/shell';
 import { agree, listed } from '../../text/words';
 import { onHosts, type Drafting } from '../drafting';
@@ -53,19 +54,22 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
 export function checkAllNodes(draft: Drafting): void {
   const { cluster, initial, kubectlHost, intent } = draft;
   const { roles } = cluster;
-  const nodes = new Set([...roles['control-plane'], ...roles.worker, ...roles['calico-rr']]);
-  const ready = [...nodes]
+  const nodes = union([roles['control-plane'], roles.worker, roles['calico-rr']]);
+  const ready = nodes
     .filter((host) => !draft.down.has(host))
     .map((host) => nodeNameOf(cluster.view, host));
   const isBefore = draft.phase === 'pre-check';
-  const readyNames = new Set(ready);
   const absent = isBefore
-    ? intent.arrivals.map(({ host }) => host).filter((host) => !nodes.has(host))
-    : intent.departures
-        .map(({ host }) => nodeNameOf(initial.view, host))
-        .filter((name) => !readyNames.has(name));
+    ? except(
+        intent.arrivals.map(({ host }) => host),
+        nodes,
+      )
+    : except(
+        intent.departures.map(({ host }) => nodeNameOf(initial.view, host)),
+        ready,
+      );
 
-  const except = draft.down.size > 0 ? ` (not ${listed([...draft.down])})` : '';
+  const butDown = draft.down.size > 0 ? ` (not ${listed([...draft.down])})` : '';
   const without = absent.length > 0 ? `; none is named ${listed(absent)}` : '';
   draft.check(
     {
@@ -75,7 +79,7 @@ export function checkAllNodes(draft: Drafting): void {
       why: isBefore
         ? 'One dead host aborts every playbook. If a leaving Node goes by another name, Kubespray skips its drain and still wipes the machine.'
         : 'The change must leave every other Node as it found it.',
-      expected: `${ready.length} Ready, under the inventory’s names${except}${without}.`,
+      expected: `${ready.length} Ready, under the inventory’s names${butDown}${without}.`,
       onFailure: isBefore
         ? 'Stop. Repair the Node, or mark its host unreachable in the change and plan again.'
         : 'Keep the change open, and read kubectl describe node for each one that differs.',

@@ -29,6 +29,19 @@ export function nodesWhere(view: RunView, test: (host: string) => boolean): stri
   return nodesOf(view).filter((host) => hosts.has(host));
 }
 
+/** The nodes, in order, under a key made of settings other than their identity. */
+export function groupNodesBy(
+  view: RunView,
+  keyOf: (host: string) => string | undefined,
+): Map<string, [string, ...string[]]> {
+  const sets = alikeNodes(view);
+  const keys = sets.map(([first]) => keyOf(first));
+  const [key] = keys;
+  if (keys.every((other) => other === key)) return groupBy(nodesOf(view), () => key);
+  const byHost = new Map(sets.flatMap((hosts, index) => hosts.map((host) => [host, keys[index]])));
+  return groupBy(nodesOf(view), (host) => byHost.get(host));
+}
+
 function partition(view: RunView): [string, ...string[]][] {
   const { groups, groupVarFiles, hosts, hostVarFiles } = view.inventory;
   const groupTables = [

@@ -58,14 +58,18 @@ function suspectsIn(view: RunView): readonly string[] {
     if (owner === undefined) owners.set(key, host);
     else if (owner !== host) suspects.add(owner).add(host);
   }
-  nodes.forEach((host) => note(host, host));
-  for (const name of NAMING_VARIABLES) {
-    if (view.plain(name) === UNSET) continue;
-    nodes.forEach((host) => {
+  const names = NAMING_VARIABLES.filter((name) => view.plain(name) !== UNSET);
+  nodes.forEach((host) => {
+    note(host, host);
+    // Most hosts repeat one address in each variable.
+    let previous = host;
+    for (const name of names) {
       const text = stringVar(view, host, name);
-      if (text && text !== host) note(host, text);
-    });
-  }
+      if (!text || text === host || text === previous) continue;
+      note(host, text);
+      previous = text;
+    }
+  });
   return suspects.size > 0 ? nodes.filter((host) => suspects.has(host)) : [];
 }
 

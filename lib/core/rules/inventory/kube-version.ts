@@ -5,8 +5,8 @@ import { versionsWithChecksums } from '../../releases/variables';
 import { isSetByUser, stringVar, valueVar } from '../../variables';
 import { compareVersions } from '../../variables/jinja';
 import type { InventoryRule, Report } from '../rule';
-import { nodesWhere } from './alike-nodes';
-import { affected, groupBy, listOf, shown, whereSet } from './nodes';
+import { groupNodesBy } from './alike-nodes';
+import { affected, listOf, shown, whereSet } from './nodes';
 
 const VERSION = /^v?\d+\.\d+\.\d+$/;
 
@@ -23,14 +23,8 @@ export const kubeVersion: InventoryRule = {
     'roles/kubespray_defaults/vars/main/checksums.yml',
   ],
   checkInventory(view, release) {
-    const pinned = nodesWhere(
-      view,
-      (host) =>
-        isSetByUser(view, host, 'kube_version') &&
-        valueVar(view, host, 'kube_version') !== undefined,
-    );
-    if (pinned.length === 0) return 'not-applicable';
-    const byVersion = groupBy(pinned, (host) => stringVar(view, host, 'kube_version') ?? '');
+    const byVersion = groupNodesBy(view, (host) => pinnedVersion(view, host));
+    if (byVersion.size === 0) return 'not-applicable';
 
     const reports = [...byVersion].flatMap(([version, group]): Report[] => {
       const fault = faultIn(version, view, group[0], release);
@@ -60,6 +54,12 @@ export const kubeVersion: InventoryRule = {
     ];
   },
 };
+
+function pinnedVersion(view: RunView, host: string): string | undefined {
+  const isPinned =
+    isSetByUser(view, host, 'kube_version') && valueVar(view, host, 'kube_version') !== undefined;
+  return isPinned ? (stringVar(view, host, 'kube_version') ?? '') : undefined;
+}
 
 function faultIn(
   version: string,
