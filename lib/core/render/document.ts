@@ -24,6 +24,8 @@ export type Block =
 export interface Section {
   heading: string;
   startsPage?: boolean;
+  /** No page break may cut it. */
+  keepsTogether?: boolean;
   blocks: Block[];
 }
 

@@ -24,12 +24,14 @@ dd:empty { height: 6mm; border-bottom: 0.5pt solid #888; }
 dd { margin: 0; min-width: 0; overflow-wrap: anywhere; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 1mm 2mm; border: 0.5pt solid #888; text-align: left; vertical-align: top; overflow-wrap: break-word; }
+td { white-space: pre-line; }
 td:empty { width: 28mm; height: 10mm; }
+td:first-child:has(+ td:empty + td:empty) { width: 16mm; }
 td code { white-space: nowrap; }
 figure svg { max-height: 95mm; }
 p:has(+ pre, + ul, + table) { break-after: avoid; }
 pre:not(.diff, .output) { break-inside: avoid; }
-tr, figure, article { break-inside: avoid; }
+tr, dl, figure, article, .whole { break-inside: avoid; }
 figcaption { color: #444; font-size: 8.5pt; }
 article { padding: 2.5mm 0; border-bottom: 0.5pt solid #888; }
 article header { display: flex; justify-content: space-between; align-items: flex-start; gap: 4mm; }
@@ -43,7 +45,7 @@ article dl { grid-template-columns: 16mm 1fr; font-size: 9pt; }
 .warning strong { margin-right: 2mm; letter-spacing: 0.04em; }
 @media screen { main { zoom: 1.15; } .paper { display: none; } }
 @media screen and (max-width: 700px) { main { zoom: 1; padding: 4mm; } .boxes { display: none; } dl { grid-template-columns: 26mm 1fr; } table { display: block; overflow-x: auto; } }
-@media print { main { max-width: none; padding: 0; } .banner, .screen { display: none; } .new-page { break-before: page; } }
+@media print { main { max-width: none; padding: 0; } .banner, .screen { display: none; } code { display: inline-block; } .new-page { break-before: page; } }
 `;
 
 /** The page margins say which change, revision and plan a loose sheet belongs to. */

@@ -3,6 +3,9 @@ import { escapeMarkup } from './escape';
 import { runbookStyles } from './html-styles';
 import { printedWidth, wrapCommand } from './wrap-command';
 
+/** The lines of code that fit on a sheet of Letter. */
+const PAGE_LINES = 56;
+
 function prose(text: string): string {
   return splitCode(text)
     .map((part, index) =>
@@ -27,12 +30,14 @@ function diffLines(patch: string): string {
 /** A screen wraps a long line without breaking it for whoever copies it; paper cannot. */
 function command(text: string): string {
   const wrapped = wrapCommand(text, CODE_WIDTH);
-  const overflows = wrapped.split('\n').some((line) => printedWidth(line) > CODE_WIDTH);
+  const lines = wrapped.split('\n');
+  const overflows =
+    lines.length > PAGE_LINES || lines.some((line) => printedWidth(line) > CODE_WIDTH);
   const caution = overflows
-    ? '<p class="paper">The page breaks a line of this command. Copy it from the screen instead.</p>'
+    ? '<p class="paper">This command does not fit the page whole. Copy it from the screen instead.</p>'
     : '';
-  if (wrapped === text) return `<pre>${escapeMarkup(text)}</pre>${caution}`;
-  return `<pre class="screen">${escapeMarkup(text)}</pre><pre class="paper">${escapeMarkup(wrapped)}</pre>${caution}`;
+  if (wrapped === text) return `${caution}<pre>${escapeMarkup(text)}</pre>`;
+  return `<pre class="screen">${escapeMarkup(text)}</pre>${caution}<pre class="paper">${escapeMarkup(wrapped)}</pre>`;
 }
 
 const each = <Item>(items: readonly Item[], toHtml: (item: Item) => string): string =>
@@ -75,8 +80,9 @@ function render(block: Block): string {
   }
 }
 
-function section({ heading, startsPage, blocks }: Section): string {
-  return `<section${startsPage ? ' class="new-page"' : ''}><h2>${escapeMarkup(heading)}</h2>\n${each(blocks, render)}</section>\n`;
+function section({ heading, startsPage, keepsTogether, blocks }: Section): string {
+  const classes = [startsPage && 'new-page', keepsTogether && 'whole'].filter(Boolean).join(' ');
+  return `<section${classes && ` class="${classes}"`}><h2>${escapeMarkup(heading)}</h2>\n${each(blocks, render)}</section>\n`;
 }
 
 export function documentToHtml(document: RunbookDocument): string {

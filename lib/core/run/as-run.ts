@@ -5,6 +5,7 @@ import { eventText, STEP_STATE_LABEL } from '../model/run-words';
 import type { RunbookContext } from '../model/runbook';
 import type { Block, Fact, RunbookDocument, Section } from '../render/document';
 import { durationText, placeText, windowText } from '../render/labels';
+import { SIGNATURES } from '../render/runbook/closure';
 import { deviations } from './deviations';
 import { movesSoFar, outcomeText } from './moves';
 import { RunFold } from './progress';
@@ -169,6 +170,12 @@ export function asRunDocument(run: AsRun): RunbookDocument {
     header: [changeId, cluster, revision && `revision ${revision}`].filter(Boolean).join(' · '),
     mark: MARK[run.progress.status],
     digest: run.plan.digest,
-    sections: [summary(run), deviationSection(run), journalSection(run), stepSection(run)],
+    sections: [
+      summary(run),
+      deviationSection(run),
+      journalSection(run),
+      stepSection(run),
+      { heading: 'Sign-off', keepsTogether: true, blocks: [SIGNATURES] },
+    ],
   };
 }

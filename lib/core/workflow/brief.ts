@@ -1,3 +1,4 @@
+import { splitAssumptions } from '../evidence/assumptions';
 import { quorumOf } from '../cluster/quorum';
 import { expandHostRange } from '../inventory';
 import type { Brief, QuorumState } from '../model/brief';
@@ -56,13 +57,11 @@ function hostsOfPlan(plan: Plan): Brief['hosts'] {
 
 /** What a reviewer reads first. */
 export function reviewBrief(plan: Plan): Brief {
-  const isSeen = (sentence: string): boolean => sentence.startsWith('Seen at ');
   const unknowns = plan.findings.filter(({ rule }) => UNKNOWN_RULES.includes(rule));
   return {
     quorum: quorumOfPlan(plan),
     hosts: hostsOfPlan(plan),
     unknown: unknowns.map(({ message }) => message),
-    assumed: plan.assumptions.filter((sentence) => !isSeen(sentence)),
-    seen: plan.assumptions.filter(isSeen),
+    ...splitAssumptions(plan.assumptions),
   };
 }

@@ -74,8 +74,8 @@ export function environmentSection(plan: Plan): Section {
         ['ansible-core', `${ansibleCore.from} or later, below ${ansibleCore.below}`],
         boardNote(plan, 'controller'),
         ['Inventory', `\`${path}\``],
-        ['Its checksum before', `\`${checksum}\``],
-        ['Its checksum after', `\`${finalChecksum}\``],
+        ['All its files, before', `\`${checksum}\``],
+        ['All its files, after', `\`${finalChecksum}\``],
         [
           'Offline mirrors',
           mirrors.length > 0

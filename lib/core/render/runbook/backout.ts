@@ -18,10 +18,18 @@ export function holdPointsSection(plan: Plan): Section[] {
 const hasWayBack = ({ kind, backout }: Step): boolean =>
   kind !== 'check' && !/^None\b/.test(backout);
 
+const commandIn = ({ origin, backout }: Step): RegExpExecArray | null =>
+  origin === 'planner' ? /`([^`]+ [^`]+)`/.exec(backout) : null;
+
+/** Beside the step's own command, the one that undoes it might be pasted by mistake. */
+export function backoutNote(step: Step, number: number): string {
+  return commandIn(step) ? `See “Undo step ${number}” under Backout.` : step.backout;
+}
+
 /** A command in a step's backout gets a box of its own, where paper cannot break it. */
 function undoing(plan: Plan, step: Step): Block[] {
   const heading = `Undo step ${stepNumber(plan, step.id)} (${step.title}): `;
-  const command = step.origin === 'planner' ? /`([^`]+ [^`]+)`/.exec(step.backout) : null;
+  const command = commandIn(step);
   if (!command) return [{ type: 'paragraph', text: heading + step.backout }];
   return [
     { type: 'paragraph', text: heading + step.backout.replace(command[0], 'the command below') },
@@ -54,7 +62,11 @@ export function backoutSection(plan: Plan): Section[] {
     ],
   ]);
   const undoings = undoable.filter(hasWayBack).toReversed();
-  return [
-    { heading: 'Backout', blocks: [phases, ...undoings.flatMap((one) => undoing(plan, one))] },
-  ];
+  const later = plan.steps.slice(undoable.length).filter(commandIn);
+  const blocks = [phases, ...undoings.flatMap((one) => undoing(plan, one))];
+  if (later.length > 0) {
+    const text = 'Past the point of no return, undo a step only if that step itself went wrong.';
+    blocks.push({ type: 'paragraph', text }, ...later.flatMap((one) => undoing(plan, one)));
+  }
+  return [{ heading: 'Backout', blocks }];
 }

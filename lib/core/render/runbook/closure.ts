@@ -1,12 +1,12 @@
 import type { Plan } from '../../model/plan';
-import type { Section } from '../document';
+import type { Block, Section } from '../document';
 import { boardNote, facts, stepNumber, tableOf } from './parts';
 
-export function closureSection(plan: Plan): Section {
+export function acceptanceSection(plan: Plan): Section {
   const checks = plan.steps.filter(({ phase, kind }) => phase === 'post-check' && kind === 'check');
   const text = 'Close the change only when every post-check has passed. A green recap is no proof.';
   return {
-    heading: 'Acceptance and sign-off',
+    heading: 'Acceptance',
     blocks: [
       { type: 'paragraph', text },
       ...tableOf(
@@ -17,11 +17,20 @@ export function closureSection(plan: Plan): Section {
           '',
         ]),
       ),
-      facts([boardNote(plan, 'soak'), ['Deviations', ''], ['Outcome', '']]),
-      ...tableOf(
-        ['Role', 'Name', 'Date and time', 'Signature'],
-        ['Implementer', 'Verifier'].map((role) => [role, '', '', '']),
-      ),
     ],
+  };
+}
+
+export const SIGNATURES: Block = {
+  type: 'table',
+  head: ['Role', 'Name', 'Date and time', 'Signature'],
+  rows: ['Implementer', 'Verifier'].map((role) => [role, '', '', '']),
+};
+
+export function signOffSection(plan: Plan): Section {
+  return {
+    heading: 'Sign-off',
+    keepsTogether: true,
+    blocks: [facts([boardNote(plan, 'soak'), ['Deviations', ''], ['Outcome', '']]), SIGNATURES],
   };
 }

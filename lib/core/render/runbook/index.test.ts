@@ -159,3 +159,42 @@ test('a playbook that will prompt says so', () => {
   expect(printed({ steps: [playbook('remove-node.yml -e node=w1')] })).toContain('PROMPT');
   expect(printed([remove('w1')])).not.toContain('PROMPT');
 });
+
+test('the topology marks who is first, leaving, joining and down', () => {
+  const operations = [replace('cp1', 'cp4'), remove('w2')];
+  const markdown = runbookMarkdown(planFor({ operations, unreachable: ['cp1'] }), {
+    mark: 'DRAFT',
+  });
+  expect(markdown).toContain(
+    '| etcd | cp1 (first, leaving, down), cp2, cp3 | cp2 (first), cp3, cp4 (joining) |',
+  );
+  expect(markdown).toContain('| w1, w2, w3 (leaving: w2) | w1, w3 |');
+});
+
+test('what the evidence showed is not printed as an assumption', () => {
+  const assumptions = ['Seen at noon: all is well.', 'Every host is up.'];
+  expect(runbookMarkdown({ ...plan, assumptions }, { mark: 'DRAFT' })).toMatch(
+    /The evidence shows:\s+- Seen at noon: all is well\.\s+The plan assumes:\s+- Every host is up/,
+  );
+});
+
+test('a command that undoes a step stands in a box under Backout, and nowhere else', () => {
+  const removal = planFor([remove('w1'), replace('cp3', 'cp4')]);
+  const [steps, backout] = runbookMarkdown(removal, { mark: 'DRAFT' }).split('## Backout');
+  const undone = removal.steps.filter((step) => step.backout.includes(' uncordon '));
+  expect(undone).toHaveLength(2);
+  for (const step of undone) {
+    const number = removal.steps.indexOf(step) + 1;
+    const command = step.backout.split('`')[1];
+    expect(steps).not.toContain(command);
+    expect(steps).toContain(`See “Undo step ${number}” under Backout.`);
+    expect(backout.split(`Undo step ${number} `)[1]).toContain(`\`\`\`sh\n${command}\n`);
+  }
+});
+
+test('paper warns of a command that is longer than a page', () => {
+  const printed = (lines) =>
+    runbookHtml(planFor({ steps: [{ run: 'echo hello\n'.repeat(lines) }] }), { mark: 'DRAFT' });
+  expect(printed(70)).toContain('Copy it from the screen instead');
+  expect(printed(50)).not.toContain('Copy it from the screen instead');
+});

@@ -1,14 +1,17 @@
 import type { Plan } from '../../model/plan';
 import type { RunbookContext } from '../../model/runbook';
-import type { RunbookDocument } from '../document';
+import type { RunbookDocument, Section } from '../document';
 import { environmentSection, peopleSection, windowSection } from './arrangements';
 import { backoutSection, holdPointsSection } from './backout';
-import { closureSection } from './closure';
+import { acceptanceSection, signOffSection } from './closure';
 import { prerequisitesSection } from './prerequisites';
 import { scopeSection } from './scope';
 import { appendixSection, stepSections } from './steps';
 import { summarySections } from './summary';
 import { troubleshootingSection } from './troubleshooting';
+
+const onNewPage = (sections: Section[]): Section[] =>
+  sections.map((section, index) => ({ ...section, startsPage: index === 0 }));
 
 /** Built from the stored plan alone, so that what is printed is what was approved. */
 export function runbookDocument(plan: Plan, context: RunbookContext): RunbookDocument {
@@ -16,16 +19,18 @@ export function runbookDocument(plan: Plan, context: RunbookContext): RunbookDoc
   const names = [context.changeId, context.cluster, revision].filter((name) => name !== undefined);
   const sections = [
     ...summarySections(plan, context),
-    windowSection(plan, context),
-    peopleSection(plan, context),
-    scopeSection(plan),
-    environmentSection(plan),
-    prerequisitesSection(plan, context),
-    ...holdPointsSection(plan),
-    ...stepSections(plan),
+    ...onNewPage([
+      windowSection(plan, context),
+      peopleSection(plan, context),
+      scopeSection(plan),
+      environmentSection(plan),
+      prerequisitesSection(plan, context),
+    ]),
+    ...onNewPage([...holdPointsSection(plan), ...stepSections(plan)]),
     ...backoutSection(plan),
     ...troubleshootingSection(plan),
-    closureSection(plan),
+    acceptanceSection(plan),
+    signOffSection(plan),
     ...appendixSection(plan),
   ];
   return {
@@ -33,7 +38,6 @@ export function runbookDocument(plan: Plan, context: RunbookContext): RunbookDoc
     header: names.join(' · ') || 'Quorate runbook',
     mark: plan.verdict === 'blocked' ? 'BLOCKED' : context.mark,
     digest: plan.digest,
-    // The summary has the first page to itself.
-    sections: sections.with(1, { ...sections[1]!, startsPage: true }),
+    sections,
   };
 }

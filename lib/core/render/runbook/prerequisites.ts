@@ -1,3 +1,4 @@
+import { splitAssumptions } from '../../evidence/assumptions';
 import type { Finding } from '../../model/finding';
 import type { Plan } from '../../model/plan';
 import type { RunbookContext } from '../../model/runbook';
@@ -42,6 +43,7 @@ export function prerequisitesSection(plan: Plan, context: RunbookContext): Secti
   const aboutSnapshots = (['snapshotLocation', 'lastRestoreTest'] as const)
     .filter((note) => takesSnapshot || plan.board?.[note])
     .map((note) => boardNote(plan, note));
+  const { seen, assumed } = splitAssumptions(plan.assumptions);
   return {
     heading: 'Prerequisites and waivers',
     blocks: [
@@ -51,7 +53,8 @@ export function prerequisitesSection(plan: Plan, context: RunbookContext): Secti
         plan.findings.map((finding) => findingRow(finding, context)),
       ),
       ...evidence(plan),
-      ...listOf('The plan assumes:', plan.assumptions),
+      ...listOf('The evidence shows:', seen),
+      ...listOf('The plan assumes:', assumed),
       facts([...aboutSnapshots, boardNote(plan, 'rehearsal')]),
     ],
   };

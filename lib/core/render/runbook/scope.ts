@@ -1,9 +1,10 @@
 import type { MovingMachine, Plan } from '../../model/plan';
-import { ROLE_GROUP, ROLE_LABEL, ROLES } from '../../model/roles';
+import { ROLE_LABEL } from '../../model/roles';
 import { foldHosts } from '../../text/host-list';
 import type { Section } from '../document';
 import { hostListText } from '../labels';
 import { facts, listOf, stepReference, tableOf } from './parts';
+import { topologyTable } from './topology';
 
 const hostsText = (names: readonly string[]): string => hostListText(foldHosts(names));
 
@@ -55,8 +56,6 @@ function touchedIndirectly(plan: Plan): string {
 }
 
 export function scopeSection(plan: Plan): Section {
-  const { before, after } = plan.topology;
-  const roles = ROLES.filter((role) => before[role].length + after[role].length > 0);
   const edits = plan.steps.filter(({ kind }) => kind === 'inventory');
   const { machines = [], down } = plan.hosts;
   return {
@@ -66,10 +65,7 @@ export function scopeSection(plan: Plan): Section {
         ['Host', 'Change', 'Roles', 'Address', 'Rack or zone'],
         alike(machines).map(machineRow),
       ),
-      ...tableOf(
-        ['Group', 'Before', 'After'],
-        roles.map((role) => [ROLE_GROUP[role], hostsText(before[role]), hostsText(after[role])]),
-      ),
+      ...topologyTable(plan),
       facts([
         ['Down', down.length > 0 ? hostsText(down) : undefined],
         ['Also touched', touchedIndirectly(plan)],

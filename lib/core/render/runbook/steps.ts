@@ -1,6 +1,7 @@
 import type { Plan, Step } from '../../model/plan';
 import { CODE_WIDTH, type Block, type Fact, type Section } from '../document';
 import { durationText, hostListText, PHASE_LABEL, placeText } from '../labels';
+import { backoutNote } from './backout';
 
 // With its other lines, a step with more code than this would not fit on one page.
 const MOST_CODE_LINES = 40;
@@ -64,7 +65,7 @@ function stepBlock(step: Step, number: number, plan: Plan): Block {
   if (step.hold)
     gates.push({ type: 'warning', label: 'HOLD', text: `Go on only if: ${step.hold}` });
 
-  const backout: Fact[] = step.kind === 'check' ? [] : [['Backout', step.backout]];
+  const backout: Fact[] = step.kind === 'check' ? [] : [['Backout', backoutNote(step, number)]];
   const facts: Fact[] = [
     ['Expect', step.expected],
     ['If not', step.onFailure],
@@ -92,8 +93,7 @@ export function stepSections(plan: Plan): Section[] {
   const sections: Section[] = [];
   for (const [index, step] of plan.steps.entries()) {
     const heading = PHASE_LABEL[step.phase];
-    if (sections.at(-1)?.heading !== heading)
-      sections.push({ heading, startsPage: index === 0, blocks: [] });
+    if (sections.at(-1)?.heading !== heading) sections.push({ heading, blocks: [] });
     sections.at(-1)!.blocks.push(stepBlock(step, index + 1, plan));
   }
   return sections;

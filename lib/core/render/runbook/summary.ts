@@ -10,7 +10,7 @@ import { changeClass, risk, userImpact, worstCase } from './risk';
 
 // Past these the summary would not fit its page, so the rest follows it.
 const LONGEST_REASON = { characters: 500, lines: 5 };
-const MOST_SENTENCES = 6;
+const LONGEST_OUTLINE = 400;
 
 const WARNINGS: Partial<Record<RunbookContext['mark'], string>> = {
   DRAFT: 'This plan has not been approved.',
@@ -33,12 +33,16 @@ function isShort(description: string): boolean {
 }
 
 function whatChanges({ summary }: Plan): string {
-  const more = summary.length > MOST_SENTENCES ? ' The scope lists the rest.' : '';
-  return summary.slice(0, MOST_SENTENCES).join(' ') + more || 'No host joins or leaves.';
+  let text = summary[0] ?? 'No host joins or leaves.';
+  for (const sentence of summary.slice(1)) {
+    if (text.length + sentence.length > LONGEST_OUTLINE) return `${text} The scope lists the rest.`;
+    text += ` ${sentence}`;
+  }
+  return text;
 }
 
 function timeline(plan: Plan): Block[] {
-  if (plan.timeline.length < 2) return [];
+  if (plan.timeline.length === 0) return [];
   const otherwise: Block = {
     type: 'table',
     head: ['Step', 'Moment', 'Up', 'Quorum needs', 'Failures tolerated'],
