@@ -73,6 +73,30 @@ test('a command is copied exactly, by its button or by hand', async ({ page, con
   await expect.poll(clipboard).toBe(command);
 });
 
+test('a bar shows while the next page is on its way, and never outlives the wait', async ({
+  page,
+}) => {
+  await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'author' } });
+  await visit(page, `${site.origin}/clusters`);
+  const bar = page.getByRole('progressbar', { name: 'Loading the page' });
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(/\/changes\/.*_rsc/, (route) => released.then(() => route.continue()));
+
+  await link(page, 'Retire w03').click();
+  await expect(bar).toBeVisible();
+  release();
+  await expect(page.getByRole('heading', { name: 'Retire w03' })).toBeVisible();
+  await expect(bar).toHaveCount(0);
+
+  await page.goBack();
+  for (const name of ['Clusters', 'Quorate']) {
+    await link(page, name).click();
+    await page.waitForLoadState('networkidle');
+    await expect(bar).toHaveCount(0);
+  }
+});
+
 async function everyPage(page) {
   const list = async (path) =>
     (await (await page.request.get(`${site.origin}/api/v1${path}`)).json()).items;

@@ -13,6 +13,7 @@ const SOURCES = [
   'lib',
   'prisma',
   'scripts',
+  'instrumentation-client.ts',
   'next.config.js',
   'postcss.config.js',
   'package-lock.json',

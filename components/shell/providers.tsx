@@ -2,6 +2,7 @@
 
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
+import { NavigationBar } from './navigation-bar';
 import { OutageBanner } from './outage-banner';
 
 // Closed networks look offline to the browser, so requests are always tried.
@@ -14,6 +15,7 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(() => new QueryClient({ defaultOptions }));
   return (
     <QueryClientProvider client={client}>
+      <NavigationBar />
       <OutageBanner />
       {children}
     </QueryClientProvider>
