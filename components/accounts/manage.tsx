@@ -56,9 +56,7 @@ export function AccountActions({ account }: { account: Account }): ReactNode {
   return (
     <>
       <div className="flex flex-wrap gap-2">
-        {/* A new key closes the dialog. */}
         <Confirm
-          key={link?.url}
           label={status === 'invited' ? 'Make a new link' : 'Reset sign-in'}
           question={`Make a new link for ${name}?`}
           confirm="Make the link"

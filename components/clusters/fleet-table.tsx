@@ -15,7 +15,8 @@ const failures = (number: number): string =>
 function Tolerated({ status, tolerated }: ClusterSummary): ReactNode {
   if (status.state === 'lost') return <span className="text-bad font-medium">Down</span>;
   if (status.tolerated === null) {
-    return <span className="text-muted">{failures(tolerated)} at best</span>;
+    const ceiling = tolerated === 0 ? failures(0) : `${failures(tolerated)} at best`;
+    return <span className="text-muted">{ceiling}</span>;
   }
   const isReduced = status.tolerated < tolerated;
   return (
@@ -56,7 +57,7 @@ function NextWindow({ nextWindow }: ClusterSummary): ReactNode {
   const { change, start } = nextWindow;
   return (
     <>
-      <Time at={start} />
+      <Time at={start} showZone />
       <Link
         href={`/changes/${change.id}`}
         prefetch={false}

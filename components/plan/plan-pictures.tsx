@@ -1,5 +1,6 @@
 'use client';
 
+import { Shield } from 'lucide-react';
 import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
 import type { DrawnPlan } from '@/lib/contract/changes';
 import type { Moment } from '@/lib/core/model/plan';
@@ -12,9 +13,6 @@ import { stepAnchor } from './findings';
 import { describeMargin, marginTone } from './quorum-words';
 import { StepPicker } from './step-picker';
 import { TopologyView } from './topology';
-
-const MARKING =
-  '[&_[data-moment]]:cursor-pointer [&_[data-chosen]]:fill-accent [&_[data-chosen]]:opacity-25';
 
 function Timeline({ plan, timelineSvg, marked }: DrawnPlan & { marked: number[] }): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
@@ -40,7 +38,7 @@ function Timeline({ plan, timelineSvg, marked }: DrawnPlan & { marked: number[] 
       aria-label="Quorum timeline"
       tabIndex={0}
       onClick={choose}
-      className={`overflow-x-auto p-4 [&>svg]:h-auto [&>svg]:min-w-[34rem] ${MARKING}`}
+      className="quorum-timeline overflow-x-auto p-4"
       // The core draws this and escapes every name in it.
       dangerouslySetInnerHTML={{ __html: timelineSvg }}
     />
@@ -49,6 +47,8 @@ function Timeline({ plan, timelineSvg, marked }: DrawnPlan & { marked: number[] 
 
 function MomentLine({ moment, own }: { moment: Moment; own: boolean }): ReactNode {
   const { label, up, voters, quorum, apiServers } = moment;
+  const tone = marginTone(moment);
+  const isForecast = tone === 'neutral' && quorum === 'holds';
   return (
     <li className="flex flex-wrap items-center justify-between gap-x-3">
       <span>
@@ -56,7 +56,7 @@ function MomentLine({ moment, own }: { moment: Moment; own: boolean }): ReactNod
         {up.length} of {voters.length} members {quorum === 'unknown' ? 'assumed up' : 'up'}, API
         servers: {apiServers.length}
       </span>
-      <Badge word={describeMargin(moment)} tone={marginTone(moment)} />
+      <Badge word={describeMargin(moment)} tone={tone} icon={isForecast ? Shield : undefined} />
     </li>
   );
 }

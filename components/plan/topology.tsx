@@ -75,7 +75,8 @@ function rolesIn(...topologies: Topology[]): Role[] {
   );
 }
 
-function RoleHeading({ role, size }: { role: Role; size: string | number }): ReactNode {
+function RoleHeading({ role, topologies }: { role: Role; topologies: Topology[] }): ReactNode {
+  const size = topologies.map((one) => one[role].length.toLocaleString('en')).join(' → ');
   return (
     <p className="font-medium">
       {ROLE_TITLE[role]}{' '}
@@ -98,7 +99,7 @@ export function TopologyView({
           key={role}
           className="grid grid-cols-1 gap-x-4 gap-y-1 px-4 py-2.5 sm:grid-cols-[9rem_minmax(0,1fr)]"
         >
-          <RoleHeading role={role} size={topology[role].length} />
+          <RoleHeading role={role} topologies={[topology]} />
           <RoleHosts role={role} hosts={topology[role]} marks={marks} />
         </div>
       ))}
@@ -120,7 +121,7 @@ export function TopologyChange({ plan }: { plan: Plan }): ReactNode {
       {rolesIn(before, after).map((role) => (
         <div key={role} className={`${row} py-2.5`}>
           <div className="max-sm:col-span-2">
-            <RoleHeading role={role} size={`${before[role].length} → ${after[role].length}`} />
+            <RoleHeading role={role} topologies={[before, after]} />
           </div>
           <RoleHosts role={role} hosts={before[role]} marks={{ leaving, down }} />
           <RoleHosts

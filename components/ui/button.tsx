@@ -11,7 +11,7 @@ export type Variant = keyof typeof VARIANTS;
 
 /** For links that look like buttons. */
 export function buttonClass(variant: Variant = 'plain'): string {
-  return `inline-flex min-h-8 items-center justify-center gap-1.5 rounded-md border px-3 py-1 font-medium disabled:opacity-50 ${VARIANTS[variant]}`;
+  return `inline-flex min-h-8 items-center justify-center gap-1.5 rounded-md border px-3 py-1 font-medium disabled:opacity-50 aria-disabled:opacity-50 ${VARIANTS[variant]}`;
 }
 
 interface ButtonProps extends ComponentProps<'button'> {
@@ -21,11 +21,13 @@ interface ButtonProps extends ComponentProps<'button'> {
 }
 
 export function Button(props: ButtonProps): ReactNode {
-  const { variant, icon: Icon, busy, disabled, className = '', children, ...rest } = props;
+  const { variant, icon: Icon, busy, onClick, className = '', children, ...rest } = props;
   return (
     <button
       type="button"
-      disabled={disabled || busy}
+      // A button that is `disabled` loses the keyboard's focus.
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
       className={`${buttonClass(variant)} ${className}`}
       {...rest}
     >

@@ -12,8 +12,8 @@ function useReaderZone(): string {
 export function Time({ at, showZone }: { at: string; showZone?: boolean }): ReactNode {
   const zone = useReaderZone();
   return (
-    <time dateTime={at} title={zone} className="whitespace-nowrap tabular-nums">
-      {wallClock(at, zone)}
+    <time dateTime={at} title={zone} className="tabular-nums">
+      <span className="whitespace-nowrap">{wallClock(at, zone)}</span>
       {showZone && <span className="text-muted"> {zone}</span>}
     </time>
   );
