@@ -14,6 +14,9 @@ it.each([[[add('w4')]], [[remove('w2')]], [[replace('cp1', 'cp4')]], [[replace('
       topology: plan.topology.after,
       moments: [plan.timeline.length - 1],
     });
+    expect(plan.timeline.at(-1).apiServers.toSorted()).toEqual(
+      plan.topology.after['control-plane'].toSorted(),
+    );
   },
 );
 

@@ -116,6 +116,7 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
     const actions = actionsByStep[index]!;
     const hosts = step.where.on === 'hosts' ? step.where.hosts : undefined;
     runCommands(world, actions, { ...shared, hosts });
+    world.finishRestarts();
     if (step.kind !== 'inventory' && step.kind !== 'manual')
       effects.set(step.id, summarise(world.effects));
 

@@ -50,6 +50,7 @@ export class World {
   effects = new StepEffects();
 
   private readonly assumedHealthy: Set<Member>;
+  private restartingApiServers: readonly string[] = [];
 
   constructor(start: StartingPoint) {
     const { cluster, down } = start;
@@ -103,6 +104,7 @@ export class World {
     const serving = [...this.apiServers.keys()].filter(
       (host) => !this.down.has(host) && !away.apiServers?.includes(host),
     );
+    this.restartingApiServers = away.apiServers ?? [];
     this.moments.push({
       step: this.step,
       label,
@@ -113,5 +115,11 @@ export class World {
       tolerated: failuresTolerated(voters.length, up.length),
       apiServers: serving,
     });
+  }
+
+  /** Later steps start from the last moment, so a step may not end in the middle of a restart. */
+  finishRestarts(): void {
+    const [host] = this.restartingApiServers;
+    if (host !== undefined) this.moment(`API server on ${host} is back`);
   }
 }
