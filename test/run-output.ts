@@ -22,9 +22,11 @@ export function recap(hosts, rows = {}) {
 }
 
 export function nodeList(ready, notReady = []) {
-  const row = (status) => (name) => `${name.padEnd(10)}${status.padEnd(11)}<none>   4d    v1.33.7`;
+  const width = Math.max(7, ...[...ready, ...notReady].map(({ length }) => length)) + 3;
+  const row = (status) => (name) =>
+    `${name.padEnd(width)}${status.padEnd(11)}<none>   4d    v1.33.7`;
   const rows = [...ready.map(row('Ready')), ...notReady.map(row('NotReady'))];
-  return `NAME      STATUS     ROLES    AGE   VERSION\n${rows.join('\n')}\nend of output\n`;
+  return `${'NAME'.padEnd(width)}STATUS     ROLES    AGE   VERSION\n${rows.join('\n')}\nend of output\n`;
 }
 
 function table(head, rows) {

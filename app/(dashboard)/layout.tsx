@@ -46,7 +46,7 @@ export default async function DashboardLayout({
       <header className="bg-surface border-b">
         <a
           href="#content"
-          className="bg-accent text-on-accent fixed top-2 left-2 z-50 rounded-md px-3 py-1.5 font-medium not-focus:-translate-y-20 print:hidden"
+          className="bg-accent text-on-accent fixed top-2 left-2 z-50 rounded-md px-3 py-1.5 font-medium not-focus:pointer-events-none not-focus:opacity-0 print:hidden"
         >
           Skip to the content
         </a>

@@ -95,7 +95,11 @@ export function EtcdCard({ etcd, title }: EtcdCardProps): ReactNode {
             rows={members}
             keyOf={(_, index) => index}
             columns={[
-              { title: 'Member', cell: (member) => <Member member={member} /> },
+              {
+                title: 'Member',
+                className: 'min-w-52',
+                cell: (member) => <Member member={member} />,
+              },
               { title: 'Health', cell: (member) => <Health member={member} stale={stale} /> },
               {
                 title: 'ID',

@@ -10,12 +10,12 @@ import { Time } from '../ui/time';
 const minutesUntil = (at: string, now: string): number =>
   Math.floor((Date.parse(at) - Date.parse(now)) / 60_000);
 
-export function TimeLeft({ run: { time }, now }: { run: RunView; now: string }): ReactNode {
+export function TimeLeft({ run: { time, next }, now }: { run: RunView; now: string }): ReactNode {
   const inWindow = time.windowEnd === null ? null : minutesUntil(time.windowEnd, now);
   const isTight = inWindow !== null && inWindow < time.minutesLeft;
   return (
     <span className={isTight ? 'text-warn font-medium' : undefined}>
-      About {duration(time.minutesLeft)} of work left
+      {next ? `About ${duration(time.minutesLeft)} of work left` : 'No step left'}
       {inWindow !== null &&
         (inWindow < 0
           ? '; the window has closed'

@@ -10,7 +10,10 @@ export function Prose({ text }: { text: string }): ReactNode {
     index % 2 === 0 ? (
       part
     ) : (
-      <code key={index} className="bg-ink/6 rounded px-1 font-mono text-[0.93em] wrap-anywhere">
+      <code
+        key={index}
+        className="bg-ink/6 inline-block max-w-full rounded px-1 font-mono text-[0.93em] leading-snug wrap-anywhere"
+      >
         {part}
       </code>
     ),
