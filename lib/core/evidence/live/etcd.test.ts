@@ -118,6 +118,12 @@ describe('over time', () => {
     expect(cp1).toMatchObject({ health: 'unhealthy', leader: false, answers: false });
   });
 
+  test('a dead member that a newer status leaves out no longer answers', () => {
+    const now = without('cp1') + status(['cp2', 'cp3'], { leader: null });
+    const [cp1] = etcdOf([memberList(), minutesAgo(1, health() + status()), now]).members;
+    expect(cp1).toMatchObject({ health: 'unhealthy', leader: false, answers: false });
+  });
+
   test('a newer status with no leader outweighs older health', () => {
     const errors = ['etcdserver: no leader'];
     const now = status(CONTROL_PLANES, { errors, leader: null });

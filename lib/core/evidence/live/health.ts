@@ -31,7 +31,17 @@ function applyHealth(seats: readonly Seat[], { items, at }: ObservationOf<'etcd-
   }
 }
 
+function hasFailedSinceItsStatus({ report: { health, healthAt, statusAt } }: Seat): boolean {
+  return health === 'unhealthy' && !!statusAt && !!healthAt && isBefore(statusAt, healthAt);
+}
+
 function applyStatus(seats: readonly Seat[], { items, at }: ObservationOf<'etcd-status'>): void {
+  // A failure goes to the standard error, which a paste may lack. Then the member is just left out.
+  if (items.length > 1) {
+    for (const { report } of seats.filter(hasFailedSinceItsStatus)) {
+      Object.assign(report, { answers: false, leader: false });
+    }
+  }
   for (const { endpoint, id, version, dbBytes, leader, errors } of items) {
     const seat = seats.find(({ report }) => report.id === id) ?? seatAt(seats, endpoint);
     // Another ID at a member's address is the member that it replaced.
