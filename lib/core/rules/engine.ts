@@ -16,7 +16,7 @@ function checkInventories(
   const told = new Set<string>();
   const causeOf = ({ severity, fix }: Report): string => `${severity} ${fix}`;
   return views.flatMap((view): RuleResult[] => {
-    const result = rule.checkInventory?.(view, context.cluster.release);
+    const result = rule.checkInventory?.(view, context.cluster.release, context.cluster.view);
     if (!Array.isArray(result)) return result ? [result] : [];
     const fresh = result.filter((report) => !told.has(causeOf(report)));
     for (const report of fresh) told.add(causeOf(report));

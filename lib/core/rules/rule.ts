@@ -33,7 +33,8 @@ export interface RuleDescription {
  * last one; equal reports are merged.
  */
 export interface InventoryRule extends RuleDescription {
-  checkInventory(view: RunView, release: Release): RuleResult;
+  /** `start` is the inventory before the change. */
+  checkInventory(view: RunView, release: Release, start?: RunView): RuleResult;
 }
 
 /** All that a rule may look at. It sees what the steps would do, never who wrote them. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { add, planFor, STACKED } from '@/test/plans';
 import { reportsOf, SMALL_CLUSTER } from '@/test/variables';
 import { podCidrCapacity } from './pod-cidr-capacity';
 
@@ -27,4 +28,13 @@ test('the IPv6 subnet counts where that stack is on', () => {
   expect(check(5, `${settings}ipv6_stack: true`)).toMatchObject([
     { severity: 'block', at: { line: 2 } },
   ]);
+});
+
+test.each([
+  [[add('w4'), add('w5'), add('w6')], ['w6']],
+  [[add('w4'), add('cp4', STACKED), add('cp5', STACKED)], ['w4']],
+])('in a plan, only a newcomer is said to go without (%#)', (operations, hosts) => {
+  const vars = { kube_network_plugin: 'flannel', kube_pods_subnet: '10.233.64.0/21' };
+  const { findings } = planFor(operations, { vars });
+  expect(findings.filter(({ rule }) => rule === 'pod-cidr-capacity')).toMatchObject([{ hosts }]);
 });

@@ -12,14 +12,14 @@ export const podCidrCapacity: InventoryRule = {
   why: "Each node takes one range: the default /18 in /24s holds 64. A node beyond that runs no pods. Calico's own address manager uses smaller blocks and lets nodes borrow, so there the finding only needs acknowledging.",
   fix: 'Add address space as a change of its own, or remove a node first.',
   upstream: ['roles/validate_inventory/tasks/main.yml'],
-  checkInventory(view) {
+  checkInventory(view, _release, start = view) {
     const [controlPlane] = membersOf(view, 'kube_control_plane');
     if (controlPlane === undefined) return 'not-applicable';
     const stacks = (['ipv4', 'ipv6'] as const).filter((stack) =>
       usesStack(view, controlPlane, stack),
     );
     const results = stacks.map((stack) =>
-      shortage(view, controlPlane, stack === 'ipv6' ? '_ipv6' : ''),
+      shortage(view, start, controlPlane, stack === 'ipv6' ? '_ipv6' : ''),
     );
     return results.every((result) => !result)
       ? 'not-applicable'
@@ -27,8 +27,21 @@ export const podCidrCapacity: InventoryRule = {
   },
 };
 
+/** Ranges go to whoever comes first: the nodes that are there already, control planes foremost. */
+function inOrderOfJoining(view: RunView, start: RunView): string[] {
+  const nodes = membersOf(view, 'k8s_cluster');
+  const staying = new Set(nodes);
+  const earlier = [...membersOf(start, 'kube_control_plane'), ...membersOf(start, 'k8s_cluster')];
+  return [...new Set([...earlier.filter((host) => staying.has(host)), ...nodes])];
+}
+
 /** Undefined where the values are not known. */
-function shortage(view: RunView, host: string, suffix: string): Report[] | undefined {
+function shortage(
+  view: RunView,
+  start: RunView,
+  host: string,
+  suffix: string,
+): Report[] | undefined {
   const text = (name: string): string | undefined => stringVar(view, host, name);
   const plugin = text('kube_network_plugin');
   const usesBlocks = plugin === 'calico' && !booleanVar(view, host, 'calico_ipam_host_local');
@@ -42,7 +55,7 @@ function shortage(view: RunView, host: string, suffix: string): Report[] | undef
   const room = Math.floor(2 ** (size - subnet.prefix));
   const nodes = membersOf(view, 'k8s_cluster');
   if (nodes.length <= room) return [];
-  const hosts = nodes.slice(room);
+  const hosts = inOrderOfJoining(view, start).slice(room);
   const sum = size < subnet.prefix ? 'no' : `2^(${size} − ${subnet.prefix}) = ${room}`;
   const effect = usesBlocks
     ? 'Nodes without a block must borrow addresses from the others'
