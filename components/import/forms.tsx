@@ -13,6 +13,7 @@ import { SettingsFields } from '../clusters/settings';
 import { Button } from '../ui/button';
 import { Card } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
+import { likelyPath } from './likely-path';
 import { Preview } from './preview';
 import { SourcePicker } from './source-picker';
 import { useImport, type ImportState } from './use-import';
@@ -52,16 +53,6 @@ function ImportLayout({ state, save, label, children }: ImportLayoutProps): Reac
       <Preview state={state} />
     </div>
   );
-}
-
-function likelyPath(name: string, hostsFile: string): string {
-  const folder =
-    name
-      .trim()
-      .toLowerCase()
-      .replace(/[^\w.-]+/g, '-') || 'mycluster';
-  const inRepository = /(?:^|\/)(inventory\/.+\/.+)$/.exec(hostsFile)?.[1];
-  return inRepository ?? `inventory/${folder}/${hostsFile.split('/').at(-1)}`;
 }
 
 export function NewClusterForm({ releases }: { releases: ReleaseChoice[] }): ReactNode {
