@@ -19,7 +19,7 @@ it('tells the hosts that change from those that are only contacted', () => {
     visited: ['cp2', 'cp3', 'w1', 'w2', 'w3'],
   });
   const { altered } = reviewBrief(planFor([replace('cp1', 'cp4')])).hosts;
-  expect(altered.sort()).toEqual(['cp2', 'cp3', 'w1', 'w2', 'w3']);
+  expect(altered).toEqual(['cp2', 'cp3', 'w1', 'w2', 'w3']);
 });
 
 it('keeps what is unknown apart from what was seen', () => {

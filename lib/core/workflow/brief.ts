@@ -43,8 +43,12 @@ function quorumOfPlan(plan: Plan): Brief['quorum'] {
 function hostsOfPlan(plan: Plan): Brief['hosts'] {
   const { joining, leaving } = plan.hosts;
   const told = new Set([...joining, ...leaving]);
+  // A long list is shown cut short, and these are the hosts to look for in it.
+  const core = new Set([...plan.topology.before['control-plane'], ...plan.topology.before.etcd]);
   const untold = (hosts: string[]): string[] =>
-    hosts.filter((host) => !told.has(host) && told.add(host));
+    hosts
+      .filter((host) => !told.has(host) && told.add(host))
+      .sort((a, b) => Number(core.has(b)) - Number(core.has(a)));
   const effects = plan.steps.flatMap((step) => (step.kind === 'check' ? [] : (step.effects ?? [])));
   return {
     joining,
