@@ -79,6 +79,7 @@ async function expectMembers(page, cluster, members) {
   await expect(page.getByRole('heading', { name: /^3 of 3 healthy/ })).toBeVisible();
   const rows = page.getByRole('group', { name: 'etcd members' }).locator('td:first-child');
   await expect(rows).toContainText(members);
+  await expect(page.getByText('inventory revision 2')).toBeVisible();
   await expect(page.getByRole('heading', { name: 'Drift' })).toHaveCount(0);
 }
 

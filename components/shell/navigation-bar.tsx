@@ -31,7 +31,7 @@ function Bar(): ReactNode {
 
 /**
  * Shows that the next page is on its way. A `loading.tsx` would too, but it sends the status 200
- * before a page has checked that it exists and may be seen.
+ * before a page has checked that it may be seen, and lets Next keep the layout above it for minutes.
  */
 export function NavigationBar(): ReactNode {
   // Arriving at another address resets the bar.
