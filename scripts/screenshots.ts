@@ -1,11 +1,24 @@
-// Takes the README's pictures from the demo, into docs/images. Run `npm run build` first.
+// Takes the manual's pictures from the demo, into docs/images. It needs a build, and pdftoppm.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { chromium, type Page } from '@playwright/test';
 import { launchOptions } from '@/e2e/support/chromium';
+import { pagesOf } from '@/e2e/support/pdf';
 import { serve, temporaryFolder } from '@/test/server/serve';
 
 async function capture(page: Page, name: string): Promise<void> {
   await page.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled' });
+}
+
+async function captureRunbook(page: Page): Promise<void> {
+  const address = await page.getByRole('link', { name: 'Print runbook' }).getAttribute('href');
+  await page.goto(address ?? '');
+  const pdf = await page.pdf({ format: 'A4' });
+  const steps = pagesOf(pdf).findIndex((text) => text.includes('POINT OF NO RETURN')) + 1;
+  for (const [name, number] of Object.entries({ summary: 1, steps })) {
+    const options = ['-png', '-r', '90', '-singlefile', '-f', String(number)];
+    execFileSync('pdftoppm', [...options, '-', `docs/images/runbook-${name}`], { input: pdf });
+  }
 }
 
 async function captureAll(page: Page): Promise<void> {
@@ -26,6 +39,7 @@ async function captureAll(page: Page): Promise<void> {
   const pictures = page.locator('section', { hasText: 'The cluster, step by step' }).last();
   await pictures.getByRole('combobox').selectOption('join:cp4');
   await pictures.screenshot({ path: 'docs/images/timeline.png' });
+  await captureRunbook(page);
 
   await open('/changes', 'Replace w1 with a larger machine', 'author');
   await page.getByRole('button', { name: 'Start the run' }).click();

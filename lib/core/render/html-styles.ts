@@ -40,6 +40,7 @@ article dl { grid-template-columns: 16mm 1fr; font-size: 9pt; }
 .boxes { display: flex; flex: none; gap: 1.5mm; }
 .boxes span { width: 20mm; height: 8mm; padding: 0 1mm; border: 0.5pt solid; color: #444; font-size: 6.5pt; }
 .banner { display: flex; justify-content: space-between; gap: 4mm; color: #444; }
+.hint { color: #444; font-size: 8.5pt; }
 .quote { white-space: pre-wrap; overflow-wrap: anywhere; }
 .warning { padding: 1.5mm 2mm; border: 1.5pt solid; }
 .warning strong { margin-right: 2mm; letter-spacing: 0.04em; }

@@ -99,6 +99,7 @@ export function documentToHtml(document: RunbookDocument): string {
 <body>
 <main>
 <p class="banner"><span>${escapeMarkup(header)}</span> <strong>${mark}</strong></p>
+<p class="screen hint">Print from Chrome or Edge, which put the digest and the page number on every page.</p>
 <h1>${escapeMarkup(title)}</h1>
 ${each(sections, section)}</main>
 </body>

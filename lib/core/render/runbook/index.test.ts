@@ -48,6 +48,12 @@ test('a blocked plan says so whatever its mark', () => {
   );
 });
 
+test('a blocked plan keeps the mark that says it was replaced', () => {
+  expect(runbookHtml(planFor([add('cp4', STACKED)]), { mark: 'SUPERSEDED' })).toContain(
+    '<strong>BLOCKED · SUPERSEDED</strong>',
+  );
+});
+
 test('the window is printed in its own time zone', () => {
   const window = {
     start: '2030-07-01T01:00:00Z',

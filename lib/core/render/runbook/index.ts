@@ -13,6 +13,11 @@ import { troubleshootingSection } from './troubleshooting';
 const onNewPage = (sections: Section[]): Section[] =>
   sections.map((section, index) => ({ ...section, startsPage: index === 0 }));
 
+function markOf({ verdict }: Plan, { mark }: RunbookContext): string {
+  if (verdict !== 'blocked') return mark;
+  return mark === 'DRAFT' || mark === 'SUPERSEDED' ? `BLOCKED · ${mark}` : 'BLOCKED';
+}
+
 /** Built from the stored plan alone, so that what is printed is what was approved. */
 export function runbookDocument(plan: Plan, context: RunbookContext): RunbookDocument {
   const revision = context.revision === undefined ? undefined : `revision ${context.revision}`;
@@ -36,7 +41,7 @@ export function runbookDocument(plan: Plan, context: RunbookContext): RunbookDoc
   return {
     title: plan.title,
     header: names.join(' · ') || 'Quorate runbook',
-    mark: plan.verdict === 'blocked' ? 'BLOCKED' : context.mark,
+    mark: markOf(plan, context),
     digest: plan.digest,
     sections,
   };
