@@ -21,6 +21,11 @@ import { openMachines } from './runner-machines';
 /** The one release that takes the lab's Ansible. */
 const TAG = 'v2.32.0';
 const PORT = 3000;
+/** ansible-core 2.19.3 can hang if it signals a worker that is finishing, so it waits for them. */
+const PATIENT_ANSIBLE = {
+  ANSIBLE_WORKER_SHUTDOWN_POLL_COUNT: '1000',
+  ANSIBLE_WORKER_SHUTDOWN_POLL_DELAY: '0.02',
+};
 
 /** A dashboard on a Postgres of its own, with an author and a reviewer. */
 export function withDashboard() {
@@ -69,7 +74,12 @@ export async function openRunnerLab(context, { author, reviewer }, { etcdHost })
 
   const path = [resolve('lab/support/runner-bin'), dirname(ansible), process.env.PATH];
   const { token } = await author.withToken(['run']);
-  const env = { PATH: path.join(delimiter), LAB: namespace.folder, QUORATE_TOKEN: token };
+  const env = {
+    PATH: path.join(delimiter),
+    LAB: namespace.folder,
+    QUORATE_TOKEN: token,
+    ...PATIENT_ANSIBLE,
+  };
   const hostsFile = at('inventory/hosts.ini');
   const places = ['--kubespray-dir', at('kubespray'), '--inventory', hostsFile];
 
