@@ -28,6 +28,8 @@ export default defineConfig({
           name: 'db',
           include: ['{lib,scripts,test}/**/*.db.test.ts'],
           globalSetup: 'test/server/postgres.ts',
+          // The server's state is in its database, and each file has one of its own.
+          isolate: false,
         },
       },
       {

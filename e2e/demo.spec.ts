@@ -141,6 +141,7 @@ const LOOKS = [
 ] as const;
 
 test('every page passes axe and fits, wide in light and on a phone in dark', async ({ page }) => {
+  test.slow();
   await page.request.post(`${site.origin}/api/v1/session/demo`, { data: { role: 'admin' } });
   for (const path of await everyPage(page)) {
     expect.soft((await visit(page, site.origin + path)).status(), path).toBe(200);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { afterAll, beforeAll, inject } from 'vitest';
+import { afterAll, beforeAll, inject, vi } from 'vitest';
 import { disconnect } from '@/lib/server/db/client';
 import { withConnection } from '@/lib/server/db/connection';
 import { migrate, readMigrations } from '@/lib/server/db/migrate';
@@ -25,7 +25,13 @@ export function withDatabase() {
     process.env.QUORATE_SECRET = randomBytes(32).toString('hex');
     await migrate(process.env.DATABASE_URL, readMigrations('.'));
   });
-  afterAll(disconnect);
+  afterAll(async () => {
+    // The next file runs in this process.
+    vi.unstubAllEnvs();
+    vi.useRealTimers();
+    vi.restoreAllMocks();
+    await disconnect();
+  });
 }
 
 /** Moves the server's code to another database. */
