@@ -72,6 +72,15 @@ function readNodesUseEtcd(node: HostReader, release: Release): boolean {
   return plugin === 'flannel' || node.flag('cilium_deploy_additionally') === true;
 }
 
+/** Whether the host's kubelet unit is rendered from the addresses of all other hosts. */
+export function hasHardenedKubelet(view: RunView, host: string): boolean {
+  if (booleanVar(view, host, 'kubelet_systemd_hardening') !== true) return false;
+  if (!isSetByUser(view, host, 'kubelet_secure_addresses')) return true;
+  // The user's own list may still be built on Kubespray's.
+  const own = view.assignments(host, 'kubelet_secure_addresses').at(-1)?.raw;
+  return typeof own === 'string' && /\bkube_node_addresses\b/.test(own);
+}
+
 export function readSettings(view: RunView, release: Release, roles: Topology): Settings {
   const controlPlanes = roles['control-plane'];
   const controlPlane = new HostReader(view, controlPlanes[0]);
@@ -83,6 +92,8 @@ export function readSettings(view: RunView, release: Release, roles: Topology): 
   // group_vars/etcd.yml may reach hosts that group_vars/k8s_cluster does not, and the reverse.
   const etcdDeployment =
     readEtcdDeployment(controlPlane) === 'kubeadm' ? 'kubeadm' : readEtcdDeployment(etcd);
+  const networkPlugin = worker.text('kube_network_plugin') ?? 'calico';
+  const nodes = [...controlPlanes, ...roles.worker];
   return {
     binDir: controlPlane.text('bin_dir') ?? '/usr/local/bin',
     kubeConfigDir,
@@ -100,6 +111,9 @@ export function readSettings(view: RunView, release: Release, roles: Topology): 
     balancer: readBalancer(controlPlane),
     hasKubeProxy:
       controlPlane.flag('kube_proxy_deployed') ?? !controlPlane.flag('kube_proxy_remove'),
+    networkPlugin,
+    hasCilium: networkPlugin === 'cilium' || worker.flag('cilium_deploy_additionally') === true,
+    hardenedKubelet: nodes.some((host) => hasHardenedKubelet(view, host)),
     nodesUseEtcd: readNodesUseEtcd(worker, release),
     externalCa: controlPlane.flag('kube_external_ca_mode') === true,
     downloadsOnce: !!worker.flag('download_run_once') && !worker.flag('skip_downloads'),

@@ -38,6 +38,11 @@ export interface Settings {
   localProxy: { type: 'nginx' | 'haproxy'; configFile: string } | undefined;
   balancer: { type: 'external' | 'kube-vip'; names: string[] } | undefined;
   hasKubeProxy: boolean;
+  networkPlugin: string;
+  /** As the network plugin, or beside it. */
+  hasCilium: boolean;
+  /** The kubelet's unit admits only the addresses that Kubespray gathers from every host. */
+  hardenedKubelet: boolean;
   /** The network plugin makes every node an etcd client. */
   nodesUseEtcd: boolean;
   externalCa: boolean;

@@ -44,4 +44,20 @@ export interface Behaviour {
   scaleSharesEtcdPlays: boolean;
   /** A string such as `-e flag=true` in a bare conditional is an error, not a truthy value. */
   strictConditionals: boolean;
+  /** The tag of the control-plane role in `cluster.yml`. */
+  controlPlaneTag: 'master' | 'control-plane';
+  /** The control-plane role points each control plane's kubeconfigs at its own API server. */
+  repointsOwnKubeconfigs: boolean;
+  /** Cilium's agents hold a copy of the API address that `cluster-info` had when it was rendered. */
+  ciliumCopiesApiAddress: boolean;
+  /** A joining member gets literal quotes in `ETCD_INITIAL_CLUSTER`, and cannot start. */
+  quotesInitialCluster: boolean;
+  /** A joining host's etcd-events is started before its member is added, and that failure is fatal. */
+  startsEventsMemberEarly: boolean;
+  /** A hardened kubelet's unit needs an uncached fact of every host, so a limited run fails. */
+  hardeningNeedsAllHosts: boolean;
+  /** `remove-node.yml -b` gathers facts on the controller as root. */
+  removalNeedsControllerSudo: boolean;
+  /** The etcd role reads every node's client certificate from the first etcd host, limit or not. */
+  readsNodeCertificatesFromFirstMember: boolean;
 }

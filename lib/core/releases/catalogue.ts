@@ -30,6 +30,14 @@ const OLDEST: Release = {
     hasInternalFacts: false,
     scaleSharesEtcdPlays: false,
     strictConditionals: false,
+    controlPlaneTag: 'master',
+    repointsOwnKubeconfigs: true,
+    ciliumCopiesApiAddress: false,
+    quotesInitialCluster: false,
+    startsEventsMemberEarly: true,
+    hardeningNeedsAllHosts: false,
+    removalNeedsControllerSudo: false,
+    readsNodeCertificatesFromFirstMember: true,
   },
 };
 
@@ -76,9 +84,17 @@ const CHANGES: ReleaseChange[] = [
       evenEtcdAssert: 'validate-inventory',
       removalWithoutNode: 'refused',
       memberLookup: 'node-then-ip',
+      ciliumCopiesApiAddress: true,
+      quotesInitialCluster: true,
+      hardeningNeedsAllHosts: true,
+      removalNeedsControllerSudo: true,
     },
   },
-  { tag: 'v2.28.1', kubeVersion: { default: '1.32.8' } },
+  {
+    tag: 'v2.28.1',
+    kubeVersion: { default: '1.32.8' },
+    behaviour: { quotesInitialCluster: false },
+  },
   {
     tag: 'v2.29.0',
     ansibleCore: { from: '2.17.3', below: '2.18.0' },
@@ -88,6 +104,8 @@ const CHANGES: ReleaseChange[] = [
       factsPlaybookValidates: true,
       ciliumNeedsEtcd: 'unless-crd',
       hasInternalFacts: true,
+      controlPlaneTag: 'control-plane',
+      removalNeedsControllerSudo: false,
     },
   },
   {
@@ -98,14 +116,19 @@ const CHANGES: ReleaseChange[] = [
   {
     tag: 'v2.30.0',
     kubeVersion: { default: '1.34.3', minimum: '1.32.0' },
-    behaviour: { firstControlPlane: 'first-in-inventory', waitsForAllControlPlanes: true },
+    behaviour: {
+      firstControlPlane: 'first-in-inventory',
+      waitsForAllControlPlanes: true,
+      ciliumCopiesApiAddress: false,
+      hardeningNeedsAllHosts: false,
+    },
   },
   {
     tag: 'v2.31.0',
     ansibleCore: { from: '2.18.0', below: '2.19.0' },
     ansiblePackage: '11.13.0',
     kubeVersion: { default: '1.35.4', minimum: '1.33.0' },
-    behaviour: { memberNotFound: 'skipped' },
+    behaviour: { memberNotFound: 'skipped', repointsOwnKubeconfigs: false },
   },
   {
     // Read from master at 46dbdd39, with the Ansible move of upstream pull request 13282.
@@ -114,7 +137,7 @@ const CHANGES: ReleaseChange[] = [
     ansibleCore: { from: '2.19.0', below: '2.20.0' },
     ansiblePackage: '12.3.0',
     kubeVersion: { default: '1.36.4', minimum: '1.34.0' },
-    behaviour: { strictConditionals: true },
+    behaviour: { strictConditionals: true, startsEventsMemberEarly: false },
   },
 ];
 

@@ -26,6 +26,7 @@ const ANSIBLE_VERSION = 'playbooks/ansible_version.yml';
 const PREINSTALL = 'roles/kubernetes/preinstall/tasks/0040-verify-settings.yml';
 const CONTROL_PLANE = 'roles/kubernetes/control-plane/tasks';
 const REMOVE_MEMBER = 'roles/remove-node/remove-etcd-node/tasks/main.yml';
+const CILIUM = 'roles/network_plugin/cilium';
 const DEFAULTS = [
   'roles/kubespray_defaults/defaults/main/main.yml',
   'roles/kubespray-defaults/defaults/main/main.yml',
@@ -104,6 +105,42 @@ export const BEHAVIOUR_SOURCES: { [Field in keyof Behaviour]: FactSource<Behavio
     [ANSIBLE_VERSION],
     /minimal_ansible_version: 2\.(19|[2-9]\d)/,
     /minimal_ansible_version/,
+  ),
+  controlPlaneTag: firstOf(
+    ['playbooks/cluster.yml'],
+    ['master', /kubernetes\/control-plane, tags: master/],
+    ['control-plane', /kubernetes\/control-plane, tags: control-plane/],
+  ),
+  repointsOwnKubeconfigs: { paths: [`${CONTROL_PLANE}/kubeadm-fix-apiserver.yml`], read: Boolean },
+  ciliumCopiesApiAddress: presence(
+    [`${CILIUM}/templates/values.yaml.j2`, `${CILIUM}/tasks/main.yml`],
+    /k8sServiceHost: "auto"/,
+    /Cilium/,
+  ),
+  quotesInitialCluster: presence(
+    ['roles/etcd/tasks/join_etcd_member.yml'],
+    /\}\}="https:/,
+    /etcd_peer_addresses/,
+  ),
+  startsEventsMemberEarly: firstOf(
+    ['roles/etcd/tasks/configure.yml'],
+    [true, /ignore_errors: "\{\{ etcd_events_cluster_is_healthy\.rc != 0/],
+    [false, /ignore_errors: "\{\{ etcd_events_cluster_is_healthy\.rc == 0/],
+  ),
+  hardeningNeedsAllHosts: firstOf(
+    ['roles/network_facts/tasks/main.yaml', 'roles/kubernetes/node/defaults/main.yml'],
+    [true, /set_fact:\n\s+main_ips:[^]*hostvars\[host\]\['main_ips'\]/],
+    [false, /kube_node_addresses:/],
+  ),
+  removalNeedsControllerSudo: presence(
+    ['playbooks/remove_node.yml'],
+    /hosts: localhost\n\s+tasks:/,
+    /hosts:/,
+  ),
+  readsNodeCertificatesFromFirstMember: presence(
+    ['roles/etcd/tasks/gen_certs_script.yml'],
+    /slurp:(\n .*)*for node in groups\['k8s_cluster'\]/,
+    /slurp:/,
   ),
 };
 
