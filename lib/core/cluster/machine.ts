@@ -32,7 +32,8 @@ export function describeMachine(view: RunView, settings: Settings, host: string)
   // Without `ip`, Kubespray takes the default route's address. That is usually the one that SSH
   // uses, so we presume it, say so, and let the pre-checks prove it.
   const presumed = isIpAddress(sshHost) && !isLoopback(sshHost) ? sshHost : null;
-  const bindAddress = ip ?? accessIp ?? presumed;
+  // `access_ip` is set where hosts are reached through NAT, and there SSH says nothing of it either.
+  const bindAddress = ip ?? (accessIp === undefined ? presumed : null);
   const address = accessIp ?? bindAddress;
   return {
     host,

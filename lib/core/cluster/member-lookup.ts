@@ -19,6 +19,9 @@ export interface Removal {
   targets: number;
 }
 
+/** Where a kubeadm member listens on a host that has `access_ip` and no `ip`. */
+const DEFAULT_ROUTE = 'its default route’s address, which the inventory does not give';
+
 function lookUpByPeerUrl(cluster: Cluster, removal: Removal, member: Machine): Lookup {
   const { host } = removal;
   const isOverridden = isSetByUser(cluster.view, host, 'etcd_peer_url');
@@ -32,6 +35,10 @@ function lookUpByPeerUrl(cluster: Cluster, removal: Removal, member: Machine): L
     ? stringVar(cluster.view, host, 'etcd_peer_url')
     : address && httpsUrl(address, ETCD_PORTS.main.peer);
   const actual = member.peerAddress && httpsUrl(member.peerAddress, ETCD_PORTS.main.peer);
+  if (sought && !actual && !isOverridden) {
+    const reason = `it looks for ${sought}, and the member is at ${DEFAULT_ROUTE}`;
+    return { found: false, outcome: cluster.release.behaviour.memberNotFound, reason };
+  }
   if (!sought || !actual || sought === actual || member.addressPresumed) return { found: true };
   const reason = `it looks for ${sought}, and the member is ${actual}`;
   return { found: false, outcome: cluster.release.behaviour.memberNotFound, reason };
@@ -51,7 +58,7 @@ function lookUpByAddress(cluster: Cluster, removal: Removal, member: Machine): L
     }
   }
   if (sought !== undefined && sought !== member.peerAddress) {
-    const reason = `it looks for ${sought}, and the member's address is ${member.peerAddress}`;
+    const reason = `it looks for ${sought}, and the member's address is ${member.peerAddress ?? DEFAULT_ROUTE}`;
     return { found: false, outcome: memberNotFound, reason };
   }
 

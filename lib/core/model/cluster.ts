@@ -10,7 +10,7 @@ export interface Machine {
   nodeName: string;
   /** What other hosts dial. Null where only the host's own facts would tell. */
   address: string | null;
-  /** What its services listen on. */
+  /** What its services listen on: `ip`, else its default route's address. Never `access_ip`. */
   bindAddress: string | null;
   /** The address in its etcd peer URL, if it is or becomes a member. */
   peerAddress: string | null;

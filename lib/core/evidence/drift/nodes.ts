@@ -22,11 +22,17 @@ function misnamed(cluster: Cluster, { nodes }: Live, fixes: Fixes): Drift[] {
   }));
 }
 
+/** A Node reports the address that its host binds to, which only `ip` tells. */
+function bindsAsDeclared(cluster: Cluster, host: string): boolean {
+  const { bindAddress, addressPresumed } = cluster.machine(host);
+  return bindAddress !== null && !addressPresumed;
+}
+
 function misplaced(cluster: Cluster, { nodes }: Live): Drift[] {
   return [...nodes.byHost].flatMap(([host, node]): Drift[] => {
     const { name, addresses } = node;
     const own = ownAddresses(cluster, host);
-    if (!addresses || own.length === 0 || cluster.machine(host).addressPresumed) return [];
+    if (!addresses || !bindsAsDeclared(cluster, host)) return [];
     if (own.some((address) => addresses.includes(address))) return [];
     const message = `The Node ${name} is at ${addresses.join(', ')}, and the inventory puts ${host} at ${own[0]}.`;
     const fix = `Correct \`ip\` on ${host}, unless that Node is another machine.`;
@@ -36,8 +42,7 @@ function misplaced(cluster: Cluster, { nodes }: Live): Drift[] {
 
 /** Whether addresses rule out that a Node which matches no host is one of the missing hosts. */
 function areToldApart(cluster: Cluster, { nodes }: Live, missing: readonly string[]): boolean {
-  const hasAddress = (host: string): boolean =>
-    cluster.machine(host).address !== null && !cluster.machine(host).addressPresumed;
+  const hasAddress = (host: string): boolean => bindsAsDeclared(cluster, host);
   return (
     missing.length === 0 ||
     nodes.strangers.length === 0 ||
