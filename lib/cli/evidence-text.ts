@@ -23,7 +23,7 @@ function memberCells(member: EtcdMemberReport): string[] {
   return [
     host ?? '(no host)',
     id ?? '',
-    name ?? '',
+    member.nameGuessed ? `${name} (guessed)` : (name ?? ''),
     peerUrl ?? '',
     health,
     notes.filter(Boolean).join(', '),

@@ -1,4 +1,10 @@
-import { framedScript, PLAIN_OUTPUT, rawArguments, SHELL } from '@/lib/core/bundle/host-script';
+import {
+  ANSIBLE_DEFAULTS,
+  framedScript,
+  PLAIN_OUTPUT,
+  rawArguments,
+  SHELL,
+} from '@/lib/core/bundle/host-script';
 import { INVENTORY, type Method } from '@/lib/core/bundle/methods';
 import type { Plan } from '@/lib/core/model/plan';
 import type { Connection } from './connection';
@@ -12,6 +18,11 @@ export interface Invocation {
   host?: string;
 }
 
+function unsetDefaults(): Record<string, string> {
+  const unset = Object.entries(ANSIBLE_DEFAULTS).filter(([name]) => !process.env[name]);
+  return Object.fromEntries(unset);
+}
+
 /** The programs to run for a step, one after another. */
 export function invocationsOf(
   plan: Plan,
@@ -19,7 +30,7 @@ export function invocationsOf(
   hostsPath: string,
   { flags, settings, passwords }: Connection,
 ): Invocation[] {
-  const env = { ...PLAIN_OUTPUT, ...passwords };
+  const env = { ...unsetDefaults(), ...PLAIN_OUTPUT, ...passwords };
   if (method.by === 'playbook') {
     const argv = method.argv.map((word) => (word === INVENTORY ? hostsPath : word));
     const end = argv.includes('--') ? argv.indexOf('--') : argv.length;

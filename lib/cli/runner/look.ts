@@ -11,10 +11,16 @@ import type { Session } from './session';
 
 type Judge = (expectation: Expectation) => CheckResult['outcome'];
 
+/** A stored plan's etcdctl may lack `env -i`, and refuses a flag that the environment also gives. */
+function withCleanEtcdctl(script: string): string {
+  return script.replace(/^\/\S*\/etcdctl /, 'env -i $&');
+}
+
 async function runCheck(session: Session, check: CheckStep): Promise<Judge> {
   const method = methodOf(session.plan, check);
   if (method.by === 'edit' || method.by === 'person') return () => 'cannot-tell';
-  const outcome = await execute(session, check, method);
+  const clean = method.by === 'hosts' && { ...method, script: withCleanEtcdctl(method.script) };
+  const outcome = await execute(session, check, clean || method);
   showOutput(outcome);
   const run = { exitCode: outcome.exitCode, command: check.command };
   return (expectation) => judgeCheck(expectation, outcome.output, run).outcome;

@@ -52,6 +52,16 @@ describe.each(['quorate run', 'run.sh'])('%s', (name) => {
     };
   }
 
+  test.for([
+    ['', '100'],
+    ['7', '7'],
+  ])('with a shutdown poll count of "%s", Ansible gets %s', async ([given, wanted], context) => {
+    const site = setUp(context, [add('w4')]);
+    site.write({ 'fake/playbook.sh': 'echo "$ANSIBLE_WORKER_SHUTDOWN_POLL_COUNT" >"$FAKE/count"' });
+    await site.ends(0, [], { env: { ANSIBLE_WORKER_SHUTDOWN_POLL_COUNT: given } });
+    expect(site.read('fake/count').trim()).toBe(wanted);
+  });
+
   test('runs the plan on the inventory that it is given, keeping a backup, links and modes', async (context) => {
     const site = setUp(context, [add('w4')]);
     const before = site.read('prod/hosts.ini');

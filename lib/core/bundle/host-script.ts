@@ -25,6 +25,9 @@ export function unframe(text: string): { output: string; exitCode: number } | un
   return { output, exitCode: Number(lines[end]!.slice(EXIT_MARK.length)) };
 }
 
+/** ansible-core 2.19.0 to 2.19.3 can hang if it signals a finishing worker, so it waits for them. */
+export const ANSIBLE_DEFAULTS = { ANSIBLE_WORKER_SHUTDOWN_POLL_COUNT: '100' };
+
 /** Verdicts are read from Ansible's default output, whatever the user's own taste. */
 export const PLAIN_OUTPUT = {
   ANSIBLE_STDOUT_CALLBACK: 'default',

@@ -25,12 +25,13 @@ function findEtcdctl(cluster: Cluster): string[] {
   const calls = cluster.etcdHosts.map((host) => {
     const { flags, key } = etcdCredentials(cluster, host);
     const program = installed(cluster, host, 'etcdctl');
-    return sh`[ -x ${program} ] && [ -r ${key} ]; then\n    ${program} ${flags} "$@"`.text;
+    return sh`[ -x ${program} ] && [ -r ${key} ]; then\n    env -i ${program} ${flags} "$@"`.text;
   });
   const branches = [...new Set(calls)].map(
     (call, index) => `  ${index === 0 ? 'if' : 'elif'} ${call}`,
   );
-  return ['e() {', ...branches, '  else', '    return 127', '  fi', '}'];
+  const why = '# etcdctl refuses a setting that is given both as a flag and in the environment.';
+  return [why, 'e() {', ...branches, '  else', '    return 127', '  fi', '}'];
 }
 
 function askEtcd(cluster: Cluster, which: EtcdClusterName): string {
@@ -119,9 +120,6 @@ export function collectScript({ inventory, tag, treatAs }: ClusterRequest): stri
     '# Gathers evidence for Quorate. It only reads, and prints no Secret and no pod environment.',
     `# Run it as root ${whereToRun(cluster)}:`,
     '#   sh collect.sh > evidence.txt',
-    '',
-    '# etcdctl refuses a setting that is given both as a flag and in the environment.',
-    'unset ETCDCTL_ENDPOINTS ETCDCTL_CACERT ETCDCTL_CERT ETCDCTL_KEY ETCDCTL_WRITE_OUT ETCDCTL_API',
     '',
     'run() {',
     `  echo "${MARKS.command} $1"`,

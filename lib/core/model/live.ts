@@ -9,6 +9,8 @@ export const memberReportSchema = z.object({
   /** Hex. Null until it has been observed. */
   id: z.string().nullable(),
   name: z.string().nullable(),
+  /** The name is the inventory's, because no member list was seen. From etcd 3.5 that needs quorum. */
+  nameGuessed: z.boolean().optional(),
   peerUrl: z.string().nullable(),
   /** Null for a member that matches no host of the inventory. */
   host: z.string().nullable(),

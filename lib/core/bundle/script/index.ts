@@ -1,6 +1,6 @@
 import type { Edits, Manifest } from '../../model/bundle';
 import type { Plan } from '../../model/plan';
-import { PLAIN_OUTPUT } from '../host-script';
+import { ANSIBLE_DEFAULTS, PLAIN_OUTPUT } from '../host-script';
 import { approvalLine } from '../readme';
 import { runNameOf } from '../run-name';
 import { INVENTORY_FILES } from './inventory';
@@ -38,6 +38,9 @@ function facts(plan: Plan, edits: Edits, { approval, secrets }: Manifest): strin
 export function runScript(plan: Plan, edits: Edits, manifest: Manifest): string {
   const options = words(['-b', ...(plan.inventory.ansibleOptions ?? [])]);
   const plainOutput = Object.entries(PLAIN_OUTPUT).map(([name, value]) => `${name}=${value}`);
+  const defaults = Object.entries(ANSIBLE_DEFAULTS).map(
+    ([name, value]) => `${name}="\${${name}:-${value}}"`,
+  );
   return source`#!/bin/sh
 # Carries out one Quorate plan, and resumes it after a stop. Try: sh run.sh --help
 # The steps come first, and the functions that they use follow.
@@ -57,7 +60,7 @@ ${stepBlocks(plan, edits, manifest)}
 
 reach() { locked ansible all -i "$QUORATE_INVENTORY" ${options} --limit="$1" -m raw -a "$2"; }
 ${[FLOW, PROGRAMS, JUDGES, JOURNAL, INVENTORY_FILES, GATES, OPTIONS].join('')}
-export ${plainOutput.join(' \\\n  ')}
+export ${[...plainOutput, ...defaults].join(' \\\n  ')}
 has_begun='' owed='' number=1
 start_up "$@"
 steps

@@ -34,12 +34,12 @@ const UNSEEN: EtcdMemberReport = {
   statusAt: null,
 };
 
-/** Where the inventory gives a host no address, its Node's are taken. */
+/** Where the inventory does not say what a host binds to, its Node's are taken. */
 function addressesOfHost(cluster: Cluster, nodes: LiveNodes, host: string): string[] {
   const { peerAddress, address, bindAddress, sshHost } = cluster.machine(host);
   const own = [peerAddress, address, bindAddress].filter((one) => one !== null);
   const seen = [sshHost, ...(nodes.byHost.get(host)?.addresses ?? [])];
-  return [...(own.length > 0 ? own : seen), host].map(normalAddress);
+  return [...own, ...(bindAddress === null ? seen : []), host].map(normalAddress);
 }
 
 /** Members match hosts by peer URL, never by name: default names follow positions, and move. */
@@ -80,7 +80,7 @@ export function assumedSeats(cluster: Cluster, nodes: LiveNodes, which: EtcdClus
     const peerUrl = peerAddress && httpsUrl(peerAddress, ETCD_PORTS[which].peer);
     const name = memberName(cluster, host) + (which === 'events' ? '-events' : '');
     return {
-      report: { ...UNSEEN, name, peerUrl, host },
+      report: { ...UNSEEN, name, nameGuessed: true, peerUrl, host },
       addresses: addressesOfHost(cluster, nodes, host),
     };
   });

@@ -27,6 +27,18 @@ function logCommand({ settings }: Cluster): string {
     : 'journalctl -u etcd -n 50 --no-pager';
 }
 
+/** A restore needs the members' real names, and without quorum etcd 3.5 does not list them. */
+function guessedNames({ settings }: Cluster, { members }: LiveEtcd): string[] {
+  if (!members.some(({ nameGuessed }) => nameGuessed)) return [];
+  const source =
+    settings.etcdDeployment === 'kubeadm'
+      ? `--name in ${settings.manifestDir}/etcd.yaml`
+      : 'ETCD_NAME and ETCD_INITIAL_CLUSTER in /etc/etcd.env';
+  return [
+    `The members’ names are guessed from the inventory: from etcd 3.5 \`member list\` needs quorum. Before you use one, read ${source} on a surviving host.`,
+  ];
+}
+
 function withoutQuorum(cluster: Cluster, etcd: LiveEtcd, dead: string[]): Incident {
   const { doNot, restore } = recoveryAdvice(cluster);
   const voters = votersOf(etcd).length;
@@ -51,6 +63,7 @@ function withoutQuorum(cluster: Cluster, etcd: LiveEtcd, dead: string[]): Incide
       'If kubectl can still write, the fault is in how etcdctl was called, such as its certificates.',
       `If no member comes back, copy ${cluster.settings.etcdDataDir} from each host before anything else. A restore loses all that was written since the snapshot.`,
       restore,
+      ...guessedNames(cluster, etcd),
     ],
   };
 }

@@ -87,3 +87,10 @@ describe('with a dead member', () => {
     expect(incident.change).toBeUndefined();
   });
 });
+
+test('without a member list, names are marked as guessed, also in the advice', () => {
+  const { etcd, live } = checkWith([health(undefined, { down: ['cp2', 'cp3'] })]);
+  expect(etcd.members.map(({ nameGuessed }) => nameGuessed)).toEqual([true, true, true]);
+  expect(live.incident.afterwards.at(-1)).toMatch(/names are guessed.*\/etc\/etcd\.env/);
+  expect(checkWith([memberList()]).etcd.members[0].nameGuessed).toBeUndefined();
+});
