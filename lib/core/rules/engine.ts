@@ -3,6 +3,7 @@ import type { RunView } from '../model/variables';
 import { sha256Hex } from '../planfile/digest';
 import { maskText } from '../secrets';
 import { judgedViews } from './judged-views';
+import { withoutKnockOns } from './knock-on';
 import type { PlanContext, Report, Rule, RuleResult } from './rule';
 
 const SEVERITY_ORDER: readonly Severity[] = ['block', 'acknowledge', 'note'];
@@ -66,6 +67,11 @@ export function judge(rules: readonly Rule[], context: PlanContext): Judgement {
       byId.set(finding.id, finding);
   }
   const rank = ({ severity }: Finding): number => SEVERITY_ORDER.indexOf(severity);
-  const findings = [...byId.values()].sort((a, b) => rank(a) - rank(b));
-  return { verdict: verdictOf(findings), findings, rules: outcomes };
+  const findings = withoutKnockOns([...byId.values()], context).sort((a, b) => rank(a) - rank(b));
+  // A rule whose findings were all left out has not passed.
+  const standing = outcomes.map(({ rule, outcome }): RuleOutcome => {
+    const isMoot = outcome === 'finding' && !findings.some((finding) => finding.rule === rule);
+    return { rule, outcome: isMoot ? 'not-applicable' : outcome };
+  });
+  return { verdict: verdictOf(findings), findings, rules: standing };
 }

@@ -28,9 +28,10 @@ function standing(etcd: LiveEtcd): Standing {
     };
   }
   if (unknown.length > 0) {
+    const seen = healthy > 0 ? count : `${voters - unknown.length} of ${voters} unhealthy`;
     return {
       state: 'unknown',
-      headline: `${count}: the health of ${listed(unknown)} has not been seen`,
+      headline: `${seen}: the health of ${listed(unknown)} has not been seen`,
     };
   }
 

@@ -85,3 +85,12 @@ test('two dead members of five may both leave', () => {
   const plan = planWith([remove('cp4'), remove('cp5')], outputs, { controlPlanes: FIVE });
   expect(blockingRules(plan)).toEqual([]);
 });
+
+test('a member whose health was not seen is not counted as unhealthy', () => {
+  const plan = planWith([add('w4')], [memberList(), given.status(undefined, { silent: ['cp3'] })]);
+  expect(saidBy('etcd-health', plan)).toEqual([
+    expect.stringContaining(
+      'at most 2 of 3 are healthy; the health of cp1 and cp2 has not been seen',
+    ),
+  ]);
+});

@@ -33,7 +33,13 @@ function deadMember(
   const host = memberLabel(member);
   const leaves = hostsThat(trace, 'left', 'member').has(host);
   const isUp = member.answers || live.nodes.byHost.get(host)?.state === 'ready';
-  const count = `${votersThatAre(etcd, 'healthy').length} of ${votersOf(etcd).length} are healthy`;
+  const unseen = votersThatAre(etcd, 'unknown').map(memberLabel);
+  const possible = votersThatAre(etcd, 'healthy').length + unseen.length;
+  const share = `${possible} of ${votersOf(etcd).length} are healthy`;
+  const count =
+    unseen.length === 0
+      ? share
+      : `at most ${share}; the health of ${listed(unseen)} has not been seen`;
   const says = `The member of ${etcdName(etcd)} on ${host} is unhealthy, so ${count}.`;
   const hosts = [host];
   if (etcd.which === 'events') {

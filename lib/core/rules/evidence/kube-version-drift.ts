@@ -25,6 +25,8 @@ interface Skew {
   running: string;
   /** It is the host's own kubelet that differs, not the control plane. */
   isOwn: boolean;
+  /** The version comes from `-e`, not from the inventory. */
+  isPassed: boolean;
 }
 
 function skewsIn(
@@ -39,15 +41,21 @@ function skewsIn(
     if (wanted === undefined || !isNode(cluster, host)) return [];
     const own = joining.has(host) ? undefined : live.nodes.byHost.get(host)?.version;
     const isWorker = !cluster.rolesOf(host).includes('control-plane');
+    const isPassed =
+      cluster.view.assignments(host, 'kube_version').at(-1)?.source.layer === 'extra-vars';
     // A worker that the inventory holds back at the version that it runs is left as it is.
     if (wanted !== running && !(isWorker && own === wanted))
-      return [{ host, wanted, running, isOwn: false }];
-    return own !== undefined && own !== wanted ? [{ host, wanted, running: own, isOwn: true }] : [];
+      return [{ host, wanted, running, isOwn: false, isPassed }];
+    return own !== undefined && own !== wanted
+      ? [{ host, wanted, running: own, isOwn: true, isPassed }]
+      : [];
   });
 }
 
 function alike(skews: readonly Skew[]): [Skew, ...Skew[]][] {
-  return grouped(skews, ({ wanted, running, isOwn }) => `${wanted} ${running} ${isOwn}`);
+  return grouped(skews, ({ wanted, running, isOwn, isPassed }) =>
+    [wanted, running, isOwn, isPassed].join(),
+  );
 }
 
 function report(
@@ -55,18 +63,22 @@ function report(
   severity: Report['severity'],
   isInstalled: boolean,
 ): Report {
-  const [{ wanted, running, isOwn }] = group;
+  const [{ wanted, running, isOwn, isPassed }] = group;
   const hosts = hostsIn(group);
   const subject = isOwn
     ? `${agree(hosts, 'its kubelet runs', 'their kubelets run')}`
     : 'the cluster runs';
   const effect = isInstalled ? 'This change' : 'The next playbook that installs';
+  const source = isPassed ? '`-e kube_version`' : 'The inventory';
+  const pin = isPassed
+    ? `Drop \`-e kube_version\`, and keep the inventory at ${running}.`
+    : `Set \`kube_version\` to ${running} in group_vars/all.`;
   return {
     severity,
-    message: `The inventory gives ${listed(hosts)} Kubernetes ${wanted}, and ${subject} ${running}. ${effect} would put ${wanted} there.`,
+    message: `${source} gives ${listed(hosts)} Kubernetes ${wanted}, and ${subject} ${running}. ${effect} would put ${wanted} there.`,
     fix: isOwn
       ? 'Finish the upgrade with upgrade-cluster.yml, as a change of its own.'
-      : `Set \`kube_version\` to ${running} in group_vars/all. Upgrade as a change of its own.`,
+      : `${pin} Upgrade as a change of its own.`,
     hosts,
   };
 }

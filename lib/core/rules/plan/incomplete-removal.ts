@@ -2,7 +2,15 @@ import { isNode } from '../../cluster';
 import type { Mismatch, Trace } from '../../model/trace';
 import { agree, counted, listed } from '../../text/words';
 import type { PlanRule, Report } from '../rule';
-import { atStep, eventsOf, grouped, HOLDER_FIX, HOLDER_NAME, placeOf } from './trace-queries';
+import {
+  atStep,
+  eventsOf,
+  grouped,
+  HOLDER_FIX,
+  HOLDER_NAME,
+  hostsIn,
+  placeOf,
+} from './trace-queries';
 
 function block(message: string, fix: string, hosts: string[]): Report {
   return { severity: 'block', message, fix, hosts };
@@ -116,7 +124,11 @@ export const incompleteRemoval: PlanRule = {
   fix: 'Remove the member and the Node, run `cluster.yml`, then update `--etcd-servers`, `cluster-info` and `kubeadm-config`.',
   upstream: ['playbooks/remove_node.yml', 'roles/kubernetes/control-plane/tasks/kubeadm-setup.yml'],
   checkPlan({ trace }) {
-    const stale = trace.end.mismatches.filter((mismatch) => mismatch.stale.length > 0);
+    // A member that etcd refused has not left. `etcd-quorum` tells why it never came.
+    const refused = hostsIn(eventsOf(trace, 'refused').filter(({ change }) => change === 'add'));
+    const stale = trace.end.mismatches
+      .map((one) => ({ ...one, stale: one.stale.filter((host) => !refused.includes(host)) }))
+      .filter((mismatch) => mismatch.stale.length > 0);
     const reports = [
       ...brokenOnTheWay(trace),
       ...leftoverMembers(trace),
