@@ -15,6 +15,7 @@ export function node(
     taints = host.startsWith('cp') ? [{ key: CONTROL_PLANE, effect: 'NoSchedule' }] : undefined,
     allocatable = {},
     unschedulable = undefined,
+    nodeInfo = {},
   } = {},
 ) {
   const role = host.startsWith('cp') ? { [CONTROL_PLANE]: '' } : {};
@@ -30,7 +31,7 @@ export function node(
         { type: 'Hostname', address: name },
       ],
       allocatable: { cpu: '4', memory: '16Gi', pods: '110', ...allocatable },
-      nodeInfo: { kubeletVersion: version },
+      nodeInfo: { kubeletVersion: version, ...nodeInfo },
     },
   };
 }

@@ -1,4 +1,5 @@
 import { readPlaybookCommand } from '../commands/ansible';
+import { containersIn } from '../commands/wrappers';
 import type { Plan, Step } from '../model/plan';
 import { quote } from '../render/shell';
 import { MASK } from '../secrets';
@@ -52,6 +53,7 @@ function controllerMethod(plan: Plan, step: Step, command: string): Method {
   const planned = new RegExp(`(?<=(?:^sha256sum|\\s-i|\\s--inventory)[ =])${path}(?=\\s|$)`, 'g');
   const script = command.replace(planned, () => INVENTORY);
   if (step.origin === 'author' && /\bansible(?:-playbook)?\s/.test(script)) {
+    if (containersIn(command).length > 0) return person('It runs Ansible in a container.');
     const named = [...script.matchAll(INVENTORY_OPTION)].map(([, value]) => value);
     if (named.some((value) => value !== INVENTORY)) return person('It may name another inventory.');
     if (prompts(script)) return person('Its playbook asks for confirmation.');

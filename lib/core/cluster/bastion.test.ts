@@ -23,7 +23,7 @@ test('the jump has the inventory’s key and checks no host key', () => {
   ]);
 });
 
-test('a key that differs by host, or comes from the command line, is left to Ansible', () => {
+test('a key that differs by host, or is not in the inventory, is left to Ansible', () => {
   const key =
     "{{ '-i ' ~ ansible_ssh_private_key_file if ansible_ssh_private_key_file is defined else '' }}";
   for (const cluster of [{}, { hostVars: { w1: { ansible_ssh_private_key_file: '/keys/w1' } } }]) {

@@ -18,7 +18,7 @@ function bastionSetting({ view }: Cluster, name: string): string | undefined {
 function keyOption({ view, hosts }: Cluster): string {
   const [key, ...others] = new Set(hosts.map((host) => stringVar(view, host, KEY)));
   if (key !== undefined && others.length === 0 && PLAIN_WORD.test(key)) return `-i ${key}`;
-  // Ansible also defines this variable for `--private-key` and `ansible_private_key_file`.
+  // Ansible then fills it in for each host, exactly where it would for Kubespray.
   return `{{ '-i ' ~ ${KEY} if ${KEY} is defined else '' }}`;
 }
 

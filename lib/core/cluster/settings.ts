@@ -3,6 +3,9 @@ import type { Topology } from '../model/plan';
 import type { Release } from '../model/release';
 import type { RunView } from '../model/variables';
 import { booleanVar, isSetByUser, stringVar, valueVar } from '../variables';
+import { variablesSetIn } from '../variables/mentions';
+
+const HARDENING = 'kubelet_systemd_hardening';
 
 /** Reads variables as one host sees them. Unknown values are the `unknown-variable` rule's job. */
 class HostReader {
@@ -74,7 +77,7 @@ function readNodesUseEtcd(node: HostReader, release: Release): boolean {
 
 /** Whether the host's kubelet unit is rendered from the addresses of all other hosts. */
 export function hasHardenedKubelet(view: RunView, host: string): boolean {
-  if (booleanVar(view, host, 'kubelet_systemd_hardening') !== true) return false;
+  if (booleanVar(view, host, HARDENING) !== true) return false;
   if (!isSetByUser(view, host, 'kubelet_secure_addresses')) return true;
   // The user's own list may still be built on Kubespray's.
   const own = view.assignments(host, 'kubelet_secure_addresses').at(-1)?.raw;
@@ -93,7 +96,9 @@ export function readSettings(view: RunView, release: Release, roles: Topology): 
   const etcdDeployment =
     readEtcdDeployment(controlPlane) === 'kubeadm' ? 'kubeadm' : readEtcdDeployment(etcd);
   const networkPlugin = worker.text('kube_network_plugin') ?? 'calico';
-  const nodes = [...controlPlanes, ...roles.worker];
+  // Most clusters never mention it, and then no host need be asked.
+  const mayBeHardened = variablesSetIn(view.inventory).has(HARDENING) || worker.flag(HARDENING);
+  const nodes = mayBeHardened ? [...controlPlanes, ...roles.worker] : [];
   return {
     binDir: controlPlane.text('bin_dir') ?? '/usr/local/bin',
     kubeConfigDir,

@@ -1,5 +1,5 @@
-import type { SimpleCommand } from '../shell/parse';
-import type { Word } from '../shell/words';
+import { parseScript, type SimpleCommand } from '../shell/parse';
+import { UnreadableShell, type Word } from '../shell/words';
 
 type Command = Pick<SimpleCommand, 'words' | 'environment'>;
 
@@ -68,6 +68,8 @@ export interface Container {
   isFresh: boolean;
   /** The values of its `--volume`, `--mount` and `--volumes-from`. */
   mounts: string[];
+  /** It is told where to keep Ansible's facts. */
+  setsFactCache: boolean;
 }
 
 export interface Unwrapped extends Command {
@@ -156,6 +158,7 @@ function insideContainer(command: Command): Unwrapped | undefined {
     image: isFresh && !call.includes('compose') ? target?.text : undefined,
     isFresh,
     mounts: valuesOf('-v', '--volume', '--mount', '--volumes-from').map(({ text }) => text),
+    setsFactCache: environment.has('ANSIBLE_CACHE_PLUGIN_CONNECTION'),
   };
   return { words: inside, environment, container };
 }
@@ -167,5 +170,16 @@ export function unwrap(command: Command): Unwrapped {
     const inner = insideWrapper(current) ?? insideContainer(current);
     if (!inner) return current;
     current = { ...current, ...inner };
+  }
+}
+
+/** The containers in which a script runs Ansible or a client of the cluster. */
+export function containersIn(script: string): Container[] {
+  try {
+    const commands = parseScript(script).pipelines.flatMap((pipeline) => pipeline.commands);
+    return commands.flatMap((command) => unwrap(command).container ?? []);
+  } catch (error) {
+    if (error instanceof UnreadableShell) return [];
+    throw error;
   }
 }

@@ -2,7 +2,7 @@ import { describeCluster } from '../cluster';
 import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../cluster/address';
 import type { Cluster } from '../model/cluster';
 import type { ClusterRequest } from '../model/request';
-import { etcdCredentials, installed, kubectl } from '../planner/tools';
+import { etcdCredentials, installed } from '../planner/tools';
 import { findRelease } from '../releases';
 import { commandLine, quote, sh } from '../render/shell';
 import { MARKS } from './marks';
@@ -84,12 +84,16 @@ const KUBECTL_QUESTIONS: [question: string, format: string[]][] = [
 function kubernetesPart(cluster: Cluster): string[] {
   const [host] = cluster.roles['control-plane'];
   if (host === undefined) return [];
+  const adminConf = `${cluster.settings.kubeConfigDir}/admin.conf`;
   const certificate = `${cluster.settings.kubeCertDir}/apiserver.crt`;
   const questions = KUBECTL_QUESTIONS.map(
     ([question, format]) => `  ask_kubernetes ${commandLine([question, ...format])}`,
   );
   return [
-    sh`k() { ${kubectl(cluster, host)} --request-timeout=60s "$@"; }`.text,
+    sh`kubectl=${installed(cluster, host, 'kubectl')}`.text,
+    '# On Flatcar Kubespray installs into /opt/bin, whatever bin_dir says.',
+    '[ -x "$kubectl" ] || [ ! -x /opt/bin/kubectl ] || kubectl=/opt/bin/kubectl',
+    sh`k() { "$kubectl" ${`--kubeconfig=${adminConf}`} --request-timeout=60s "$@"; }`.text,
     '',
     '# Where the API is down, one question is enough.',
     'api_answers() { k --request-timeout=10s get --raw=/api/v1/namespaces/kube-system >/dev/null; }',
@@ -99,7 +103,7 @@ function kubernetesPart(cluster: Cluster): string[] {
     '  run "kubectl $1" k $1 "$2" "$3"',
     '}',
     '',
-    `if [ ! -r ${quote(`${cluster.settings.kubeConfigDir}/admin.conf`)} ]; then`,
+    `if [ ! -r ${quote(adminConf)} ]; then`,
     `  echo '${MARKS.skipped} Kubernetes: run it as root on a control plane.'`,
     "elif run 'kubectl get --raw=/api/v1/namespaces/kube-system' api_answers; then",
     ...questions,

@@ -11,6 +11,7 @@ export interface Mends {
   /** Members that are removed by their ID. */
   memberIds: ReadonlySet<string>;
   deletedNodes: ReadonlySet<string>;
+  drainedNodes: ReadonlySet<string>;
 }
 
 const MANIFEST = 'kube-apiserver.yaml';
@@ -44,6 +45,9 @@ export function findMends(steps: readonly DraftStep[]): Mends {
       done.flatMap(({ action }) =>
         action.type === 'member-remove' && action.member.by === 'id' ? [action.member.id] : [],
       ),
+    ),
+    drainedNodes: new Set(
+      done.flatMap(({ action }) => (action.type === 'drain' ? action.nodes : [])),
     ),
     deletedNodes: new Set(
       done.flatMap(({ action }) => (action.type === 'delete-node' ? action.nodes : [])),

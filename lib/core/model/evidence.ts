@@ -48,6 +48,10 @@ const nodeSchema = z.object({
   /** The kubelet's, without a leading `v`. */
   version: z.string(),
   addresses: namesSchema.optional(),
+  /** Its `osImage`. */
+  os: z.string().optional(),
+  /** `containerd`, `cri-o` or `docker`, without the version. */
+  runtime: z.string().optional(),
   /** Only JSON and YAML give these. */
   scheduling: z
     .object({ labels: labelsSchema, taints: z.array(taintSchema), allocatable: resourcesSchema })

@@ -1,8 +1,14 @@
 import { InputError } from '../model/problem';
-import type { Release } from '../model/release';
+import type { Behaviour, Release } from '../model/release';
 import { RELEASES } from './catalogue';
 
 export { RELEASES };
+
+/** The first later release that no longer has a fault. */
+export function nextReleaseWithout(release: Release, fault: keyof Behaviour): Release | undefined {
+  const later = RELEASES.slice(RELEASES.findIndex(({ tag }) => tag === release.tag) + 1);
+  return later.find(({ behaviour }) => !behaviour[fault]);
+}
 
 /** The release whose facts apply to `tag`. An unknown tag needs a known one to stand in for it. */
 export function findRelease(tag: string, treatAs?: string): Release {

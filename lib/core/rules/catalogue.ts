@@ -3,18 +3,27 @@ import { liveDuplicates } from './evidence/live-duplicates';
 import { INVENTORY_RULES } from './inventory';
 import { addBeforeRemove } from './plan/add-before-remove';
 import { ansibleOptions } from './plan/ansible-options';
+import { clusterDependency } from './plan/cluster-dependency';
+import { commandLineOverride } from './plan/command-line-override';
+import { containerRun } from './plan/container-run';
 import { controlPlaneNotFirst } from './plan/control-plane-not-first';
+import { disruptiveSetting } from './plan/disruptive-setting';
+import { downloadCache } from './plan/download-cache';
+import { etcdClientCertificates } from './plan/etcd-client-certificates';
 import { etcdMemberName } from './plan/etcd-member-name';
 import { etcdOddCount } from './plan/etcd-odd-count';
 import { etcdQuorum } from './plan/etcd-quorum';
 import { etcdRestartPause } from './plan/etcd-restart-pause';
 import { factsBeforeLimit } from './plan/facts-before-limit';
+import { hardenedKubelet } from './plan/hardened-kubelet';
 import { incompleteChange } from './plan/incomplete-change';
 import { incompleteRemoval } from './plan/incomplete-removal';
 import { groupsUnderChange, takenNames } from './plan/inventory-extensions';
 import { kubesprayAssert } from './plan/kubespray-assert';
 import { lastOfRole } from './plan/last-of-role';
+import { newcomerVariables } from './plan/newcomer-variables';
 import { proxyRestart } from './plan/proxy-restart';
+import { releaseFault } from './plan/release-fault';
 import { releaseUnverified } from './plan/release-unverified';
 import { removalTarget } from './plan/removal-target';
 import { replacementVariables } from './plan/replacement-variables';
@@ -22,6 +31,7 @@ import { stringBoolean } from './plan/string-boolean';
 import { ungracefulRemoval } from './plan/ungraceful-removal';
 import { unknownCommand } from './plan/unknown-command';
 import { unreachableHost } from './plan/unreachable-host';
+import { virtualAddress } from './plan/virtual-address';
 import { wrongPlaybook } from './plan/wrong-playbook';
 import type { Rule, RuleDescription } from './rule';
 
@@ -48,6 +58,16 @@ export const RULES: readonly Rule[] = [
   stringBoolean,
   ansibleOptions,
   unknownCommand,
+  containerRun,
+  releaseFault,
+  clusterDependency,
+  virtualAddress,
+  newcomerVariables,
+  hardenedKubelet,
+  etcdClientCertificates,
+  downloadCache,
+  disruptiveSetting,
+  commandLineOverride,
   ...INVENTORY_RULES.map((rule) => ({ ...rule, checkPlan: EXTENSIONS[rule.id] })),
   incompleteRemoval,
   incompleteChange,

@@ -2,7 +2,7 @@ import type { Live } from '../evidence/live';
 import type { Mends } from '../evidence/mends';
 import type { Cluster } from '../model/cluster';
 import type { Intent } from '../model/intent';
-import type { Trace } from '../model/trace';
+import type { StepRef, Trace } from '../model/trace';
 import type { Finding, Severity } from '../model/finding';
 import type { DrainForecast } from '../model/forecast';
 import type { Drift } from '../model/live';
@@ -37,6 +37,14 @@ export interface InventoryRule extends RuleDescription {
   checkInventory(view: RunView, release: Release, start?: RunView): RuleResult;
 }
 
+/** The shell text of a command or a check. */
+export interface StepCommand {
+  step: StepRef;
+  /** Undefined where it runs on the controller. */
+  hosts: readonly string[] | undefined;
+  text: string;
+}
+
 /** All that a rule may look at. It sees what the steps would do, never who wrote them. */
 export interface PlanContext {
   /** The cluster before the change. */
@@ -51,6 +59,7 @@ export interface PlanContext {
   live: Live;
   drift: readonly Drift[];
   mends: Mends;
+  commands: readonly StepCommand[];
   /** Undefined where no Node leaves. */
   forecast: DrainForecast | undefined;
 }

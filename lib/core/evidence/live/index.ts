@@ -8,6 +8,7 @@ import {
   type EvidenceKind,
   type EvidenceUse,
   type ObservationOf,
+  type RecapRow,
 } from '../../model/evidence';
 import type { EvidenceRequest } from '../../model/request';
 import { etcdClusterFor, isOfEtcd, refuseForeignEvidence } from '../cluster-ids';
@@ -27,6 +28,8 @@ interface Facts extends Workloads {
   kubeadmConfig: ObservationOf<'kubeadm-config'> | undefined;
   /** An API server's. */
   certificate: ObservationOf<'certificate'> | undefined;
+  /** Each host's line in the newest Ansible recap that has one. */
+  recaps: ReadonlyMap<string, RecapRow & { at: string }>;
 }
 
 /** The newest word on everything that has been seen, matched to the inventory's hosts. */
@@ -112,6 +115,11 @@ export function observeCluster(cluster: Cluster, request: EvidenceRequest): Live
     kubeadmConfig: ofKind(observations, 'kubeadm-config').at(-1),
     certificate: ofKind(observations, 'certificate').findLast(({ items }) =>
       items.includes('kubernetes.default'),
+    ),
+    recaps: new Map(
+      ofKind(observations, 'recap').flatMap(({ items, at }) =>
+        items.map((row) => [row.host, { ...row, at }]),
+      ),
     ),
   };
 

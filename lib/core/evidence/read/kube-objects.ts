@@ -35,11 +35,16 @@ export const nodeSchema = z
       conditions: conditionsSchema,
       addresses: z.array(z.object({ type: z.string(), address: z.string() })).default([]),
       allocatable: resourcesSchema,
-      nodeInfo: z.object({ kubeletVersion: z.string() }),
+      nodeInfo: z.object({
+        kubeletVersion: z.string(),
+        osImage: z.string().optional(),
+        containerRuntimeVersion: z.string().optional(),
+      }),
     }),
   })
   .transform(({ metadata: { name, labels }, spec, status }): NodeFact => {
     const addresses = status.addresses.filter(({ type }) => type.endsWith('IP'));
+    const { osImage, containerRuntimeVersion } = status.nodeInfo;
     return {
       name,
       state: NODE_STATES[readyStatus(status.conditions) ?? ''] ?? 'not-ready',
@@ -50,6 +55,8 @@ export const nodeSchema = z
         'addresses',
         addresses.map(({ address }) => normalAddress(address)),
       ),
+      ...(osImage && { os: osImage }),
+      ...(containerRuntimeVersion && { runtime: containerRuntimeVersion.split(':')[0] }),
       scheduling: { labels, taints: spec.taints ?? [], allocatable: status.allocatable },
     };
   });

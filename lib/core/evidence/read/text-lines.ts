@@ -35,6 +35,9 @@ export function readNodeRow(line: string, width: number | undefined): NodeFact |
     throw cutShort('nodes', `the row of ${name} is not whole`);
   }
   const addresses = more.slice(0, 2).filter(isIpAddress).map(normalAddress);
+  // The wide table ends with OS-IMAGE, which has blanks in it, the kernel and the runtime.
+  const os = more.slice(2, -2).join(' ');
+  const runtime = /^([\w-]+):\/\//.exec(more.at(-1) ?? '')?.[1];
   return {
     name,
     state: status.startsWith('Ready') ? 'ready' : 'not-ready',
@@ -42,6 +45,7 @@ export function readNodeRow(line: string, width: number | undefined): NodeFact |
     controlPlane: /(^|,)(control-plane|master)(,|$)/.test(roles),
     version: plainVersion(version),
     ...(addresses.length > 0 && { addresses }),
+    ...(runtime && { os, runtime }),
   };
 }
 

@@ -4,13 +4,14 @@ import type { EventOf } from '../../model/trace';
 import { listed } from '../../text/words';
 import { atStep, eventsOf } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';
+import { emptyNodeNames, hasEmptyNodeName } from './empty-node-name';
 
 function misnamedTarget(
   { live, cluster }: PlanContext,
   { step, run }: EventOf<'removal'>,
   host: string,
 ): Report[] {
-  if (!isNode(cluster, host)) return [];
+  if (!isNode(cluster, host) || hasEmptyNodeName(run.cluster, host)) return [];
   const sought = run.cluster.machine(host).nodeName;
   const node = live.nodes.byHost.get(host);
   const hasAddress = ownAddresses(cluster, host).length > 0;
@@ -44,16 +45,18 @@ export const nodeName: PlanRule = {
   id: 'node-name',
   title: 'Each Node goes by the name that Kubespray uses',
   severity: 'block',
-  firesWhen: 'The Node to remove goes by another name than the one that Kubespray looks for.',
+  firesWhen:
+    'The Node to remove goes by another name than the one that Kubespray looks for, or `kube_override_hostname` is empty on a host that leaves or joins.',
   why: '`remove-node.yml` looks for a Node named `kube_override_hostname`. If there is none, it silently skips the drain and the deletion, and still wipes the machine.',
   fix: 'Set `kube_override_hostname` on the host to the name of its Node.',
   upstream: ['playbooks/remove_node.yml', 'roles/remove-node/post-remove/tasks/main.yml'],
   checkPlan(context) {
     const { trace, live } = context;
     const removals = eventsOf(trace, 'removal');
-    const reports = removals.flatMap((removal) =>
+    const misnamed = removals.flatMap((removal) =>
       removal.targets.flatMap((host) => misnamedTarget(context, removal, host)),
     );
+    const reports = [...misnamed, ...emptyNodeNames(context)];
     const isSeen = ({ targets }: EventOf<'removal'>): boolean =>
       live.nodes.complete || targets.every((host) => live.nodes.byHost.has(host));
     const canTell = removals.length > 0 && removals.every(isSeen);

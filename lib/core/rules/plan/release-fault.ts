@@ -1,0 +1,66 @@
+import type { Run, StepRef, Trace } from '../../model/trace';
+import { nextReleaseWithout } from '../../releases';
+import { listed } from '../../text/words';
+import { booleanVar } from '../../variables';
+import { toBoolean } from '../../variables/jinja';
+import type { PlanRule, Report } from '../rule';
+import { joinedBy, runsPart } from './run-parts';
+import { atStep, fileOf } from './trace-queries';
+
+function votersBefore({ moments }: Trace, { number }: StepRef): readonly string[] {
+  return moments.findLast(({ step }) => (step?.number ?? 0) < number)!.voters;
+}
+
+function quotedPeers(trace: Trace, run: Run): Report[] {
+  const { release, settings } = run.cluster;
+  const usesRole = settings.etcdDeployment !== 'kubeadm' && runsPart(run, 'etcdCertificates');
+  if (!release.behaviour.quotesInitialCluster || !usesRole) return [];
+  // Kubespray skips its join for a member that was added by hand.
+  const hosts = joinedBy(trace, run, 'etcd').filter(
+    (host) => !votersBefore(trace, run.step).includes(host),
+  );
+  if (hosts.length === 0) return [];
+  const mended = nextReleaseWithout(release, 'quotesInitialCluster');
+  const says = `joins ${listed(hosts)} to etcd with ${fileOf(run)}. ${release.tag} writes quotes into ETCD_INITIAL_CLUSTER, so the member would be added as a voter and could not start.`;
+  const fix = `Move the checkout to ${mended?.tag ?? 'a later tag'} first, keep kube_version pinned, and plan again.`;
+  return [atStep(run.step, says, { severity: 'block', fix, hosts })];
+}
+
+/** A variable outranks `-b`. The implicit localhost gets those of the group `all`. */
+function becomesOnController({ cluster, invocation }: Run): boolean {
+  const { inventory, view, hosts } = cluster;
+  if (inventory.hosts.has('localhost'))
+    return booleanVar(view, 'localhost', 'ansible_become') ?? invocation.become;
+  const setting = view
+    .assignments(hosts[0]!, 'ansible_become')
+    .findLast(({ source }) => source.group === 'all' || source.layer === 'extra-vars');
+  return setting ? toBoolean(setting.raw) !== false : invocation.become;
+}
+
+function controllerSudo(run: Run): Report[] {
+  const { release, hosts } = run.cluster;
+  const isAffected = run.playbook === 'remove-node' && release.behaviour.removalNeedsControllerSudo;
+  if (!isAffected || hosts.length === 0 || !becomesOnController(run)) return [];
+  const says = `runs remove-node.yml, whose first play on ${release.tag} becomes root on the controller. Without sudo there it stops before it changes anything.`;
+  const fix =
+    'Run it as a user with sudo on the controller, or list localhost in the inventory, in no group, with ansible_connection=local and ansible_become=false.';
+  return [atStep(run.step, says, { severity: 'note', fix })];
+}
+
+export const releaseFault: PlanRule = {
+  id: 'release-fault',
+  title: 'No step walks into a known fault of the release',
+  severity: 'block',
+  firesWhen:
+    'An etcd member joins on v2.28.0. A note tells that `remove-node.yml` on v2.28 needs sudo on the controller.',
+  why: 'On v2.28.0 the new member is added and cannot start, which costs a vote. On v2.28 the removal gathers facts on the controller, as root.',
+  fix: 'Move to the patch release that mends the fault.',
+  upstream: ['roles/etcd/tasks/join_etcd_member.yml', 'playbooks/remove_node.yml'],
+  checkPlan({ trace }) {
+    if (trace.runs.length === 0) return 'not-applicable';
+    return [
+      ...trace.runs.flatMap((run) => quotedPeers(trace, run)).slice(0, 1),
+      ...trace.runs.flatMap(controllerSudo).slice(0, 1),
+    ];
+  },
+};

@@ -1,0 +1,47 @@
+import { isNode } from '../../cluster';
+import type { Role } from '../../model/roles';
+import type { Playbook, Run, Trace } from '../../model/trace';
+import { eventsOf, hostsIn } from './trace-queries';
+
+const INSTALLING: readonly Playbook[] = ['cluster', 'scale', 'upgrade', 'recover'];
+
+/** Tasks that rules ask about, with every tag that they carry or inherit. */
+const TAGS = {
+  runtime: ['container-engine', 'containerd'],
+  download: ['download'],
+  etcdCertificates: ['etcd', 'etcd-secrets'],
+  kubeletUnit: ['node', 'kubelet', 'kubeadm'],
+  systemUpgrade: ['system-upgrade'],
+  network: ['network'],
+  reflector: ['network', 'calico_rr'],
+};
+export type Part = keyof typeof TAGS | 'controlPlane';
+
+/** Whether the run installs anything, and its `--tags` and `--skip-tags` leave these tasks in. */
+export function runsPart({ playbook, invocation, cluster }: Run, part: Part): boolean {
+  if (!INSTALLING.includes(playbook) || invocation.checkMode) return false;
+  const own = part === 'controlPlane' ? [cluster.release.behaviour.controlPlaneTag] : TAGS[part];
+  const matches = (tags: readonly string[]): boolean =>
+    tags.some((tag) => tag === 'all' || tag === 'tagged' || own.includes(tag));
+  return (
+    (invocation.tags.length === 0 || matches(invocation.tags)) && !matches(invocation.skipTags)
+  );
+}
+
+/** The hosts with a kubelet that the run installs on. `scale.yml` installs only on workers. */
+export function nodesReached({ playbook, cluster, inLimit, down }: Run): string[] {
+  const hosts = playbook === 'scale' ? cluster.roles.worker : cluster.hosts;
+  return hosts.filter((host) => inLimit(host) && !down.has(host) && isNode(cluster, host));
+}
+
+/** The hosts that join in the run's step, in one role or in any. */
+export function joinedBy(trace: Trace, run: Run, role?: Role): string[] {
+  const joins = eventsOf(trace, 'joined').filter(({ step }) => step.id === run.step.id);
+  return hostsIn(joins.filter((join) => role === undefined || join.role === role));
+}
+
+/** The nodes of the run that were in service before it. */
+export function runningNodesReached(trace: Trace, run: Run): string[] {
+  const joining = new Set(joinedBy(trace, run));
+  return nodesReached(run).filter((host) => !joining.has(host));
+}
