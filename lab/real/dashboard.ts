@@ -1,0 +1,80 @@
+// The built dashboard, on the controller's loopback.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Plan } from '@/lib/core/model/plan';
+import { accountOf, Client } from '@/test/server/client';
+import { approvalOf, newDraft, submit, uploadOf } from '@/test/server/scenario';
+import { HOSTS_FILE, readInventory } from './controller';
+import { CONTROLLER, ending, lastComplaint, succeeded, type Machines } from './machines';
+import type { Scenario } from './scenarios';
+
+const ORIGIN = 'http://127.0.0.1:3000';
+
+/** `fetch`, from inside the controller's network. */
+function fetchBeside(machines: Machines): (request: Request) => Promise<Response> {
+  return async (request) => {
+    const bodyFile = join(machines.folder, 'reply');
+    const headers = [...request.headers].flatMap(([name, value]) => ['-H', `${name}: ${value}`]);
+    const options = ['-sS', '-X', request.method, '--data-binary', '@-', '-D', '-', '-o', bodyFile];
+    const child = machines.startBeside(CONTROLLER, ['curl', ...options, ...headers, request.url]);
+    child.stdin.end(Buffer.from(await request.arrayBuffer()));
+    const [status, ...lines] = succeeded(await ending(child), 'curl').trim().split('\r\n');
+    const body = readFileSync(bodyFile);
+    return new Response(body.length > 0 ? body : null, {
+      status: Number(status!.split(' ')[1]),
+      headers: lines.map((line) => line.split(/: (.*)/, 2) as [string, string]),
+    });
+  };
+}
+
+export class Dashboard {
+  private change = '';
+
+  private constructor(
+    private readonly machines: Machines,
+    private readonly author: Client,
+    private readonly reviewer: Client,
+  ) {}
+
+  static async start(machines: Machines): Promise<Dashboard> {
+    const folder = join(machines.folder, 'dashboard');
+    const argv = [process.execPath, 'bin/quorate.js', 'serve', '--data-dir', folder];
+    void ending(machines.startBeside(CONTROLLER, argv), machines.log);
+    const admin = new Client(ORIGIN, fetchBeside(machines));
+    const complaint = await lastComplaint(120, async () => {
+      await admin.ok('POST', '/setup', accountOf('admin'));
+      return undefined;
+    });
+    if (complaint) throw new Error(`The dashboard did not start: ${complaint}`);
+    return new Dashboard(machines, await admin.addUser('author'), await admin.addUser('reviewer'));
+  }
+
+  /** Imports the cluster and its evidence, and takes the change to approved. */
+  async approve(
+    { name, change }: Scenario,
+    tag: string,
+    evidence: string,
+  ): Promise<{ plan: Plan; url: string; token: string }> {
+    const { author, reviewer } = this;
+    const upload = uploadOf(readInventory(this.machines));
+    const settings = { name, tag, inventoryPath: HOSTS_FILE, upload };
+    const cluster = await author.ok('POST', '/clusters', settings);
+    const asText = { 'content-type': 'text/plain' };
+    const path = `/clusters/${cluster.id}/evidence`;
+    const { status, text } = await author.call('POST', path, Buffer.from(evidence), asText);
+    if (status >= 300) throw new Error(`The evidence was refused: ${text}`);
+
+    const operations = change.operations!.flatMap((operation, index) =>
+      Object.entries(operation).map(([type, fields]) => ({ key: `${index}`, type, ...fields })),
+    );
+    this.change = await newDraft(author, cluster, { title: name, operations });
+    const plan = await submit(author, this.change);
+    await reviewer.ok('POST', `${this.change}/decisions`, approvalOf(plan));
+    const { token } = await author.withToken(['run']);
+    return { plan, url: ORIGIN + this.change, token };
+  }
+
+  async isDone(): Promise<boolean> {
+    return (await this.author.ok('GET', this.change)).status === 'done';
+  }
+}

@@ -1,0 +1,81 @@
+// `npm run lab`: see docs/lab.md.
+import { existsSync } from 'node:fs';
+import { Command } from 'commander';
+import type { Checkouts } from './controller';
+import { install } from './install';
+import { ending, LAB, savedFolder, startScript } from './machines';
+import { shortfalls, writeRecord } from './record';
+import { runScenario } from './run';
+import { scenarioNamed, SCENARIOS } from './scenarios';
+import { SHAPES, VERSIONS } from './shapes';
+
+async function script(name: string, ...words: string[]): Promise<void> {
+  const { exitCode } = await ending(startScript(name, words), (text) => process.stderr.write(text));
+  if (exitCode !== 0) process.exit(exitCode);
+}
+
+function requireKnown(names: string[], known: string[]): void {
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) throw new Error(`There is no ${unknown}. Choose from: ${known.join(', ')}.`);
+}
+
+async function build(shapes: string[], checkouts: Checkouts): Promise<void> {
+  requireKnown(shapes, Object.keys(SHAPES));
+  const versions = shapes.map((shape) => VERSIONS[SHAPES[shape]!.tag]!.kubernetes);
+  await script('build.sh', ...new Set(versions));
+  for (const shape of shapes) {
+    if (!existsSync(savedFolder(shape))) await install(shape, checkouts);
+    console.log(`${shape} is installed and saved.`);
+  }
+}
+
+async function run(names: string[], { quorate }: { quorate?: string }): Promise<void> {
+  requireKnown(
+    names,
+    SCENARIOS.map(({ name }) => name),
+  );
+  await script('nodes.sh', 'check');
+  for (const scenario of names.map((name) => scenarioNamed(name)!)) {
+    const { name, shape, follows, isBaseline = false } = scenario;
+    if (!existsSync(savedFolder(follows ?? shape)))
+      throw new Error(`${name} needs a saved cluster: ${follows ? `run ${follows}` : `build ${shape}`}.`);
+    if (isBaseline !== (quorate !== undefined))
+      throw new Error('--quorate goes with the baseline, which needs it.');
+
+    const record = await runScenario(scenario, quorate ?? '.');
+    writeRecord(record);
+    const { writes, failedWrites } = record.observer;
+    const faults = shortfalls(scenario, record);
+    console.log(`${name}: ${record.seconds} s, ${failedWrites.length} of ${writes} writes failed.`);
+    for (const fault of faults) console.log(`  ${fault}.`);
+    if (faults.length > 0) process.exitCode = 1;
+  }
+}
+
+const program = new Command('lab').description('Runs plans on real Kubespray clusters.');
+program
+  .command('build')
+  .description('fetch the programs, then install and save clusters')
+  .argument('[shapes...]', Object.keys(SHAPES).join(', '), ['stacked'])
+  .requiredOption('--kubespray <checkout>', 'a git clone of Kubespray, with its tags')
+  .option('--ansible <checkout>', 'a git clone of ansible-core, for tags that cannot use 2.17')
+  .action(build);
+program
+  .command('run')
+  .description('run scenarios, and record them')
+  .argument('<scenarios...>', SCENARIOS.map(({ name }) => name).join(', '))
+  .option('--quorate <checkout>', 'for the baseline: a built checkout of the earlier Quorate')
+  .action(run);
+program
+  .command('report')
+  .description('rewrite the tables of docs/proof.md, and what plans say of the lab')
+  .action(async () => (await import('./generate')).writeGeneratedFiles());
+program
+  .command('down')
+  .description('end every node, also after a crash; saved clusters stay')
+  .action(() => script('nodes.sh', 'down'));
+
+program.parseAsync().catch((error: Error) => {
+  console.error(`${error.message}\nEach run's log is in ${LAB}/logs.`);
+  process.exit(2);
+});

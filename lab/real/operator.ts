@@ -1,0 +1,88 @@
+// The person at the keyboard: says go at each hold, and does what a manual step asks.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Plan } from '@/lib/core/model/plan';
+import { inKubespray, KUBESPRAY, setBackends } from './controller';
+import { CONTROLLER, ending, type Ended, type Machines } from './machines';
+import type { Layout } from './shapes';
+
+export interface Carried extends Ended {
+  id: string;
+  startedAt: number;
+  endedAt: number;
+}
+
+interface JournalLine extends Partial<Ended> {
+  type?: string;
+  step: string;
+  at: string;
+}
+
+function readJournal(machines: Machines): JournalLine[] {
+  const home = machines.path(CONTROLLER, join(KUBESPRAY, 'inventory/lab/.quorate'));
+  const folders = existsSync(home) ? readdirSync(home) : [];
+  const file = folders.map((folder) => join(home, folder, 'journal.jsonl')).find(existsSync);
+  const lines = file ? readFileSync(file, 'utf8').trim().split('\n') : [];
+  return lines.map((line) => JSON.parse(line));
+}
+
+/** Each step from its first start to its last end. */
+export function carriedSteps(machines: Machines): Carried[] {
+  const steps = new Map<string, Carried>();
+  for (const { type, step: id, at, output = '', exitCode = 0 } of readJournal(machines)) {
+    if (!type?.startsWith('step-')) continue;
+    const time = Date.parse(at);
+    const known = steps.get(id) ?? { id, startedAt: time, endedAt: time, output, exitCode };
+    steps.set(id, { ...known, endedAt: time, ...(type === 'step-finished' && { output, exitCode }) });
+  }
+  return [...steps.values()];
+}
+
+export class Operator {
+  private readonly backends: Set<string>;
+
+  constructor(
+    private readonly machines: Machines,
+    before: Layout,
+  ) {
+    this.backends = new Set(before.controlPlanes);
+  }
+
+  /** Runs the runner or run.sh, and answers its questions. */
+  async attend(command: string, plan: Plan, killAt?: string): Promise<Ended> {
+    const { machines } = this;
+    const child = machines.start(CONTROLLER, inKubespray(command));
+    child.stdin.on('error', () => {});
+    let partLine = '';
+    return ending(child, async (text) => {
+      machines.log(text);
+      const lines = (partLine + text).split('\n');
+      partLine = lines.pop()!;
+      if (killAt && lines.some((line) => line.includes(killAt)))
+        await machines.attempt(CONTROLLER, "pkill -KILL -f '[q]uorate run|[a]nsible-playbook'");
+      for (const question of lines.filter((line) => line.startsWith('? ')))
+        child.stdin.write(`${await this.answer(question, plan)}\n`);
+    });
+  }
+
+  private async answer(question: string, plan: Plan): Promise<string> {
+    if (question.includes('Type go or')) return 'go';
+    const id = readJournal(this.machines).findLast(({ type }) => type === 'step-started')?.step;
+    const step = plan.steps.find((one) => one.id === id);
+    // Any other question means that the product could not carry or judge a step of its own.
+    if (step?.kind !== 'manual') return 'stop';
+    await this.act(step.id);
+    return 'done';
+  }
+
+  private async act(id: string): Promise<void> {
+    const [task, host = ''] = id.split(':');
+    if (task === 'rebuild') {
+      await this.machines.powerOff(host);
+      await this.machines.startBlank(host);
+    }
+    if (task === 'balancer-add') this.backends.add(host);
+    if (task === 'balancer-remove') this.backends.delete(host);
+    if (task!.startsWith('balancer-')) await setBackends(this.machines, [...this.backends]);
+  }
+}

@@ -1,0 +1,112 @@
+// One scenario: from a saved cluster, through the product, to a record.
+import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { prepare } from './carriers';
+import {
+  goThroughBastion,
+  HOSTS_FILE,
+  inKubespray,
+  installQuorate,
+  readInventory,
+} from './controller';
+import { CONTROLLER, Machines } from './machines';
+import { observe, tryWhatComesLater, untilWorking } from './observer';
+import { watch } from './observer/watch';
+import { recordedSteps, type LabRecord } from './record';
+import { layoutsOf, SCENARIOS, type Scenario } from './scenarios';
+import { hostsOf, SHAPES, type Layout } from './shapes';
+
+const NODE_GRACE_MS = 60_000;
+const PATIENCE_WITH_A_FAILURE_SECONDS = 10;
+
+async function setTheScene(machines: Machines, scenario: Scenario, project: string): Promise<void> {
+  const { before, after } = layoutsOf(scenario);
+  await machines.restore(scenario.follows ?? scenario.shape);
+  await installQuorate(machines, project);
+  await machines.must(CONTROLLER, inKubespray('rm -rf inventory/lab/.quorate'));
+  for (const host of hostsOf(after).filter((one) => !hostsOf(before).includes(one)))
+    await machines.startBlank(host);
+  const complaint = await untilWorking(machines, before);
+  if (complaint) throw new Error(`The saved cluster did not come back: ${complaint}`);
+
+  if (scenario.throughBastion) await goThroughBastion(machines);
+  if (scenario.isBaseline) {
+    const unpin = "sed -i '/^kube_version:/d' inventory/lab/group_vars/all/downloads.yml";
+    await machines.must(CONTROLLER, inKubespray(unpin));
+  }
+  const dead = scenario.change.unreachable ?? [];
+  for (const host of dead) await machines.powerOff(host);
+  if (dead.length > 0) await new Promise((resolve) => setTimeout(resolve, NODE_GRACE_MS));
+}
+
+async function collect(machines: Machines, tag: string, layout: Layout): Promise<string> {
+  const command = `quorate collect ${HOSTS_FILE} --kubespray ${tag} 2>/dev/null`;
+  const script = await machines.must(CONTROLLER, inKubespray(command));
+  const outputs: string[] = [];
+  for (const host of new Set([layout.controlPlanes.at(-1)!, layout.etcd.at(-1)!]))
+    outputs.push((await machines.attempt(host, 'sh 2>&1', script)).output);
+  return outputs.join('');
+}
+
+async function keepForLater(machines: Machines, { name }: Scenario, after: Layout): Promise<void> {
+  if (!SCENARIOS.some(({ follows }) => follows === name)) return;
+  const hosts = [CONTROLLER, ...hostsOf(after)];
+  await machines.save(name, hosts);
+  await Promise.all(hosts.map((host) => machines.powerOn(host)));
+  await untilWorking(machines, after);
+}
+
+async function play(machines: Machines, scenario: Scenario, project: string): Promise<LabRecord> {
+  const { tag } = SHAPES[scenario.shape]!;
+  const { before, after } = layoutsOf(scenario);
+  await setTheScene(machines, scenario, project);
+  const inventory = readInventory(machines);
+  const evidence = await collect(machines, tag, before);
+  const { plan, carry } = await prepare(machines, scenario, tag, evidence);
+
+  const runs = dirname(await machines.cgroup());
+  const countRuns = (): number =>
+    readdirSync(runs, { withFileTypes: true }).filter((entry) => entry.isDirectory()).length;
+  let runsAtOnce = countRuns();
+  const counter = setInterval(() => (runsAtOnce = Math.max(runsAtOnce, countRuns())), 5000).unref();
+  const stopWatching = await watch(machines, before, after);
+  const { steps, closed } = await carry();
+  const seen = await stopWatching();
+  clearInterval(counter);
+  if (steps.length === 0) throw new Error('No step ran.');
+
+  const patience = closed ? undefined : PATIENCE_WITH_A_FAILURE_SECONDS;
+  const observer = await observe(machines, { before, after, plan, steps, seen }, patience);
+  if (closed && !scenario.isBaseline) {
+    for (const host of hostsOf(before).filter((one) => !hostsOf(after).includes(one)))
+      await machines.powerOff(host);
+    await keepForLater(machines, scenario, after);
+    observer.complaints.push(...(await tryWhatComesLater(machines, after)));
+  }
+  return {
+    scenario: scenario.name,
+    tag,
+    shape: scenario.shape,
+    date: new Date().toISOString().slice(0, 10),
+    ansible: /core ([^\]]+)/.exec(await machines.must(CONTROLLER, 'ansible --version'))![1]!,
+    mitogen: !scenario.throughBastion,
+    runsAtOnce,
+    inventory,
+    change: scenario.change,
+    findings: plan.findings.map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`),
+    closed,
+    seconds: Math.round((steps.at(-1)!.endedAt - steps[0]!.startedAt) / 1000),
+    observer,
+    steps: recordedSteps(plan, steps),
+  };
+}
+
+export async function runScenario(scenario: Scenario, project: string): Promise<LabRecord> {
+  const machines = new Machines(scenario.name);
+  await machines.open();
+  try {
+    return await play(machines, scenario, project);
+  } finally {
+    await machines.close();
+  }
+}
