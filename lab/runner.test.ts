@@ -126,7 +126,7 @@ test('a healthy member is replaced from a bundle, with the runner killed in each
   await killAt(lab, run(), 'cp3.wipe');
   expect(await succeeds(run())).toContain('The runner takes it as done');
 
-  const repeated = ['alarms', 'snapshot', 'snapshot-off-host', 'list:cp4', 'join:cp4'];
+  const repeated = ['alarms', 'snapshot', 'snapshot-off-host', 'list:cp4', 'etcd:cp4'];
   for (const { id } of approved.plan.steps)
     expect([id, started(id)]).toEqual([id, repeated.includes(id) ? 2 : 1]);
   expect(await lab.truth()).toEqual({

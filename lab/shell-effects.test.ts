@@ -87,7 +87,6 @@ test.for([
   ['repoint:cluster-info:cp1', kubeconfig, 'api.example.com:6443', 'api.example.com:6443'],
   ['repoint:kubeadm-config:cp1', clusterConfiguration, '192.0.2.11:6443', '192.0.2.12:6443'],
   ['repoint:kubeadm-config:cp1', clusterConfiguration, '"192.0.2.11:6443"', '"192.0.2.12:6443"'],
-  ['kube-proxy', kubeconfig, '192.0.2.12:6443', '127.0.0.1:6443'],
 ])(
   'real sed in %s changes only what it should (case %#)',
   async ([id, text, from, to], context) => {
@@ -182,6 +181,27 @@ test('the check of a new host wants its address, systemd and no earlier install'
   expect(await passes()).toBe(false);
   for (const path of ['var', 'run']) rmSync(join(host.folder, path), { recursive: true });
   expect(await passes()).toBe(false);
+});
+
+test('the check of a new member wants an operating system that Kubespray supports', async (context) => {
+  const host = await openHost(context, { dedicated: true }, [replace('e3', 'e4')]);
+  host.write('inventory/prod/hosts.ini', hostsIni({ etcd: ['e4'] }));
+  host.write('run/systemd/system/.keep', '');
+  await host.addAddress('192.0.2.34');
+  const passes = async (release) => {
+    host.write('etc/os-release', release);
+    return (await host.run('fit:e4')).output.endsWith('are fit to join\n');
+  };
+  expect(await passes('NAME="Rocky Linux"\nID="rocky"\n')).toBe(true);
+  expect(await passes('ID=ubuntu\nID_LIKE=debian\n')).toBe(true);
+  expect(await passes('ID=linuxmint\nID_LIKE=ubuntu\n')).toBe(false);
+});
+
+test('real sed points admin.conf at the host’s own API server', async (context) => {
+  const host = await openHost(context, { tag: 'v2.31.0' }, REPLACE_FIRST);
+  host.write('etc/kubernetes/admin.conf', kubeconfig('192.0.2.11:6443'));
+  expect(await host.run('repoint:admin.conf:cp1')).toEqual({ ok: true, output: '' });
+  expect(host.read('etc/kubernetes/admin.conf')).toBe(kubeconfig('127.0.0.1:6443'));
 });
 
 test('the check of the mirrors passes only while they answer', async (context) => {

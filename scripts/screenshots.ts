@@ -37,7 +37,7 @@ async function captureAll(page: Page): Promise<void> {
   await open('/changes', 'Replace cp3 with cp4', 'reviewer');
   await capture(page, 'review');
   const pictures = page.locator('section', { hasText: 'The cluster, step by step' }).last();
-  await pictures.getByRole('combobox').selectOption('join:cp4');
+  await pictures.getByRole('combobox').selectOption('etcd:cp4');
   await pictures.screenshot({ path: 'docs/images/timeline.png' });
   await captureRunbook(page);
 

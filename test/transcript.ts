@@ -2,7 +2,7 @@
 function shortened(command) {
   return command
     .replace(/\/usr\/local\/bin\/kubectl --kubeconfig=\S+/g, 'kubectl')
-    .replace(/\/usr\/local\/bin\/etcdctl --cacert=\S+ --cert=\S+ --key=\S+/g, 'etcdctl')
+    .replace(/env -i \/usr\/local\/bin\/etcdctl --cacert=\S+ --cert=\S+ --key=\S+/g, 'etcdctl')
     .replaceAll(' --endpoints=https://127.0.0.1:2379', '')
     .replaceAll(' -i inventory/prod/hosts.ini -b', '')
     .replace(/\n +/g, ' ');

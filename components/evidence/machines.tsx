@@ -71,7 +71,11 @@ function MemberCell({ row: { member }, stale }: { row: MachineRow; stale: boolea
   if (member === 'unseen') return NOT_SEEN;
   if (member === 'missing') return <Badge word="No member" tone="warn" />;
   const at = member.healthAt ?? member.listedAt;
-  const about = [member.name, member.leader && 'leader', member.learner && 'learner'];
+  const about = [
+    member.nameGuessed ? `${member.name} (guessed)` : member.name,
+    member.leader && 'leader',
+    member.learner && 'learner',
+  ];
   return (
     <>
       <span className={LINE}>

@@ -13,6 +13,7 @@ export function BeforeAndAfter({ plan }: { plan: Plan }): ReactNode {
   return (
     <Card title="Before and after" flush>
       <TopologyChange plan={plan} />
+      {plan.labRun && <p className="border-t px-4 py-2">{plan.labRun}</p>}
       {plan.decisions.length > 0 && (
         <div className="border-t px-4 py-2">
           <Disclosure summary="Why it is planned this way">

@@ -2,6 +2,7 @@
 
 - name: Join the etcd members
   hosts: etcd
+  tags: [etcd]
   vars_files: [tasks/vars.yml]
   tasks:
     - name: Add the member, unless it is listed
@@ -31,6 +32,7 @@
 
 - name: Tell the workers' proxies
   hosts: kube_node
+  tags: [nginx]
   vars_files: [tasks/vars.yml]
   tasks:
     - name: Write nginx.conf

@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { node } from '@/test/evidence/objects';
+import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { kubeadmConfig, node } from '@/test/evidence/objects';
 import { addressOf, CONTROL_PLANES } from '@/test/plans';
 import { writeFiles } from '@/test/runner/files';
 
@@ -11,30 +11,9 @@ const FOLDERS = [
   'machine/etc/nginx',
   'machine/run/systemd/system',
 ];
-const LABELS = { app: 'kube-proxy' };
 
-/** What a plan's steps read or rewrite, beyond the Nodes and kubeadm's ConfigMaps. */
+/** What a plan's steps read, beyond the Nodes and kubeadm's ConfigMaps. */
 const clusterObjects = () => [
-  {
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata: { namespace: 'kube-system', name: 'kube-proxy' },
-    data: {
-      'kubeconfig.conf': 'server: https://192.0.2.11:6443\n',
-    },
-  },
-  {
-    apiVersion: 'apps/v1',
-    kind: 'DaemonSet',
-    metadata: { namespace: 'kube-system', name: 'kube-proxy' },
-    spec: {
-      selector: { matchLabels: LABELS },
-      template: {
-        metadata: { labels: LABELS },
-        spec: { containers: [{ name: 'kube-proxy', image: 'example.com/kube-proxy' }] },
-      },
-    },
-  },
   {
     apiVersion: 'discovery.k8s.io/v1',
     kind: 'EndpointSlice',
@@ -46,16 +25,19 @@ const clusterObjects = () => [
 
 /** Plays systemd for the stand-in playbooks, which ask through `lab-machine`. */
 export async function openMachines(context, lab) {
-  const { etcd, api, namespace, version } = lab;
+  const { etcd, api, namespace, version, vars } = lab;
   const at = (path) => join(namespace.folder, path);
   for (const path of FOLDERS) mkdirSync(at(path), { recursive: true });
   for (const host of ['cp4', 'w2'])
     writeFiles(at('nodes'), { [`${host}.json`]: JSON.stringify(node(host, { version })) });
+  writeFiles(api.configDir, { 'manifests/kube-apiserver.yaml': '--etcd-servers=\n' });
+  symlinkSync(resolve('lab/support/runner-bin/kubeadm'), join(vars.bin_dir, 'kubeadm'));
   await namespace.addAddress(addressOf('w2'));
   await api.create(clusterObjects());
   const notePid = () => writeFileSync(at('api-server.pid'), String(api.process.pid));
   notePid();
 
+  let known = CONTROL_PLANES;
   const actions = {
     async 'start-etcd'(host) {
       if (etcd.processes.has(host)) return;
@@ -65,9 +47,13 @@ export async function openMachines(context, lab) {
     },
     async 'restart-api-server'() {
       await etcd.readVoters('cp2');
+      // One API server plays every control plane's.
+      if (String(known) === String(etcd.voters)) return;
+      known = etcd.voters;
       await api.restart();
       notePid();
     },
+    'upload-config': () => api.send([kubeadmConfig(addressOf('cp2'), etcd.voters)], 'replace'),
     async wipe(host) {
       await etcd.readVoters('cp2');
       if (!etcd.voters.includes(host)) await etcd.stop(host);

@@ -54,7 +54,9 @@ export function planLines(plan: Plan): string[] {
   return [
     plan.title,
     `Kubespray ${plan.kubespray.tag}, ${counted(plan.steps.length, 'step')}, about ${durationText(estimatedMinutes(plan))} (an estimate)`,
-    ...[...plan.summary, ...plan.decisions].map((line) => `- ${line}`),
+    ...[...plan.summary, ...plan.decisions, ...(plan.labRun ? [plan.labRun] : [])].map(
+      (line) => `- ${line}`,
+    ),
     ...plan.steps.flatMap((step, index) => stepLines(step, index, plan)),
     ...forecastLines(plan.drainForecast),
     ...judgementLines(plan),

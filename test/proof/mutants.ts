@@ -3,9 +3,12 @@ import { readArgv } from './model/playbooks';
 const quote = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 const isActive = ({ kind }) => ['inventory', 'playbook', 'command'].includes(kind);
 
-function commandOf({ playbooks, limit, vars, flush }) {
+function commandOf({ playbooks, limit, tags, skipTags, forks, vars, flush }) {
   const words = ['ansible-playbook', '-i', 'inventory/prod/hosts.ini', '-b', ...playbooks];
   if (limit) words.push(`--limit=${limit}`);
+  if (tags) words.push(`--tags=${tags}`);
+  if (skipTags) words.push(`--skip-tags=${skipTags}`);
+  if (forks) words.push(`--forks=${forks}`);
   if (flush) words.push('--flush-cache');
   if (Object.keys(vars).length > 0) words.push('-e', JSON.stringify(vars));
   return words.map(quote).join(' ');
@@ -31,6 +34,7 @@ function* playbookMutations(step, layout) {
   for (const other of ['kube_control_plane', 'etcd', 'w2', `!${layout.controlPlanes.at(-1)}`]) {
     if (other !== limit) yield changed('change the limit', { limit: other });
   }
+  if (run.forks) yield changed('drop --forks', { forks: undefined });
   if (vars.ignore_assert_errors) {
     yield changed('drop ignore_assert_errors', { vars: without(vars, 'ignore_assert_errors') });
   }

@@ -22,7 +22,7 @@ test('every harmful mutant of a good plan is caught', () => {
 test('each kind of mutation did harm somewhere, and some mutants were harmless', () => {
   const kinds = (some) => new Set(some.map(({ kind }) => kind));
   expect(kinds(mutants.filter(({ outcome }) => outcome === 'caught'))).toEqual(kinds(mutants));
-  expect(kinds(mutants).size).toBe(8);
+  expect(kinds(mutants).size).toBe(9);
   expect(labelsOf('harmless, passed').length).toBeGreaterThan(0);
 });
 

@@ -1,5 +1,6 @@
 import { add, connection, remove, replace, STACKED } from '../plans';
 import { quorumOf } from './model/cluster';
+import { behaviourOf } from './model/releases';
 import { askedFor } from './scenario';
 
 /** Each operation that makes sense on this cluster, by name. */
@@ -59,6 +60,15 @@ export function isSafe(layout, operations) {
   );
   if (workersOnly) return !dead.includes(controlPlanes[0]);
   if (!dead.every((host) => leaving.includes(host))) return false;
+
+  const release = behaviourOf(layout.tag);
+  const joinsMember = operations.some(({ add, replace }) =>
+    wanted.etcd.includes(add?.host ?? replace?.with),
+  );
+  const cannotJoin =
+    release.quotesInitialCluster ||
+    (release.startsEventsEarly && layout.events && etcd.length === 1);
+  if (joinsMember && layout.etcdType !== 'kubeadm' && cannotJoin) return false;
 
   const replacements = operations.flatMap(({ replace }) => replace ?? []);
   if (replacements.some(({ host, order }) => order === 'add-first' && dead.includes(host))) {

@@ -116,6 +116,7 @@ export function readSettings(view: RunView, release: Release, roles: Topology): 
     balancer: readBalancer(controlPlane),
     hasKubeProxy:
       controlPlane.flag('kube_proxy_deployed') ?? !controlPlane.flag('kube_proxy_remove'),
+    usesDocker: etcdDeployment === 'docker' || etcd.text('container_manager') === 'docker',
     networkPlugin,
     hasCilium: networkPlugin === 'cilium' || worker.flag('cilium_deploy_additionally') === true,
     hardenedKubelet: nodes.some((host) => hasHardenedKubelet(view, host)),

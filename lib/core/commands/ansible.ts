@@ -51,7 +51,7 @@ const PLAYBOOK_OPTIONS: OptionSpec = {
   abbreviations: true,
 };
 const AD_HOC_OPTIONS: OptionSpec = {
-  valued: [...SHARED_VALUED, ['--module-name', '-m'], ['--args', '-a']],
+  valued: [...SHARED_VALUED, ['--module-name', '-m'], ['--args', '-a'], ['--task-timeout']],
   switches: [...SHARED_SWITCHES, ['--one-line', '-o']],
   abbreviations: true,
 };
@@ -102,6 +102,7 @@ export function readPlaybookCommand(args: readonly string[]): Action[] {
     vars: extra.vars,
     tags,
     skipTags,
+    forks: Number(options.last('--forks')) || undefined,
     checkMode: options.has('--check'),
     flushCache: options.has('--flush-cache'),
   };

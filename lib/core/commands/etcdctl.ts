@@ -13,7 +13,6 @@ const OPTIONS: OptionSpec = {
 };
 
 const READING = ['member list', 'endpoint', 'alarm list', 'snapshot status', 'version', 'get'];
-const INCIDENTAL = ['snapshot save', 'move-leader'];
 
 const URL_HOST = /^(?:https?:)?(?:\/\/)?(?:\[([\da-f:]+)\]|(\d+(?:\.\d+){3}))(?::\d*)?$/i;
 
@@ -50,7 +49,8 @@ export function readEtcdctl(words: readonly Word[], defaultEndpoints: string | u
   const command = options.positionals.join(' ');
   const is = (start: string): boolean => `${command} `.startsWith(`${start} `);
   if (READING.some(is)) return { type: 'read' };
-  if (INCIDENTAL.some(is)) return { type: 'incidental' };
+  if (is('snapshot save')) return { type: 'precaution', name: 'snapshot' };
+  if (is('move-leader')) return { type: 'precaution', name: 'move-leader' };
 
   const endpoints = options.last('--endpoints') ?? defaultEndpoints ?? '';
   const port = Number(/:(\d+)\/?(?:,|$)/.exec(endpoints)?.[1] ?? 2379);

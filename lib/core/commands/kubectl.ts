@@ -67,6 +67,13 @@ export function readKubectl(options: Options): Action {
     (verb === 'rollout' && ['status', 'history'].includes(words[0] ?? '')) ||
     (verb === 'config' && /^(view|current-context|get-)/.test(words[0] ?? ''));
   if (READING.has(verb) || dryRun || looksOnly) return { type: 'read' };
+  const restarts =
+    (verb === 'rollout' && words[0] === 'restart') || /^delete pods?$/.test(`${verb} ${words[0]}`);
+  if (
+    restarts &&
+    [...words, options.last('--selector')].some((word) => word?.includes('kube-proxy'))
+  )
+    return { type: 'restart-kube-proxy' };
   if (INCIDENTAL.has(verb) || (verb === 'rollout' && words[0] === 'restart')) {
     return { type: 'incidental' };
   }
@@ -79,6 +86,9 @@ export function readKubectl(options: Options): Action {
   if (verb === 'delete' && nodes) return onNodes('delete-node', nodes, options);
 
   const document = configMapOf(options);
+  const editsAdminConf = verb === 'config' && words[0] === 'set-cluster';
+  if (editsAdminConf && options.last('--kubeconfig')?.endsWith('/admin.conf'))
+    return { type: 'edit', document: 'admin.conf' };
   if (document && (verb === 'edit' || verb === 'patch')) return { type: 'edit', document };
   return { type: 'unknown', reason: `kubectl ${verb} is not modelled` };
 }

@@ -27,7 +27,7 @@ const SOMETIMES_READING: Record<string, RegExp> = {
   '.': /\/bin\/activate$/,
 };
 
-const HOST_FILES: HostFileName[] = ['kube-apiserver.yaml', 'kubelet.conf'];
+const HOST_FILES: HostFileName[] = ['kube-apiserver.yaml', 'kubelet.conf', 'admin.conf'];
 
 export function hostFileAt(path: string): HostFileName | undefined {
   const name = HOST_FILES.find((file) => path === file || path.endsWith(`/${file}`));
@@ -39,8 +39,10 @@ export function hostFileAt(path: string): HostFileName | undefined {
 
 /** The address-holding documents that free text or an unreadable command names. */
 export function documentsNamedIn(text: string): DocumentName[] {
+  // Most commands that name admin.conf only log in with it.
+  const edited = text.includes('set-cluster') ? text : text.replace(/(kubeconfig[= ])\S+/gi, '');
   const named: DocumentName[] = [...CONFIG_MAPS, ...HOST_FILES].filter((name) =>
-    text.includes(name),
+    edited.includes(name),
   );
   if (text.includes('etcd-servers')) named.push('kube-apiserver.yaml');
   if (text.includes('controlPlaneEndpoint')) named.push('kubeadm-config');
@@ -96,9 +98,8 @@ function readSedCommand(args: readonly string[]): Action | undefined {
 
 function readSystemctl([verb, ...units]: readonly string[]): Action | undefined {
   const names = units.map((unit) => unit.replace(/\.service$/, '')).join(' ');
-  if (verb === 'daemon-reload' || (verb === 'restart' && names === 'kubelet')) {
-    return { type: 'incidental' };
-  }
+  if (verb === 'daemon-reload') return { type: 'incidental' };
+  if (verb === 'restart' && names === 'kubelet') return { type: 'restart-kubelet' };
   const controlsEtcd =
     names === 'etcd' && (verb === 'start' || verb === 'stop' || verb === 'restart');
   return controlsEtcd ? { type: 'etcd-service', verb } : undefined;
@@ -122,11 +123,17 @@ function readCopy(args: readonly string[]): Action | undefined {
   return isBackup ? { type: 'incidental' } : undefined;
 }
 
+function readPkill(args: readonly string[]): Action | undefined {
+  const isReload = /^-(SIG)?HUP .*nginx/.test(args.join(' '));
+  return isReload ? { type: 'reload-proxy' } : undefined;
+}
+
 const READERS: Record<string, (args: readonly string[]) => Action | undefined> = {
   sed: readSedCommand,
   systemctl: readSystemctl,
   kubeadm: readKubeadm,
   cp: readCopy,
+  pkill: readPkill,
 };
 
 /** Everyday programs. Undefined where the command is not understood. */

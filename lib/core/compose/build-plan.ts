@@ -4,6 +4,7 @@ import { observeCluster } from '../evidence/live';
 import { startingFacts } from '../evidence/live/starting-facts';
 import { resolveIntent } from '../intent';
 import { inventoryChecksum } from '../inventory';
+import { labRunOf } from '../lab-runs';
 import type { Change } from '../model/change';
 import type { Cluster } from '../model/cluster';
 import type { Plan } from '../model/plan';
@@ -60,9 +61,14 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
   const preview = change.preview ?? false;
   const generated = planSteps({ ...start, tag, intent, inventoryPath, preview });
   const steps = arrangeSteps(request, generated.steps);
+  const kept = new Set(steps.map(({ id }) => id));
+  const omitted = generated.steps.filter(({ id }) => !kept.has(id));
+  // An author who keeps none of the planner's steps has a procedure of their own.
+  const missed =
+    omitted.length < generated.steps.length ? omitted.filter((one) => !one.optional) : [];
   const trace = simulate(start, steps);
   const { judgement, context } = judgeTrace(
-    { cluster, tag, down, statedDown, intent, trace, live },
+    { cluster, tag, down, statedDown, intent, trace, live, omitted: missed },
     steps,
   );
 
@@ -97,12 +103,12 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
     drainForecast:
       live.pods.at === undefined && live.volumes.at === undefined ? undefined : context.forecast,
     decisions: generated.decisions,
+    labRun: labRunOf(cluster, tag, steps),
     steps: estimated.steps,
     timeline: trace.moments.map((moment) => ({ ...moment, step: moment.step?.id ?? null })),
     pointOfNoReturn: trace.pointOfNoReturn,
   };
 
-  const kept = new Set(steps.map(({ id }) => id));
   return {
     plan,
     finalInventory,
@@ -110,8 +116,6 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
     inventories: new Map(
       steps.flatMap((step) => (step.kind === 'inventory' ? [[step.id, step.after]] : [])),
     ),
-    omittedSteps: generated.steps
-      .filter(({ id }) => !kept.has(id))
-      .map(({ id, title }) => ({ id, title })),
+    omittedSteps: omitted.map(({ id, title }) => ({ id, title })),
   };
 }

@@ -30,7 +30,16 @@ export function checkCluster(request: CheckRequest): ClusterReport {
   const start = { cluster, ...startingFacts(live) };
   const intent = { arrivals: [], departures: [], takenNames: [] };
   const trace = simulate(start, []);
-  const context = { cluster, tag, down: start.down, statedDown: [], intent, trace, live };
+  const context = {
+    cluster,
+    tag,
+    down: start.down,
+    statedDown: [],
+    intent,
+    trace,
+    live,
+    omitted: [],
+  };
   return {
     ...judgeTrace(context, []).judgement,
     hosts: hostReports(cluster),

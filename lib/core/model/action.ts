@@ -12,13 +12,15 @@ export interface Invocation {
   vars: ValueMap;
   tags: string[];
   skipTags: string[];
+  /** How many hosts a task runs on at once, if the command says. */
+  forks: number | undefined;
   checkMode: boolean;
   flushCache: boolean;
 }
 
 export const CONFIG_MAPS = ['cluster-info', 'kubeadm-config', 'kube-proxy'] as const;
 export type ConfigMapName = (typeof CONFIG_MAPS)[number];
-export type HostFileName = 'kube-apiserver.yaml' | 'kubelet.conf';
+export type HostFileName = 'kube-apiserver.yaml' | 'kubelet.conf' | 'admin.conf';
 
 /** The places that hold other hosts' addresses. */
 export type DocumentName = ConfigMapName | HostFileName;
@@ -44,6 +46,10 @@ export type Action =
   | { type: 'etcd-service'; verb: 'start' | 'stop' | 'restart' }
   /** Without `program`, the edit is made by a person or by something that cannot be followed. */
   | { type: 'edit'; document: DocumentName; program?: SedProgram }
+  | { type: 'reload-proxy' }
+  | { type: 'restart-kubelet' }
+  | { type: 'restart-kube-proxy' }
+  | { type: 'precaution'; name: 'snapshot' | 'move-leader' }
   | { type: 'kubeadm-phase'; phase: 'upload-config' | 'apiserver-manifest' }
   /** Runs `actions` on the hosts of a pattern, through `ansible` or `ssh`. */
   | { type: 'remote'; pattern: string; limit?: string; actions: Action[] }

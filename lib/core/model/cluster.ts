@@ -38,6 +38,8 @@ export interface Settings {
   localProxy: { type: 'nginx' | 'haproxy'; configFile: string } | undefined;
   balancer: { type: 'external' | 'kube-vip'; names: string[] } | undefined;
   hasKubeProxy: boolean;
+  /** The container runtime is Docker, which docker etcd also needs. */
+  usesDocker: boolean;
   networkPlugin: string;
   /** As the network plugin, or beside it. */
   hasCilium: boolean;

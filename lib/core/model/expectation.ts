@@ -13,8 +13,13 @@ export const expectationSchema = z.discriminatedUnion('type', [
     .object({ type: z.literal('etcd-health'), members: z.array(addressedSchema) })
     .describe('`etcdctl endpoint health`: each of these answers and is healthy'),
   z
-    .object({ type: z.literal('nodes'), ready: z.array(z.string()), absent: z.array(z.string()) })
-    .describe('`kubectl get nodes`: these are Ready, and those are not listed'),
+    .object({
+      type: z.literal('nodes'),
+      ready: z.array(z.string()),
+      absent: z.array(z.string()),
+      schedulable: z.array(z.string()).optional(),
+    })
+    .describe('`kubectl get nodes`: these are Ready, those are not listed, and these not cordoned'),
   z
     .object({
       type: z.literal('text'),

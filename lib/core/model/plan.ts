@@ -69,6 +69,8 @@ export const planSchema = z.object({
   summary: z.array(z.string()),
   /** Why the planner chose this order and these commands. */
   decisions: z.array(z.string()),
+  /** Whether this sequence has run on real nodes. Absent where no step changes the cluster. */
+  labRun: z.string().optional(),
   /** What the plan takes for granted without having seen it. */
   assumptions: z.array(z.string()),
   /** Absent where the plan was made without evidence. */

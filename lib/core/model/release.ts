@@ -50,6 +50,8 @@ export interface Behaviour {
   repointsOwnKubeconfigs: boolean;
   /** Cilium's agents hold a copy of the API address that `cluster-info` had when it was rendered. */
   ciliumCopiesApiAddress: boolean;
+  /** The etcd role installs etcd before it downloads it, so it cannot run by itself. */
+  installsEtcdBeforeDownload: boolean;
   /** A joining member gets literal quotes in `ETCD_INITIAL_CLUSTER`, and cannot start. */
   quotesInitialCluster: boolean;
   /** A joining host's etcd-events is started before its member is added, and that failure is fatal. */

@@ -37,7 +37,16 @@ export interface Run {
 }
 
 /** Everything that holds other hosts' addresses. */
-export type Holder = DocumentName | 'local-proxy' | 'etcd.env' | 'network-plugin';
+export type Holder = DocumentName | 'local-proxy' | 'etcd.env' | 'network-plugin' | 'cilium';
+
+export type NotJoinedBecause =
+  | 'playbook'
+  | 'tags'
+  | 'kubeadm-etcd'
+  | 'peers-outside-limit'
+  | 'events-start'
+  | 'already-node'
+  | 'unprepared';
 
 export type Happening =
   | { type: 'unknown'; reason: string }
@@ -49,7 +58,7 @@ export type Happening =
       host: string;
       role: Role;
       playbook: Playbook;
-      because: 'playbook' | 'tags' | 'kubeadm-etcd' | 'peers-outside-limit';
+      because: NotJoinedBecause;
     }
   | {
       type: 'removal';
@@ -77,6 +86,18 @@ export type Happening =
   | { type: 'no-such-node'; name: string; host: string | undefined }
   | { type: 'stalled-drain'; hosts: string[] }
   | { type: 'last-left'; host: string; role: Role }
+  | { type: 'proxies-restart'; hosts: string[] }
+  | { type: 'precaution'; name: 'snapshot' | 'move-leader' }
+  /** What a manual step, or a command that is not modelled, says of itself. */
+  | { type: 'said'; text: string }
+  /** A host joins with the facts that were cached for the machine that had its name. */
+  | { type: 'stale-facts'; host: string }
+  /** A Node that is in service is made an etcd member. */
+  | { type: 'node-made-member'; host: string }
+  /** The etcd role runs by itself on hosts where no step has downloaded etcd. */
+  | { type: 'no-etcd-download'; hosts: string[]; isAnyNew: boolean }
+  /** The etcd role meets an events member whose host was wiped. */
+  | { type: 'stale-events-member'; host: string }
   | { type: 'no-proxy-changed'; restarted: string[] };
 
 export type TraceEvent = Happening & { step: StepRef };
@@ -115,6 +136,8 @@ export interface EndState {
   holders: Record<Role, string[]>;
   eventsMembers: string[];
   wiped: ReadonlySet<string>;
+  /** Nodes that a step drained, and that no step removed or uncordoned. */
+  cordoned: string[];
   down: ReadonlySet<string>;
   exits: Exit[];
   mismatches: Mismatch[];

@@ -1,4 +1,5 @@
 import { endpoint } from '../cluster/address';
+import { kubeconfigsNameTheFirst } from '../cluster/api-address';
 import { writtenGroup } from '../cluster/groups';
 import type { ConfigMapName } from '../model/action';
 import type { Machine } from '../model/cluster';
@@ -141,11 +142,31 @@ function repointWorkers(draft: Drafting, old: Machine): void {
   );
 }
 
+function repointKubeconfigs(draft: Drafting, old: Machine): void {
+  const { kubeConfigDir, apiPort } = draft.cluster.settings;
+  const hosts = draft.upHosts(draft.controlPlanes).filter((host) => host !== old.host);
+  const script = `s#server: https://.*#server: https://127.0.0.1:${apiPort}#`;
+  draft.command(
+    {
+      id: `repoint:admin.conf:${old.host}`,
+      title: `Point admin.conf on ${listed(hosts)} at the host’s own API server`,
+      where: onHosts(...hosts),
+      why: `On ${draft.cluster.release.tag} a control plane’s admin.conf names the one that it joined through. Without ${old.host}, every kubectl task of Kubespray’s would fail.`,
+      expected: 'No output.',
+      onFailure: `Do not remove ${old.host} until every one is done.`,
+      backout: 'None needed: this is the value that earlier releases set.',
+      estimatedMinutes: 1,
+    },
+    sh`sed -i ${script} ${`${kubeConfigDir}/admin.conf`}`,
+  );
+}
+
 /** Takes a leaving control plane's address out of the places that no playbook updates. */
 export function repointJoinEndpoints(draft: Drafting, host: string): void {
   const { cluster, kubectlHost } = draft;
   if (cluster.settings.balancer || !draft.joinEndpoints.has(host) || kubectlHost === host) return;
   const old = cluster.machine(host);
+  if (kubeconfigsNameTheFirst(cluster)) repointKubeconfigs(draft, old);
   repointConfigMap(
     draft,
     'cluster-info',

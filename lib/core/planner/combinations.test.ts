@@ -33,6 +33,9 @@ const settings = fc.constantFrom(
   { etcd_deployment_type: 'docker', container_manager: 'docker' },
 );
 
+// On the one other release no member can join.
+const JOINABLE = RELEASES.filter(({ behaviour }) => !behaviour.quotesInitialCluster);
+
 function operationFor(host, fate) {
   const successor = host.replace(/\d$/, (digit) => Number(digit) + 4);
   if (fate === 'rebuild') return replace(host, host);
@@ -42,7 +45,7 @@ function operationFor(host, fate) {
 
 test('any mix of replacements beside at most one dead host is planned without a block', () => {
   const fates = fc.array(fc.constantFrom(...FATES), { minLength: 9, maxLength: 9 });
-  const cases = fc.tuple(layouts, settings, fc.constantFrom(...RELEASES), fates, fc.boolean());
+  const cases = fc.tuple(layouts, settings, fc.constantFrom(...JOINABLE), fates, fc.boolean());
   for (const [layout, vars, { tag }, chosen, shrinks] of fc.sample(cases, {
     seed: 7,
     numRuns: 150,

@@ -17,7 +17,8 @@ export interface PlannerInput {
   down: ReadonlySet<string>;
   /** The live member list, by host. */
   observed?: ReadonlyMap<string, ObservedMember>;
-
+  /** The hosts whose Node was seen, and whether it was cordoned. */
+  cordons?: ReadonlyMap<string, boolean>;
   inventoryPath: string;
   preview: boolean;
 }
@@ -41,6 +42,7 @@ export class Drafting {
   readonly tag: string;
   readonly intent: Intent;
   readonly observed: ReadonlyMap<string, ObservedMember>;
+  readonly cordons: ReadonlyMap<string, boolean>;
   readonly inventoryPath: string;
   phase: Phase = 'pre-check';
 
@@ -54,9 +56,13 @@ export class Drafting {
   controlPlanes: Machine[];
   /** The members that the API servers' `--etcd-servers` lists. */
   knownToApiServers: Machine[];
+  /** The control planes that the workers' proxies list. */
+  knownToProxies: readonly string[];
   /** The control planes whose address a join ConfigMap may hold. */
   readonly joinEndpoints: Set<string>;
   hasFreshFacts = false;
+  /** The hosts on which a step has downloaded etcd. */
+  readonly hasEtcdDownload = new Set<string>();
   /** What the next `cluster.yml` has to bring in line with the inventory. */
   readonly unapplied = new Set<'order' | 'control-plane' | 'etcd'>();
   wantsPreview: boolean;
@@ -66,6 +72,7 @@ export class Drafting {
   constructor(input: PlannerInput) {
     const { cluster, intent, down, inventoryPath, preview } = input;
     this.observed = input.observed ?? new Map();
+    this.cordons = input.cordons ?? new Map();
     this.tag = input.tag;
     this.initial = cluster;
     this.cluster = cluster;
@@ -84,6 +91,7 @@ export class Drafting {
     // A member that someone has already removed by hand needs no second removal.
     const gone = intent.departures.filter(({ memberGone }) => memberGone).map(({ host }) => host);
     this.members = this.knownToApiServers.filter(({ host }) => !gone.includes(host));
+    this.knownToProxies = cluster.roles['control-plane'];
     this.joinEndpoints = new Set(cluster.roles['control-plane'].slice(0, 1));
   }
 

@@ -1,4 +1,5 @@
 import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../cluster/address';
+import { memberName } from '../cluster/member-names';
 import { allOf, sh } from '../render/shell';
 import { listed } from '../text/words';
 import { onHosts, type Drafting } from './drafting';
@@ -64,6 +65,36 @@ export function moveLeadership(draft: Drafting, leavingHost: string): void {
       sh`own_id="$(${local} endpoint status | cut -d, -f2 | tr -d ' ')"`,
       sh`${etcdctlWithCertificates(cluster, etcdHost)} ${endpoints} move-leader "$own_id"`,
     ]),
+  );
+}
+
+/** Kubespray starts a newcomer's etcd-events before it adds the member, and stops when that fails. */
+export function addsEventsMembersByHand({ cluster }: Drafting): boolean {
+  return cluster.settings.eventsCluster && cluster.release.behaviour.startsEventsMemberEarly;
+}
+
+export function addEventsMember(draft: Drafting, host: string): void {
+  if (!addsEventsMembersByHand(draft)) return;
+  const { cluster, etcdHost } = draft;
+  const { peerAddress } = cluster.machine(host);
+  const text = {
+    id: `add-member:events:${host}`,
+    title: `Add ${host} to the events etcd cluster`,
+    why: `On ${cluster.release.tag} cluster.yml starts etcd-events on a new host before it adds the member, and fails there.`,
+    expected: '"Member … added to cluster …".',
+    onFailure:
+      '"Peer URLs already exists" means that it is added: go on. For "unhealthy cluster", wait ten seconds and run it again.',
+    backout: `Remove the unstarted member with etcdctl member remove, on port ${ETCD_PORTS.events.client}.`,
+    estimatedMinutes: 1,
+  };
+  if (peerAddress === null) {
+    const why = `${text.why} The inventory does not give its address, so run etcdctl member add yourself.`;
+    return draft.manual({ ...text, why });
+  }
+  const peerUrls = `--peer-urls=${httpsUrl(peerAddress, ETCD_PORTS.events.peer)}`;
+  draft.command(
+    { ...text, where: onHosts(etcdHost) },
+    sh`${etcdctl(cluster, etcdHost, 'events')} member add ${memberName(cluster, host)} ${peerUrls}`,
   );
 }
 

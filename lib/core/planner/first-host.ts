@@ -23,7 +23,7 @@ export function pinDockerNames(draft: Drafting): void {
     {
       id: 'pin-names',
       title: 'Pin the etcd members’ present names',
-      why: 'Default names follow the position in the group, which is about to change. With docker etcd the container carries that name, and a renamed service could not stop the old container. Compare these names with the member list first.',
+      why: `Default names follow the position in the group, which is about to change. With docker etcd the container carries that name, and a renamed service could not stop the old container. ${draft.observed.size > 0 ? '' : 'No member list has been seen, so the names are guessed. '}Compare them with the member list first.`,
       backout: 'Revert the diff.',
     },
     edits,

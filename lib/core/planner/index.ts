@@ -12,13 +12,14 @@ import {
 import { checkController, checkRunningVersion } from './checks/controller';
 import { checkEtcdAlarms, checkEtcdHealth, checkEtcdMembers } from './checks/etcd';
 import { checkAllNodes } from './checks/nodes';
-import { reconcile } from './cluster-run';
+import { reconcile, whyEveryHost } from './cluster-run';
 import { Drafting, type PlannerInput } from './drafting';
 import { takeSnapshot } from './etcd-commands';
 import { refreshEtcdServers } from './etcd-servers';
 import { pinDockerNames } from './first-host';
 import { join } from './join';
 import { leave } from './leave';
+import { refreshProxies } from './proxies';
 import { describeRecovery } from './recovery';
 import { schedule } from './schedule';
 
@@ -122,6 +123,7 @@ export function planSteps(input: PlannerInput): PlannedSteps {
     if ('join' in wave) join(draft, wave.join);
     else leave(draft, wave.leave);
   }
+  if (!whyEveryHost(draft)) refreshProxies(draft);
   reconcile(draft);
   refreshEtcdServers(draft);
   verify(draft, reach);

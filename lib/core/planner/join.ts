@@ -1,20 +1,16 @@
-import { isNode } from '../cluster';
 import { hasCoreRole, type Arrival } from '../model/intent';
 import { agree, listed } from '../text/words';
-import { addToBalancer } from './api-access';
-import { checkCertificateNames } from './checks/control-plane';
-import { checkEtcdHealth, checkEtcdMembers } from './checks/etcd';
+import { repointJoinEndpoints } from './api-access';
 import { checkNewHosts } from './checks/new-hosts';
-import { checkNodes } from './checks/nodes';
-import { reconcile, runCluster } from './cluster-run';
+import { reconcile } from './cluster-run';
 import type { Drafting } from './drafting';
+import { addsEventsMembersByHand } from './etcd-commands';
 import { putSurvivorFirst } from './first-host';
+import { joinCore } from './join-core';
 import { listArrivals } from './list-arrivals';
 import { gatherFacts } from './playbook-runs';
 import { scaleOut } from './scale-out';
-
-// More workers than this get a canary and batches of their own instead of sharing a cluster.yml run.
-const MOST_WORKERS_SHARING_A_RUN = 3;
+import { chunked } from './schedule';
 
 const needsClusterRun = (arrival: Arrival): boolean =>
   hasCoreRole(arrival) || arrival.roles.includes('calico-rr');
@@ -39,63 +35,6 @@ function prepareMachines(draft: Drafting, arrivals: readonly Arrival[]): void {
   checkNewHosts(draft, arrivals);
   if (arrivals.some(({ waitsFor }) => waitsFor?.reason === 'name'))
     gatherFacts(draft, { flush: true });
-}
-
-function testPeerPorts(draft: Drafting, newcomer: string): void {
-  const only = draft.members[0]!.host;
-  draft.manual({
-    id: 'etcd-ports',
-    title: `Prove that ${only} and ${newcomer} reach each other on ports 2379 and 2380`,
-    why: `${only} is the only member. Once ${newcomer} is added, nothing can be written until it starts, and the add cannot be undone without it.`,
-    expected: `From ${newcomer} both ports on ${only} accept a connection. From ${only} both ports on ${newcomer} refuse at once; a time-out means a firewall.`,
-    onFailure: 'Do not go on until the firewall is open in both directions.',
-    backout: 'None needed.',
-    estimatedMinutes: 5,
-  });
-}
-
-function joinWithClusterRun(draft: Drafting, arrivals: readonly Arrival[]): void {
-  const { cluster } = draft;
-  const hosts = arrivals.map(({ host }) => host);
-  const members = hosts.filter((host) => cluster.etcdHosts.includes(host));
-  const controlPlanes = hosts.filter((host) => cluster.roles['control-plane'].includes(host));
-  const nodes = hosts.filter((host) => isNode(cluster, host));
-  const joinsAsVoter = members.length > 0 && cluster.settings.etcdDeployment !== 'kubeadm';
-  if (joinsAsVoter && draft.members.length === 1) testPeerPorts(draft, members[0]!);
-
-  runCluster(
-    draft,
-    {
-      id: `join:${hosts[0]}`,
-      title: `Join ${listed(hosts)} with cluster.yml`,
-      why: `scale.yml joins only workers; control planes, etcd members and route reflectors need cluster.yml.${controlPlanes.length > 0 ? ' It runs on every host so that each worker learns the new API server.' : ''}`,
-      hold:
-        members.length > 0
-          ? 'Every etcd member is healthy and the snapshot is off the host.'
-          : undefined,
-      onFailure:
-        members.length > 0
-          ? 'Read the member list first. If a new member is listed as unstarted, mend that host and run the same command again; change no other member meanwhile.'
-          : 'Fix the task that failed and run the same command again.',
-      backout: `Plan the removal of ${listed(hosts)} as a change of its own. Do not just revert the inventory: what has joined stays joined.`,
-    },
-    {
-      reachesNodes: nodes.length > 0,
-      // etcd refuses a second add until the first newcomer has run for a few seconds.
-      vars: joinsAsVoter && members.length > 1 ? { etcd_retries: 10 } : {},
-    },
-  );
-  draft.members = [...draft.members, ...members.map((host) => cluster.machine(host))];
-  draft.controlPlanes = [
-    ...draft.controlPlanes,
-    ...controlPlanes.map((host) => cluster.machine(host)),
-  ];
-
-  if (members.length > 0) checkEtcdMembers(draft);
-  checkEtcdHealth(draft);
-  checkNodes(draft, { ready: nodes });
-  for (const host of controlPlanes) checkCertificateNames(draft, host);
-  addToBalancer(draft, controlPlanes);
 }
 
 function explainOrder(draft: Drafting, arrivals: readonly Arrival[]): void {
@@ -123,25 +62,28 @@ function explainOrder(draft: Drafting, arrivals: readonly Arrival[]): void {
   }
 }
 
+const hostsOf = (arrivals: readonly Arrival[]): string[] => arrivals.map(({ host }) => host);
+
 export function join(draft: Drafting, arrivals: readonly Arrival[]): void {
   explainOrder(draft, arrivals);
+  const core = arrivals.filter(needsClusterRun);
   const workers = arrivals.filter((arrival) => !needsClusterRun(arrival));
-  const hasCore = workers.length < arrivals.length;
-  const shares = hasCore && workers.length <= MOST_WORKERS_SHARING_A_RUN;
 
-  if (hasCore) {
-    // The run that joins the newcomers applies the new order too, which saves a run later.
+  if (core.length > 0) {
+    // The runs that join the newcomers apply the new order too, and they never learn the old address.
     putSurvivorFirst(draft, draft.leaving);
-    const together = shares ? arrivals : arrivals.filter(needsClusterRun);
-    prepareMachines(draft, together);
-    joinWithClusterRun(draft, together);
+    for (const host of [...draft.joinEndpoints].filter((one) => draft.leaving.has(one))) {
+      if (!draft.leaving.has(draft.kubectlHost)) repointJoinEndpoints(draft, host);
+    }
+    // etcd takes one unstarted member at a time.
+    for (const batch of chunked(core, addsEventsMembersByHand(draft) ? 1 : core.length)) {
+      prepareMachines(draft, batch);
+      joinCore(draft, hostsOf(batch));
+    }
   }
-  if (workers.length > 0 && !shares) {
+  if (workers.length > 0) {
     reconcile(draft);
     prepareMachines(draft, workers);
-    scaleOut(
-      draft,
-      workers.map(({ host }) => host),
-    );
+    scaleOut(draft, hostsOf(workers));
   }
 }

@@ -1,13 +1,14 @@
 import { hasCoreRole, type Departure } from '../model/intent';
 import { listed } from '../text/words';
 import { removeFromBalancer, repointJoinEndpoints } from './api-access';
-
+import { checkCiliumFollowed } from './checks/control-plane';
 import { checkNodes } from './checks/nodes';
 import { reconcile } from './cluster-run';
 import type { Drafting } from './drafting';
 import { moveLeadership, removeMemberByHand } from './etcd-commands';
 import { refreshBeforeRemoval } from './etcd-servers';
 import { putSurvivorFirst } from './first-host';
+import { refreshProxiesBeforeRemoval } from './proxies';
 import { confirmMemberLeft, drain, fence, removeByHand, removeNode, memberLookup } from './removal';
 import { chunked } from './schedule';
 
@@ -29,6 +30,7 @@ function unlist(draft: Drafting, hosts: readonly string[]): void {
   }
   for (const host of hosts) {
     draft.down.delete(host);
+    draft.hasEtcdDownload.delete(host);
     draft.leaving.delete(host);
   }
 }
@@ -51,12 +53,14 @@ function removeWorkers(draft: Drafting, departures: readonly Departure[]): void 
 function stepAside(draft: Drafting, { host, roles, down, memberGone }: Departure): void {
   if (down) fence(draft, [host]);
   putSurvivorFirst(draft, new Set([host]));
+  if (roles.includes('control-plane')) repointJoinEndpoints(draft, host);
   // cluster.yml would abort on a host that is down, and join again one whose member is gone. The
   // run after the removal then applies the order.
   if (!down && !memberGone && draft.unapplied.has('order')) reconcile(draft);
   if (!down && draft.isMember(host)) refreshBeforeRemoval(draft, host);
   if (roles.includes('control-plane')) {
-    repointJoinEndpoints(draft, host);
+    if (!down) refreshProxiesBeforeRemoval(draft, host);
+    if (!down) checkCiliumFollowed(draft, host);
     removeFromBalancer(draft, host);
   }
   if (!down && roles.some((role) => role !== 'etcd')) drain(draft, [host]);
@@ -90,6 +94,8 @@ function removeCoreHost(draft: Drafting, departure: Departure): void {
 
   if (roles.some((role) => role !== 'etcd')) checkNodes(draft, { absent: [host] });
   unlist(draft, [host]);
+  // A newcomer of the same name may have another address.
+  draft.knownToProxies = draft.knownToProxies.map((one) => (one === host ? `${host} (gone)` : one));
   if (roles.includes('control-plane')) draft.unapplied.add('control-plane');
   if (isListed && draft.cluster.settings.etcdDeployment !== 'kubeadm') draft.unapplied.add('etcd');
 }

@@ -27,7 +27,7 @@ test('commands take their paths from the inventory’s variables', () => {
   };
   const plan = planFor([replace('cp3', 'cp4')], { vars });
   expect(commandOf(plan, 'members')).toBe(
-    '/opt/bin/etcdctl --cacert=/srv/etcd/ssl/ca.pem --cert=/srv/etcd/ssl/admin-cp1.pem --key=/srv/etcd/ssl/admin-cp1-key.pem --endpoints=https://127.0.0.1:2379 member list -w table',
+    'env -i /opt/bin/etcdctl --cacert=/srv/etcd/ssl/ca.pem --cert=/srv/etcd/ssl/admin-cp1.pem --key=/srv/etcd/ssl/admin-cp1-key.pem --endpoints=https://127.0.0.1:2379 member list -w table',
   );
   expect(commandOf(plan, 'nodes')).toContain(
     "/opt/bin/kubectl --kubeconfig='/srv/my kube/admin.conf' get nodes -o wide",
@@ -47,10 +47,55 @@ test('kubectl is given the Node’s name, and Ansible the inventory’s', () => 
   expect(playbookRuns(plan)).toEqual(['remove-node.yml -e {"node":"w3","skip_confirmation":true}']);
 });
 
-test('a control plane and a worker share one cluster.yml run', () => {
-  expect(playbookRuns(planFor([add('w4'), add('cp4', ['control-plane'])]))).toEqual([
+test('replacing a control plane installs nothing on a worker, and restarts nothing there', () => {
+  const plan = planFor([replace('cp1', 'cp4')]);
+  const reachingWorkers = plan.steps.filter(
+    ({ kind, effects }) => kind === 'playbook' && effects.touches.names.includes('w1'),
+  );
+  expect(reachingWorkers.map(({ id }) => id)).toEqual(['facts', 'remove:cp1', 'write-proxies']);
+  expect(plan.steps.flatMap(({ effects }) => effects?.restarts ?? []).join()).not.toMatch(/proxy/);
+});
+
+test('behind a balancer no cluster.yml reaches a worker', () => {
+  const vars = { loadbalancer_apiserver: { address: '192.0.2.100', port: 6443 } };
+  const runs = playbookRuns(planFor([replace('cp1', 'cp4')], { vars }));
+  const unlimited = runs.filter((run) => run.startsWith('cluster.yml') && !run.includes('--limit'));
+  expect(unlimited).toEqual([]);
+});
+
+test.each([
+  ['flannel', { kube_network_plugin: 'flannel' }],
+  ['Cilium', { kube_network_plugin: 'cilium' }],
+  ['eBPF and no proxy', { calico_bpf_enabled: true, loadbalancer_apiserver_localhost: false }],
+  ['a hardened kubelet', { kubelet_systemd_hardening: true }],
+])('with %s the first control plane is replaced by whole runs', (_, vars) => {
+  const runs = playbookRuns(planFor([replace('cp1', 'cp4')], { vars }));
+  expect(runs.filter((run) => run.startsWith('cluster.yml'))).toEqual([
+    'cluster.yml -e {"ignore_assert_errors":true}',
     'cluster.yml',
   ]);
+});
+
+test('on v2.26.0 no limit leaves a control plane or a member out', () => {
+  const runs = playbookRuns(planFor([replace('cp1', 'cp4')], { tag: 'v2.26.0' }));
+  expect(new Set(runs.flatMap((run) => /--limit=\S+/.exec(run) ?? []))).toEqual(
+    new Set(['--limit=etcd,kube_control_plane']),
+  );
+});
+
+test('the operating system is checked where Kubespray’s own check is switched off', () => {
+  const fitness = (operations, vars) => commandOf(planFor(operations, { vars }), 'fit');
+  expect(fitness([replace('cp3', 'cp4')])).toContain('/etc/os-release');
+  expect(fitness([add('w4')])).not.toContain('/etc/os-release');
+  const allowed = { allow_unsupported_distribution_setup: true };
+  expect(fitness([replace('cp3', 'cp4')], allowed)).not.toContain('/etc/os-release');
+});
+
+test('a restarted API server is asked itself, not the balancer', () => {
+  const vars = { loadbalancer_apiserver: { address: '192.0.2.100', port: 6443 } };
+  expect(commandOf(planFor([replace('cp3', 'cp4')], { vars }), 'check-etcd-servers')).toContain(
+    '--server=https://127.0.0.1:6443 get --raw=/readyz',
+  );
 });
 
 test('two replacements go from three members to five and back', () => {
@@ -114,9 +159,7 @@ test('hosts known only by DNS name can still be replaced', () => {
   const operations = [replace('cp1', 'cp4', { vars: { ansible_host: 'cp4.example.com' } })];
   for (const tag of ['v2.26.1', 'v2.30.0']) {
     const { findings } = planFor(operations, { hostVars, tag });
-    expect(new Set(findings.map(({ rule }) => rule))).toEqual(
-      new Set(['etcd-restart-pause', 'evidence-missing']),
-    );
+    expect(new Set(findings.map(({ rule }) => rule))).toEqual(new Set(['evidence-missing']));
   }
 });
 

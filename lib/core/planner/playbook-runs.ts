@@ -2,6 +2,7 @@ import { hasHosts, writtenGroup } from '../cluster/groups';
 import { PLAYBOOK_FILE, stopsOnEvenEtcd } from '../cluster/playbooks';
 import type { Playbook } from '../model/trace';
 import { matchHosts } from '../inventory';
+import { recordedMinutes, workOf } from '../lab-runs';
 import type { Json } from '../model/value';
 import { listed } from '../text/words';
 import type { Drafting, PlaybookText } from './drafting';
@@ -51,15 +52,29 @@ export function playbookArgv(draft: Drafting, options: RunOptions): string[] {
   ];
 }
 
-export function runPlaybook(draft: Drafting, text: PlaybookText, options: RunOptions): void {
+export type RunText = Omit<PlaybookText, 'estimatedMinutes'> & {
+  /** What the number of hosts adds to the time that such a run took in the lab. */
+  minutesForHosts?: number;
+};
+
+// For a kind of run of which the lab has no record.
+const UNRECORDED_MINUTES = 10;
+
+export function runPlaybook(
+  draft: Drafting,
+  { minutesForHosts = 0, ...text }: RunText,
+  options: RunOptions,
+): void {
   const assertsOff = needsAssertsOff(draft, options);
   if (assertsOff) {
     draft.decide(
-      'Runs that see an even etcd count pass ignore_assert_errors. That also skips Kubespray’s checks of the fact cache, memory, ip, host names, versions and Calico settings, so Quorate checks the inventory itself and tests new hosts before they join. The operating system check is not replaced.',
+      'Runs that see an even etcd count pass ignore_assert_errors. That also skips Kubespray’s checks of the fact cache, operating system, memory, ip, host names, versions and Calico settings, so Quorate checks the inventory itself and tests new hosts before they join.',
     );
   }
   const why = text.why + (assertsOff ? EVEN_NOTE : '');
-  draft.playbook({ ...text, why }, playbookArgv(draft, options));
+  const argv = playbookArgv(draft, options);
+  const minutes = recordedMinutes(workOf(text.id, argv)) ?? UNRECORDED_MINUTES;
+  draft.playbook({ ...text, why, estimatedMinutes: Math.ceil(minutes + minutesForHosts) }, argv);
 }
 
 /** The etcd and control-plane groups, as this inventory names them. */
@@ -99,7 +114,7 @@ export function gatherFacts(draft: Drafting, { flush = false } = {}): void {
       onFailure:
         'Repair the host that failed and run it again. If a host is down, mark it unreachable in the change and plan again.',
       backout: 'None needed.',
-      estimatedMinutes: minutesFor(draft.cluster.hosts.length, 2, 0.02),
+      minutesForHosts: draft.cluster.hosts.length * 0.02,
     },
     {
       playbooks: needsGroupsBuilt ? ['boilerplate', 'facts'] : ['facts'],
@@ -123,13 +138,7 @@ export function previewOnce(draft: Drafting, options: RunOptions): void {
       expected: 'Diffs to read. It often fails on a new host; neither result is a go or a no-go.',
       onFailure: 'Go on: a failure in check mode says nothing about the real run.',
       backout: 'None needed.',
-      estimatedMinutes: 10,
     },
     { ...options, flags: ['--check', '--diff'] },
   );
-}
-
-/** A rough guess: a fixed part, and a part for each host. */
-export function minutesFor(hosts: number, fixed: number, perHost: number): number {
-  return Math.ceil(fixed + hosts * perHost);
 }

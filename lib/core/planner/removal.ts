@@ -8,7 +8,7 @@ import { runView } from '../variables';
 import { checkEtcdHealth, checkEtcdMembers } from './checks/etcd';
 import { onHosts, type Drafting } from './drafting';
 import { removeMemberByHand } from './etcd-commands';
-import { gatherFacts, minutesFor, runPlaybook } from './playbook-runs';
+import { gatherFacts, runPlaybook } from './playbook-runs';
 import { kubectl } from './tools';
 
 const NO_UNDO =
@@ -44,7 +44,7 @@ export function drain(draft: Drafting, hosts: readonly string[]): void {
       onFailure:
         'If a disruption budget stalls it, scale that workload up or ask its owner; never get round it with allow_ungraceful_removal. If it names pods that no controller manages, save what they hold, then add `--force`.',
       backout: `On ${kubectlHost}, run \`${sh`${kubectl(cluster, kubectlHost)} uncordon ${nodes}`.text}\`.`,
-      estimatedMinutes: minutesFor(hosts.length, 2, 3),
+      estimatedMinutes: 2 + hosts.length * 3,
     },
     sh`${kubectl(cluster, kubectlHost)} drain ${nodes} ${options}`,
   );
@@ -90,7 +90,7 @@ export function removeNode(
         ? 'Read the member list before anything else. If the member is still there, run the same command again. If it is gone, do not: delete the Node with kubectl and reimage the machine.'
         : 'Fix the task that failed and run the same command again.',
       backout: NO_UNDO,
-      estimatedMinutes: minutesFor(draft.cluster.hosts.length, 8, 0.02),
+      minutesForHosts: draft.cluster.hosts.length * 0.02,
     },
     {
       playbooks: ['remove-node'],
@@ -116,7 +116,6 @@ function wipe(draft: Drafting, host: string): void {
       expected: `The recap lists ${host} and no other cluster host, with failed=0.`,
       onFailure: 'Power the machine off and reimage it; the cluster no longer needs it.',
       backout: NO_UNDO,
-      estimatedMinutes: 5,
     },
     { playbooks: ['reset'], only: [host], vars: { reset_confirmation: 'yes' } },
   );

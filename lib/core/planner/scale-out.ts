@@ -4,7 +4,6 @@ import { checkNodes } from './checks/nodes';
 import type { Drafting } from './drafting';
 import {
   gatherFacts,
-  minutesFor,
   playbookArgv,
   previewOnce,
   runPlaybook,
@@ -41,9 +40,17 @@ function backoutOf(draft: Drafting, batch: readonly string[]): string {
 
 export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
   gatherFacts(draft);
-  const batches = canaryThenBatches(hosts);
+  const { settings, release } = draft.cluster;
+  const isLimited = !(settings.hardenedKubelet && release.behaviour.hardeningNeedsAllHosts);
+  if (!isLimited) {
+    draft.decide(
+      `scale.yml runs on every worker, because on ${release.tag} a hardened kubelet cannot be set up under a limit.`,
+    );
+  }
+  const batches = isLimited ? canaryThenBatches(hosts) : [hosts];
   for (const [index, batch] of batches.entries()) {
-    const options: RunOptions = { playbooks: ['scale'], only: [...batch, ...companions(draft)] };
+    const only = isLimited ? [...batch, ...companions(draft)] : undefined;
+    const options: RunOptions = { playbooks: ['scale'], only };
     const isCanary = index === 0 && batches.length > 1;
     previewOnce(draft, options);
     runPlaybook(
@@ -51,12 +58,12 @@ export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
       {
         id: `join:${batch[0]}`,
         title: `Join ${listed(batch)} with scale.yml${isCanary ? ', as the canary' : ''}`,
-        why: 'Installs the runtime and kubelet and joins the cluster. The limit keeps the run off the other workers. Taints are applied after the join, so ordinary pods may land first.',
+        why: `Installs the runtime and kubelet and joins the cluster. ${isLimited ? 'The limit keeps the run off the other workers. ' : ''}Taints are applied after the join, so ordinary pods may land first.`,
         hold: index === 1 ? CANARY_HOLD : undefined,
         expected: 'The recap shows failed=0 and unreachable=0 for every host in the limit.',
         onFailure: 'Fix the task that failed and run the same command again: it is safe to repeat.',
         backout: backoutOf(draft, batch),
-        estimatedMinutes: minutesFor(batch.length, 8, 0.5),
+        minutesForHosts: (only ?? draft.cluster.roles.worker).length * 0.5,
       },
       options,
     );

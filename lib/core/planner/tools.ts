@@ -1,4 +1,5 @@
-import { ETCD_PORTS, type EtcdClusterName } from '../cluster/address';
+import { ETCD_PORTS, httpsUrl, isIpAddress, type EtcdClusterName } from '../cluster/address';
+import { kubeconfigsNameTheFirst } from '../cluster/api-address';
 import { bastionOptions } from '../cluster/bastion';
 import type { ConfigMapName } from '../model/action';
 import type { Cluster } from '../model/cluster';
@@ -11,14 +12,26 @@ export function installed(cluster: Cluster, host: string, program: string): stri
   return `${folder}/${program}`;
 }
 
-export function kubectl(cluster: Cluster, host: string): Shell {
+/** kubectl with the API server on `host` itself, whichever one its kubeconfig names. */
+function localKubectl(cluster: Cluster, host: string): Shell {
+  const bound = stringVar(cluster.view, host, 'kube_apiserver_bind_address') ?? '';
+  const isOneAddress = isIpAddress(bound) && bound !== '0.0.0.0' && bound !== '::';
+  const server = httpsUrl(isOneAddress ? bound : '127.0.0.1', cluster.settings.apiPort);
+  return sh`${adminKubectl(cluster, host)} ${`--server=${server}`}`;
+}
+
+function adminKubectl(cluster: Cluster, host: string): Shell {
   const kubeconfig = `${cluster.settings.kubeConfigDir}/admin.conf`;
   return sh`${installed(cluster, host, 'kubectl')} ${`--kubeconfig=${kubeconfig}`}`;
 }
 
+export function kubectl(cluster: Cluster, host: string): Shell {
+  return (kubeconfigsNameTheFirst(cluster) ? localKubectl : adminKubectl)(cluster, host);
+}
+
 /** The API's answer has no line end, so `echo` keeps what follows off its line. */
 export function askIfReady(cluster: Cluster, host: string): Shell {
-  return sh`${kubectl(cluster, host)} get --raw=/readyz && echo`;
+  return sh`${localKubectl(cluster, host)} get --raw=/readyz && echo`;
 }
 
 /** The certificates that exist on `host`. */
@@ -33,9 +46,9 @@ export function etcdCredentials(cluster: Cluster, host: string): { flags: string
   return { flags: [`--cacert=${ca}`, `--cert=${cert}`, `--key=${key}`], key: key! };
 }
 
-/** etcdctl with its certificates, and no endpoint yet. */
+/** With its certificates, and no endpoint yet. etcdctl refuses a flag that is also exported. */
 export function etcdctlWithCertificates(cluster: Cluster, host: string): Shell {
-  return sh`${installed(cluster, host, 'etcdctl')} ${etcdCredentials(cluster, host).flags}`;
+  return sh`env -i ${installed(cluster, host, 'etcdctl')} ${etcdCredentials(cluster, host).flags}`;
 }
 
 export function etcdctl(cluster: Cluster, host: string, which: EtcdClusterName = 'main'): Shell {
@@ -49,8 +62,9 @@ export function onEachHost(
   inventoryPath: string,
   limit: readonly string[],
   script: Shell,
+  ...more: string[]
 ): Shell {
-  const options = ['-i', inventoryPath, '-b', ...bastionOptions(cluster)];
+  const options = ['-i', inventoryPath, '-b', ...bastionOptions(cluster), ...more];
   return sh`ansible all ${options} ${`--limit=${limit.join(',')}`} -m raw -a ${asWord(script)}`;
 }
 

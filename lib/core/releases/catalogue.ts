@@ -33,6 +33,7 @@ const OLDEST: Release = {
     controlPlaneTag: 'master',
     repointsOwnKubeconfigs: true,
     ciliumCopiesApiAddress: false,
+    installsEtcdBeforeDownload: false,
     quotesInitialCluster: false,
     startsEventsMemberEarly: true,
     hardeningNeedsAllHosts: false,
@@ -128,7 +129,11 @@ const CHANGES: ReleaseChange[] = [
     ansibleCore: { from: '2.18.0', below: '2.19.0' },
     ansiblePackage: '11.13.0',
     kubeVersion: { default: '1.35.4', minimum: '1.33.0' },
-    behaviour: { memberNotFound: 'skipped', repointsOwnKubeconfigs: false },
+    behaviour: {
+      memberNotFound: 'skipped',
+      repointsOwnKubeconfigs: false,
+      installsEtcdBeforeDownload: true,
+    },
   },
   {
     // Read from master at 46dbdd39, with the Ansible move of upstream pull request 13282.

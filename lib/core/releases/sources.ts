@@ -117,6 +117,11 @@ export const BEHAVIOUR_SOURCES: { [Field in keyof Behaviour]: FactSource<Behavio
     /k8sServiceHost: "auto"/,
     /Cilium/,
   ),
+  installsEtcdBeforeDownload: presence(
+    ['roles/etcd/tasks/main.yml'],
+    /install_\{\{[^]*name: etcdctl_etcdutl/,
+    /name: etcdctl_etcdutl/,
+  ),
   quotesInitialCluster: presence(
     ['roles/etcd/tasks/join_etcd_member.yml'],
     /\}\}="https:/,

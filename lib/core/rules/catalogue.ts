@@ -3,6 +3,7 @@ import { liveDuplicates } from './evidence/live-duplicates';
 import { INVENTORY_RULES } from './inventory';
 import { addBeforeRemove } from './plan/add-before-remove';
 import { ansibleOptions } from './plan/ansible-options';
+import { apiInterruption } from './plan/api-interruption';
 import { clusterDependency } from './plan/cluster-dependency';
 import { commandLineOverride } from './plan/command-line-override';
 import { containerRun } from './plan/container-run';
@@ -21,12 +22,14 @@ import { incompleteRemoval } from './plan/incomplete-removal';
 import { groupsUnderChange, takenNames } from './plan/inventory-extensions';
 import { kubesprayAssert } from './plan/kubespray-assert';
 import { lastOfRole } from './plan/last-of-role';
+import { missingPrecaution } from './plan/missing-precaution';
 import { newcomerVariables } from './plan/newcomer-variables';
 import { proxyRestart } from './plan/proxy-restart';
 import { releaseFault } from './plan/release-fault';
 import { releaseUnverified } from './plan/release-unverified';
 import { removalTarget } from './plan/removal-target';
 import { replacementVariables } from './plan/replacement-variables';
+import { roleChange } from './plan/role-change';
 import { stringBoolean } from './plan/string-boolean';
 import { ungracefulRemoval } from './plan/ungraceful-removal';
 import { unknownCommand } from './plan/unknown-command';
@@ -71,7 +74,10 @@ export const RULES: readonly Rule[] = [
   ...INVENTORY_RULES.map((rule) => ({ ...rule, checkPlan: EXTENSIONS[rule.id] })),
   incompleteRemoval,
   incompleteChange,
+  roleChange,
+  missingPrecaution,
   replacementVariables,
+  apiInterruption,
   proxyRestart,
   releaseUnverified,
   ...EVIDENCE_RULES,

@@ -9,6 +9,7 @@ const REST_ON_MEMBERS = new Set([
   'etcd-quorum',
   'etcd-restart-pause',
   'unreachable-host',
+  'wrong-playbook',
   'incomplete-removal',
   'incomplete-change',
 ]);

@@ -6,6 +6,7 @@ import type { StepRef, Trace } from '../model/trace';
 import type { Finding, Severity } from '../model/finding';
 import type { DrainForecast } from '../model/forecast';
 import type { Drift } from '../model/live';
+import type { Step } from '../model/plan';
 import type { Release } from '../model/release';
 import type { RunView } from '../model/variables';
 
@@ -60,6 +61,8 @@ export interface PlanContext {
   drift: readonly Drift[];
   mends: Mends;
   commands: readonly StepCommand[];
+  /** The steps that the operations call for, and that the author has taken out. */
+  omitted: readonly Pick<Step, 'title' | 'why'>[];
   /** Undefined where no Node leaves. */
   forecast: DrainForecast | undefined;
 }

@@ -1,3 +1,4 @@
+import { workOf } from '../lab-runs';
 import type { Step } from '../model/plan';
 import type { Durations, RunEvent, RunProgress } from '../model/run';
 import { succeeded } from './steps';
@@ -13,17 +14,10 @@ export interface Measurement {
   hosts: number;
 }
 
-/** The same for steps that do the same thing to other hosts: `join scale.yml`. */
-function workOf(step: Step): string | undefined {
+function plannedWork(step: Step): string | undefined {
   if (step.origin !== 'planner') return undefined;
-  const name = step.id.split(/[:~]/)[0]!;
-  if (step.kind === 'command') return name;
-  if (step.kind !== 'playbook') return undefined;
-  const isUngraceful = step.command.includes('allow_ungraceful_removal');
-  const playbooks = step.argv.filter(
-    (word, at) => /\.yml$/.test(word) && step.argv[at - 1] !== '-i',
-  );
-  return [name, ...playbooks, ...(isUngraceful ? ['down'] : [])].join(' ');
+  if (step.kind === 'command') return workOf(step.id);
+  return step.kind === 'playbook' ? workOf(step.id, step.argv) : undefined;
 }
 
 const hostCount = (step: Step): number => Math.max(step.effects?.touches.count ?? 1, 1);
@@ -35,7 +29,7 @@ export function measure(progress: RunProgress, events: readonly RunEvent[]): Mea
     events.some((event) => event.type === 'step-started' && event.step === id);
   return progress.steps.flatMap((one) => {
     const { step, attempts, startedAt = '', endedAt = '' } = one;
-    const [work, start, end] = [workOf(step), Date.parse(startedAt), Date.parse(endedAt)];
+    const [work, start, end] = [plannedWork(step), Date.parse(startedAt), Date.parse(endedAt)];
     const wasCut = events.some(
       (event) => event.type === 'step-interrupted' && event.step === step.id,
     );
@@ -50,7 +44,7 @@ export function measure(progress: RunProgress, events: readonly RunEvent[]): Mea
 
 /** The median of the last few like steps, rounded up; undefined where there is none. */
 export function measuredMinutes(step: Step, durations: Durations = {}): number | undefined {
-  const work = workOf(step);
+  const work = plannedWork(step);
   if (work === undefined || !Object.hasOwn(durations, work)) return undefined;
   const hosts = hostCount(step);
   const minutes = durations[work]!.filter(

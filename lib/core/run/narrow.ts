@@ -47,13 +47,14 @@ function nodeCheckWithout(step: Check, nodes: readonly string[]): Check | null {
   }
   // The inventory will not list them, so the cluster must not either.
   const absent = [...step.expectation.absent, ...nodes];
+  const schedulable = step.expectation.schedulable?.filter((name) => !out.has(name));
   const mark = ` &&\n  echo '${END_OF_OUTPUT}'`;
   return {
     ...step,
     command: step.command.includes(END_OF_OUTPUT) ? step.command : step.command + mark,
     expected: `${ready.length} Ready; none is named ${listed(absent)}. The last line is "${END_OF_OUTPUT}".`,
     onFailure: `If a deferred host is listed, it joined in part: power it off, then remove its Node with kubectl delete node. Otherwise: ${step.onFailure}`,
-    expectation: { type: 'nodes', ready, absent },
+    expectation: { type: 'nodes', ready, absent, schedulable },
   };
 }
 

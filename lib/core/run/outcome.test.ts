@@ -96,7 +96,7 @@ describe('what happened', () => {
   });
 
   it('lists a host again that was taken out of the files and is still a member', () => {
-    const run = runOf([replace('cp3', 'cp4')]).passUntil('refresh');
+    const run = runOf([replace('cp3', 'cp4')]).passUntil('reconcile');
     const stated = [{ host: 'cp3', move: 'leave', happened: false }];
     const inventory = outcomeInventory(
       run.progress,

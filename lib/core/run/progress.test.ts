@@ -81,7 +81,7 @@ describe('progress', () => {
     run.pass();
     expect(run.now()).toMatchObject({
       state: 'pending',
-      step: { expectation: { type: 'etcd-members' } },
+      step: { expectation: { type: 'nodes' } },
     });
   });
 
@@ -93,7 +93,7 @@ describe('progress', () => {
 
 describe('guidance', () => {
   it('follows the timeline', () => {
-    const run = runOf([replace('cp3', 'cp4')]).passUntil('join:cp4');
+    const run = runOf([replace('cp3', 'cp4')]).passUntil('etcd:cp4');
     const voters = () =>
       run.plan.timeline[timelinePosition(run.plan, run.progress).index].voters.length;
     expect([voters(), run.passUntil('remove:cp3') && voters()]).toEqual([3, 4]);
@@ -127,7 +127,7 @@ describe('deviations', () => {
   it('name what a runner did out of turn, without a go or after the window', () => {
     const window = { start: '2024-01-01T00:00:00Z', end: '2024-01-01T04:00:00Z', timeZone: 'UTC' };
     const run = runOf({ window, operations: [replace('cp3', 'cp4')] });
-    run.send('step-started', { step: 'join:cp4' }, { source: 'runner' });
+    run.send('step-started', { step: 'etcd:cp4' }, { source: 'runner' });
     expect(deviations(run.plan, run.events).map(({ text }) => text.replace(/\d+/, 'N'))).toEqual([
       'The work went on past the end of the window.',
       'Step N was run without a go.',

@@ -72,10 +72,10 @@ describe('a retry', () => {
   });
 
   it.each([
-    [[replace('cp3', 'cp4')], 'join:cp4', true],
+    [[replace('cp3', 'cp4')], 'etcd:cp4', true],
     [[replace('cp3', 'cp4')], 'remove:cp3', true],
     [[remove('w2'), remove('w3')], 'remove:w2', true],
-    [[replace('cp3', 'cp4')], 'refresh', false],
+    [[replace('cp3', 'cp4')], 'reconcile', false],
     [TWENTY, 'facts', false],
   ])('is never narrowed for %j at %s', (operations, id, lookFirst) => {
     const run = runOf(operations).passUntil(id);
@@ -148,7 +148,7 @@ describe('a deferral', () => {
   it('is only for new workers, and not while an approved edit is still to come', () => {
     const run = runOf([replace('w1', 'w4'), add('w5')]).passUntil('join:w4');
     expect(deferrableHosts(run.plan, run.progress)).toEqual([]);
-    const member = runOf([add('cp4', ['control-plane']), add('w4')]).passUntil('join:cp4');
+    const member = runOf([add('cp4', ['control-plane']), add('w4')]).passUntil('join:w4');
     expect(deferrableHosts(member.plan, member.progress)).toEqual(['w4']);
     expect(() => defer(member, ['cp4'])).toThrow('cp4 cannot be deferred');
   });

@@ -5,6 +5,7 @@ import { UNKNOWN } from '../shell/words';
 import { editDocument, runKubeadmPhase } from './edits';
 import { addMemberByHand, controlEtcdService, removeMemberByHand } from './etcd-commands';
 import { runPlaybooks } from './playbook';
+import { reloadProxies } from './proxies';
 import { deleteNode } from './transitions';
 import type { World } from './world';
 
@@ -97,6 +98,14 @@ export function act(world: World, action: Action, setting: Setting): void {
       return controlEtcdService(world, action, setting.hosts, setting.together);
     case 'edit':
       return editDocument(world, action, setting.hosts);
+    case 'reload-proxy':
+      return reloadProxies(world, setting.hosts);
+    case 'restart-kubelet':
+      return world.documents.takeUp('kubelet.conf', setting.hosts);
+    case 'restart-kube-proxy':
+      return world.documents.takeUp('kube-proxy', undefined);
+    case 'precaution':
+      return world.record(action);
     case 'kubeadm-phase':
       return runKubeadmPhase(world, action, setting.hosts);
   }

@@ -84,6 +84,10 @@ export function endpointsIn(text: string): Endpoint[] {
 /** Each holder's copy of each document. */
 export class Documents {
   private readonly copies = new Map<Holder, Map<string, Document>>();
+  private readonly unread = new Map<Holder, Map<string, string>>([
+    ['kubelet.conf', new Map()],
+    ['kube-proxy', new Map()],
+  ]);
 
   of(holder: Holder): Map<string, Document> {
     if (!this.copies.has(holder)) this.copies.set(holder, new Map());
@@ -92,7 +96,29 @@ export class Documents {
 
   write(holder: Holder, hosts: Iterable<string>, document: Document): void {
     const copies = this.of(holder);
-    for (const host of hosts) copies.set(host, document);
+    for (const host of hosts) {
+      copies.set(host, document);
+      this.unread.get(holder)?.delete(host);
+    }
+  }
+
+  /** The text as it stands in the file or ConfigMap, which its reader may not have taken up. */
+  stored(holder: Holder, host: string): Document | undefined {
+    return this.unread.get(holder)?.get(host) ?? this.of(holder).get(host);
+  }
+
+  /** An edit by hand. The kubelet and kube-proxy go on with the old text until they restart. */
+  edit(holder: Holder, host: string, document: Document): void {
+    const unread = this.unread.get(holder);
+    if (unread && document !== null) unread.set(host, document);
+    else this.write(holder, [host], document);
+  }
+
+  takeUp(holder: Holder, hosts: readonly string[] | undefined): void {
+    const unread = this.unread.get(holder)!;
+    for (const host of hosts ?? [...unread.keys()]) {
+      if (unread.has(host)) this.write(holder, [host], unread.get(host)!);
+    }
   }
 
   forget(host: string): void {

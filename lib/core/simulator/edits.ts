@@ -31,11 +31,11 @@ export function editDocument(world: World, edit: Edit, hosts: readonly string[] 
   const holders = isConfigMap ? [CLUSTER_WIDE] : (hosts ?? [...copies.keys()]);
   const results = new Map<string, Document>();
   for (const holder of holders) {
-    const text = copies.get(holder);
+    const text = world.documents.stored(document, holder);
     if (typeof text !== 'string') continue;
     if (!results.has(text)) results.set(text, edited(world, edit, text, hosts?.[0]));
     const result = results.get(text)!;
-    copies.set(holder, result);
+    world.documents.edit(document, holder, result);
     if (document === 'kube-apiserver.yaml' && result !== text) restartApiServer(world, holder);
   }
   for (const [before, after] of results) {

@@ -53,25 +53,27 @@ export function removeMemberByHand(
 export function addMemberByHand(world: World, action: ActionOf<'member-add'>): void {
   const { port, name, address, learner } = action;
   const { cluster } = world;
-  if (membershipOn(world, port) !== world.etcd) {
-    world.record({
-      type: 'unknown',
-      reason: 'adding to the events cluster by hand is not modelled',
-    });
-    return;
-  }
+  const membership = membershipOn(world, port);
   const listed = cluster.roles.etcd
     .map((host) => cluster.machine(host))
     .find(({ peerAddress }) => peerAddress === address);
   const machine = listed ?? unlistedMachine(name, address);
-  if (world.etcd.members.some((member) => member.machine.peerAddress === address)) {
+  if (membership.members.some((member) => member.machine.peerAddress === address)) {
     world.record({
       type: 'unknown',
       reason: `${address} is a member already, so etcd would refuse it`,
     });
     return;
   }
-  addMember(world, { machine, name, learner, startsAtOnce: false });
+  if (membership === world.etcd) {
+    addMember(world, { machine, name, learner, startsAtOnce: false });
+  } else if (membership.acceptsAdd() && membership.voters.length > 1) {
+    membership.members.push({ machine, name, learner, state: 'unstarted' });
+  } else {
+    // Beside one member, the add takes the quorum that Kubespray's health check then asks for.
+    const reason = 'the events cluster would refuse the member, or lose its quorum by it';
+    world.record({ type: 'unknown', reason });
+  }
 }
 
 export function controlEtcdService(

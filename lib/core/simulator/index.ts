@@ -11,7 +11,7 @@ import { foldHosts } from '../text/host-list';
 import { act, visitHosts, type Setting } from './actions';
 import { changeInventory } from './inventory-step';
 import { hostsOf } from './membership';
-import { lastInstalls, reviveReinstalled } from './rebuilds';
+import { lastInstalls, reviveReinstalled, saysReinstalled } from './rebuilds';
 import { findCutOff, findMismatches, writeInitialDocuments } from './references';
 import type { StartingPoint } from './starting-point';
 import { StepEffects, World } from './world';
@@ -31,6 +31,15 @@ function actionsOf(step: DraftStep, reader: CommandReader): Action[] {
     case 'inventory':
       return [];
   }
+}
+
+/** Where a step cannot be followed, its words are all that there is to go by. */
+function wordsOf(step: DraftStep, actions: readonly Action[]): string {
+  if (step.kind === 'manual') return step.title;
+  const isUnknown = (action: Action): boolean =>
+    action.type === 'unknown' || (action.type === 'remote' && action.actions.some(isUnknown));
+  if (step.kind !== 'command' || !actions.some(isUnknown)) return '';
+  return [...(step.where.on === 'hosts' ? step.where.hosts : []), step.command].join(' ');
 }
 
 /** Looks a Node name up in every inventory of the plan, the latest first. */
@@ -69,6 +78,7 @@ function endState(world: World): EndState {
     },
     eventsMembers: hostsOf(world.eventsEtcd.members),
     wiped: world.wiped,
+    cordoned: [...world.drained].filter((host) => world.hasNode(host) && !world.wiped.has(host)),
     down: world.down,
     exits: world.exits,
     mismatches: findMismatches(world),
@@ -112,8 +122,13 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
     world.step = { id: step.id, number: index + 1 };
     world.effects = new StepEffects();
     if (step.kind === 'inventory') changeInventory(world, describeCluster(step.after, release));
-    reviveReinstalled(world, (host) => (lastInstall.get(host) ?? -1) >= index);
     const actions = actionsByStep[index]!;
+    const said = wordsOf(step, actions);
+    if (said) world.record({ type: 'said', text: said });
+    reviveReinstalled(
+      world,
+      (host) => (lastInstall.get(host) ?? -1) >= index || saysReinstalled(said, host),
+    );
     const hosts = step.where.on === 'hosts' ? step.where.hosts : undefined;
     runCommands(world, actions, { ...shared, hosts });
     world.finishRestarts();

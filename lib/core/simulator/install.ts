@@ -1,6 +1,6 @@
 import { union } from '../inventory/collections';
 import type { Role } from '../model/roles';
-import type { Happening, Run } from '../model/trace';
+import type { NotJoinedBecause, Run } from '../model/trace';
 import { booleanVar } from '../variables';
 import { delegateToFirst } from './delegation';
 import {
@@ -20,18 +20,23 @@ import {
   joinNodes,
   reached,
   renewKubeadmFiles,
-  writeLocalProxies,
 } from './node-roles';
+import { writeLocalProxies } from './proxies';
 import type { TagFilter } from './tags';
 import { deleteNode, removeMember, restartApiServer, restartMembers } from './transitions';
 import { NODE_ROLES, type NodeRole, type World } from './world';
 
-type Because = Extract<Happening, { type: 'not-joined' }>['because'];
-
-function noteNotJoined(world: World, run: Run, roles: readonly Role[], because: Because): void {
+function noteNotJoined(
+  world: World,
+  run: Run,
+  roles: readonly Role[],
+  because: NotJoinedBecause,
+): void {
   for (const role of roles) {
     for (const host of run.cluster.roles[role]) {
       if (!run.inLimit(host) || world.holds(host, role)) continue;
+      // Part of a run is no attempt to bring back a host that has left.
+      if ((because === 'tags' || because === 'unprepared') && world.openExits.has(host)) continue;
       world.record({ type: 'not-joined', host, role, playbook: run.playbook, because });
     }
   }
@@ -55,6 +60,9 @@ function writeNetworkPlugin(world: World, run: Run): void {
   if (reached(world, run, 'control-plane').length === 0) return;
   const endpoints = run.cluster.settings.nodesUseEtcd ? etcdListText(run.cluster) : '';
   world.documents.write('network-plugin', [CLUSTER_WIDE], endpoints);
+  const { documents } = world;
+  if (documents.of('cilium').size > 0)
+    documents.write('cilium', [CLUSTER_WIDE], documents.of('cluster-info').get(CLUSTER_WIDE)!);
 }
 
 /** What kubeadm's upgrade does on each control plane, whether or not the version changes. */
@@ -85,22 +93,48 @@ function upgradeControlPlanes(world: World, run: Run): void {
   }
 }
 
+/** Kubespray takes a host with a kubelet for one that has joined already, and passes it over. */
+function joinableControlPlanes(world: World, run: Run): string[] {
+  const role = 'control-plane';
+  const newcomers = reached(world, run, role).filter((host) => isNewcomer(world, host, role));
+  const inService = newcomers.filter((host) => world.hasNode(host) && !world.wiped.has(host));
+  for (const host of inService)
+    world.record({
+      type: 'not-joined',
+      host,
+      role,
+      playbook: run.playbook,
+      because: 'already-node',
+    });
+  return newcomers.filter((host) => !inService.includes(host));
+}
+
 export function runCluster(world: World, run: Run, tags: TagFilter): void {
   const { cluster } = run;
   const isKubeadm = cluster.settings.etcdDeployment === 'kubeadm';
   const nodes = reachedNodes(world, run);
   delegateToFirst(world, run, 'control-plane');
+  for (const host of [...cluster.roles.etcd, ...cluster.roles['control-plane']].filter(
+    run.inLimit,
+  )) {
+    if (tags.runs('preinstall') && tags.runs('folders')) world.prepared.add(host);
+    if (tags.runs('etcdDownload')) world.hasEtcdDownload.add(host);
+  }
   if (tags.runs('runtime')) configureRuntime(world, run, nodes);
-  if (!isKubeadm && tags.runs('etcd')) runEtcdRole(world, run, { mayJoin: tags.allowsJoin });
+  if (!isKubeadm && tags.runs('etcd')) runEtcdRole(world, run, tags);
 
   if (tags.allowsJoin && tags.runs('controlPlane')) {
-    const newcomers = reached(world, run, 'control-plane').filter((host) =>
-      isNewcomer(world, host, 'control-plane'),
+    const newcomers = joinableControlPlanes(world, run);
+    // An API server needs its folders, and the client certificate that the etcd role issues.
+    const certified = newcomers.filter(
+      (host) => world.prepared.has(host) && (isKubeadm || world.etcdClients.has(host)),
     );
-    joinControlPlanes(world, run, newcomers);
+    joinControlPlanes(world, run, certified);
+    if (certified.length < newcomers.length) noteNotJoined(world, run, ['control-plane'], 'tags');
     joinNodes(world, run, 'worker');
     joinNodes(world, run, 'calico-rr');
   } else {
+    if (tags.runs('controlPlane')) noteNotJoined(world, run, ['control-plane'], 'unprepared');
     noteNotJoined(world, run, NODE_ROLES, 'tags');
   }
   if (isKubeadm) noteDedicatedKubeadmEtcd(world, run);
@@ -111,7 +145,7 @@ export function runCluster(world: World, run: Run, tags: TagFilter): void {
     if (first && booleanVar(cluster.view, first, 'upgrade_cluster_setup'))
       upgradeControlPlanes(world, run);
   }
-  if (tags.runs('proxy')) writeLocalProxies(world, run, nodes);
+  if (tags.runs('proxy')) writeLocalProxies(world, run, nodes, tags);
   if (tags.runs('kubeadm') && nodes.length > 0) pointKubeProxyAtLocalProxy(world, run);
   if (tags.runs('network')) writeNetworkPlugin(world, run);
 }
@@ -141,7 +175,7 @@ export function runScale(world: World, run: Run, tags: TagFilter): void {
   if (lacksUpload) noteNotJoined(world, run, ['worker'], 'peers-outside-limit');
   else if (tags.allowsJoin) joinNodes(world, run, 'worker');
   else noteNotJoined(world, run, ['worker'], 'tags');
-  if (tags.runs('proxy')) writeLocalProxies(world, run, workers);
+  if (tags.runs('proxy')) writeLocalProxies(world, run, workers, tags);
 }
 
 export function runUpgrade(world: World, run: Run, tags: TagFilter): void {
@@ -152,13 +186,13 @@ export function runUpgrade(world: World, run: Run, tags: TagFilter): void {
   noteNotJoined(world, run, NODE_ROLES, 'playbook');
   if (tags.runs('runtime')) configureRuntime(world, run, nodes);
   if (run.cluster.settings.etcdDeployment !== 'kubeadm' && tags.runs('etcd')) {
-    runEtcdRole(world, run, { mayJoin: tags.allowsJoin });
+    runEtcdRole(world, run, tags);
   }
   if (tags.runs('controlPlane')) {
     renewKubeadmFiles(world, run);
     upgradeControlPlanes(world, run);
   }
-  if (tags.runs('proxy')) writeLocalProxies(world, run, workers);
+  if (tags.runs('proxy')) writeLocalProxies(world, run, workers, tags);
   if (tags.runs('kubeadm') && workers.length > 0) pointKubeProxyAtLocalProxy(world, run);
   if (tags.runs('network')) writeNetworkPlugin(world, run);
 }

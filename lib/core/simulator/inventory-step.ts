@@ -1,3 +1,4 @@
+import { declaredAddresses } from '../cluster/machine';
 import type { Cluster } from '../model/cluster';
 import { noteRebuilds } from './rebuilds';
 import type { World } from './world';
@@ -14,9 +15,22 @@ function noteNewAddresses(world: World, after: Cluster): void {
   }
 }
 
+/** Without `ip`, Kubespray goes on with the address that it has cached under the host's name. */
+function noteReusedNames(world: World, after: Cluster): void {
+  const { cluster: before, formerSshHosts } = world;
+  for (const host of world.openExits.keys()) {
+    if (before.rolesOf(host).length > 0) formerSshHosts.set(host, before.machine(host).sshHost);
+    if (after.rolesOf(host).length === 0 || !formerSshHosts.has(host)) continue;
+    const hasMoved = formerSshHosts.get(host) !== after.machine(host).sshHost;
+    if (hasMoved && declaredAddresses(after.view, host).ip === undefined)
+      world.staleFacts.add(host);
+  }
+}
+
 /** Editing the inventory changes nothing in the cluster; it changes what later runs will do. */
 export function changeInventory(world: World, after: Cluster): void {
   noteRebuilds(world, world.cluster, after);
   noteNewAddresses(world, after);
+  noteReusedNames(world, after);
   world.cluster = after;
 }

@@ -1,15 +1,9 @@
+import { kubeconfigsNameTheFirst } from '../cluster/api-address';
 import type { Cluster } from '../model/cluster';
 import type { Run } from '../model/trace';
 import { booleanVar, isSetByUser } from '../variables';
 import { needHost } from './delegation';
-import {
-  apiAddress,
-  CLUSTER_WIDE,
-  endpointsIn,
-  manifestText,
-  proxyText,
-  serverText,
-} from './documents';
+import { apiAddress, CLUSTER_WIDE, endpointsIn, manifestText, serverText } from './documents';
 import { ETCD_PORTS, httpsUrl } from '../cluster/address';
 import { dialForJoin } from './references';
 import { addMember, noteJoin } from './transitions';
@@ -34,6 +28,15 @@ function inheritedManifest(world: World, cluster: Cluster): string | null {
   return manifestText(cluster)
     .replace(/--etcd-servers=.*/, `--etcd-servers=${urls(ETCD_PORTS.main.client).join(',')}`)
     .replace(/#.*/, `#${urls(ETCD_PORTS.events.client).join(';')}`);
+}
+
+/** Where no task repoints it, admin.conf names the control plane that the host joined through. */
+function writeAdminConf(world: World, host: string): void {
+  const { cluster, documents } = world;
+  if (!kubeconfigsNameTheFirst(cluster)) return;
+  const config = documents.of('kubeadm-config').get(CLUSTER_WIDE) ?? '';
+  const target = endpointsIn(config).find(({ port }) => port === cluster.settings.apiPort);
+  documents.write('admin.conf', [host], target ? serverText(cluster, target.address) : null);
 }
 
 /** kubeadm joins etcd as a learner, and promotes it, from Kubernetes 1.29 on. */
@@ -65,6 +68,7 @@ export function joinControlPlanes(world: World, run: Run, hosts: readonly string
     world.apiServers.set(host, machine);
     world.everSeen.push(machine);
     world.documents.write('kube-apiserver.yaml', [host], inheritedManifest(world, cluster));
+    writeAdminConf(world, host);
     noteJoin(world, host, 'control-plane');
     world.moment(`API server on ${host} serves`);
   }
@@ -98,18 +102,6 @@ export function joinNodes(world: World, run: Run, role: 'worker' | 'calico-rr'):
     world.nodes[role].add(host);
     noteJoin(world, host, role);
   }
-}
-
-export function writeLocalProxies(world: World, run: Run, hosts: readonly string[]): void {
-  const { localProxy } = run.cluster.settings;
-  if (!localProxy) return;
-  const copies = world.documents.of('local-proxy');
-  const text = proxyText(run.cluster);
-  const workers = hosts.filter((host) => world.hasNode(host) && !world.apiServers.has(host));
-  if (workers.some((host) => copies.has(host) && copies.get(host) !== text)) {
-    world.effects.restarts.add(`the ${localProxy.type} proxy on each worker in the run`);
-  }
-  world.documents.write('local-proxy', workers, text);
 }
 
 function generatedNoProxy(cluster: Cluster): string | undefined {

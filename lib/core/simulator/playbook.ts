@@ -89,6 +89,14 @@ function walkPlays(world: World, run: Run, tags: TagFilter, groupsAreBuilt: bool
   run.downNeeds.push(...[...needed].map((host) => ({ host, because: 'in-play' as const })));
 }
 
+/** Ansible flushes the hosts in the limit, and no others. */
+function flushFacts(world: World, { limit = 'all' }: Invocation): void {
+  for (const host of matchHosts(limit, world.cluster.inventory.members).hosts) {
+    world.facts.delete(host);
+    world.staleFacts.delete(host);
+  }
+}
+
 export function runPlaybooks(world: World, invocation: Invocation): void {
   const { release, inventory } = world.cluster;
   const tags = new TagFilter(invocation);
@@ -108,7 +116,7 @@ export function runPlaybooks(world: World, invocation: Invocation): void {
   for (const { path } of missing) world.record({ type: 'no-such-playbook', path });
   if (missing.length > 0) return;
 
-  if (invocation.flushCache) world.facts.clear();
+  if (invocation.flushCache) flushFacts(world, invocation);
   let groupsAreBuilt = hasHosts(inventory, 'k8s_cluster');
   for (const { path, is } of identified) {
     if (is === 'foreign' || is === 'missing') {

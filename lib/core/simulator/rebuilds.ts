@@ -1,5 +1,6 @@
 import type { Action } from '../model/action';
 import type { Cluster } from '../model/cluster';
+import { REINSTALLS } from '../text/words';
 import type { World } from './world';
 
 // No command says that a dead machine was rebuilt. These are the signs that it has been.
@@ -28,10 +29,14 @@ export function lastInstalls(actionsByStep: readonly Action[][]): Map<string, nu
   return last;
 }
 
-/** A machine that has left while down, and that a later run installs by name, is a new machine. */
+/** A machine that has left while down, and that a later run or a person installs, is a new one. */
 export function reviveReinstalled(world: World, isInstalledLater: (host: string) => boolean): void {
   for (const host of world.down) {
     const hasLeft = world.openExits.has(host) && !world.hasNode(host) && !world.etcd.find(host);
     if (hasLeft && isInstalledLater(host)) world.down.delete(host);
   }
+}
+
+export function saysReinstalled(text: string, host: string): boolean {
+  return REINSTALLS.test(text) && text.split(/[^\w.-]+|\.(?:\s|$)/).includes(host);
 }

@@ -1,4 +1,5 @@
 import { ETCD_PORTS, isIpAddress } from '../cluster/address';
+import { ciliumNamesTheFirst, kubeconfigsNameTheFirst } from '../cluster/api-address';
 import type { Machine } from '../model/cluster';
 import type { Holder, Mismatch } from '../model/trace';
 import {
@@ -28,6 +29,8 @@ export function writeInitialDocuments(world: World): void {
   documents.write('cluster-info', [CLUSTER_WIDE], server);
   documents.write('kubeadm-config', [CLUSTER_WIDE], kubeadmConfigText(cluster, controlPlanes[0]));
   documents.write('kube-apiserver.yaml', controlPlanes, manifestText(cluster));
+  if (kubeconfigsNameTheFirst(cluster)) documents.write('admin.conf', controlPlanes, server);
+  if (ciliumNamesTheFirst(cluster)) documents.write('cilium', [CLUSTER_WIDE], server);
   documents.write('etcd.env', cluster.etcdHosts, etcdListText(cluster));
   if (nodesUseEtcd) documents.write('network-plugin', [CLUSTER_WIDE], etcdListText(cluster));
   if (hasKubeProxy) {
@@ -128,6 +131,8 @@ const DIALLED_ALL_THE_TIME: readonly Holder[] = [
   'local-proxy',
   'kubelet.conf',
   'kube-proxy',
+  'admin.conf',
+  'cilium',
 ];
 
 /** Holders whose every address is dead, so that they have lost the API or etcd. */

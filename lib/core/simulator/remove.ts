@@ -3,6 +3,7 @@ import { matchHosts } from '../inventory';
 import type { Run } from '../model/trace';
 import { booleanVar, stringVar, valueVar } from '../variables';
 import { delegateToFirst } from './delegation';
+import { findCutOff } from './references';
 import type { TagFilter } from './tags';
 import { deleteNode, removeMember, wipe } from './transitions';
 import type { World } from './world';
@@ -48,6 +49,16 @@ export function runRemoval(world: World, run: Run, tags: TagFilter): void {
   const { view } = run.cluster;
   const targets = readTargets(world, run);
   if (targets.length > 0) delegateToFirst(world, run, 'control-plane');
+  // A host that was dead from the start cut these off before any step could be blamed.
+  const [first] = run.cluster.roles['control-plane'];
+  for (const lost of findCutOff(world)) {
+    if (lost.holder === 'admin.conf' && lost.hosts.includes(first!) && !world.down.has(first!))
+      world.record({
+        type: 'cut-off',
+        ...lost,
+        hosts: lost.hosts.filter((host) => !world.down.has(host)),
+      });
+  }
 
   const stalled: string[] = [];
   for (const host of targets) {

@@ -2,12 +2,16 @@ import type { Invocation } from '../model/action';
 
 /** The parts of a run that the model tells apart, and the tags that select each. */
 const PARTS = {
+  preinstall: ['preinstall'],
+  // The task that makes Kubernetes' folders is skipped with any of these.
+  folders: ['preinstall', 'apps'],
   etcd: ['etcd'],
+  etcdDownload: ['download', 'etcdctl'],
   proxy: ['node', 'nginx', 'haproxy'],
   controlPlane: ['control-plane', 'master'],
   kubeadm: ['kubeadm'],
   network: ['network'],
-  runtime: ['container-engine'],
+  runtime: ['container-engine', 'containerd'],
   drain: ['pre-remove'],
   wipe: ['reset'],
   deleteNode: ['post-remove'],
@@ -25,6 +29,7 @@ const NEEDED_FOR_A_JOIN = [
 const BESIDE_THE_POINT = [
   ...['all', 'always', 'facts', 'bootstrap_os', 'bootstrap-os', 'client', 'apps', 'resolvconf'],
   ...['node-label', 'node-taint', 'multus', 'ingress-controller', 'cluster-roles', 'upload'],
+  ...['kubectl', 'kubelet', 'etcd-secrets', 'system-upgrade', 'calico_rr'],
 ];
 const KNOWN = new Set([...Object.values(PARTS).flat(), ...NEEDED_FOR_A_JOIN, ...BESIDE_THE_POINT]);
 
@@ -51,6 +56,11 @@ export class TagFilter {
   /** Tasks with no tag of their own, such as removing the etcd member. */
   get runsUntagged(): boolean {
     return this.only === undefined;
+  }
+
+  /** The run writes the local API proxy, and nothing else. */
+  get isProxyAlone(): boolean {
+    return this.only?.every((tag) => tag === 'nginx' || tag === 'haproxy') ?? false;
   }
 
   get gathersFacts(): boolean {

@@ -7,6 +7,7 @@ import { NODE_ROLES, type World } from './world';
 
 export function noteJoin(world: World, host: string, role: Role): void {
   world.record({ type: 'joined', host, role });
+  if (world.staleFacts.delete(host)) world.record({ type: 'stale-facts', host });
   world.wiped.delete(host);
   world.drained.delete(host);
   world.openExits.delete(host);
@@ -103,6 +104,9 @@ export function deleteNode(world: World, host: string): void {
 function retire(world: World, host: string): void {
   world.documents.forget(host);
   world.kubeadmFiles.delete(host);
+  world.prepared.delete(host);
+  world.hasEtcdDownload.delete(host);
+  world.etcdClients.delete(host);
   if (world.apiServers.delete(host)) world.moment(`API server on ${host} gone`);
 }
 

@@ -33,7 +33,18 @@ export class World {
   readonly kubeadmFiles = new Map<string, Cluster>();
   /** The inventory from which `no_proxy` was last generated on the existing nodes. */
   noProxySource: Cluster;
+  /** Each worker's proxy list as written to its file, and as its pod manifest's checksum has it. */
+  readonly proxyFiles = new Map<string, string>();
+  readonly proxyManifests = new Map<string, string>();
+  /** New hosts on which the preinstall role, and the etcd role, have run. */
+  readonly prepared = new Set<string>();
+  readonly hasEtcdDownload = new Set<string>();
+  readonly etcdClients = new Set<string>();
   readonly facts = new Set<string>();
+  /** Hosts whose name has moved to another machine since their facts were cached. */
+  readonly staleFacts = new Set<string>();
+  /** Where SSH last went for each host that has been unlisted. */
+  readonly formerSshHosts = new Map<string, string>();
   readonly drained = new Set<string>();
   readonly wiped = new Set<string>();
   /** Every control plane and member that there has been, to put a name to an old address. */

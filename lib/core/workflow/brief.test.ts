@@ -6,7 +6,7 @@ import { altersControlPlane, reviewBrief } from '.';
 it('finds the worst moment inside a step', () => {
   const { quorum } = reviewBrief(planFor([replace('cp1', 'cp4')]));
   expect(quorum.before).toMatchObject({ step: null, members: 3, tolerated: 1 });
-  expect(quorum.worst).toMatchObject({ step: { id: 'join:cp4' }, up: 2, needed: 3, pause: true });
+  expect(quorum.worst).toMatchObject({ step: { id: 'etcd:cp4' }, up: 3, needed: 3, pause: false });
   expect(quorum.after).toMatchObject({ members: 3, up: 3, tolerated: 1 });
 });
 

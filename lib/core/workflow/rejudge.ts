@@ -8,7 +8,7 @@ import type { Change } from '../model/change';
 import type { DraftStep } from '../model/draft-step';
 import type { EvidenceUse } from '../model/evidence';
 import type { Inventory } from '../model/inventory';
-import type { Plan } from '../model/plan';
+import type { Plan, Step } from '../model/plan';
 import type { ClusterRequest } from '../model/request';
 import { findRelease } from '../releases';
 import { simulate } from '../simulator';
@@ -48,9 +48,11 @@ export function rejudge(
   const start = { cluster, ...startingFacts(live, statedDown) };
   const intent = resolveIntent(cluster, stored.change, start.down, start.unjoined);
   const steps = storedSteps(stored, inventory);
+  // Which steps the author left out is not stored, and no evidence changes it.
+  const omitted: Step[] = [];
   const trace = simulate(start, steps);
   const { judgement, context } = judgeTrace(
-    { cluster, tag, down: start.down, statedDown, intent, trace, live },
+    { cluster, tag, down: start.down, statedDown, intent, trace, live, omitted },
     steps,
   );
   return { findings: judgement.findings, drainForecast: context.forecast, uses: live.uses };

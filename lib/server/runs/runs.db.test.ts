@@ -178,11 +178,11 @@ describe('when it goes wrong', () => {
 
   it('asks what no check has shown before it abandons, and stores four members', async () => {
     const { cluster, change } = await started({ operations: [REPLACE_CP3] });
-    const { progress } = await passUntil(team.author, change, 'join:cp4');
-    await send(change, 'go', { step: 'join:cp4' });
+    const { progress } = await passUntil(team.author, change, 'etcd:cp4');
+    await send(change, 'go', { step: 'etcd:cp4' });
     const output = recap(touched(progress.steps[progress.current].step), { cp4: { failed: 1 } });
-    await send(change, 'step-finished', { step: 'join:cp4', output });
-    expect((await send(change, 'step-started', { step: 'join:cp4', only: ['cp4'] })).codes).toEqual(
+    await send(change, 'step-finished', { step: 'etcd:cp4', output });
+    expect((await send(change, 'step-started', { step: 'etcd:cp4', only: ['cp4'] })).codes).toEqual(
       ['not-narrowable'],
     );
     expect((await abandon(change)).codes).toEqual(['unknown-outcome']);

@@ -44,6 +44,17 @@ export class Cluster {
     /** Where each worker's kubelet ends up: its proxy's backends, or one address. */
     this.upstreams = new Map(workers.map((host) => [host, this.wantedUpstreams()]));
     this.balancer = new Set(servers);
+    /** Proxy lists that are written to the file, and that nginx has not read. */
+    this.unreadUpstreams = new Map();
+    this.prepared = new Set();
+    this.downloaded = new Set();
+    /** Hosts with a client certificate for etcd. */
+    this.certified = new Set(controlPlanes);
+    /** The control plane that each admin.conf names, where that is not the host's own. */
+    const joinedThroughFirst = this.release.keepsJoinAddressInAdminConf && access !== 'balancer';
+    this.adminConfs = new Map(
+      joinedThroughFirst ? controlPlanes.map((host) => [host, servers[0]]) : [],
+    );
 
     const { endpoint } = this.wantedConfig();
     this.configMaps = {
@@ -95,7 +106,16 @@ export class Cluster {
 
   wipe(host) {
     this.running.delete(this.addresses.get(host));
-    for (const installed of [this.apiServers, this.configFiles, this.upstreams, this.etcdEnv]) {
+    for (const installed of [
+      this.apiServers,
+      this.configFiles,
+      this.upstreams,
+      this.etcdEnv,
+      this.certified,
+      this.prepared,
+      this.downloaded,
+      this.adminConfs,
+    ]) {
       installed.delete(host);
     }
   }

@@ -1,5 +1,5 @@
-import { need } from './cluster';
-import { removeMember } from './etcd';
+import { LOCAL_PROXY, need } from './cluster';
+import { allUp, removeMember } from './etcd';
 import { select } from './playbooks';
 
 const addressesIn = (text) => text.match(/\d+(\.\d+){3}/g) ?? [];
@@ -14,7 +14,14 @@ function repoint(command, address) {
 
 function editConfigMap(cluster, { command, host }, [, name]) {
   need(cluster.serves(host), 'kubectl runs where no API server serves');
-  cluster.configMaps[name].endpoint = repoint(command, cluster.configMaps[name].endpoint);
+  const endpoint = repoint(command, cluster.configMaps[name].endpoint);
+  if (name === 'kube-proxy') cluster.unreadKubeProxy = endpoint;
+  else cluster.configMaps[name].endpoint = endpoint;
+}
+
+function restartKubeProxy(cluster) {
+  cluster.configMaps['kube-proxy'].endpoint =
+    cluster.unreadKubeProxy ?? cluster.configMaps['kube-proxy'].endpoint;
 }
 
 function editKubelets(cluster, { command }, [, limit]) {
@@ -27,6 +34,11 @@ function editKubelets(cluster, { command }, [, limit]) {
 
 function editManifest(cluster, { command, host }, [, main]) {
   need(cluster.apiServers.has(host), 'there is no manifest to edit');
+  const known = [...cluster.addresses.values()];
+  need(
+    addressesIn(main).every((one) => known.includes(one)),
+    '--etcd-servers names no machine',
+  );
   const events = /\|--etcd-servers-overrides=(\/[^|]*)\|/.exec(command)?.[1];
   cluster.apiServers.set(host, {
     main: addressesIn(main),
@@ -50,6 +62,27 @@ function removeByPeerUrl(cluster, { host }, [, address, port]) {
   removeMember(cluster, address, port === '2382' ? cluster.eventMembers : cluster.members);
 }
 
+function addEventsMember(cluster, { host }, [, address]) {
+  need(cluster.isMember(host), 'etcdctl runs on no member');
+  need(!cluster.eventMembers.has(address), 'it is a member already');
+  need(allUp(cluster, cluster.eventMembers), 'etcd refuses an add while a member is down');
+  cluster.eventMembers.add(address);
+}
+
+function reloadProxies(cluster, _, [, limit]) {
+  for (const host of select(cluster, limit)) {
+    need(!cluster.down.has(host), 'a host in the limit is down');
+    const unread = cluster.unreadUpstreams.get(host);
+    if (unread) cluster.upstreams.set(host, unread);
+    cluster.unreadUpstreams.delete(host);
+  }
+}
+
+function editAdminConf(cluster, { host }, [, address]) {
+  if (address === LOCAL_PROXY) cluster.adminConfs.delete(host);
+  else cluster.adminConfs.set(host, address);
+}
+
 function drain(cluster, { host }, [, node]) {
   need(cluster.serves(host), 'kubectl runs where no API server serves');
   // The command fails, which halts the run but changes nothing.
@@ -68,9 +101,13 @@ const COMMANDS = [
   [/init phase control-plane apiserver/, rewriteManifest],
   [/upload-config kubeadm/, uploadConfig],
   [/grep -F https:\/\/([\d.]+):(\d+)[^]*member remove/, removeByPeerUrl],
+  [/member add \S+ --peer-urls=https:\/\/([\d.]+):2382/, addEventsMember],
+  [/--limit='?([^' ]+)'? -m raw .*pkill -HUP/, reloadProxies],
+  [/sed -i .*#server: https:\/\/([\d.]+):6443#.*admin\.conf/, editAdminConf],
   [/ drain node\/(\S+)/, drain],
   [/ delete node[ /](\S+)/, deleteNode],
-  [/snapshot save|move-leader|rollout restart/, () => {}],
+  [/rollout restart/, restartKubeProxy],
+  [/snapshot save|move-leader/, () => {}],
 ];
 
 export function runCommand(cluster, { command, where }) {

@@ -51,6 +51,7 @@ export function differences(cluster, wanted) {
     if (cluster.access === 'proxy') complete('a worker’s proxy', upstreams, servers);
     else current('a kubelet.conf', upstreams, endpoints);
   }
+  for (const [, named] of live(cluster.adminConfs)) current('an admin.conf', [named], servers);
   for (const [name, { endpoint }] of Object.entries(cluster.configMaps)) {
     current(name, [endpoint], name === 'kube-proxy' ? [...endpoints, LOCAL_PROXY] : endpoints);
   }

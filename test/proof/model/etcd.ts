@@ -25,16 +25,18 @@ export function removeMember(cluster, address, members = cluster.members) {
   need(hasQuorum(cluster, members), 'etcd refuses a removal that would cost its quorum');
 }
 
-function restartMembers(cluster) {
+function restartMembers(cluster, forks = 5) {
   const listed = cluster.groups.etcd.length;
   // To Ansible a throttle of 0 means none.
-  const together = (cluster.release.throttlesRestarts && Math.floor(listed / 2)) || listed;
+  const throttle = (cluster.release.throttlesRestarts && Math.floor(listed / 2)) || listed;
+  const together = Math.min(throttle, forks);
   const { size } = cluster.members;
   if (size - together < quorumOf(size)) cluster.risks.add('etcd-restart-pause');
 }
 
 /** roles/etcd, as cluster.yml and upgrade-cluster.yml run it. */
-export function runEtcdRole(cluster, hosts) {
+export function runEtcdRole(cluster, hosts, { forks } = {}) {
+  for (const host of hosts) cluster.certified.add(host);
   const inPlay = cluster.groups.etcd.filter((host) => hosts.includes(host));
   if (cluster.etcdType === 'kubeadm' || inPlay.length === 0) return;
   need(allUp(cluster), 'the etcd role waits for a member that is down');
@@ -47,13 +49,15 @@ export function runEtcdRole(cluster, hosts) {
       need(inPlay.length === wanted.length, 'a join reads results from every etcd host');
       const strangers = [...cluster.members].filter((member) => !wanted.includes(member));
       need(strangers.length === 0, 'the newcomer’s initial cluster lacks a member');
+      need(!cluster.release.quotesInitialCluster, 'the new member cannot read its initial cluster');
       addMember(cluster, address);
     }
     if (cluster.events && !cluster.eventMembers.has(address)) {
+      need(!cluster.release.startsEventsEarly, 'etcd-events starts before its member is added');
       addMember(cluster, address, cluster.eventMembers);
     }
     cluster.etcdEnv.set(host, wanted);
   }
   if (cluster.events) need(allUp(cluster, cluster.eventMembers), 'the events cluster is unhealthy');
-  if (changed && inPlay.length === wanted.length) restartMembers(cluster);
+  if (changed && inPlay.length === wanted.length) restartMembers(cluster, forks);
 }

@@ -31,8 +31,9 @@ test.each([
 });
 
 test.each([
-  ['refresh', /--etcd-servers is stale/],
-  ['reconcile', /proxy is stale/],
+  ['etcd-servers:cp3', /--etcd-servers is stale/],
+  ['reconcile', /etcd.env is stale/],
+  ['reload-proxies', /proxy is stale/],
   ['repoint:cluster-info:cp1', /cluster-info is stale/],
 ])('the naive model notices when the step %s is left out', (id, harm) => {
   expect(harmsOf(layoutOf(), [replace('cp1', 'cp4')], dropping(id))).toMatch(harm);

@@ -45,12 +45,24 @@ function installWorkers(cluster, hosts) {
   }
 }
 
-function installControlPlanes(cluster, hosts) {
+function installControlPlanes(cluster, hosts, { isWhole = true } = {}) {
   const inPlay = among(cluster, 'kube_control_plane', hosts);
+  const hadApiServer = new Set(cluster.apiServers.keys());
   for (const host of inPlay) {
     cluster.configFiles.set(host, cluster.wantedConfig());
     if (cluster.apiServers.has(host)) continue;
+    need(
+      inPlay.some((one) => hadApiServer.has(one)),
+      'it would get an encryption key of its own',
+    );
+    need(isWhole, 'a control plane cannot join without its runtime and kubelet');
+    need(
+      cluster.etcdType === 'kubeadm' || cluster.certified.has(host),
+      'it has no etcd certificate',
+    );
     const { endpoint, etcd } = cluster.configMaps['kubeadm-config'];
+    if (cluster.release.keepsJoinAddressInAdminConf && cluster.access !== 'balancer')
+      cluster.adminConfs.set(host, endpoint);
     need(cluster.answers(endpoint), 'controlPlaneEndpoint is stale');
     joinNode(cluster, host);
     if (cluster.etcdType === 'kubeadm') addMember(cluster, cluster.addresses.get(host));
@@ -71,11 +83,44 @@ function prepare(cluster, hosts) {
   needFirstHosts(cluster, hosts);
 }
 
-export function runCluster(cluster, hosts) {
-  prepare(cluster, hosts);
-  runEtcdRole(cluster, hosts);
-  installControlPlanes(cluster, hosts);
-  installWorkers(cluster, hosts);
+function writeProxies(cluster, hosts, { vars }) {
+  const lists = vars.kube_manifest_dir ? cluster.unreadUpstreams : cluster.upstreams;
+  for (const host of hosts.filter((one) => cluster.upstreams.has(one))) {
+    if (cluster.access === 'proxy') lists.set(host, cluster.wantedUpstreams());
+  }
+}
+
+export function runCluster(cluster, hosts, run) {
+  const tags = run.tags?.split(',');
+  const selects = (...names) =>
+    !run.skipTags?.split(',').some((tag) => names.includes(tag)) &&
+    (!tags || names.some((name) => tags.includes(name)));
+  needFacts(cluster, hosts);
+  if (selects('etcd') || selects('control-plane', 'master')) needFirstHosts(cluster, hosts);
+  if (selects('preinstall', 'apps')) for (const host of hosts) cluster.prepared.add(host);
+  if (selects('control-plane', 'master')) {
+    const newcomers = among(cluster, 'kube_control_plane', hosts).filter(
+      (host) => !cluster.apiServers.has(host),
+    );
+    need(
+      newcomers.every((host) => cluster.prepared.has(host)),
+      'its folders were never made',
+    );
+  }
+  if (selects('etcdctl')) for (const host of hosts) cluster.downloaded.add(host);
+  const joinsMembers = selects('etcd') && cluster.etcdType !== 'kubeadm';
+  for (const host of joinsMembers ? among(cluster, 'etcd', hosts) : []) {
+    if (cluster.isMember(host)) continue;
+    need(cluster.prepared.has(host), 'the host was never prepared');
+    need(
+      !cluster.release.installsEtcdFirst || cluster.downloaded.has(host),
+      'etcd was never downloaded',
+    );
+  }
+  if (selects('etcd')) runEtcdRole(cluster, hosts, run);
+  if (selects('control-plane', 'master')) installControlPlanes(cluster, hosts, { isWhole: !tags });
+  if (!tags) installWorkers(cluster, hosts);
+  else if (selects('nginx')) writeProxies(cluster, hosts, run);
 }
 
 export function runScale(cluster, hosts) {

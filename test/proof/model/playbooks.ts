@@ -18,19 +18,24 @@ export function select(cluster, pattern = 'all') {
 }
 
 export function readArgv(argv) {
+  const valueOf = (name) => argv.find((word) => word.startsWith(`${name}=`))?.split('=')[1];
   return {
     playbooks: argv.filter((word) => word.endsWith('.yml')),
-    limit: argv.find((word) => word.startsWith('--limit='))?.slice('--limit='.length),
+    limit: valueOf('--limit'),
+    tags: valueOf('--tags'),
+    skipTags: valueOf('--skip-tags'),
+    forks: valueOf('--forks'),
     vars: argv.includes('-e') ? JSON.parse(argv[argv.indexOf('-e') + 1]) : {},
     flush: argv.includes('--flush-cache'),
   };
 }
 
-function assertsOddCount(cluster, playbook, hosts) {
+function assertsOddCount(cluster, playbook, hosts, { tags }) {
   const { validatesEveryRun, factsPlaybookValidates } = cluster.release;
   if (playbook === 'playbooks/facts.yml') return factsPlaybookValidates;
   if (validatesEveryRun) return true;
   if (['remove-node.yml', 'playbooks/boilerplate.yml'].includes(playbook)) return false;
+  if (tags && !tags.includes('preinstall')) return false;
   // Before that the assert is in the preinstall role, which scale.yml runs on k8s_cluster only.
   const reached = playbook === 'scale.yml' ? select(cluster, 'k8s_cluster') : hosts;
   return cluster.groups.etcd.some((host) => hosts.includes(host) && reached.includes(host));
@@ -76,6 +81,11 @@ function removeNode(cluster, hosts, { vars }) {
   for (const host of leaving) {
     need(cluster.serves(first), 'the first control plane does not serve');
     need(host !== first, 'the first control plane cannot be removed');
+    const named = cluster.adminConfs.get(first);
+    need(
+      !named || (named !== cluster.addresses.get(host) && cluster.answers(named)),
+      'admin.conf names a host that is gone',
+    );
     if (cluster.down.has(host) && cluster.nodes.has(host)) {
       need(vars.allow_ungraceful_removal, 'the drain of a dead Node never ends');
     }
@@ -87,9 +97,9 @@ function removeNode(cluster, hosts, { vars }) {
   }
 }
 
-const gathering = (run) => (cluster, hosts) => {
+const gathering = (play) => (cluster, hosts, run) => {
   gather(cluster, hosts);
-  run(cluster, hosts);
+  play(cluster, hosts, run);
 };
 
 const PLAYBOOKS = {
@@ -108,7 +118,7 @@ export function runPlaybooks(cluster, argv) {
   need(hosts.length > 0, 'the limit matches no host');
   if (run.flush) for (const host of hosts) cluster.facts.delete(host);
   for (const playbook of run.playbooks) {
-    if (!run.vars.ignore_assert_errors && assertsOddCount(cluster, playbook, hosts)) {
+    if (!run.vars.ignore_assert_errors && assertsOddCount(cluster, playbook, hosts, run)) {
       need(cluster.groups.etcd.length % 2 === 1, 'Kubespray asserts an odd number of etcd hosts');
     }
     PLAYBOOKS[playbook](cluster, hosts, run);

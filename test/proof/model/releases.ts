@@ -28,6 +28,10 @@ export function behaviourOf(tag) {
     removalNeedsNode: within('v2.28.0', 'v2.29.0'),
     removalNeedsPeerUrl: from('v2.29.1'),
     removalSkipsUnknownMember: !from('v2.27.0') || from('v2.31.0'),
+    quotesInitialCluster: tag === 'v2.28.0',
+    startsEventsEarly: !from('v2.32.0'),
+    installsEtcdFirst: from('v2.31.0'),
+    keepsJoinAddressInAdminConf: from('v2.31.0'),
     upgradeRefreshes: !within('v2.26.0', 'v2.27.0'),
     waitsForControlPlanes: from('v2.30.0'),
   };

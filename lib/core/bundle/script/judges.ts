@@ -61,6 +61,11 @@ nodes_ready() {
   all_found 'not Ready' "$@"
 }
 
+nodes_schedulable() {
+  node_rows | awk '$2 !~ /SchedulingDisabled/ { print $1 }' >"$work/found"
+  all_found 'cordoned' "$@"
+}
+
 nodes_absent() {
   node_rows | cut -d ' ' -f 1 >"$work/found"
   [ -s "$work/found" ] || miss 'the output is no list of Nodes' || return 1
@@ -123,8 +128,12 @@ export function judgeOf(expectation: Expectation, isTable: boolean): string | un
     case 'ansible-version':
       return all(`ansible_core_between ${words([expectation.from, expectation.below])}`);
     case 'nodes': {
-      const { ready, absent } = expectation;
-      const judges = [...withWords('nodes_ready', ready), ...withWords('nodes_absent', absent)];
+      const { ready, absent, schedulable = [] } = expectation;
+      const judges = [
+        ...withWords('nodes_ready', ready),
+        ...withWords('nodes_absent', absent),
+        ...withWords('nodes_schedulable', schedulable),
+      ];
       return isTable ? all(...judges) : undefined;
     }
     case 'etcd-members': {

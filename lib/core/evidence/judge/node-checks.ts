@@ -1,9 +1,9 @@
-import type { CheckResult, Difference } from '../../model/expectation';
+import type { CheckResult, Difference, Expectation } from '../../model/expectation';
 import { listed } from '../../text/words';
 import { cannotTell, fail, mayBeCutShort, pass, unreadable, type CheckOutput } from './output';
 
 export function judgeNodes(
-  { ready, absent }: { ready: string[]; absent: string[] },
+  { ready, absent, schedulable = [] }: Extract<Expectation, { type: 'nodes' }>,
   output: CheckOutput,
 ): CheckResult {
   const listing = output.observations('nodes').at(-1);
@@ -21,6 +21,9 @@ export function judgeNodes(
         expected: 'Ready',
         found: byName.has(subject) ? 'NotReady' : 'no such Node',
       })),
+    ...schedulable
+      .filter((name) => byName.get(name)?.cordoned)
+      .map((subject) => ({ subject, expected: 'schedulable', found: 'SchedulingDisabled' })),
     ...absent
       .filter((name) => byName.has(name))
       .map((subject) => ({ subject, expected: 'no such Node', found: 'that it is listed' })),

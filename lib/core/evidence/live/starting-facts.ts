@@ -11,6 +11,8 @@ export interface StartingFacts {
   observed: Map<string, ObservedMember>;
   strays: (ObservedMember & { running: boolean; learner: boolean })[];
   unjoined: Set<string>;
+  /** The hosts whose Node was seen, and whether it was cordoned. */
+  cordons: Map<string, boolean>;
 }
 
 const hostsOf = (members: readonly EtcdMemberReport[]): string[] =>
@@ -54,5 +56,6 @@ export function startingFacts(live: Live, statedDown: readonly string[] = []): S
         learner: one.learner === true,
       })),
     unjoined: new Set(live.etcd.unjoined),
+    cordons: new Map([...live.nodes.byHost].map(([host, node]) => [host, node.cordoned])),
   };
 }

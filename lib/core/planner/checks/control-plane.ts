@@ -1,4 +1,5 @@
 import { endpoint, ETCD_PORTS } from '../../cluster/address';
+import { ciliumNamesTheFirst } from '../../cluster/api-address';
 import type { Machine } from '../../model/cluster';
 import { allOf, sh } from '../../render/shell';
 import { listed } from '../../text/words';
@@ -138,6 +139,29 @@ export function checkAdvertisedAddresses(draft: Drafting): void {
   );
 }
 
+export function checkCiliumFollowed(draft: Drafting, leavingHost: string): void {
+  const { cluster, initial, kubectlHost } = draft;
+  if (!ciliumNamesTheFirst(cluster) || leavingHost !== initial.roles['control-plane'][0]) return;
+  const client = sh`${kubectl(cluster, kubectlHost)} -n kube-system`;
+  const output = '--output=jsonpath={..env[?(@.name=="KUBERNETES_SERVICE_HOST")].value}{"\\n"}';
+  const { bindAddress } = initial.machine(leavingHost);
+  draft.check(
+    {
+      id: 'cilium',
+      title: `Check that Cilium no longer dials ${leavingHost}`,
+      where: onHosts(kubectlHost),
+      why: `On ${cluster.release.tag} each agent holds a copy of the API address, and would lose the API with ${leavingHost}.`,
+      expected: `"successfully rolled out", then addresses, none of them that of ${leavingHost}.`,
+      onFailure: `Do not remove ${leavingHost}. Wait for the rollout, or run cluster.yml again.`,
+    },
+    allOf([
+      sh`${client} rollout status daemonset/cilium --timeout=600s`,
+      sh`${client} get daemonset cilium ${output}`,
+    ]),
+    { type: 'text', includes: ['successfully'], excludes: bindAddress ? [bindAddress] : [] },
+  );
+}
+
 export function checkLeftovers(draft: Drafting): void {
   const { initial, cluster } = draft;
   const excludes = [
@@ -175,8 +199,7 @@ export function checkWorkerProxies(draft: Drafting): void {
       where: CONTROLLER,
       why: 'Each worker reaches the API through its own proxy. One with an old list loses the API when those hosts go.',
       expected: `No host fails, and the last line is "${line}". That means exactly ${listed(controlPlanes.map(({ host }) => host))}.`,
-      onFailure:
-        'Run cluster.yml again for the workers that failed; the kubelet then recreates the proxy pod.',
+      onFailure: `Run cluster.yml with --tags=${localProxy.type} for the workers that failed; the kubelet then recreates the proxy pod.`,
       estimatedMinutes: 2,
     },
     allOf([

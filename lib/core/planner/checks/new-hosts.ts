@@ -1,8 +1,9 @@
 import { declaredAddresses } from '../../cluster/machine';
+import { assertedEtcdCount } from '../../cluster/playbooks';
 import { hasCoreRole, type Arrival } from '../../model/intent';
 import { allOf, sh, type Shell } from '../../render/shell';
 import { agree, listed } from '../../text/words';
-import { mirrorUrls, stringVar } from '../../variables';
+import { booleanVar, isSetByUser, mirrorUrls, stringVar } from '../../variables';
 import { CONTROLLER, type Drafting } from '../drafting';
 import { onEachHost } from '../tools';
 
@@ -22,16 +23,56 @@ function addressTests({ cluster }: Drafting, hosts: readonly string[]): Shell[] 
   return hosts.every(declares) ? [sh`ip -o addr | grep -qF ' {{ ip }}/'`] : [];
 }
 
+// Kubespray's supported_os_distributions, the same in every release, as /etc/os-release spells them.
+const SUPPORTED_SYSTEMS = [
+  ...[
+    'debian',
+    'raspbian',
+    'ubuntu',
+    'rhel',
+    'centos',
+    'fedora',
+    'rocky',
+    'almalinux',
+    'ol',
+    'amzn',
+  ],
+  ...[
+    'flatcar',
+    'opensuse-leap',
+    'opensuse-tumbleweed',
+    'clear-linux-os',
+    'kylin',
+    'uos',
+    'openeuler',
+  ],
+];
+
+/** Stands in for Kubespray's own check, where the plan has to switch that off. */
+function systemTests({ cluster }: Drafting, [host]: readonly string[]): Shell[] {
+  const isUsersChoice =
+    booleanVar(cluster.view, host!, 'allow_unsupported_distribution_setup') === true ||
+    isSetByUser(cluster.view, host!, 'supported_os_distributions');
+  if (isUsersChoice || assertedEtcdCount(cluster) % 2 === 1) return [];
+  const pattern = `ID=[^a-z]?(${SUPPORTED_SYSTEMS.join('|')})[^a-z]?`;
+  return [sh`grep -qixE ${pattern} /etc/os-release`];
+}
+
+// Kubespray's ansible.cfg has SSH try a hundred times.
+const GIVE_UP_SOON = '--task-timeout=20';
+
 function checkFitness(draft: Drafting, arrivals: readonly Arrival[]): void {
   const { cluster } = draft;
   const hosts = arrivals.map(({ host }) => host);
   const memoryMb = leastMemoryMb(draft, arrivals);
   const addresses = addressTests(draft, hosts);
+  const system = systemTests(draft, hosts);
   const tests = [
     sh`test ! -e /var/lib/kubelet/config.yaml`,
     sh`test ! -e ${`${cluster.settings.etcdDataDir}/member`}`,
     sh`test -d /run/systemd/system`,
     sh`test "$(grep MemTotal /proc/meminfo | tr -dc 0-9)" -ge ${memoryMb * 1024}`,
+    ...system,
     ...addresses,
   ];
   const line = 'new hosts are fit to join';
@@ -40,12 +81,13 @@ function checkFitness(draft: Drafting, arrivals: readonly Arrival[]): void {
       id: `fit:${hosts[0]}`,
       title: `Check that ${listed(hosts)} ${agree(hosts, 'is', 'are')} fit to join`,
       where: CONTROLLER,
-      why: `Tests SSH and sudo, that no kubelet or etcd state is left from an earlier life, systemd, ${memoryMb} MB of memory${addresses.length > 0 ? ', and that ip is on a local interface' : ''}.`,
+      why: `Tests SSH and sudo, that no kubelet or etcd state is left from an earlier life, ${system.length > 0 ? 'an operating system that Kubespray supports, ' : ''}systemd, ${memoryMb} MB of memory${addresses.length > 0 ? ', and that ip is on a local interface' : ''}.`,
       expected: `No host fails, and the last line is "${line}".`,
-      onFailure: 'Run the tests one by one on the host that failed, and mend or reimage it.',
+      onFailure:
+        'A time-out means that SSH does not reach the host. Otherwise run the tests one by one there, and fix or reimage it.',
     },
     allOf([
-      onEachHost(cluster, draft.inventoryPath, hosts, allOf(tests, 'one-line')),
+      onEachHost(cluster, draft.inventoryPath, hosts, allOf(tests, 'one-line'), GIVE_UP_SOON),
       sh`echo ${line}`,
     ]),
     { type: 'last-line', line },

@@ -1,5 +1,6 @@
 import { nodeNameOf } from '../../cluster/machine';
 import { except, union } from '../../inventory/collections';
+import { hasCoreRole } from '../../model/intent';
 import { sh } from '../../render/shell';
 import { agree, listed } from '../../text/words';
 import { onHosts, type Drafting } from '../drafting';
@@ -50,14 +51,28 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
   );
 }
 
+/**
+ * The Nodes that must take pods: newcomers, control planes unless they were seen cordoned, and
+ * workers that were seen schedulable. Of other workers, nothing is known either way.
+ */
+function schedulableHosts(draft: Drafting, hosts: readonly string[]): string[] {
+  const { cluster, intent, cordons, leaving } = draft;
+  const arriving = new Set(intent.arrivals.map(({ host }) => host));
+  const changesCore = [...intent.arrivals, ...intent.departures].some(hasCoreRole);
+  const presumed = new Set(changesCore ? cluster.roles['control-plane'] : []);
+  const wasSchedulable = (host: string): boolean =>
+    cordons.has(host) ? !cordons.get(host) : presumed.has(host);
+  return hosts.filter((host) => !leaving.has(host) && (arriving.has(host) || wasSchedulable(host)));
+}
+
 /** Every Node that should be up is, and none that left is back. */
 export function checkAllNodes(draft: Drafting): void {
   const { cluster, initial, kubectlHost, intent } = draft;
   const { roles } = cluster;
   const nodes = union([roles['control-plane'], roles.worker, roles['calico-rr']]);
-  const ready = nodes
-    .filter((host) => !draft.down.has(host))
-    .map((host) => nodeNameOf(cluster.view, host));
+  const up = nodes.filter((host) => !draft.down.has(host));
+  const ready = up.map((host) => nodeNameOf(cluster.view, host));
+  const schedulable = schedulableHosts(draft, up).map((host) => nodeNameOf(cluster.view, host));
   const isBefore = draft.phase === 'pre-check';
   const absent = isBefore
     ? except(
@@ -71,6 +86,8 @@ export function checkAllNodes(draft: Drafting): void {
 
   const butDown = draft.down.size > 0 ? ` (not ${listed([...draft.down])})` : '';
   const without = absent.length > 0 ? `; none is named ${listed(absent)}` : '';
+  const uncordoned =
+    schedulable.length > 0 ? ` No SchedulingDisabled on ${listed(schedulable)}.` : '';
   draft.check(
     {
       id: `nodes:${draft.phase}`,
@@ -79,12 +96,12 @@ export function checkAllNodes(draft: Drafting): void {
       why: isBefore
         ? 'One dead host aborts every playbook. If a leaving Node goes by another name, Kubespray skips its drain and still wipes the machine.'
         : 'The change must leave every other Node as it found it.',
-      expected: `${ready.length} Ready, under the inventory’s names${butDown}${without}.`,
+      expected: `${ready.length} Ready, under the inventory’s names${butDown}${without}.${uncordoned}`,
       onFailure: isBefore
-        ? 'Stop. Repair the Node, or mark its host unreachable in the change and plan again.'
+        ? 'Stop. Repair the Node, or mark its host unreachable in the change and plan again. If one is cordoned on purpose, plan again with this output as evidence.'
         : 'Keep the change open, and read kubectl describe node for each one that differs.',
     },
     sh`${kubectl(cluster, kubectlHost)} get nodes -o wide`,
-    { type: 'nodes', ready, absent },
+    { type: 'nodes', ready, absent, schedulable },
   );
 }

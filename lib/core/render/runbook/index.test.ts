@@ -104,7 +104,7 @@ test('class, risk and impact follow from what the steps do', () => {
   expect(adding).toMatch(/Standard[^]*Low\.[^]*None expected/);
   expect(sectionOf(printed([remove('w1')]), 'Summary')).toMatch(/Medium\.[^]*Pods on w1/);
   expect(sectionOf(printed([replace('cp3', 'cp4')]), 'Summary')).toMatch(
-    /Major: etcd membership[^]*High\.[^]*The API stalls[^]*snapshot of step \d+/,
+    /Major: etcd membership[^]*High\.[^]*API calls can fail[^]*snapshot of step \d+/,
   );
   const dead = { operations: [replace('cp3', 'cp4')], unreachable: ['cp3'] };
   expect(sectionOf(printed(dead), 'Summary')).toContain('Emergency');

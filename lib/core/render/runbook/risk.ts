@@ -64,6 +64,7 @@ export function userImpact(plan: Plan): string {
     leaving.length > 0 &&
       `Pods on ${listed(leaving)} are stopped, and their controllers move them.`,
     hasFinding(plan, 'local-data') && 'Local data is lost; see the findings.',
+    hasFinding(plan, 'api-interruption') && 'Workers lose the API for a moment.',
     hasFinding(plan, 'proxy-restart') && 'The container runtime restarts on existing nodes.',
     hasFinding(plan, 'unknown-command') && 'The impact of the unmodelled steps is not known.',
   ];

@@ -81,6 +81,7 @@ export function summarySections(plan: Plan, context: RunbookContext): Section[] 
         ['Verdict', VERDICT_LABEL[plan.verdict]],
         ['Class', changeClass(plan)],
         ['Risk', risk(plan)],
+        ['Tried', plan.labRun],
         ['User impact', userImpact(plan)],
         ['Worst case', worstCase(plan)],
         boardNote(plan, 'costOfNotDoing'),

@@ -46,8 +46,8 @@ test('ConfigMaps that name a leaving host need a step that repoints them', () =>
     given.listJson([given.clusterInfo(address), given.kubeadmConfig(address, CONTROL_PLANES)]);
   expect(said([replace('cp1', 'cp4')], naming('192.0.2.11'))).toEqual([]);
   expect(said([replace('cp3', 'cp4')], naming('192.0.2.11'))).toEqual([]);
+  // kubeadm-config is uploaded afresh whenever a control plane leaves.
   expect(said([replace('cp3', 'cp4')], naming('192.0.2.13'))).toEqual([
     expect.stringContaining('cluster-info ConfigMap sends joining hosts to cp3'),
-    expect.stringContaining('kubeadm-config ConfigMap sends joining hosts to cp3'),
   ]);
 });

@@ -1,13 +1,19 @@
 import { expect, test } from 'vitest';
-import { add, findingsOf, planFor, replace, STACKED } from '@/test/plans';
+import { joinControlPlane } from '@/test/own-steps';
+import { add, findingsOf, planFor, playbook, replace, STACKED } from '@/test/plans';
 
 const found = (change, cluster) => findingsOf(planFor(change, cluster), 'etcd-restart-pause');
+const fullRun = { steps: [playbook('cluster.yml')] };
 const addControlPlane = [add('cp4', ['control-plane'])];
 
 test('restarting half of four members stalls the API', () => {
-  expect(found([replace('cp3', 'cp4')])[0].message).toContain(
+  expect(found({ steps: joinControlPlane() })[0].message).toContain(
     '2 of 4 members are up, and quorum needs 3',
   );
+});
+
+test.each(['v2.26.1', 'v2.30.0'])('on %s the planner restarts them one at a time', (tag) => {
+  expect(found([replace('cp3', 'cp4')], { tag })).toEqual([]);
 });
 
 test('three members restart one at a time without a stall', () => {
@@ -15,13 +21,11 @@ test('three members restart one at a time without a stall', () => {
 });
 
 test('v2.26 restarts all members at once', () => {
-  expect(found(addControlPlane, { tag: 'v2.26.1' })[0].message).toContain('0 of 3 members are up');
+  expect(found(fullRun, { tag: 'v2.26.1' })[0].message).toContain('0 of 3 members are up');
 });
 
 test('nothing restarts when neither membership nor certificates change', () => {
-  expect(
-    found(addControlPlane, { tag: 'v2.26.1', vars: { force_etcd_cert_refresh: false } }),
-  ).toEqual([]);
+  expect(found(fullRun, { tag: 'v2.26.1', vars: { force_etcd_cert_refresh: false } })).toEqual([]);
 });
 
 test('growing from one stalls, unless kubeadm joins the member as a learner', () => {

@@ -30,7 +30,7 @@ function without(id, operations, cluster) {
   return findingsOf(planFor({ operations, steps }, cluster), 'incomplete-change');
 }
 
-test('a removed host that a later run joins again is blocked', () => {
+test('a removed control plane that stays listed is blocked', () => {
   const cluster = { controlPlanes: ['cp1', 'cp2'], etcd: ['e1', 'e2', 'e3'] };
   expect(without('unlist:cp1', [replace('cp1', 'cp3')], cluster)).toMatchObject([
     { severity: 'block', hosts: ['cp1'] },
@@ -38,9 +38,18 @@ test('a removed host that a later run joins again is blocked', () => {
 });
 
 test('kube-proxy left on one control plane is pointed out', () => {
-  expect(without('kube-proxy', [replace('cp3', 'cp4')])[0].message).toContain(
-    'the kube-proxy ConfigMap',
-  );
+  const steps = [
+    playbook('playbooks/facts.yml'),
+    playbook('upgrade-cluster.yml --limit=etcd,kube_control_plane'),
+    { manual: 'Tell the owners' },
+  ];
+  expect(found({ steps })[0].message).toContain('the kube-proxy ConfigMap');
+});
+
+test('a Node that is drained and never uncordoned is pointed out', () => {
+  const drain = { run: 'kubectl drain cp2 w1 --ignore-daemonsets' };
+  expect(found({ steps: [drain] })).toMatchObject([{ hosts: ['cp2', 'w1'] }]);
+  expect(found({ steps: [drain, { run: 'kubectl uncordon cp2 w1' }] })).toEqual([]);
 });
 
 test('members missing from kubeadm-config are pointed out', () => {

@@ -127,21 +127,34 @@ function unannounced({ end }: Trace): Report[] {
     }));
 }
 
+function leftCordoned({ end }: Trace): Report[] {
+  const hosts = end.cordoned;
+  if (hosts.length === 0) return [];
+  const message = `${listed(hosts)} ${agree(hosts, 'is', 'are')} drained, and no step uncordons or removes ${agree(hosts, 'it', 'them')}.`;
+  return [{ severity: 'acknowledge', message, fix: 'End with kubectl uncordon.', hosts }];
+}
+
 export const incompleteChange: PlanRule = {
   id: 'incomplete-change',
   title: 'The steps reach the state that was asked for',
   severity: 'block',
   firesWhen:
-    'An operation is not carried out, the final inventory and the cluster differ, or a new host is missing from the lists that others dial.',
+    'An operation is not carried out, the final inventory and the cluster differ, a new host is missing from the lists that others dial, or a Node is left cordoned.',
   why: 'Closing a change records its end state as the truth. A step that was deleted or moved must not leave that record wrong.',
   fix: 'Put the missing steps back, in their order.',
   checkPlan(context) {
     const { trace, intent } = context;
     const isAsked = intent.arrivals.length + intent.departures.length > 0;
-    const hasChanged = trace.end.cluster !== context.cluster || trace.events.length > 0;
+    const hasChanged =
+      trace.end.cluster !== context.cluster || trace.events.length + trace.end.cordoned.length > 0;
     // With quorum lost the plan is a recovery, which `etcd-quorum` blocks and explains.
     if ((!isAsked && !hasChanged) || trace.moments[0]!.quorum === 'lost') return 'not-applicable';
     const unmet = unmetOperations(context);
-    return [...unmet.reports, ...listedButAbsent(context, unmet.hosts), ...unannounced(trace)];
+    return [
+      ...unmet.reports,
+      ...listedButAbsent(context, unmet.hosts),
+      ...unannounced(trace),
+      ...leftCordoned(trace),
+    ];
   },
 };

@@ -27,8 +27,11 @@ test('dropping a host from the inventory leaves its Node', () => {
 });
 
 test.each([
-  [/^refresh/, 'cp3', {}, '--etcd-servers on cp1, cp2 and cp4'],
-  [/^reconcile/, 'cp3', {}, 'the local API proxy on w1, w2 and w3'],
+  [/^etcd-servers/, 'cp3', {}, '--etcd-servers on cp1, cp2 and cp4'],
+  [/^reconcile/, 'cp3', {}, '/etc/etcd.env on cp1, cp2 and cp4'],
+  [/^write-proxies/, 'cp3', {}, 'the local API proxy on w1, w2 and w3'],
+  [/^reload-proxies/, 'cp3', {}, 'the local API proxy on w1, w2 and w3'],
+  [/^restart-kube-proxy/, 'cp1', { loadbalancer_apiserver_localhost: false }, 'kube-proxy'],
   [/^repoint:cluster-info/, 'cp1', {}, 'the cluster-info ConfigMap'],
   [/^remove-member:events/, 'cp3', { etcd_events_cluster_enabled: true }, 'events etcd cluster'],
   [
@@ -46,9 +49,46 @@ test.each([
 
 test('removing the only member that the API servers know cuts them off', () => {
   const cluster = { controlPlanes: ['cp1'], etcd: ['e1'] };
-  expect(without(/^refresh$/, [replace('e1', 'e2')], cluster)).toContainEqual(
+  expect(without(/^etcd-servers:cp1$/, [replace('e1', 'e2')], cluster)).toContainEqual(
     expect.stringContaining('cuts it off from etcd'),
   );
+});
+
+test('on v2.31 admin.conf names the first control plane, alive or dead', () => {
+  const operations = [replace('cp1', 'cp4')];
+  const cutOff = expect.stringContaining('leaves no running host in admin.conf on cp2');
+  const cluster = { tag: 'v2.31.0' };
+  expect(messages(operations, cluster)).toEqual([]);
+  expect(without(/^repoint:admin/, operations, cluster)).toContainEqual(cutOff);
+
+  const dead = { operations, unreachable: ['cp1'] };
+  const kept = planFor(dead, cluster).steps.filter(({ id }) => !id.startsWith('repoint:admin'));
+  const steps = kept.map(({ id }) => ({ generated: id }));
+  expect(messages({ ...dead, steps }, cluster)).toContainEqual(cutOff);
+});
+
+test('up to v2.29.1 Cilium must be rendered again between the repoint and the removal', () => {
+  const operations = [replace('cp1', 'cp4')];
+  const cluster = { tag: 'v2.29.1', vars: { kube_network_plugin: 'cilium' } };
+  const ids = planFor(operations, cluster).steps.map(({ id }) => id);
+  const repoint = 'repoint:cluster-info:cp1';
+  const late = ids.filter((id) => id !== repoint);
+  late.splice(late.indexOf('drain:cp1'), 0, repoint);
+  expect(messages(operations, cluster)).toEqual([]);
+  expect(
+    messages({ operations, steps: late.map((id) => ({ generated: id })) }, cluster),
+  ).toContainEqual(expect.stringContaining('leaves no running host in Cilium’s agents'));
+});
+
+test('a host that is reinstalled while still an events member is told as that', () => {
+  const steps = [
+    playbook('remove-node.yml -e node=cp3'),
+    { manual: 'Reinstall cp3' },
+    playbook('cluster.yml'),
+  ];
+  const plan = planFor({ steps }, { vars: { etcd_events_cluster_enabled: true } });
+  expect(blockingRules(plan)).toEqual(['incomplete-removal']);
+  expect(findingsOf(plan, 'incomplete-removal')[0].message).toContain('events etcd cluster');
 });
 
 test('on v2.31 a member that is not found is skipped silently, and that is caught', () => {

@@ -44,7 +44,17 @@ function leftoverMembers(trace: Trace): Report[] {
       [host],
     ),
   );
-  return [...main, ...events];
+  const met = hostsIn(eventsOf(trace, 'stale-events-member')).filter(
+    (host) => !stillListed.includes(host),
+  );
+  const stale = met.map((host) =>
+    block(
+      `${host} is wiped while still a member of the events etcd cluster, and cannot come back there with empty data.`,
+      'Run etcdctl member remove against port 2383 before the host is wiped.',
+      [host],
+    ),
+  );
+  return [...main, ...events, ...stale];
 }
 
 function leftoverNodes({ end }: Trace): Report[] {

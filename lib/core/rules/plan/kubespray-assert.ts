@@ -11,6 +11,7 @@ import { valueVar } from '../../variables';
 import { failedValidations, type FailedValidation } from '../inventory';
 import { viewOfRun } from '../judged-views';
 import type { PlanRule, Report } from '../rule';
+import { runsPart } from './run-parts';
 import { atStep, fileOf, grouped } from './trace-queries';
 
 /** Kubespray writes `not ignore_assert_errors`, so any text that is not empty switches them off. */
@@ -20,7 +21,9 @@ function assertsAreOff({ cluster }: Run): boolean {
 }
 
 function evenCount(run: Run): Report[] {
-  if (assertsAreOff(run) || !stopsOnEvenEtcd(run.cluster, run.playbook, run.inLimit)) return [];
+  const isLeftOut = run.invocation.tags.length > 0 && !runsPart(run, 'asserts');
+  const isChecked = (host: string): boolean => !isLeftOut && run.inLimit(host);
+  if (assertsAreOff(run) || !stopsOnEvenEtcd(run.cluster, run.playbook, isChecked)) return [];
   const says = `runs ${fileOf(run)} while the inventory lists ${assertedEtcdCount(run.cluster)} etcd hosts. On ${run.cluster.release.tag} it stops at the assert that the number is odd.`;
   const fix = `Add -e '{"ignore_assert_errors":true}' to this step only.`;
   return [atStep(run.step, says, { severity: 'block', fix })];

@@ -8,6 +8,7 @@ const INSTALLING: readonly Playbook[] = ['cluster', 'scale', 'upgrade', 'recover
 /** Tasks that rules ask about, with every tag that they carry or inherit. */
 const TAGS = {
   runtime: ['container-engine', 'containerd'],
+  asserts: ['preinstall', 'asserts'],
   download: ['download'],
   etcdCertificates: ['etcd', 'etcd-secrets'],
   kubeletUnit: ['node', 'kubelet', 'kubeadm'],

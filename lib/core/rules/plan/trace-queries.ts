@@ -46,6 +46,8 @@ export const HOLDER_NAME: Record<Holder, string> = {
   'kube-proxy': 'the kube-proxy ConfigMap',
   'kube-apiserver.yaml': '--etcd-servers',
   'kubelet.conf': 'kubelet.conf',
+  'admin.conf': 'admin.conf',
+  cilium: 'Cilium’s agents',
   'local-proxy': 'the local API proxy',
   'etcd.env': '/etc/etcd.env',
   'network-plugin': 'the network plugin’s etcd endpoints',
@@ -59,7 +61,11 @@ export const HOLDER_FIX: Record<Holder, string> = {
   'kube-apiserver.yaml':
     'Edit kube-apiserver.yaml on each control plane, one at a time. cluster.yml leaves it alone.',
   'kubelet.conf': 'Change its server on each worker, and restart the kubelet; no playbook does.',
-  'local-proxy': 'Run cluster.yml on the workers after the inventory has its final control planes.',
+  'admin.conf':
+    'Change its server to https://127.0.0.1 on each control plane; on this release no playbook does.',
+  cilium: 'Point cluster-info at a control plane that stays, then run cluster.yml.',
+  'local-proxy':
+    'Run cluster.yml --tags=nginx,haproxy after the inventory has its final control planes. If its manifest is sent aside, reload nginx.',
   'etcd.env': 'Run cluster.yml after the inventory has its final etcd hosts.',
   'network-plugin': 'Run cluster.yml after the inventory has its final etcd hosts.',
 };

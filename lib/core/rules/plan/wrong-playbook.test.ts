@@ -43,3 +43,12 @@ test('recover-control-plane.yml needs both of its groups', () => {
     'broken_etcd and broken_kube_control_plane',
   );
 });
+
+test('on v2.31 the etcd role by itself needs an earlier download', () => {
+  const etcdAlone = playbook('cluster.yml --tags=etcd');
+  const severities = (tag, ...steps) =>
+    findingsOf(planFor({ steps }, { tag }), 'wrong-playbook').map(({ severity }) => severity);
+  expect(severities('v2.31.0', etcdAlone)).toEqual(['acknowledge']);
+  expect(severities('v2.31.0', playbook('cluster.yml --tags=etcdctl'), etcdAlone)).toEqual([]);
+  expect(severities('v2.30.0', etcdAlone)).toEqual([]);
+});

@@ -4,7 +4,7 @@ import { canRestoreWithPlaybook } from '../../cluster/recovery';
 import { ROLE_LABEL } from '../../model/roles';
 import type { EventOf, Run, Trace } from '../../model/trace';
 import { listed } from '../../text/words';
-import type { PlanRule, Report } from '../rule';
+import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf, grouped, hostsIn } from './trace-queries';
 
 type NotJoined = EventOf<'not-joined'>;
@@ -16,11 +16,29 @@ function missingFile({ step, path }: EventOf<'no-such-playbook'>, tag: string): 
   return atStep(step, says, { severity: 'block', fix });
 }
 
-function explain({ because, role, playbook }: NotJoined): { reason: string; fix: string } {
+function explain({ because, role, playbook, host }: NotJoined): { reason: string; fix: string } {
+  if (because === 'already-node') {
+    return {
+      reason: 'it passes over a host that has a kubelet, and may still end green',
+      fix: `Remove ${host} with remove-node.yml, reboot or reimage it, and then join it in its new role.`,
+    };
+  }
+  if (because === 'unprepared') {
+    return {
+      reason: 'its tags start the join, and leave out what the host needs first',
+      fix: 'Join the host with no --tags. For etcd alone, an earlier run with --tags=preinstall is enough.',
+    };
+  }
+  if (because === 'events-start') {
+    return {
+      reason: 'this release starts etcd-events before it adds the member, and fails there',
+      fix: 'Add the member to the events cluster first, with etcdctl member add on port 2383, one host at a time. An events cluster of one member cannot grow on this release.',
+    };
+  }
   if (because === 'tags') {
     return {
       reason: 'its tags leave out part of the join',
-      fix: 'Run it with no --tags or --skip-tags.',
+      fix: 'Run it with no --tags or --skip-tags, or run the parts that it leaves out first.',
     };
   }
   if (because === 'kubeadm-etcd') {
@@ -64,6 +82,15 @@ function failedJoins(trace: Trace): Report[] {
   });
 }
 
+function noDownload(
+  { step, hosts, isAnyNew }: EventOf<'no-etcd-download'>,
+  { cluster }: PlanContext,
+): Report {
+  const says = `runs the etcd role by itself. On ${cluster.release.tag} that installs etcd from a download which no step has made on ${listed(hosts)}, so it fails${isAnyNew ? '' : ' wherever a reboot has emptied that folder'}.`;
+  const fix = 'Run cluster.yml --limit=etcd --tags=etcdctl first.';
+  return atStep(step, says, { severity: isAnyNew ? 'block' : 'acknowledge', fix, hosts });
+}
+
 function unfitRecovery({ step, cluster }: Run, trace: Trace): Report[] {
   const block = (says: string, fix: string): Report[] => [
     atStep(step, `runs recover-control-plane.yml, ${says}.`, { severity: 'block', fix }),
@@ -96,15 +123,19 @@ export const wrongPlaybook: PlanRule = {
   severity: 'block',
   firesWhen:
     'A playbook cannot do what the step needs, such as `scale.yml` for a control plane, or does not exist in that release.',
-  why: '`scale.yml` joins only workers, and ends green all the same. There is no `facts.yml` at the root of any release.',
+  why: '`scale.yml` joins only workers: it fails on a new control plane, and passes over an etcd host. There is no `facts.yml` at the root of any release.',
   fix: 'Use `cluster.yml` for control planes, etcd members and route reflectors, and `playbooks/facts.yml` for facts.',
   upstream: ['playbooks/scale.yml', 'playbooks/recover_control_plane.yml'],
-  checkPlan({ trace, cluster }) {
+  checkPlan(context) {
+    const { trace, cluster } = context;
     const missing = eventsOf(trace, 'no-such-playbook');
     if (trace.runs.length + missing.length === 0) return 'not-applicable';
     return [
       ...missing.map((event) => missingFile(event, cluster.release.tag)),
       ...failedJoins(trace),
+      ...eventsOf(trace, 'no-etcd-download')
+        .slice(0, 1)
+        .map((event) => noDownload(event, context)),
       ...trace.runs
         .filter(({ playbook }) => playbook === 'recover')
         .flatMap((run) => unfitRecovery(run, trace)),
