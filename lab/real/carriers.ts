@@ -81,7 +81,10 @@ export async function prepare(
   if (carrier === 'dashboard') return prepareOnline(machines, scenario, tag, evidence);
   const plan = await planOffline(machines, scenario, tag, evidence);
   if (carrier === 'hand')
-    return { plan, carry: async () => ({ steps: await carryByHand(machines, plan), closed: false }) };
+    return {
+      plan,
+      carry: async () => ({ steps: await carryByHand(machines, plan), closed: false }),
+    };
 
   await machines.must(
     CONTROLLER,

@@ -103,5 +103,8 @@ ExecReload=kill -HUP $MAINPID
 WantedBy=multi-user.target`;
   await machines.write(CONTROLLER, '/etc/balancer.conf', config);
   await machines.write(CONTROLLER, '/etc/systemd/system/balancer.service', unit);
-  await machines.must(CONTROLLER, 'systemctl enable balancer && systemctl reload-or-restart balancer');
+  await machines.must(
+    CONTROLLER,
+    'systemctl enable balancer && systemctl reload-or-restart balancer',
+  );
 }

@@ -18,7 +18,9 @@ function fetchBeside(machines: Machines): (request: Request) => Promise<Response
     const options = ['-sS', '-X', request.method, '--data-binary', '@-', '-D', '-', '-o', bodyFile];
     const child = machines.startBeside(CONTROLLER, ['curl', ...options, ...headers, request.url]);
     child.stdin.end(Buffer.from(await request.arrayBuffer()));
-    const [status, ...lines] = succeeded(await ending(child), 'curl').trim().split('\r\n');
+    const [status, ...lines] = succeeded(await ending(child), 'curl')
+      .trim()
+      .split('\r\n');
     const body = readFileSync(bodyFile);
     return new Response(body.length > 0 ? body : null, {
       status: Number(status!.split(' ')[1]),

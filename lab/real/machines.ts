@@ -108,7 +108,8 @@ export class Machines {
   async save(name: string, hosts: string[]): Promise<void> {
     const draft = `${savedFolder(name)}.new`;
     await Promise.all(hosts.map((host) => this.powerOff(host)));
-    for (const folder of [draft, savedFolder(name)]) rmSync(folder, { recursive: true, force: true });
+    for (const folder of [draft, savedFolder(name)])
+      rmSync(folder, { recursive: true, force: true });
     for (const host of hosts) await this.verb('save', host, draft);
     renameSync(draft, savedFolder(name));
   }

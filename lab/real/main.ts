@@ -38,7 +38,9 @@ async function run(names: string[], { quorate }: { quorate?: string }): Promise<
   for (const scenario of names.map((name) => scenarioNamed(name)!)) {
     const { name, shape, follows, isBaseline = false } = scenario;
     if (!existsSync(savedFolder(follows ?? shape)))
-      throw new Error(`${name} needs a saved cluster: ${follows ? `run ${follows}` : `build ${shape}`}.`);
+      throw new Error(
+        `${name} needs a saved cluster: ${follows ? `run ${follows}` : `build ${shape}`}.`,
+      );
     if (isBaseline !== (quorate !== undefined))
       throw new Error('--quorate goes with the baseline, which needs it.');
 

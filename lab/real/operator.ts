@@ -1,8 +1,9 @@
 // The person at the keyboard: says go at each hold, and does what a manual step asks.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plan } from '@/lib/core/model/plan';
-import { inKubespray, KUBESPRAY, setBackends } from './controller';
+import type { RunReport } from '@/lib/core/model/run';
+import { reportsOf } from '@/test/runner/files';
+import { HOSTS_FILE, inKubespray, KUBESPRAY, setBackends } from './controller';
 import { CONTROLLER, ending, type Ended, type Machines } from './machines';
 import type { Layout } from './shapes';
 
@@ -12,28 +13,19 @@ export interface Carried extends Ended {
   endedAt: number;
 }
 
-interface JournalLine extends Partial<Ended> {
-  type?: string;
-  step: string;
-  at: string;
-}
-
-function readJournal(machines: Machines): JournalLine[] {
-  const home = machines.path(CONTROLLER, join(KUBESPRAY, 'inventory/lab/.quorate'));
-  const folders = existsSync(home) ? readdirSync(home) : [];
-  const file = folders.map((folder) => join(home, folder, 'journal.jsonl')).find(existsSync);
-  const lines = file ? readFileSync(file, 'utf8').trim().split('\n') : [];
-  return lines.map((line) => JSON.parse(line));
+function reportsOn(machines: Machines): RunReport[] {
+  return reportsOf(machines.path(CONTROLLER, join(KUBESPRAY, HOSTS_FILE)));
 }
 
 /** Each step from its first start to its last end. */
 export function carriedSteps(machines: Machines): Carried[] {
   const steps = new Map<string, Carried>();
-  for (const { type, step: id, at, output = '', exitCode = 0 } of readJournal(machines)) {
-    if (!type?.startsWith('step-')) continue;
-    const time = Date.parse(at);
-    const known = steps.get(id) ?? { id, startedAt: time, endedAt: time, output, exitCode };
-    steps.set(id, { ...known, endedAt: time, ...(type === 'step-finished' && { output, exitCode }) });
+  for (const report of reportsOn(machines)) {
+    if (!report.type.startsWith('step-') || !('step' in report)) continue;
+    const [id, at] = [report.step!, Date.parse(report.at)];
+    const known = steps.get(id) ?? { id, startedAt: at, endedAt: at, output: '', exitCode: 0 };
+    const { output, exitCode = 0 } = report.type === 'step-finished' ? report : known;
+    steps.set(id, { ...known, endedAt: at, output, exitCode });
   }
   return [...steps.values()];
 }
@@ -67,7 +59,7 @@ export class Operator {
 
   private async answer(question: string, plan: Plan): Promise<string> {
     if (question.includes('Type go or')) return 'go';
-    const id = readJournal(this.machines).findLast(({ type }) => type === 'step-started')?.step;
+    const id = reportsOn(this.machines).findLast((report) => report.type === 'step-started')?.step;
     const step = plan.steps.find((one) => one.id === id);
     // Any other question means that the product could not carry or judge a step of its own.
     if (step?.kind !== 'manual') return 'stop';

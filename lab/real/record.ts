@@ -45,10 +45,14 @@ export interface LabRecord {
 function excerpt(output: string): string {
   const recapAt = output.lastIndexOf('PLAY RECAP');
   const recap = recapAt < 0 ? '' : output.slice(recapAt).split(/\n\s*\n/)[0];
-  const failedAt = /failed=[1-9]|unreachable=[1-9]/.test(recap!) ? output.lastIndexOf('\nfatal: ') : -1;
+  const failedAt = /failed=[1-9]|unreachable=[1-9]/.test(recap!)
+    ? output.lastIndexOf('\nfatal: ')
+    : -1;
   const failure = failedAt < 0 ? '' : output.slice(failedAt + 1, recapAt).split(/\n\s*\n/)[0];
   const isLong = failure!.length > 2 * LONGEST_LINE;
-  const kept = isLong ? `${failure!.slice(0, LONGEST_LINE)}…${failure!.slice(-LONGEST_LINE)}` : failure;
+  const kept = isLong
+    ? `${failure!.slice(0, LONGEST_LINE)}…${failure!.slice(-LONGEST_LINE)}`
+    : failure;
   return `${[kept, recap].filter(Boolean).join('\n')}\n`;
 }
 
@@ -59,7 +63,8 @@ export function recordedSteps(plan: Pick<Plan, 'steps'>, carried: Carried[]): Re
       id: step.id,
       kind: step.kind,
       on: step.where.on === 'hosts' ? step.where.hosts : undefined,
-      command: step.kind === 'inventory' ? step.patch : 'command' in step ? step.command : undefined,
+      command:
+        step.kind === 'inventory' ? step.patch : 'command' in step ? step.command : undefined,
       expectation: step.kind === 'check' ? step.expectation : undefined,
       seconds: ran && Math.round((ran.endedAt - ran.startedAt) / 1000),
       exitCode: ran?.exitCode,

@@ -85,7 +85,7 @@ const ON_V2_30: Scenario[] = [
     change: { operations: [remove('cp4')] },
     after: { controlPlanes: ['cp1', 'cp2', 'cp3'] },
   },
-  { name: 'replace-later', shape: 'stacked', ...REPLACE_LAST, carrier: 'run.sh' },
+  { name: 'replace-later', shape: 'stacked', ...REPLACE_LAST },
   { name: 'replace-first', shape: 'stacked', ...REPLACE_FIRST },
   {
     name: 'replace-dead-first',
@@ -113,7 +113,7 @@ const ON_V2_30: Scenario[] = [
     after: { etcd: ['e2', 'e3', 'e4'] },
   },
   { name: 'replace-kubeadm-member', shape: 'kubeadm-etcd', ...REPLACE_FIRST },
-  { name: 'replace-events-member', shape: 'events-cluster', ...REPLACE_LAST },
+  { name: 'replace-events-member', shape: 'events-cluster', ...REPLACE_LAST, carrier: 'run.sh' },
   { name: 'replace-first-behind-balancer', shape: 'external-balancer', ...REPLACE_FIRST },
   { name: 'replace-first-with-no-proxy', shape: 'no-proxy', ...REPLACE_FIRST },
 ];
@@ -178,7 +178,11 @@ const WRONG: Scenario[] = [
       ],
     },
     after: { controlPlanes: ['cp1', 'cp2', 'cp3', 'cp4'] },
-    wrong: { rule: 'wrong-playbook', outcome: 'scale.yml ended green, and the control plane never joined', shows: [/cp4: .*6443/] },
+    wrong: {
+      rule: 'wrong-playbook',
+      outcome: 'scale.yml failed on the new host, which never joined',
+      shows: [/fatal: \[cp4\].*upload-certs/, /cp4: .*6443/],
+    },
   },
   {
     name: 'wrong-even-count',
@@ -193,18 +197,31 @@ const WRONG: Scenario[] = [
       ],
     },
     after: REPLACE_LAST.after,
-    wrong: { rule: 'kubespray-assert', outcome: 'cluster.yml stopped at its assert of an odd etcd count', shows: [/is not divisibleby 2/] },
+    wrong: {
+      rule: 'kubespray-assert',
+      outcome: 'cluster.yml stopped at its assert of an odd etcd count',
+      shows: [/is not divisibleby 2/],
+    },
   },
   {
     name: 'wrong-remove-first-in-place',
     shape: 'stacked',
     change: { steps: [removal('cp1'), listing(REPLACE_FIRST.after), play('cluster.yml')] },
     after: REPLACE_FIRST.after,
-    wrong: { rule: 'removal-target', outcome: 'The host was wiped, and then the deletion of its Node failed', shows: [/fatal: \[cp1\].*kubectl.* delete node cp1/] },
+    wrong: {
+      rule: 'removal-target',
+      outcome: 'The host was wiped, and then the deletion of its Node failed',
+      shows: [/fatal: \[cp1\].*kubectl.* delete node cp1/],
+    },
   },
 ];
 
-const BASELINE: Scenario = { name: 'baseline', shape: 'stacked', ...REPLACE_FIRST, isBaseline: true };
+const BASELINE: Scenario = {
+  name: 'baseline',
+  shape: 'stacked',
+  ...REPLACE_FIRST,
+  isBaseline: true,
+};
 
 export const SCENARIOS: Scenario[] = [
   ...ON_V2_30,

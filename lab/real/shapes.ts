@@ -34,7 +34,12 @@ export interface Shape extends Layout {
 }
 
 const THREE = ['cp1', 'cp2', 'cp3'];
-export const STACKED: Shape = { tag: 'v2.30.0', controlPlanes: THREE, etcd: THREE, workers: ['w1'] };
+export const STACKED: Shape = {
+  tag: 'v2.30.0',
+  controlPlanes: THREE,
+  etcd: THREE,
+  workers: ['w1'],
+};
 export const BALANCER = { address: addressOf(CONTROLLER), port: 6443 };
 
 export const SHAPES: Record<string, Shape> = {

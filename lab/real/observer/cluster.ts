@@ -76,7 +76,9 @@ async function etcdComplaint(machines: Machines, { etcd }: Layout): Promise<stri
     const etcdctl = `etcdctl.sh --endpoints=https://127.0.0.1:${port}`;
     const script = `${etcdctl} endpoint health --cluster >/dev/null 2>&1 && ${etcdctl} member list`;
     const rows = (await quietly(machines, host, script)).trim().split('\n');
-    const voters = rows.flatMap((row) => /, started, .*\/\/([\d.]+):.*, false$/.exec(row)?.[1] ?? row);
+    const voters = rows.flatMap(
+      (row) => /, started, .*\/\/([\d.]+):.*, false$/.exec(row)?.[1] ?? row,
+    );
     const complaint = differ(`The members on port ${port}`, voters, etcd.map(addressOf));
     if (complaint) return complaint;
   }

@@ -3,7 +3,12 @@ import { differ } from './cluster';
 import type { Seen } from './watcher';
 
 export interface Promised {
-  steps: { id: string; kind: string; effects?: { restarts: string[] } }[];
+  steps: {
+    id: string;
+    kind: string;
+    effects?: { restarts: string[] };
+    leaves?: { etcd?: string[] };
+  }[];
   timeline: { step: string | null; voters: string[]; up: string[] }[];
 }
 
@@ -25,6 +30,10 @@ export function stepAt(plan: Promised, steps: Timed[], at: number): string {
   return steps.findLast(({ id, startedAt }) => startedAt <= at && !isCheck(id))?.id ?? 'before';
 }
 
+/** A removed member exits a moment before the others drop it, and systemd starts it again in vain. */
+const leavesIn = (plan: Promised, step: string, host: string): boolean =>
+  plan.steps.some(({ id, leaves }) => id === step && leaves?.etcd?.includes(host));
+
 /** A program that ran before a step, and that stopped in it and came back. */
 export function restartsIn(plan: Promised, steps: Timed[], seen: Seen[]): Restart[] {
   const changes = seen.filter((one) => one.type === 'started' || one.type === 'stopped');
@@ -35,7 +44,9 @@ export function restartsIn(plan: Promised, steps: Timed[], seen: Seen[]): Restar
     );
     const ranBefore = starts.length > 0 && stepAt(plan, steps, starts[0]!.at) !== step;
     const cameBack = starts.some((one) => one.at >= at && stepAt(plan, steps, one.at) === step);
-    return type === 'stopped' && ranBefore && cameBack ? [{ step, host, program }] : [];
+    const isLeaving = leavesIn(plan, step, host) || step === `remove-member:events:${host}`;
+    const isRestart = type === 'stopped' && ranBefore && cameBack && !isLeaving;
+    return isRestart ? [{ step, host, program }] : [];
   });
 }
 
@@ -66,7 +77,9 @@ function restartComplaints(plan: Promised, steps: Timed[], seen: Seen[]): string
     const unkept = promises.flatMap((promise) =>
       starts
         .filter((one) => isPromised(promise, one) && !promise.includes(' each '))
-        .filter((one) => !started.some((own) => own.host === one.host && own.program === one.program))
+        .filter(
+          (one) => !started.some((own) => own.host === one.host && own.program === one.program),
+        )
         .map(({ program, host }) => `${id} was to restart ${program} on ${host}, and did not`),
     );
     const idle = promises
@@ -95,7 +108,8 @@ function etcdComplaints(plan: Promised, steps: Timed[], seen: Seen[]): string[] 
     const step = stepAt(plan, steps, at);
     const moments = plan.timeline.filter((moment) => moment.step === step);
     const mostDown = Math.max(0, ...moments.map((one) => one.voters.length - one.up.length));
-    if (step !== 'before' && voters.length - up.length > mostDown) {
+    const down = voters.filter((host) => !up.includes(host) && !leavesIn(plan, step, host));
+    if (step !== 'before' && down.length > mostDown) {
       const counted = `${up.length} of ${voters.length} members were up`;
       complaints.push(`In ${step}, ${counted}, which the timeline does not show`);
     }

@@ -63,7 +63,9 @@ export async function watch(
   return async () => {
     await sleep(SETTLING_MS);
     child.stdin.end();
-    const lines = succeeded(await ended, 'The watcher').trim().split('\n');
+    const lines = succeeded(await ended, 'The watcher')
+      .trim()
+      .split('\n');
     return lines.map((line) => JSON.parse(line));
   };
 }

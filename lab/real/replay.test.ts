@@ -1,0 +1,77 @@
+// Replays what real Kubespray runs recorded. It needs no lab.
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { judgeFinish } from '@/lib/core/run/judge';
+import { pending } from '@/lib/core/run/steps';
+import { generatedFiles } from './generate';
+import { readRecords } from './record';
+import { isOutdated } from './replan';
+import { standings } from './report';
+
+const recorded = standings(readRecords()).filter(
+  ({ record, scenario }) => record && !scenario.isBaseline,
+);
+
+/** What today's judge makes of each step's real output. */
+function verdicts({ record, plan }) {
+  return record.steps
+    .filter(({ kind, output }) => output !== undefined && kind !== 'manual' && kind !== 'inventory')
+    .map(({ id, kind, command, expectation, output, exitCode }) => {
+      const today = plan.steps.find((step) => step.id === id);
+      const step = { argv: [], ...today, id, kind, command, expectation };
+      return { id, state: judgeFinish(plan, pending(step, 1), { output, exitCode }).state };
+    });
+}
+
+describe.each(recorded)('$scenario.name', (standing) => {
+  const { scenario, record, plan } = standing;
+
+  test('the judge reaches the observer’s verdict', () => {
+    const faults = verdicts(standing).filter(({ state }) => state !== 'passed' && state !== 'done');
+    if (record.observer.complaints.length === 0) expect(faults).toEqual([]);
+    else expect(faults.map(({ state }) => state)).toContain('failed');
+  });
+
+  test(scenario.wrong ? 'its rule still blocks it' : 'it is not blocked', () => {
+    const blocks = plan.findings.filter(({ severity }) => severity === 'block');
+    if (scenario.wrong) expect(blocks.map(({ rule }) => rule)).toContain(scenario.wrong.rule);
+    else expect(blocks).toEqual([]);
+  });
+});
+
+describe('the record of replacing the first control plane', () => {
+  const standing = recorded.find(({ scenario }) => scenario.name === 'replace-first');
+  const { record } = standing;
+  const withStep = (id, change) => ({
+    ...record,
+    steps: record.steps.map((step) => (step.id === id ? { ...step, ...change(step) } : step)),
+  });
+  const asRun = {
+    steps: record.steps.map(({ on, command, ...step }) => ({
+      ...step,
+      ...(step.kind === 'inventory' ? { patch: command } : command && { command }),
+      where: on ? { on: 'hosts', hosts: on } : { on: 'controller' },
+    })),
+  };
+
+  test('is outdated by another changing command, and not by another check', () => {
+    const longer = ({ command }) => ({ command: `${command} -v` });
+    expect(isOutdated(record, asRun)).toBe(false);
+    expect(isOutdated(withStep('join:cp4', longer), asRun)).toBe(true);
+    expect(isOutdated(withStep('nodes:post-check', longer), asRun)).toBe(false);
+  });
+
+  test('would have failed with a control plane left cordoned', () => {
+    const cordoned = withStep('nodes:post-check', ({ output }) => ({
+      output: output.replace(/^(cp2 +Ready)/m, '$1,SchedulingDisabled'),
+    }));
+    expect(verdicts({ ...standing, record: cordoned })).toContainEqual({
+      id: 'nodes:post-check',
+      state: 'failed',
+    });
+  });
+});
+
+test('what is generated from the records is current; `npm run lab -- report` rewrites it', async () => {
+  for (const [path, text] of await generatedFiles()) expect(readFileSync(path, 'utf8')).toBe(text);
+});
