@@ -41,10 +41,12 @@ function judgeOutput(expect, { id, expectation }, { ok, output }) {
   }
 }
 
-/** Kubespray joins the events cluster too, but leaves removal from it to the plan's own command. */
-async function followWithEvents(events, { voters, up }) {
-  for (const host of up.filter((one) => !events.voters.includes(one))) {
-    await bringTo(events, { voters: [...events.voters, host], up: [...events.running(), host] });
+/** Kubespray starts the events member that the plan has added, and leaves its removal to the plan. */
+async function followWithEvents(events, { voters, up }, unstarted) {
+  const isNew = (host) => !events.voters.includes(host) || host === unstarted;
+  for (const host of up.filter(isNew)) {
+    const withHost = (hosts) => [...new Set([...hosts, host])];
+    await bringTo(events, { voters: withHost(events.voters), up: withHost(events.running()) });
   }
   for (const host of [...events.processes.keys()]) {
     if (!voters.includes(host)) await events.stop(host);
@@ -70,7 +72,7 @@ for (const [name, settings, operations] of PLANS) {
     for (const step of plan.steps) {
       const moments = plan.timeline.filter((moment) => moment.step === step.id);
       if (commands.includes(step)) {
-        if (step.command.includes('member remove'))
+        if (/member (add|remove)/.test(step.command))
           await Promise.all(clusters.map((one) => one.settle()));
         judgeOutput(expect, step, await runStep(step));
         for (const cluster of clusters) await cluster.readVoters(step.where.hosts[0]);
@@ -83,7 +85,7 @@ for (const [name, settings, operations] of PLANS) {
       }
       for (const moment of moments) {
         await bringTo(main, moment);
-        if (layout.events && !step.id.startsWith('remove')) await followWithEvents(events, moment);
+        if (layout.events && !step.id.startsWith('remove')) await followWithEvents(events, moment, step.joins?.etcd?.[0]);
         expect(await observe(main, moment), step.id).toEqual(predicted(moment));
       }
     }

@@ -9,7 +9,7 @@ import { needProgram } from './support/programs';
 import { wideRangeOfSteps } from './support/shell-plans';
 
 const PROGRAMS =
-  `ansible ansible-playbook cp curl cut date etcdctl etcdutl grep head kubeadm kubectl
+  `ansible ansible-playbook cp curl cut date env etcdctl etcdutl grep head kubeadm kubectl
   openssl paste pgrep sed sha256sum systemctl tr`.split(/\s+/);
 const RECORDER = `#!/bin/sh\nprintf '%s\\0' "$0" "$@" > "$CALLS/$$"\necho output\n`;
 const RUNBOOK_WIDTH = 96;
