@@ -37,10 +37,10 @@ export async function setUpController(
   await machines.write(CONTROLLER, '/root/lab-key', readFileSync(join(TOOLS, 'key')));
   const setUp = join(TOOLS, 'node/set-up-controller.sh');
   await machines.must(CONTROLLER, `${setUp} ${ansible ? '/opt/ansible' : ''}`);
-  await useMitogen(machines, true);
+  await switchMitogen(machines, true);
 }
 
-export async function useMitogen(machines: Machines, isWanted: boolean): Promise<void> {
+export async function switchMitogen(machines: Machines, isWanted: boolean): Promise<void> {
   await machines.must(CONTROLLER, `${isWanted ? 'touch' : 'rm -f'} /root/use-mitogen`);
 }
 
@@ -70,7 +70,7 @@ export async function goThroughBastion(machines: Machines): Promise<void> {
   const address = addressOf('bastion');
   const listing = `\n[bastion]\nbastion ansible_host=${address}\n`;
   await machines.startBlank('bastion');
-  await useMitogen(machines, false);
+  await switchMitogen(machines, false);
   await machines.must(CONTROLLER, `cat >>${KUBESPRAY}/${HOSTS_FILE}`, listing);
   await writeInventory(machines, { 'group_vars/all/user.yml': 'ansible_user: deploy\n' });
   await machines.must(

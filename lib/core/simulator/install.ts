@@ -134,8 +134,8 @@ export function runCluster(world: World, run: Run, tags: TagFilter): void {
     joinNodes(world, run, 'worker');
     joinNodes(world, run, 'calico-rr');
   } else {
-    if (tags.runs('controlPlane')) noteNotJoined(world, run, ['control-plane'], 'unprepared');
-    noteNotJoined(world, run, NODE_ROLES, 'tags');
+    noteNotJoined(world, run, ['control-plane'], tags.runs('controlPlane') ? 'unprepared' : 'tags');
+    noteNotJoined(world, run, ['worker', 'calico-rr'], 'tags');
   }
   if (isKubeadm) noteDedicatedKubeadmEtcd(world, run);
 

@@ -89,12 +89,11 @@ function walkPlays(world: World, run: Run, tags: TagFilter, groupsAreBuilt: bool
   run.downNeeds.push(...[...needed].map((host) => ({ host, because: 'in-play' as const })));
 }
 
-/** Ansible flushes the hosts in the limit, and no others. */
+/** Some versions of Ansible flush every host and some only the limit's, so this takes the worse. */
 function flushFacts(world: World, { limit = 'all' }: Invocation): void {
-  for (const host of matchHosts(limit, world.cluster.inventory.members).hosts) {
-    world.facts.delete(host);
+  world.facts.clear();
+  for (const host of matchHosts(limit, world.cluster.inventory.members).hosts)
     world.staleFacts.delete(host);
-  }
 }
 
 export function runPlaybooks(world: World, invocation: Invocation): void {

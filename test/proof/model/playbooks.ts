@@ -116,7 +116,8 @@ export function runPlaybooks(cluster, argv) {
   const run = readArgv(argv);
   const hosts = select(cluster, run.limit);
   need(hosts.length > 0, 'the limit matches no host');
-  if (run.flush) for (const host of hosts) cluster.facts.delete(host);
+  // ansible-core 2.19 flushes before it applies the limit.
+  if (run.flush) cluster.facts.clear();
   for (const playbook of run.playbooks) {
     if (!run.vars.ignore_assert_errors && assertsOddCount(cluster, playbook, hosts, run)) {
       need(cluster.groups.etcd.length % 2 === 1, 'Kubespray asserts an odd number of etcd hosts');

@@ -11,7 +11,7 @@ test.each([
   ['scale.yml --limit=cp4', 'scale.yml never joins a host in that role'],
   ['upgrade-cluster.yml', 'upgrade-cluster.yml never joins'],
   ['cluster.yml --limit=cp4', 'new secrets encryption key'],
-  ['cluster.yml --tags=control-plane', 'its tags leave out part of the join'],
+  ['cluster.yml --tags=control-plane', 'leave out what the host needs first'],
 ])('%s cannot join a control plane', (args, reason) => {
   expect(found([withCp4, facts, playbook(args)])).toEqual([expect.stringContaining(reason)]);
 });
