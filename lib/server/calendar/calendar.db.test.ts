@@ -64,6 +64,7 @@ it('books only the newest revision, and moves its event in an iCalendar file', a
     title,
     window: night('01:00', '04:00'),
     operations: [REPLACE_CP3],
+    estimates: { snapshot: 90 },
   });
   const linesOf = (file) => file.replaceAll('\r\n ', '').split('\r\n');
   const first = linesOf(await team.viewer.ok('GET', `${change}/calendar.ics`));
