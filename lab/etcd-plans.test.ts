@@ -85,7 +85,8 @@ for (const [name, settings, operations] of PLANS) {
       }
       for (const moment of moments) {
         await bringTo(main, moment);
-        if (layout.events && !step.id.startsWith('remove')) await followWithEvents(events, moment, step.joins?.etcd?.[0]);
+        if (layout.events && !step.id.startsWith('remove'))
+          await followWithEvents(events, moment, step.joins?.etcd?.[0]);
         expect(await observe(main, moment), step.id).toEqual(predicted(moment));
       }
     }
