@@ -68,7 +68,7 @@ for (const [name, settings, operations] of PLANS) {
       expect(await observe(cluster, plan.timeline[0])).toEqual(predicted(plan.timeline[0]));
     }
 
-    const commands = plan.steps.filter(({ command }) => command?.includes('/etcdctl '));
+    const commands = plan.steps.filter(({ command }) => command?.includes('etcdctl.sh '));
     for (const step of plan.steps) {
       const moments = plan.timeline.filter((moment) => moment.step === step.id);
       if (commands.includes(step)) {

@@ -2,8 +2,7 @@
 function shortened(command) {
   return command
     .replace(/\/usr\/local\/bin\/kubectl --kubeconfig=\S+/g, 'kubectl')
-    .replace(/env -i \/usr\/local\/bin\/etcdctl --cacert=\S+ --cert=\S+ --key=\S+/g, 'etcdctl')
-    .replaceAll(' --endpoints=https://127.0.0.1:2379', '')
+    .replace(/env -i PATH=\S+ etcdctl\.sh/g, 'etcdctl')
     .replaceAll(' -i inventory/prod/hosts.ini -b', '')
     .replace(/\n +/g, ' ');
 }

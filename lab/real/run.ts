@@ -73,6 +73,7 @@ async function play(machines: Machines, scenario: Scenario, project: string): Pr
   const { steps, closed } = await carry();
   const seen = await stopWatching();
   clearInterval(counter);
+  machines.log('\nThe change has ended.\n');
   if (steps.length === 0) throw new Error('No step ran.');
 
   const patience = closed ? undefined : PATIENCE_WITH_A_FAILURE_SECONDS;

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { addressOf } from '@/test/plans';
@@ -47,6 +47,8 @@ export async function openEtcdLab(context) {
   // Before etcd 3.5, `snapshot status` belongs to etcdctl.
   symlinkSync(findProgram('etcdutl') ?? etcdctl, join(bin, 'etcdutl'));
   const { certs, cert, key } = await issueCertificates(namespace, openssl);
+  const tls = `--cacert=${cert} --cert=${cert} --key=${key}`;
+  writeFileSync(join(bin, 'etcdctl.sh'), `#!/bin/sh\netcdctl ${tls} "$@"\n`, { mode: 0o755 });
   const lab = { ...namespace, etcd, etcdctl, cert, key, hosts: HOSTS };
 
   return {
@@ -54,7 +56,7 @@ export async function openEtcdLab(context) {
     events: new EtcdCluster(lab, 2383, 2382),
     /** With these in the inventory, a plan's commands use the lab's programs and certificates. */
     vars: { bin_dir: bin, etcd_cert_dir: certs },
-    tls: `--cacert=${cert} --cert=${cert} --key=${key}`,
+    tls,
     /** Runs a step as written, but for the folder that takes the snapshot. */
     runStep: ({ command, where }) =>
       namespace.run([

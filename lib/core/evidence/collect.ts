@@ -2,7 +2,7 @@ import { describeCluster } from '../cluster';
 import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../cluster/address';
 import type { Cluster } from '../model/cluster';
 import type { ClusterRequest } from '../model/request';
-import { etcdCredentials, installed } from '../planner/tools';
+import { installed } from '../planner/tools';
 import { findRelease } from '../releases';
 import { commandLine, quote, sh } from '../render/shell';
 import { MARKS } from './marks';
@@ -18,6 +18,18 @@ function whereToRun({ etcdHosts, roles }: Cluster): string {
   return both.length > 0
     ? `on one of ${names(both)}`
     : `on one of ${names(roles['control-plane'])} and on one of ${names(etcdHosts)}, and give both outputs`;
+}
+
+/** The certificates that exist on `host`. */
+function etcdCredentials(cluster: Cluster, host: string): { flags: string[]; key: string } {
+  const { etcdDeployment, kubeCertDir, etcdCertDir } = cluster.settings;
+  const [ca, cert, key] =
+    etcdDeployment === 'kubeadm'
+      ? ['ca.crt', 'server.crt', 'server.key'].map((file) => `${kubeCertDir}/etcd/${file}`)
+      : ['ca.pem', `admin-${host}.pem`, `admin-${host}-key.pem`].map(
+          (file) => `${etcdCertDir}/${file}`,
+        );
+  return { flags: [`--cacert=${ca}`, `--cert=${cert}`, `--key=${key}`], key: key! };
 }
 
 /** The script may be run on any of the hosts, and each has its own certificate. */

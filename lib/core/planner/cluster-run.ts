@@ -66,7 +66,9 @@ export function runCluster(
   const isEverywhere = reachesNodes || reason !== undefined;
   runPart(draft, text, { only: isEverywhere ? undefined : coreGroups(draft), vars });
   draft.unapplied.clear();
-  if (isEverywhere) draft.knownToProxies = draft.cluster.roles['control-plane'];
+  if (!isEverywhere) return;
+  draft.knownToProxies = draft.cluster.roles['control-plane'];
+  draft.proxiesNameALeaver = false;
 }
 
 /** Whether Kubespray's own pace of restarts would lose a quorum that one at a time keeps. */

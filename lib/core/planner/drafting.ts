@@ -58,6 +58,8 @@ export class Drafting {
   knownToApiServers: Machine[];
   /** The control planes that the workers' proxies list. */
   knownToProxies: readonly string[];
+  /** They also list one that has left, whose name a newcomer may have taken at another address. */
+  proxiesNameALeaver = false;
   /** The control planes whose address a join ConfigMap may hold. */
   readonly joinEndpoints: Set<string>;
   hasFreshFacts = false;

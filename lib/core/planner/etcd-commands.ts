@@ -3,7 +3,7 @@ import { memberName } from '../cluster/member-names';
 import { allOf, sh } from '../render/shell';
 import { listed } from '../text/words';
 import { onHosts, type Drafting } from './drafting';
-import { etcdctl, etcdctlWithCertificates, installed } from './tools';
+import { etcdctl, installed } from './tools';
 
 export function takeSnapshot(draft: Drafting): void {
   const { cluster, etcdHost } = draft;
@@ -63,7 +63,7 @@ export function moveLeadership(draft: Drafting, leavingHost: string): void {
     },
     allOf([
       sh`own_id="$(${local} endpoint status | cut -d, -f2 | tr -d ' ')"`,
-      sh`${etcdctlWithCertificates(cluster, etcdHost)} ${endpoints} move-leader "$own_id"`,
+      sh`${local} ${endpoints} move-leader "$own_id"`,
     ]),
   );
 }

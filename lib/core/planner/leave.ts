@@ -94,8 +94,8 @@ function removeCoreHost(draft: Drafting, departure: Departure): void {
 
   if (roles.some((role) => role !== 'etcd')) checkNodes(draft, { absent: [host] });
   unlist(draft, [host]);
-  // A newcomer of the same name may have another address.
-  draft.knownToProxies = draft.knownToProxies.map((one) => (one === host ? `${host} (gone)` : one));
+  if (draft.knownToProxies.includes(host)) draft.proxiesNameALeaver = true;
+  draft.knownToProxies = draft.knownToProxies.filter((one) => one !== host);
   if (roles.includes('control-plane')) draft.unapplied.add('control-plane');
   if (isListed && draft.cluster.settings.etcdDeployment !== 'kubeadm') draft.unapplied.add('etcd');
 }

@@ -22,12 +22,11 @@ const finalInventory = (operations, cluster) =>
 test('commands take their paths from the inventory’s variables', () => {
   const vars = {
     bin_dir: '/opt/bin',
-    etcd_config_dir: '/srv/etcd',
     kube_config_dir: '/srv/my kube',
   };
   const plan = planFor([replace('cp3', 'cp4')], { vars });
   expect(commandOf(plan, 'members')).toBe(
-    'env -i /opt/bin/etcdctl --cacert=/srv/etcd/ssl/ca.pem --cert=/srv/etcd/ssl/admin-cp1.pem --key=/srv/etcd/ssl/admin-cp1-key.pem --endpoints=https://127.0.0.1:2379 member list -w table',
+    'env -i PATH=/opt/bin etcdctl.sh member list -w table',
   );
   expect(commandOf(plan, 'nodes')).toContain(
     "/opt/bin/kubectl --kubeconfig='/srv/my kube/admin.conf' get nodes -o wide",

@@ -18,7 +18,7 @@ function reloadNginx(draft: Drafting, limit: string[]): void {
       why: 'nginx takes up the new list and refuses no connection meanwhile. The next full Kubespray run on a worker restarts its proxy once.',
       expected: 'Every worker reports CHANGED, with rc=0.',
       onFailure:
-        'A worker with rc=1 runs another nginx image. Repeat the step before for it without its -e, which restarts the proxy instead.',
+        'A worker with rc=1 runs another nginx image. Repeat the step before for it without kube_manifest_dir, which restarts the proxy instead.',
       backout: 'None needed.',
       estimatedMinutes: 1,
     },
@@ -32,11 +32,12 @@ export function refreshProxies(draft: Drafting): void {
   const { localProxy } = settings;
   const controlPlanes = roles['control-plane'];
   const workers = plainWorkersLimit(draft);
-  const isCurrent = String(controlPlanes.toSorted()) === String(draft.knownToProxies.toSorted());
-  if (!localProxy || isCurrent) return;
+  const knowsAll = String(controlPlanes.toSorted()) === String(draft.knownToProxies.toSorted());
+  if (!localProxy || (knowsAll && !draft.proxiesNameALeaver)) return;
   // With a bind address of their own, the control planes run a proxy too.
   const isEverywhere = isSetByUser(view, controlPlanes[0]!, 'kube_apiserver_bind_address');
   draft.knownToProxies = controlPlanes;
+  draft.proxiesNameALeaver = false;
   if (!workers && !isEverywhere) return;
 
   const reloads = workers !== undefined && localProxy.type === 'nginx' && !isEverywhere;

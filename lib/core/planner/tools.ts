@@ -6,10 +6,13 @@ import type { Cluster } from '../model/cluster';
 import { asWord, pipeline, sh, type Shell } from '../render/shell';
 import { stringVar } from '../variables';
 
+function binDir(cluster: Cluster, host: string): string {
+  return stringVar(cluster.view, host, 'bin_dir') ?? cluster.settings.binDir;
+}
+
 /** A program that Kubespray installs. sudo often drops `bin_dir` from PATH, so the path is full. */
 export function installed(cluster: Cluster, host: string, program: string): string {
-  const folder = stringVar(cluster.view, host, 'bin_dir') ?? cluster.settings.binDir;
-  return `${folder}/${program}`;
+  return `${binDir(cluster, host)}/${program}`;
 }
 
 /** kubectl with the API server on `host` itself, whichever one its kubeconfig names. */
@@ -20,6 +23,7 @@ function localKubectl(cluster: Cluster, host: string): Shell {
   return sh`${adminKubectl(cluster, host)} ${`--server=${server}`}`;
 }
 
+/** Root's own kubeconfig is shorter, but is a copy that can be stale or name another cluster. */
 function adminKubectl(cluster: Cluster, host: string): Shell {
   const kubeconfig = `${cluster.settings.kubeConfigDir}/admin.conf`;
   return sh`${installed(cluster, host, 'kubectl')} ${`--kubeconfig=${kubeconfig}`}`;
@@ -34,26 +38,11 @@ export function askIfReady(cluster: Cluster, host: string): Shell {
   return sh`${localKubectl(cluster, host)} get --raw=/readyz && echo`;
 }
 
-/** The certificates that exist on `host`. */
-export function etcdCredentials(cluster: Cluster, host: string): { flags: string[]; key: string } {
-  const { etcdDeployment, kubeCertDir, etcdCertDir } = cluster.settings;
-  const [ca, cert, key] =
-    etcdDeployment === 'kubeadm'
-      ? ['ca.crt', 'server.crt', 'server.key'].map((file) => `${kubeCertDir}/etcd/${file}`)
-      : ['ca.pem', `admin-${host}.pem`, `admin-${host}-key.pem`].map(
-          (file) => `${etcdCertDir}/${file}`,
-        );
-  return { flags: [`--cacert=${ca}`, `--cert=${cert}`, `--key=${key}`], key: key! };
-}
-
-/** With its certificates, and no endpoint yet. etcdctl refuses a flag that is also exported. */
-export function etcdctlWithCertificates(cluster: Cluster, host: string): Shell {
-  return sh`env -i ${installed(cluster, host, 'etcdctl')} ${etcdCredentials(cluster, host).flags}`;
-}
-
+/** Kubespray's wrapper knows the host's certificates. `env -i` drops ETCDCTL_ variables, which clash with flags. */
 export function etcdctl(cluster: Cluster, host: string, which: EtcdClusterName = 'main'): Shell {
-  const endpoints = `--endpoints=https://127.0.0.1:${ETCD_PORTS[which].client}`;
-  return sh`${etcdctlWithCertificates(cluster, host)} ${endpoints}`;
+  const wrapper = sh`env -i ${`PATH=${binDir(cluster, host)}`} etcdctl.sh`;
+  if (which === 'main') return wrapper;
+  return sh`${wrapper} ${`--endpoints=https://127.0.0.1:${ETCD_PORTS[which].client}`}`;
 }
 
 /** Runs `script` as root on every host of `limit`. `raw` works before Python is installed. */

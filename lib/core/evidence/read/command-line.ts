@@ -15,7 +15,7 @@ export interface Asked {
 const PROMPT =
   /^(?:\([\w.-]+\) )?(?:\[[^\]\n]+@[^\]\n]+\] ?[#$]|[\w.-]+@[\w.-]+(?:[: ][^#$%\n]*)?[#$%]|\w*sh-[\d.]+[#$]|PS [^>\n]*>|[$#%❯➜+])(?: +|$)/;
 const BARE_COMMAND =
-  /^(?:sudo +(?:-\S+ +)*)?(?:[A-Z_]+=\S+ +)*(?:\S*\/)?(?:kubectl|etcdctl(?:\.sh)?) +[a-z-]/;
+  /^(?:sudo +(?:-\S+ +)*)?(?:env +-i +)?(?:[A-Z_]+=\S+ +)*(?:\S*\/)?(?:kubectl|etcdctl(?:\.sh)?) +[a-z-]/;
 
 /** The command on a line that is a prompt; empty for a prompt alone, undefined for other lines. */
 export function commandOn(line: string): string | undefined {

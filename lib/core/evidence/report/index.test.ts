@@ -64,7 +64,7 @@ describe('with a dead member', () => {
       hasQuorum: true,
       quorum: 'Yes. 2 of 3 healthy. Writes work. One more failure is an outage.',
       doNot: ['Do not restart cp2 or cp3.', expect.stringContaining('cluster.yml')],
-      next: { on: 'cp2', command: expect.stringMatching(/admin-cp2.pem.* snapshot save/) },
+      next: { on: 'cp2', command: expect.stringMatching(/etcdctl.sh snapshot save/) },
       afterwards: expect.arrayContaining([expect.stringContaining('You may stop here')]),
     });
   });

@@ -42,6 +42,7 @@ export const programPath: PlanRule = {
     const wrong = flatcar.filter((host) => binDirOf(cluster, host) !== FLATCAR_BIN_DIR);
     const isWrong = new Set(wrong);
     const calls = (text: string, host: string): boolean =>
+      text.includes(`PATH=${binDirOf(cluster, host)} `) ||
       PROGRAMS.some((program) => text.includes(`${binDirOf(cluster, host)}/${program}`));
     const command = commands.find(({ hosts = wrong, text }) =>
       hosts.some((host) => isWrong.has(host) && calls(text, host)),
