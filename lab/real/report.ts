@@ -37,7 +37,7 @@ export function labRuns(all: Standing[]): LabRuns {
   for (const { scenario, record, plan } of proven) {
     if (scenario.killAt || !record!.mitogen) continue;
     for (const step of plan!.steps.filter((one) => one.kind === 'playbook')) {
-      const work = workOf(step.id, step.argv);
+      const work = workOf(step.task!, step.argv);
       const { seconds } = record!.steps.find(({ id }) => id === step.id)!;
       times.set(work, [...(times.get(work) ?? []), seconds!]);
     }

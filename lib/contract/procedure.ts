@@ -21,7 +21,7 @@ export const procedureCheckSchema = drawnPlanSchema.extend({
       findings: z.array(z.string()),
     }),
   ),
-  /** Lines taken for output, or for a command that is commented out. */
+  /** Lines that are no step: comments, prose and output. They are kept in a step's notes. */
   passedOver: z.array(z.object({ part: z.number(), line: z.number() })),
   /** The generated plan for the same end state. */
   suggestion: planSchema.nullable(),

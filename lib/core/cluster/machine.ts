@@ -1,3 +1,4 @@
+import type { FormerHost } from '../model/host-state';
 import type { Machine, Settings } from '../model/cluster';
 import type { RunView } from '../model/variables';
 import { booleanVar, isSetByUser, stringVar } from '../variables';
@@ -50,4 +51,22 @@ export function describeMachine(view: RunView, settings: Settings, host: string)
 /** The machine as the live member list shows it, which outranks what the inventory suggests. */
 export function withPeerAddress(machine: Machine, peerAddress: string): Machine {
   return { ...machine, peerAddress, addressPresumed: false };
+}
+
+/** A machine that the inventory does not hold. */
+export function unlistedMachine(host: string, address: string): Machine {
+  return {
+    host,
+    nodeName: host,
+    address,
+    bindAddress: address,
+    peerAddress: address,
+    addressPresumed: false,
+    sshHost: address,
+    sshPort: '22',
+  };
+}
+
+export function formerMachine({ host, address, bindAddress }: FormerHost): Machine {
+  return { ...unlistedMachine(host, address ?? host), address, bindAddress, peerAddress: address };
 }

@@ -1,6 +1,6 @@
 import { PLAYBOOK_FILE } from './playbooks';
 import type { Release } from '../model/release';
-import type { Playbook } from '../model/trace';
+import type { Playbook } from '../model/step';
 
 function filesOf({ behaviour }: Release): Map<string, Playbook> {
   const files = new Map<string, Playbook>();

@@ -1,6 +1,6 @@
 import type { Cluster } from '../model/cluster';
 import type { Release } from '../model/release';
-import type { Playbook } from '../model/trace';
+import type { Playbook } from '../model/step';
 
 export const PLAYBOOK_FILE: Record<Playbook, string> = {
   boilerplate: 'playbooks/boilerplate.yml',

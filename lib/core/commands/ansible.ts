@@ -1,5 +1,5 @@
 import type { Action } from '../model/action';
-import { readOptions, type OptionSpec } from '../shell/options';
+import { readOptions, type Options, type OptionSpec } from '../shell/options';
 import { UNKNOWN } from '../shell/words';
 import { parseExtraVars } from '../variables';
 
@@ -58,6 +58,11 @@ const AD_HOC_OPTIONS: OptionSpec = {
 
 const unknown = (reason: string): Action => ({ type: 'unknown', reason });
 
+function inventoriesOf(options: Options): Action[] {
+  const paths = options.all('--inventory');
+  return paths.length > 0 ? [{ type: 'inventory', paths, isElsewhere: false }] : [];
+}
+
 function splitTags(values: string[]): string[] {
   return values.flatMap((value) => value.split(',')).map((tag) => tag.trim());
 }
@@ -65,6 +70,10 @@ function splitTags(values: string[]): string[] {
 export function readPlaybookCommand(args: readonly string[]): Action[] {
   const options = readOptions(args, PLAYBOOK_OPTIONS);
   if (options.has('--list')) return [{ type: 'read' }];
+  return [...inventoriesOf(options), ...readPlaybookRun(args, options)];
+}
+
+function readPlaybookRun(args: readonly string[], options: Options): Action[] {
   if (args.some((arg) => /^[–—]|[“”‘’]/.test(arg))) {
     return [
       unknown("it holds typographic dashes or quotes, which a shell does not read as - or '"),
@@ -88,7 +97,7 @@ export function readPlaybookCommand(args: readonly string[]): Action[] {
     ...options.all('--extra-vars'),
   ];
   if (deciding.some((text) => text.includes(UNKNOWN))) {
-    return [unknown('a variable or a placeholder decides what it runs, or on which hosts')];
+    return [unknown('a variable, a placeholder or braces decide what it runs, or on which hosts')];
   }
   if (limit?.includes('@')) return [unknown('its --limit is read from a file')];
 
@@ -133,8 +142,12 @@ export function readAdHocCommand(
   if (!READING_MODULES.has(name) && !SHELL_MODULES.has(name)) {
     return [unknown(`the Ansible module ${name} is not modelled`)];
   }
+  if (args.some((arg) => /\b(lookup|query|q) *\(/.test(arg))) {
+    return [unknown('a lookup in it can run anything on the controller')];
+  }
   const actions: Action[] = SHELL_MODULES.has(name)
     ? readScript(options.last('--args') ?? '')
     : [{ type: 'read' }];
-  return [{ type: 'remote', pattern, limit: options.last('--limit'), actions }];
+  const limit = options.last('--limit');
+  return [...inventoriesOf(options), { type: 'remote', pattern, limit, actions }];
 }

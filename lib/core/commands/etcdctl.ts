@@ -1,18 +1,15 @@
 import type { Action, MemberReference } from '../model/action';
-import { readOptions, type OptionSpec } from '../shell/options';
+import { optionSpec, readOptions } from '../shell/options';
 import { parseScript } from '../shell/parse';
 import { isLiteral, UNKNOWN, type Word } from '../shell/words';
 
-const OPTIONS: OptionSpec = {
-  valued: [
-    ['--write-out', '-w'],
-    ...['endpoints', 'cacert', 'cert', 'key', 'peer-urls', 'user'].map((name) => [`--${name}`]),
-    ...['command-timeout', 'dial-timeout', 'data-dir'].map((name) => [`--${name}`]),
-  ],
-  switches: [['--learner']],
-};
+const OPTIONS = optionSpec(
+  `--write-out,-w --endpoints --cacert --cert --key --peer-urls --user --password --limit
+   --command-timeout --dial-timeout --consistency`,
+  '--learner --cluster --prefix --keys-only --count-only --print-value-only --hex --debug',
+);
 
-const READING = ['member list', 'endpoint', 'alarm list', 'snapshot status', 'version', 'get'];
+const READING = ['endpoint', 'alarm list', 'snapshot status', 'version', 'get'];
 
 const URL_HOST = /^(?:https?:)?(?:\/\/)?(?:\[([\da-f:]+)\]|(\d+(?:\.\d+){3}))(?::\d*)?$/i;
 
@@ -48,13 +45,20 @@ export function readEtcdctl(words: readonly Word[], defaultEndpoints: string | u
   );
   const command = options.positionals.join(' ');
   const is = (start: string): boolean => `${command} `.startsWith(`${start} `);
-  if (READING.some(is)) return { type: 'read' };
-  if (is('snapshot save')) return { type: 'precaution', name: 'snapshot' };
-  if (is('move-leader')) return { type: 'precaution', name: 'move-leader' };
-
+  const [strange] = options.unknown;
+  if (strange !== undefined)
+    return { type: 'unknown', reason: `what ${strange.split('=')[0]} does to etcdctl is not known` };
   const endpoints = options.last('--endpoints') ?? defaultEndpoints ?? '';
   const port = Number(/:(\d+)\/?(?:,|$)/.exec(endpoints)?.[1] ?? 2379);
   const operand = options.positionals[2];
+  if (is('member list')) return { type: 'read', lists: { of: 'members', port } };
+  if (READING.some(is)) return { type: 'read' };
+  if (is('move-leader')) return { type: 'precaution', name: 'move-leader' };
+  if (is('snapshot save') && operand !== undefined) {
+    const overwrites = /^\/(etc|dev|usr|var\/lib)\//.test(operand);
+    if (overwrites) return { type: 'unknown', reason: `it writes to ${operand}` };
+    return { type: 'precaution', name: 'snapshot' };
+  }
   if (is('member remove') && operand !== undefined) {
     const word = words.findLast(({ text }) => text === operand)!;
     return { type: 'member-remove', port, member: readMemberReference(word) };

@@ -1,19 +1,24 @@
 import { OWN_ADDRESS, type Action } from '../model/action';
-import { readOptions } from '../shell/options';
+import { optionSpec, readOptions } from '../shell/options';
 import { parseScript, type Pipeline, type SimpleCommand } from '../shell/parse';
 import { UNKNOWN, UnreadableShell, type ShellVariables, type Word } from '../shell/words';
 import { readAdHocCommand, readPlaybookCommand } from './ansible';
 import { readEtcdctl } from './etcdctl';
-import { configMapOf, kubectlOptions, readKubectl } from './kubectl';
-import { documentsNamedIn, hostFileAt, readSed, readUtility } from './utilities';
+import { configMapOf, isDryRun, kubectlOptions, readKubectl } from './kubectl';
+import { isDiscarded, isScratchPath } from './scratch-paths';
+import { documentsNamedIn, readSed, readUtility } from './utilities';
 import { programOf, unwrap } from './wrappers';
 
-export { documentsNamedIn };
-
 const DEEPEST_REMOTE = 4;
-const SSH_OPTIONS = { valued: ['-i', '-p', '-l', '-o', '-F', '-J'].map((name) => [name]) };
+const SSH_OPTIONS = optionSpec('-i -p -l -o -F -J', '-t -T -n -q -v -A -4 -6');
 // These make Ansible run something other than what the command line says.
 const STEERING_VARIABLES = /^ANSIBLE_(RUN_TAGS|SKIP_TAGS|CONFIG|CACHE_PLUGIN)$/;
+// With these, a program that only reads runs another.
+const LOADING_VARIABLES = /^(LD_|GIT_|LESS|BASH_ENV$|ENV$|IFS$)|PAGER$/;
+/** Kubespray installs these wherever `bin_dir` says. Others are themselves only in the system's folders. */
+const INSTALLED_ANYWHERE = /^(kubectl|kubeadm|etcdctl(\.sh)?|etcdutl|crictl|ansible(-\w+)?)$/;
+const SYSTEM_PROGRAM = /^((\/usr)?(\/local)?\/s?bin\/)?[^/]+$/;
+const COMMENT_ALONE = /^\s*#[^\n]*$/;
 
 const texts = (words: readonly Word[]): string[] => words.map(({ text }) => text);
 
@@ -24,7 +29,23 @@ function withOwnAddress({ text, substitutions }: Word): string {
 }
 
 export function onlyReads(action: Action): boolean {
-  return action.type === 'read' || (action.type === 'remote' && action.actions.every(onlyReads));
+  if (action.type === 'remote') return action.actions.every(onlyReads);
+  return action.type === 'read' || action.type === 'inventory';
+}
+
+export function flattened(action: Action): Action[] {
+  return action.type === 'remote' ? action.actions.flatMap(flattened) : [action];
+}
+
+/** Paths in these actions count from another folder than the checkout's root. */
+function fromElsewhere(actions: Action[]): Action[] {
+  return actions.map((one) => (one.type === 'inventory' ? { ...one, isElsewhere: true } : one));
+}
+
+/** A list that passes through another program is no longer the whole list. */
+function filtered(action: Action): Action {
+  if (action.type === 'remote') return { ...action, actions: action.actions.map(filtered) };
+  return action.type === 'read' ? { type: 'read' } : action;
 }
 
 /** What cannot be followed may still have edited the documents that it names. */
@@ -33,18 +54,37 @@ function unknown(reason: string, text: string): Action[] {
   return [{ type: 'unknown', reason }, ...edits];
 }
 
+const READS: Action[] = [{ type: 'read' }];
+
+const notKnown = (program: string): string => `what ${program} does here is not known`;
+
+const entersCheckout = (folder = ''): boolean => /(^|\/)kubespray[^/]*\/?$/.test(folder);
+
+function readWrite(path: string): Action[] {
+  if (isScratchPath(path)) return [{ type: 'incidental' }];
+  return unknown(`it writes to ${path.replaceAll(UNKNOWN, '…')}`, path);
+}
+
 /** Reads shell text into actions. One reader serves a whole plan, as one shell would. */
 export class CommandReader {
-  private readonly variables: ShellVariables = new Map();
+  private readonly variables: ShellVariables = new Map([
+    ['HOME', { text: '~', substitutions: [] }],
+  ]);
+  private hasLeftTheCheckout = false;
 
   constructor(private readonly depth = 0) {}
 
   read(script: string): Action[] {
+    if (COMMENT_ALONE.test(script)) {
+      const reason =
+        'it may be a command, or only a comment or output. Take the # away to run it, or delete it';
+      return [{ type: 'unknown', reason }];
+    }
     try {
       if (this.depth > DEEPEST_REMOTE) throw new UnreadableShell('it is nested too deeply');
       const { pipelines, substitutions } = parseScript(script, this.variables);
       return [
-        ...substitutions.flatMap((inner) => this.readElsewhere(inner)),
+        ...substitutions.flatMap((inner) => this.readElsewhere(inner)).map(filtered),
         ...pipelines.flatMap((pipeline) => this.readPipeline(pipeline)),
       ];
     } catch (error) {
@@ -59,7 +99,8 @@ export class CommandReader {
 
   private readPipeline({ commands, uncertain }: Pipeline): Action[] {
     const actions = this.readRewrite(commands) ?? commands.flatMap((one) => this.readCommand(one));
-    if (!uncertain || actions.every(onlyReads)) return actions;
+    const isPlain = commands.length === 1 && !uncertain;
+    if (!uncertain || actions.every(onlyReads)) return isPlain ? actions : actions.map(filtered);
     return [{ type: 'unknown', reason: 'part of it runs only on failure, or in the background' }];
   }
 
@@ -68,37 +109,40 @@ export class CommandReader {
     const [get, sed, put] = commands.map((command) => unwrap(command).words);
     const shape = [get, sed, put].map((words) => words && programOf(words)).join(' ');
     if (commands.length !== 3 || shape !== 'kubectl sed kubectl') return undefined;
+    if (commands.some(({ writes }) => writes.length > 0)) return undefined;
     const source = kubectlOptions(texts(get!.slice(1)));
     const sink = kubectlOptions(texts(put!.slice(1)));
     const call = readSed(sed!.slice(1).map(withOwnAddress));
     const document = source.positionals[0] === 'get' ? configMapOf(source) : undefined;
     const stores = ['replace', 'apply'].includes(sink.positionals[0] ?? '');
-    if (!document || !stores || sink.has('--dry-run') || !call || call.quiet) return undefined;
+    if (!document || !stores || isDryRun(sink) || !call || call.quiet || call.inPlace) return undefined;
     return [{ type: 'edit', document, program: call.program }];
   }
 
   private readCommand(command: SimpleCommand): Action[] {
-    const { words, environment } = unwrap(command);
+    const { words, environment, container } = unwrap(command);
     const whole = [...texts(words), ...command.writes].join(' ');
-    const steering = [...environment.keys()].find((name) => STEERING_VARIABLES.test(name));
-    const warnings: Action[] = steering
-      ? [{ type: 'unknown', reason: `${steering} changes what Ansible does` }]
+    const warnings = [...environment.keys()]
+      .filter((name) => STEERING_VARIABLES.test(name) || LOADING_VARIABLES.test(name))
+      .map((name): Action => ({ type: 'unknown', reason: `${name} changes what it does` }));
+    const writes = command.writes.filter((path) => !isDiscarded(path)).flatMap(readWrite);
+    const named = environment.get('ANSIBLE_INVENTORY')?.text;
+    const inventory: Action[] = named
+      ? [{ type: 'inventory', paths: [named], isElsewhere: false }]
       : [];
-    const clobbered = command.writes.find(
-      (path) => /^\/(etc|var\/lib)\//.test(path) || hostFileAt(path),
-    );
-    if (clobbered !== undefined) return unknown(`it writes to ${clobbered}`, clobbered);
-    if (words.length === 0) return [...warnings, { type: 'read' }];
+    if (programOf(words) === 'cd') this.hasLeftTheCheckout ||= !entersCheckout(words[1]?.text);
 
-    const actions = this.readProgram(words, environment);
     const program = programOf(words).replaceAll(UNKNOWN, '…');
-    const kept: Action[] = command.writes.length > 0 ? [{ type: 'incidental' }] : [];
-    return [...warnings, ...(actions ?? unknown(`${program} is not modelled`, whole)), ...kept];
+    const understood = words.length === 0 ? READS : this.readProgram(words, environment);
+    const actions = [...inventory, ...(understood ?? unknown(notKnown(program), whole))];
+    const isElsewhere = this.hasLeftTheCheckout || container !== undefined;
+    return [...warnings, ...(isElsewhere ? fromElsewhere(actions) : actions), ...writes];
   }
 
   private readProgram(words: Word[], environment: Map<string, Word>): Action[] | undefined {
     const args = texts(words.slice(1));
     const program = programOf(words);
+    if (!INSTALLED_ANYWHERE.test(program) && !SYSTEM_PROGRAM.test(words[0]!.text)) return undefined;
     switch (program) {
       case 'ansible-playbook':
         return readPlaybookCommand(args);
@@ -121,10 +165,6 @@ export class CommandReader {
       case 'sh':
       case 'bash':
         return args[0] === '-c' ? this.readElsewhere(args[1] ?? '') : undefined;
-      case 'tee':
-        return args.some((path) => /^\/(etc|var\/lib)\//.test(path))
-          ? undefined
-          : [{ type: 'incidental' }];
       default: {
         const action = readUtility(program, args);
         return action && [action];
@@ -138,8 +178,10 @@ export class CommandReader {
       (_, index) => readOptions(args.slice(0, index + 1), SSH_OPTIONS).positionals.length > 0,
     );
     const script = args.slice(end + 1).join(' ');
-    if (end < 0 || script === '') return undefined;
+    const options = readOptions(args.slice(0, end), SSH_OPTIONS);
+    const runsLocally = options.all('-o').some((option) => /command/i.test(option));
+    if (end < 0 || script === '' || options.unknown.length > 0 || runsLocally) return undefined;
     const pattern = args[end]!.replace(/^.*@/, '');
-    return [{ type: 'remote', pattern, actions: this.readElsewhere(script) }];
+    return [{ type: 'remote', pattern, actions: fromElsewhere(this.readElsewhere(script)) }];
   }
 }

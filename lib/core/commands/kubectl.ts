@@ -1,30 +1,22 @@
 import { CONFIG_MAPS, type Action, type ConfigMapName } from '../model/action';
-import { readOptions, type Options, type OptionSpec } from '../shell/options';
+import { optionSpec, readOptions, type Options } from '../shell/options';
 import { UNKNOWN } from '../shell/words';
 
-const OPTIONS: OptionSpec = {
-  valued: [
-    ['--namespace', '-n'],
-    ['--output', '-o'],
-    ['--selector', '-l'],
-    ['--filename', '-f'],
-    ['--container', '-c'],
-    ['--patch', '-p'],
-    ...['kubeconfig', 'context', 'server', 'timeout', 'grace-period', 'pod-selector', 'type'].map(
-      (name) => [`--${name}`],
-    ),
-    ...['request-timeout', 'skip-wait-for-delete-timeout', 'chunk-size', 'raw', 'for'].map(
-      (name) => [`--${name}`],
-    ),
-  ],
-  switches: [['--dry-run'], ['--all']],
-};
+const OPTIONS = optionSpec(
+  `--namespace,-n --output,-o --selector,-l --filename,-f --container,-c --patch,-p --kubeconfig
+   --context --server,-s --timeout --grace-period --pod-selector --type --request-timeout --raw
+   --skip-wait-for-delete-timeout --chunk-size --for --field-selector --sort-by --tail --since
+   --label-columns,-L --template --v,-v`,
+  `--dry-run --all --all-namespaces,-A --no-headers --show-labels --watch,-w --force --overwrite
+   --ignore-daemonsets --delete-emptydir-data --delete-local-data --disable-eviction --wait
+   --ignore-not-found --client --short --minify --previous --follow --stdin,-i --tty,-t`,
+);
 
 const READING = new Set([
-  ...['get', 'describe', 'logs', 'top', 'version', 'wait', 'explain', 'events', 'diff'],
+  ...['describe', 'logs', 'top', 'version', 'wait', 'explain', 'events', 'diff'],
   ...['cluster-info', 'api-resources', 'api-versions'],
 ]);
-const INCIDENTAL = new Set(['cordon', 'label', 'annotate']);
+const INCIDENTAL = new Set(['label', 'annotate']);
 const NODE_KINDS = new Set(['node', 'nodes', 'no']);
 const CONFIG_MAP_KINDS = new Set(['configmap', 'configmaps', 'cm']);
 
@@ -49,37 +41,57 @@ export function configMapOf(options: Options): ConfigMapName | undefined {
 }
 
 function onNodes(
-  type: 'drain' | 'uncordon' | 'delete-node',
+  type: 'drain' | 'cordon' | 'uncordon' | 'delete-node',
   nodes: string[],
   options: Options,
 ): Action {
-  const isSelection = options.has('--selector') || options.has('--all');
+  const isSelection = ['--selector', '--field-selector', '--all'].some((name) => options.has(name));
   if (isSelection || nodes.length === 0 || nodes.some((name) => name.includes(UNKNOWN))) {
     return { type: 'unknown', reason: 'which Nodes it acts on cannot be told from the command' };
   }
-  return { type, nodes };
+  return { type, nodes, ...(options.has('--force') && { force: true }) };
+}
+
+/** `false` and `none` are values of this flag too, and with them the command is carried out. */
+export function isDryRun(options: Options): boolean {
+  return ['', 'client', 'server', 'true'].includes(options.last('--dry-run') ?? 'none');
+}
+
+function readGet(options: Options, words: readonly string[]): Action {
+  const names = namesOfKind(words, NODE_KINDS);
+  const isNarrowed = ['--selector', '--field-selector', '--watch', '--no-headers'].some((name) =>
+    options.has(name),
+  );
+  const isReadable = ['wide', 'json', 'yaml'].includes(options.last('--output') ?? 'wide');
+  if (!names || isNarrowed || !isReadable) return { type: 'read' };
+  return { type: 'read', lists: { of: 'nodes', names } };
 }
 
 export function readKubectl(options: Options): Action {
   const [verb = '', ...words] = options.positionals;
-  const dryRun = options.has('--dry-run') && options.last('--dry-run') !== 'none';
+  const [strange] = options.unknown;
+  if (strange !== undefined) {
+    const reason = `what ${strange.split('=')[0]} does to kubectl is not known`;
+    return { type: 'unknown', reason };
+  }
+  if (verb === 'get') return readGet(options, words);
   const looksOnly =
     (verb === 'rollout' && ['status', 'history'].includes(words[0] ?? '')) ||
     (verb === 'config' && /^(view|current-context|get-)/.test(words[0] ?? ''));
-  if (READING.has(verb) || dryRun || looksOnly) return { type: 'read' };
+  if (READING.has(verb) || isDryRun(options) || looksOnly) return { type: 'read' };
   const restarts =
     (verb === 'rollout' && words[0] === 'restart') || /^delete pods?$/.test(`${verb} ${words[0]}`);
-  if (
-    restarts &&
-    [...words, options.last('--selector')].some((word) => word?.includes('kube-proxy'))
-  )
+  const targets = [...words.slice(1), ...options.all('--selector')];
+  const named = targets.filter((word) => !/^(ds|daemonsets?)$/.test(word));
+  if (restarts && named.length > 0 && named.every((word) => word.includes('kube-proxy')))
     return { type: 'restart-kube-proxy' };
-  if (INCIDENTAL.has(verb) || (verb === 'rollout' && words[0] === 'restart')) {
+  const setsRole = words.some((word) => /node-role\.|node\.kubernetes\.io|kubeadm\./.test(word));
+  if ((INCIDENTAL.has(verb) && !setsRole) || (verb === 'rollout' && words[0] === 'restart')) {
     return { type: 'incidental' };
   }
 
   const nodes = namesOfKind(words, NODE_KINDS);
-  if (verb === 'drain' || verb === 'uncordon') {
+  if (verb === 'drain' || verb === 'cordon' || verb === 'uncordon') {
     const names = words.map((word) => word.replace(/^(?:nodes?|no)\//, ''));
     return onNodes(verb, names, options);
   }

@@ -1,31 +1,9 @@
 import { CONFIG_MAPS, type Action, type DocumentName, type HostFileName } from '../model/action';
-import { readOptions } from '../shell/options';
-import type { SedProgram } from '../shell/sed';
-
-const ALWAYS_READING = new Set([
-  ...['cat', 'grep', 'egrep', 'head', 'tail', 'cut', 'tr', 'paste', 'wc', 'diff', 'jq', 'column'],
-  ...['ls', 'stat', 'df', 'du', 'free', 'uptime', 'pwd', 'which', 'whoami', 'id', 'uname', 'less'],
-  ...['echo', 'printf', 'test', '[', 'true', 'false', 'sleep', 'pgrep', 'ps', 'ss', 'ping', 'dig'],
-  ...['sha256sum', 'md5sum', 'cd', 'export', 'set', 'ansible-inventory', 'getent', 'nslookup'],
-]);
-
-/** Programs that only read when their arguments, joined by spaces, match. */
-const SOMETIMES_READING: Record<string, RegExp> = {
-  git: /^(status|diff|log|show|describe|rev-parse)\b/,
-  date: /^(-u ?)?(\+.*)?$/,
-  sort: /^(-[nruV]+ ?)*$/,
-  uniq: /^(-[cd] ?)*$/,
-  hostname: /^(-[fIis])?$/,
-  ip: /^(-\w+ )*(a|addr|address|r|route|link)( (show|get|list)\b.*)?$/,
-  openssl: /^(x509|s_client|verify)\b(?!.* -out )/,
-  curl: /^(?!.*(?:^| )(?:-[a-zA-Z]*[XdTFO]|--(?:request|data|form|upload|json)|(?:-[a-zA-Z]*o|--output) (?!\/dev\/null)))/,
-  journalctl: /^(?!.*--(vacuum|rotate))/,
-  systemctl: /^(--\S+ )*(status|is-active|is-enabled|show|cat|list-units)\b/,
-  crictl: /^(ps|pods|images|logs|inspect|info)\b/,
-  etcdutl: /(^| )snapshot status\b/,
-  source: /\/bin\/activate$/,
-  '.': /\/bin\/activate$/,
-};
+import { optionSpec, readOptions } from '../shell/options';
+import { onlyPrints, type SedProgram } from '../shell/sed';
+import { UNKNOWN } from '../shell/words';
+import { isReadOnly } from './read-only';
+import { isScratchPath } from './scratch-paths';
 
 const HOST_FILES: HostFileName[] = ['kube-apiserver.yaml', 'kubelet.conf', 'admin.conf'];
 
@@ -86,7 +64,10 @@ export function readSed(args: readonly string[]): SedCall | undefined {
 
 function readSedCommand(args: readonly string[]): Action | undefined {
   const call = readSed(args);
-  if (call && !call.inPlace) return { type: 'read' };
+  if (call && !call.inPlace) {
+    const hidesOptions = call.files.some((file) => file.startsWith(UNKNOWN));
+    return onlyPrints(call.program) && !hidesOptions ? { type: 'read' } : undefined;
+  }
   const document = call?.files.length === 1 ? hostFileAt(call.files[0]!) : undefined;
   if (!call || !document || call.quiet) return undefined;
   if (call.backup !== '' && document === 'kube-apiserver.yaml') {
@@ -107,9 +88,8 @@ function readSystemctl([verb, ...units]: readonly string[]): Action | undefined 
 
 function readKubeadm(args: readonly string[]): Action | undefined {
   const command = args.join(' ');
-  if (/^(version|token list|certs check-expiration)\b/.test(command)) return { type: 'read' };
   const config = readOptions(args, { valued: [['--config']] }).last('--config');
-  if (!config?.endsWith('/kubeadm-config.yaml')) return undefined;
+  if (!config?.endsWith('/kubeadm-config.yaml') || command.includes('--dry-run')) return undefined;
   if (/^init phase upload-config (kubeadm|all) /.test(command)) {
     return { type: 'kubeadm-phase', phase: 'upload-config' };
   }
@@ -117,14 +97,22 @@ function readKubeadm(args: readonly string[]): Action | undefined {
   return writesManifest ? { type: 'kubeadm-phase', phase: 'apiserver-manifest' } : undefined;
 }
 
-/** Only a copy into a home or scratch folder is sure to change nothing that runs. */
+const COPY_OPTIONS = optionSpec('', '-a -p -r -R -v -f --backup');
+
 function readCopy(args: readonly string[]): Action | undefined {
-  const isBackup = /^(\/root|\/tmp|\/var\/backups|~)(\/|$)(?!.*\.\.)/.test(args.at(-1) ?? '');
+  const { unknown, positionals } = readOptions(args, COPY_OPTIONS);
+  const isBackup = unknown.length === 0 && isScratchPath(positionals.at(-1) ?? '');
   return isBackup ? { type: 'incidental' } : undefined;
 }
 
+function readTee(args: readonly string[]): Action | undefined {
+  const { unknown, positionals } = readOptions(args, optionSpec('', '--append,-a -i'));
+  const isRecord = unknown.length === 0 && positionals.every(isScratchPath);
+  return isRecord ? { type: 'incidental' } : undefined;
+}
+
 function readPkill(args: readonly string[]): Action | undefined {
-  const isReload = /^-(SIG)?HUP .*nginx/.test(args.join(' '));
+  const isReload = /^-(SIG)?HUP( --ns 1| --nslist net| -[fx])* \^?nginx[^|]*$/.test(args.join(' '));
   return isReload ? { type: 'reload-proxy' } : undefined;
 }
 
@@ -133,14 +121,12 @@ const READERS: Record<string, (args: readonly string[]) => Action | undefined> =
   systemctl: readSystemctl,
   kubeadm: readKubeadm,
   cp: readCopy,
+  tee: readTee,
   pkill: readPkill,
 };
 
 /** Everyday programs. Undefined where the command is not understood. */
 export function readUtility(program: string, args: readonly string[]): Action | undefined {
-  const pattern = Object.hasOwn(SOMETIMES_READING, program)
-    ? SOMETIMES_READING[program]
-    : undefined;
-  if (ALWAYS_READING.has(program) || pattern?.test(args.join(' '))) return { type: 'read' };
+  if (isReadOnly(program, args)) return { type: 'read' };
   return Object.hasOwn(READERS, program) ? READERS[program]!(args) : undefined;
 }

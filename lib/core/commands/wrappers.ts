@@ -23,7 +23,7 @@ const WRAPPERS = new Map<string, Wrapper>([
   ['sudo', { valued: '-u --user -g --group -p --prompt -D --chdir -C -T', diverting: '-l -e -b' }],
   ['doas', { valued: '-u' }],
   ['env', { valued: '-u --unset -C --chdir', diverting: '-S --split-string' }],
-  ['time', { valued: '-f --format -o --output' }],
+  ['time', { valued: '-f --format', diverting: '-o --output' }],
   ['command', { diverting: '-v -V' }],
   ['exec', { valued: '-a' }],
   ['watch', { valued: '-n --interval' }],
@@ -92,11 +92,15 @@ function insideWrapper(command: Command): Unwrapped | undefined {
   const wrapper = WRAPPERS.get(name);
   if (!wrapper) return undefined;
 
+  // watch hands its words to a shell, which reads them again.
+  if (program === 'watch' && command.words.some(({ text }) => /[;&|<>`$]/.test(text)))
+    return undefined;
+
   const environment = new Map(command.environment);
   let index = split(name).length;
   for (; index < command.words.length; index += 1) {
     const word = command.words[index]!;
-    if (split(wrapper.diverting).includes(word.text)) return undefined;
+    if (split(wrapper.diverting).includes(word.text.split('=')[0]!)) return undefined;
     if (program === 'env' && ['-i', '-', '--ignore-environment'].includes(word.text))
       environment.clear();
     if (program === 'env' && ['-u', '--unset'].includes(word.text))

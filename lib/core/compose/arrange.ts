@@ -1,10 +1,11 @@
 import { editInventory } from '../inventory';
 import type { StepEntry } from '../model/change';
 import type { DraftStep } from '../model/draft-step';
+import { followOperations } from '../model/follow-operations';
 import type { Inventory } from '../model/inventory';
 import { InputError } from '../model/problem';
 import type { PlanRequest } from '../model/request';
-import { hostsTextStep, inventoryStep, manualStep, runStep } from './own-steps';
+import { editedStep, hostsTextStep, inventoryStep, manualStep, runStep } from './own-steps';
 
 /** A planner's inventory edit that has been moved is made again, on the inventory that it now meets. */
 function replay(step: DraftStep, before: Inventory): DraftStep {
@@ -46,16 +47,27 @@ class Arrangement {
       throw new InputError({ cause });
     }
     this.unused.delete(entry.generated);
-    return replay(step, this.inventory);
+    return replay(entry.edit ? editedStep(step, entry.edit) : step, this.inventory);
   }
 }
 
 /** The steps in the author's order: the planner's own, unless the change lists its steps. */
 export function arrangeSteps(request: PlanRequest, generated: DraftStep[]): DraftStep[] {
-  const entries = request.change.steps;
-  if (!entries) return generated;
+  const { steps: written, stepsWrittenFor } = request.change;
+  if (!written) return generated;
+  // An entry keeps its place in the written list, by which its step and its problems are named.
+  const placed = written.map((entry, index) => ({ entry, index }));
+  const order = generated.map(({ id }) => id);
+  const entries = followOperations(placed, stepsWrittenFor ?? order, order, {
+    idOf: ({ entry }) => ('generated' in entry ? entry.generated : undefined),
+    isEdited: ({ entry }) => 'edit' in entry,
+    entryFor: (id, edited) => ({
+      entry: { ...edited?.entry, generated: id },
+      index: edited?.index ?? 0,
+    }),
+  });
   const arrangement = new Arrangement(request, generated);
-  for (const [index, entry] of entries.entries()) {
+  for (const { entry, index } of entries) {
     try {
       arrangement.append(entry, index);
     } catch (error) {

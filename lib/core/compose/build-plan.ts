@@ -7,6 +7,7 @@ import { inventoryChecksum } from '../inventory';
 import { labRunOf } from '../lab-runs';
 import type { Change } from '../model/change';
 import type { Cluster } from '../model/cluster';
+import type { ClusterState } from '../model/host-state';
 import type { Plan } from '../model/plan';
 import { InputError } from '../model/problem';
 import type { PlanRequest, PlanResult } from '../model/request';
@@ -16,7 +17,7 @@ import { findRelease } from '../releases';
 import { simulate } from '../simulator';
 import { arrangeSteps } from './arrange';
 import { withEstimates } from './estimates';
-import { finalStep } from './final-steps';
+import { finalSteps } from './final-steps';
 import { judgeTrace } from './judge-trace';
 import { overview } from './overview';
 
@@ -29,6 +30,17 @@ function statedDownHosts(cluster: Cluster, { unreachable = [] }: Change): string
   return [...new Set(unreachable)];
 }
 
+function statedState(cluster: Cluster, { state }: Change): ClusterState | undefined {
+  const named = [...Object.keys(state?.hosts ?? {}), ...(state?.unannounced ?? [])];
+  const former = state?.former.map(({ host }) => host) ?? [];
+  const stranger = [...named, ...(state?.joinEndpoints.filter((host) => !former.includes(host)) ?? [])].find(
+    (host) => cluster.rolesOf(host).length === 0,
+  );
+  if (stranger === undefined) return state;
+  const cause = `state: ${stranger} is not a cluster host in the inventory`;
+  throw new InputError({ cause, path: ['state'] });
+}
+
 /** Ansible would read a leading dash as an option, and a comma as a list of hosts. */
 function usableInventoryPath(path: string): string {
   if (path === '' || /[\p{Cc},]/u.test(path)) {
@@ -37,6 +49,16 @@ function usableInventoryPath(path: string): string {
     });
   }
   return path.startsWith('-') ? `./${path}` : path;
+}
+
+/** All that the author wrote as commands or prose, which is stored as typed. */
+function typedTexts({ title, description = '', board = {}, steps = [] }: Change): string[] {
+  const written = steps.flatMap((entry) => {
+    if ('generated' in entry) return Object.values({ ...entry.edit, was: '' });
+    return 'run' in entry || 'manual' in entry ? Object.values(entry) : [];
+  });
+  const texts = [title, description, ...Object.values(board), ...written];
+  return texts.filter((text) => typeof text === 'string');
 }
 
 export type UnsealedResult = Omit<PlanResult, 'plan'> & { plan: Omit<Plan, 'digest'> };
@@ -53,7 +75,7 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
   const cluster = describeCluster(inventory, release);
   const statedDown = statedDownHosts(cluster, change);
   const live = observeCluster(cluster, request);
-  const start = { cluster, ...startingFacts(live, statedDown) };
+  const start = { cluster, state: statedState(cluster, change), ...startingFacts(live, statedDown) };
   const { down } = start;
   const inventoryPath = usableInventoryPath(request.inventoryPath);
   const intent = resolveIntent(cluster, change, down, start.unjoined);
@@ -67,15 +89,15 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
   const missed =
     omitted.length < generated.steps.length ? omitted.filter((one) => !one.optional) : [];
   const trace = simulate(start, steps);
-  const { judgement, context } = judgeTrace(
-    { cluster, tag, down, statedDown, intent, trace, live, omitted: missed },
-    steps,
-  );
+  const { judgement, context } = judgeTrace({
+    ...{ cluster, tag, inventoryPath, down, statedDown, state: start.state },
+    ...{ intent, trace, live, omitted: missed, typed: typedTexts(change) },
+  });
 
   const finalInventory = trace.end.cluster.inventory;
   const ansibleOptions = bastionOptions(cluster);
   const estimated = withEstimates(
-    steps.map((step) => finalStep(step, trace)),
+    finalSteps(steps, trace, request.isShared ? 'viewer' : 'owner'),
     request,
   );
   const outline = overview(context);
@@ -98,12 +120,13 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
       ansibleOptions: ansibleOptions.length > 0 ? ansibleOptions : undefined,
     },
     ...outline,
+    state: start.state,
     assumptions: [...outline.assumptions, ...estimated.assumptions],
     evidence: live.uses.length > 0 ? live.uses : undefined,
     drainForecast:
       live.pods.at === undefined && live.volumes.at === undefined ? undefined : context.forecast,
     decisions: generated.decisions,
-    labRun: labRunOf(cluster, tag, steps),
+    labRun: labRunOf(cluster, tag, estimated.steps),
     steps: estimated.steps,
     timeline: trace.moments.map((moment) => ({ ...moment, step: moment.step?.id ?? null })),
     pointOfNoReturn: trace.pointOfNoReturn,

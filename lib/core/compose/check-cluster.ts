@@ -4,6 +4,7 @@ import { startingFacts } from '../evidence/live/starting-facts';
 import { liveReport } from '../evidence/report';
 import { etcdReport } from '../evidence/report/etcd';
 import type { Cluster } from '../model/cluster';
+import { NO_INTENT } from '../model/intent';
 import type { CheckRequest, ClusterReport, HostReport } from '../model/request';
 import { findRelease } from '../releases';
 import { simulate } from '../simulator';
@@ -28,20 +29,21 @@ export function checkCluster(request: CheckRequest): ClusterReport {
   const cluster = describeCluster(inventory, findRelease(tag, treatAs));
   const live = observeCluster(cluster, request);
   const start = { cluster, ...startingFacts(live) };
-  const intent = { arrivals: [], departures: [], takenNames: [] };
   const trace = simulate(start, []);
   const context = {
     cluster,
     tag,
     down: start.down,
     statedDown: [],
-    intent,
+    inventoryPath,
+    intent: NO_INTENT,
+    typed: [],
     trace,
     live,
     omitted: [],
   };
   return {
-    ...judgeTrace(context, []).judgement,
+    ...judgeTrace(context).judgement,
     hosts: hostReports(cluster),
     topology: cluster.roles,
     etcd: { deployment: cluster.settings.etcdDeployment, ...etcdReport(live, live.etcd) },

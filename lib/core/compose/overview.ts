@@ -1,5 +1,6 @@
 import { seenAndAssumed } from '../evidence/assumptions';
 import type { Cluster } from '../model/cluster';
+import { describeState } from '../model/host-state';
 import type { Plan } from '../model/plan';
 import { ROLE_LABEL, type Role } from '../model/roles';
 import type { Intent } from '../model/intent';
@@ -65,7 +66,8 @@ function summaryOf({ arrivals, departures }: Intent, trace: Trace): string[] {
   ];
 }
 
-function assumptionsOf({ cluster: start, trace, live, drift, statedDown }: PlanContext): string[] {
+function assumptionsOf(context: PlanContext): string[] {
+  const { cluster: start, trace, live, drift, statedDown, state } = context;
   const final = trace.end.cluster;
   const reachesCore = trace.moments.length > 1;
   const coreOf = (cluster: Cluster): string[] =>
@@ -75,6 +77,7 @@ function assumptionsOf({ cluster: start, trace, live, drift, statedDown }: PlanC
   const presumed = reachesCore ? [...new Set([...coreOf(start), ...coreOf(final)])] : [];
   return [
     ...seenAndAssumed(live, drift, statedDown),
+    ...(state ? describeState(state).map((left) => `Left by an earlier change: ${left}`) : []),
     'The inventory’s variables are those that the cluster was last set up with; a playbook applies any that have changed since.',
     ...(presumed.length > 0
       ? [
@@ -94,7 +97,11 @@ export function overview(context: PlanContext): Overview {
   const joining = hostsOf(intent.arrivals, 'joined');
   const leaving = hostsOf(intent.departures, 'left');
   return {
-    summary: summaryOf(intent, trace),
+    summary: [
+      ...summaryOf(intent, trace),
+      ...intent.leaders.map((host) => `Put ${host} first.`),
+      ...(context.state ? ['Finish what an earlier change left.'] : []),
+    ],
     assumptions: assumptionsOf(context),
     hosts: {
       joining,

@@ -1,14 +1,16 @@
 import { CommandReader, onlyReads } from '../commands';
 import { readInventory, textFile } from '../inventory';
-import type { StepEntry, StepNotes } from '../model/change';
+import type { GeneratedStepEdit, StepEntry, StepNotes } from '../model/change';
 import type { DraftStep, StepBody, StepText } from '../model/draft-step';
 import type { Inventory } from '../model/inventory';
 import { InputError } from '../model/problem';
 import type { InventorySource } from '../model/source';
-import { maskText } from '../secrets';
+import type { Undo } from '../model/step';
+import { commandLine } from '../render/shell';
 import { parseScript } from '../shell/parse';
 import { isLiteral, UnreadableShell } from '../shell/words';
 
+export const NOT_STATED = 'Not stated.';
 const LONGEST_TITLE = 100;
 const MINUTES = { inventory: 2, playbook: 15, command: 2, check: 1, manual: 5 };
 
@@ -22,22 +24,22 @@ function authored(id: string, title: string, where: StepText['where'], body: Ste
     phase: 'change',
     why: 'Written by the author.',
     expected:
-      body.kind === 'playbook' ? 'The recap shows failed=0 and unreachable=0.' : 'Not stated.',
+      body.kind === 'playbook' ? 'The recap shows failed=0 and unreachable=0.' : NOT_STATED,
     onFailure: 'Not stated: stop and ask the author.',
-    backout: body.kind === 'check' ? 'None needed: it only reads.' : 'Not stated.',
+    backout: body.kind === 'check' ? 'None needed: it only reads.' : NOT_STATED,
+    undo: { how: body.kind === 'check' ? 'none' : 'unstated' },
     estimatedMinutes: MINUTES[body.kind],
   };
 }
 
+const SAYS_NONE = /^none( needed)?\.?$/i;
+
 function withNotes(step: DraftStep, notes: StepNotes): DraftStep {
-  const { why, expected, onFailure, backout } = notes;
-  return {
-    ...step,
-    why: maskText(why ?? step.why),
-    expected: maskText(expected ?? step.expected),
-    onFailure: maskText(onFailure ?? step.onFailure),
-    backout: maskText(backout ?? step.backout),
-  };
+  const { why = step.why, expected = step.expected, onFailure = step.onFailure } = notes;
+  const { backout = step.backout, hold = step.hold } = notes;
+  const stated: Undo = { how: SAYS_NONE.test(backout) ? 'none' : 'by-hand' };
+  const undo = backout === step.backout ? step.undo : stated;
+  return { ...step, why, expected, onFailure, backout, undo, ...(hold !== undefined && { hold }) };
 }
 
 /** The words of a command that is one plain `ansible-playbook` call, which needs no shell. */
@@ -71,12 +73,14 @@ function bodyOf(script: string): StepBody {
 function titleOf(body: StepBody, script: string): string {
   const playbooks = body.kind === 'playbook' ? body.argv.filter((word) => /\.yml$/.test(word)) : [];
   const playbook = playbooks.findLast((word) => !/invent|hosts|^@/.test(word));
-  const line = playbook ?? maskText(script).replace(/\s*\\?\n\s*/g, ' ');
+  const line = playbook ?? script.replace(/\s*\\?\n\s*/g, ' ');
   return `Run ${line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE)}…` : line}`;
 }
 
+const asScript = (run: string): string => run.replaceAll('\r\n', '\n').replace(/^\$ +/gm, '');
+
 export function runStep(id: string, entry: Extract<StepEntry, { run: string }>): DraftStep {
-  const script = entry.run.replaceAll('\r\n', '\n').replace(/^\$ +/gm, '');
+  const script = asScript(entry.run);
   const body = bodyOf(script);
   if (entry.expect && body.kind !== 'check') {
     throw new InputError({
@@ -88,6 +92,32 @@ export function runStep(id: string, entry: Extract<StepEntry, { run: string }>):
     ? { on: 'hosts' as const, hosts: [entry.on] }
     : { on: 'controller' as const };
   return withNotes(authored(id, entry.title ?? titleOf(body, script), where, body), entry);
+}
+
+/** Carries an edit over to a generated command that has changed since, word by word. */
+function rebased(run: string, was: string, now: string): string {
+  const [old, fresh] = [was.split(/\s+/), now.split(/\s+/)];
+  if (old.length !== fresh.length || old[0] !== fresh[0]) return run;
+  const renewed = new Map(old.map((word, index) => [word, fresh[index]!]));
+  return run.replace(/\S+/g, (word) => renewed.get(word) ?? word);
+}
+
+/** One of the planner's steps, with what the author has changed and nothing else. */
+export function editedStep(step: DraftStep, edit: GeneratedStepEdit): DraftStep {
+  const noted = withNotes({ ...step, title: edit.title ?? step.title }, edit);
+  if (step.kind === 'inventory' || step.kind === 'manual') {
+    if (edit.run === undefined && edit.on === undefined) return noted;
+    throw new InputError({ cause: `"${step.id}" has no command to edit` });
+  }
+  const generated = step.kind === 'playbook' ? commandLine(step.argv) : step.command;
+  const script = asScript(rebased(edit.run ?? generated, edit.was ?? generated, generated));
+  if (script === generated && edit.on === undefined) return noted;
+
+  const { argv, command, expectation, ...text } = noted as StepText & Record<string, unknown>;
+  const body = bodyOf(script);
+  if (body.kind === 'check' && step.kind === 'check') body.expectation = step.expectation;
+  const where = edit.on === undefined ? step.where : { on: 'hosts' as const, hosts: [edit.on] };
+  return { ...(text as StepText), ...body, where, origin: 'author' };
 }
 
 export function manualStep(id: string, entry: Extract<StepEntry, { manual: string }>): DraftStep {

@@ -87,7 +87,7 @@ export function parseChange(json: unknown): Change {
   if (!result.success) throw new InputError(problemsOf(result.error.issues, json, []));
   const change = result.data;
   const problems = windowProblems(change);
-  if (!change.operations?.length && !change.steps?.length) {
+  if (!change.operations?.length && !change.steps?.length && !change.state) {
     problems.push({ cause: 'The change has no operations and no steps.', path: [] });
   }
   if (problems.length > 0) throw new InputError(problems);

@@ -6,7 +6,7 @@ const ADDRESS_VARIABLES = ['ip', 'access_ip', 'ip6', 'access_ip6'];
 
 /** A mistyped address would otherwise come to light only when the join fails. */
 export function refuseBadAddresses(operation: Operation, index: number): void {
-  if ('remove' in operation) return;
+  if ('remove' in operation || 'reorder' in operation) return;
   const [kind, { vars = {} }] =
     'add' in operation
       ? (['add', operation.add] as const)

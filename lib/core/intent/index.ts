@@ -2,7 +2,8 @@ import { isWithin, writtenGroup, hasHosts } from '../cluster/groups';
 import { expandHostSeries, type NewHost } from '../inventory';
 import type { AddOperation, Change, ReplaceOperation } from '../model/change';
 import type { Cluster } from '../model/cluster';
-import type { Arrival, Departure, Intent } from '../model/intent';
+import { AS_LISTED, isPartial, stateOf } from '../model/host-state';
+import { hasCoreRole, type Arrival, type Departure, type Intent } from '../model/intent';
 import { InputError } from '../model/problem';
 import { ROLE_GROUP, ROLES, type Role } from '../model/roles';
 import { mapFromJson } from '../model/value';
@@ -76,13 +77,20 @@ function arrivalOfReplace(cluster: Cluster, replace: ReplaceOperation): Arrival 
   };
 }
 
-function splitByFreeName(cluster: Cluster, wanted: Arrival[], departures: Departure[]): Intent {
+function splitByFreeName(
+  cluster: Cluster,
+  wanted: Arrival[],
+  departures: Departure[],
+  isResumable: (host: string) => boolean,
+): Intent {
   const freed = new Set(departures.filter((one) => !one.addFirst).map(({ host }) => host));
   const claimed = new Set<string>();
-  const intent: Intent = { arrivals: [], departures, takenNames: [] };
+  const intent: Intent = { arrivals: [], departures, takenNames: [], leaders: [] };
   for (const arrival of wanted) {
     const inUse = cluster.rolesOf(arrival.host).length > 0 && !freed.has(arrival.host);
-    if (inUse || claimed.has(arrival.host)) intent.takenNames.push(arrival.host);
+    const resumes = inUse && isResumable(arrival.host);
+    if ((inUse && !resumes) || claimed.has(arrival.host)) intent.takenNames.push(arrival.host);
+    else if (resumes) intent.arrivals.push({ ...arrival, roles: cluster.rolesOf(arrival.host), resumes });
     else intent.arrivals.push(arrival);
     claimed.add(arrival.host);
   }
@@ -98,8 +106,19 @@ export function resolveIntent(
 ): Intent {
   const wanted: Arrival[][] = [];
   const departures = new Map<string, Departure>();
+  const leaders: string[] = [];
+  const { state = AS_LISTED } = change;
 
   for (const [index, operation] of (change.operations ?? []).entries()) {
+    if ('reorder' in operation) {
+      const { first } = operation.reorder;
+      if (!hasCoreRole({ roles: cluster.rolesOf(first) })) {
+        const cause = `${first} is no control plane or etcd host of the inventory, so its place decides nothing.`;
+        throw new InputError({ cause, path: ['operations', index] });
+      }
+      leaders.push(first);
+      continue;
+    }
     refuseBadAddresses(operation, index);
     if ('add' in operation) {
       wanted.push(arrivalsOfAdd(cluster, operation.add, index));
@@ -113,17 +132,21 @@ export function resolveIntent(
     }
     const roles = cluster.rolesOf(host);
     const addFirst = replace?.order === 'add-first';
+    const { member, node } = stateOf(state, host);
     departures.set(host, {
       host,
       roles,
       down: down.has(host),
-      memberGone: unjoined.has(host),
+      memberGone: unjoined.has(host) || member === 'absent',
+      node: node === 'up' ? undefined : node,
       replacedBy: replace?.with,
       addFirst,
     });
     if (replace && roles.length > 0) wanted.push([arrivalOfReplace(cluster, replace)]);
   }
 
-  const intent = splitByFreeName(cluster, wanted.flat(), [...departures.values()]);
-  return { ...intent, arrivals: orderAfterDepartures(cluster, intent) };
+  const intent = splitByFreeName(cluster, wanted.flat(), [...departures.values()], (host) =>
+    isPartial(stateOf(state, host)),
+  );
+  return { ...intent, leaders, arrivals: orderAfterDepartures(cluster, intent) };
 }

@@ -1,6 +1,5 @@
 // What has run on real nodes. `npm run lab -- report` writes runs.json from the lab's records.
 import type { Cluster } from '../model/cluster';
-import type { DraftStep } from '../model/draft-step';
 import type { Step } from '../model/plan';
 import recorded from './runs.json';
 
@@ -16,27 +15,33 @@ const RECORDED: LabRuns = recorded;
 const SLOWER_THAN_THE_LAB = 2;
 
 /** The same for steps that do the same thing to other hosts: `join scale.yml`. */
-export function workOf(id: string, argv: readonly string[] = []): string {
+export function workOf(task: string, argv: readonly string[] = []): string {
   const playbooks = argv.filter((word, at) => /\.yml$/.test(word) && argv[at - 1] !== '-i');
   const isUngraceful = argv.some((word) => word.includes('allow_ungraceful_removal'));
-  return [id.split(/[:~]/)[0], ...playbooks, ...(isUngraceful ? ['down'] : [])].join(' ');
+  return [task, ...playbooks, ...(isUngraceful ? ['down'] : [])].join(' ');
 }
 
 /** A step that changes the cluster, without its hosts and addresses. */
-function outline(step: DraftStep | Step): string | undefined {
+function outline(step: Step): string | undefined {
   if (step.kind !== 'playbook' && step.kind !== 'command') return undefined;
-  if (step.origin === 'author') return 'own';
-  if (step.kind === 'command') return step.id.replace(/~\d+$/, '').replace(/:[^:]*$/, '');
+  if (step.origin === 'author' || step.task === undefined) return 'own';
+  if (step.kind === 'command') {
+    const objects = step.actions?.flatMap((one) => {
+      if (one.type === 'edit') return one.document;
+      return 'what' in one ? one.what : [];
+    });
+    return [step.task, ...(objects ?? [])].join(' ');
+  }
   const options = step.argv.flatMap((word) => {
     if (word.startsWith('{')) return Object.keys(JSON.parse(word));
     if (word.startsWith('--limit=')) return word.includes('!') ? '--limit=!' : '--limit';
     return word.startsWith('--') ? word : [];
   });
-  return step.optional ? undefined : [workOf(step.id, step.argv), ...options].join(' ');
+  return step.optional ? undefined : [workOf(step.task, step.argv), ...options].join(' ');
 }
 
 /** Doing the same to more hosts, one after another, is the same sequence. */
-export function sequenceOf(steps: readonly (DraftStep | Step)[]): string[] {
+export function sequenceOf(steps: readonly Step[]): string[] {
   const outlines = steps.flatMap((step) => outline(step) ?? []);
   return outlines.filter((one, index) => one !== outlines[index - 1]);
 }
@@ -45,7 +50,7 @@ export function sequenceOf(steps: readonly (DraftStep | Step)[]): string[] {
 export function labRunOf(
   { settings }: Cluster,
   tag: string,
-  steps: readonly DraftStep[],
+  steps: readonly Step[],
   { runs } = RECORDED,
 ): string | undefined {
   const sequence = sequenceOf(steps);

@@ -34,13 +34,23 @@ export type MemberReference =
   | { by: 'id'; id: string }
   | { by: 'unknown' };
 
+/** A whole, unfiltered list, which a judge can read. */
+export type Listed =
+  | { of: 'nodes'; names: string[] }
+  | { of: 'members'; port: number };
+
+/** What a person's words say that they do. */
+export type Precaution = 'snapshot' | 'move-leader' | 'balancer' | 'reinstall' | 'reboot';
+
 /** What one command does, as far as the cluster's shape is concerned. */
 export type Action =
-  | { type: 'read' }
+  | { type: 'read'; lists?: Listed }
   /** Changes something, but nothing that decides who is in the cluster or can reach it. */
   | { type: 'incidental' }
   | { type: 'playbook'; invocation: Invocation }
-  | { type: 'drain' | 'uncordon' | 'delete-node'; nodes: string[] }
+  | { type: 'drain' | 'cordon' | 'uncordon' | 'delete-node'; nodes: string[]; force?: boolean }
+  /** Ansible is given these inventories. `isElsewhere`: they count from another folder. */
+  | { type: 'inventory'; paths: string[]; isElsewhere: boolean }
   | { type: 'member-remove'; port: number; member: MemberReference }
   | { type: 'member-add'; port: number; name: string; address: string; learner: boolean }
   | { type: 'etcd-service'; verb: 'start' | 'stop' | 'restart' }
@@ -49,7 +59,7 @@ export type Action =
   | { type: 'reload-proxy' }
   | { type: 'restart-kubelet' }
   | { type: 'restart-kube-proxy' }
-  | { type: 'precaution'; name: 'snapshot' | 'move-leader' }
+  | { type: 'precaution'; name: Precaution; hosts?: string[] }
   | { type: 'kubeadm-phase'; phase: 'upload-config' | 'apiserver-manifest' }
   /** Runs `actions` on the hosts of a pattern, through `ansible` or `ssh`. */
   | { type: 'remote'; pattern: string; limit?: string; actions: Action[] }

@@ -1,32 +1,14 @@
 import * as z from 'zod';
 import { expectationSchema } from './expectation';
+import { clusterStateSchema } from './host-state';
+import { groupNameSchema, hostNameSchema, varsSchema } from './names';
 import { ROLES } from './roles';
-
-// These cannot occur in an inventory name, or would make a host pattern of it.
-const UNUSABLE_IN_NAME = /[\s\p{Cc}\p{Cf},:!&*?~@[\]{}=#;'"`$\\/|<>()]|^-/u;
-
-const nameSchema = (what: string): z.ZodString =>
-  z
-    .string()
-    .min(1, `a ${what} name is needed`)
-    .max(253)
-    .refine((name) => !UNUSABLE_IN_NAME.test(name), {
-      error: (issue) =>
-        `${JSON.stringify(issue.input)} cannot be a ${what} name: it holds a space or a character that means something to Ansible or the shell`,
-    });
-
-export const hostNameSchema = nameSchema('host');
-
-const varsSchema = z.record(
-  z.string().regex(/^[A-Za-z_]\w*$/, 'a variable name takes letters, digits and _ only'),
-  z.json().meta({ id: 'Json' }),
-);
 
 const addSchema = z.strictObject({
   /** One name, or an Ansible range such as `gpu[01:20]` whose addresses count up from `vars`. */
   host: z.union([hostNameSchema, z.string().regex(/^\w[\w.-]*\[\w+:\w+(:\d+)?\][\w.-]*$/)]),
   roles: z.array(z.enum(ROLES)).min(1, 'at least one role is needed'),
-  groups: z.array(nameSchema('group')).optional(),
+  groups: z.array(groupNameSchema).optional(),
   vars: varsSchema.optional(),
   position: z.enum(['first', 'last']).optional(),
 });
@@ -40,10 +22,13 @@ const replaceSchema = z.strictObject({
   order: z.enum(['add-first', 'remove-first']).optional(),
 });
 
+const reorderSchema = z.strictObject({ first: hostNameSchema });
+
 export const OPERATION_SCHEMAS = {
   add: z.strictObject({ add: addSchema }),
   remove: z.strictObject({ remove: removeSchema }),
   replace: z.strictObject({ replace: replaceSchema }),
+  reorder: z.strictObject({ reorder: reorderSchema }),
 };
 export const operationSchema = z.union(Object.values(OPERATION_SCHEMAS));
 export type Operation = z.infer<typeof operationSchema>;
@@ -65,6 +50,7 @@ export const STEP_NOTE_LABELS = {
   expected: 'Expected',
   onFailure: 'If it fails',
   backout: 'Backout',
+  hold: 'Go on only if',
 } as const;
 export type StepNote = keyof typeof STEP_NOTE_LABELS;
 
@@ -74,15 +60,29 @@ const STEP_NOTES = {
   expected: noteSchema,
   onFailure: noteSchema,
   backout: noteSchema,
+  hold: noteSchema,
 };
 export type StepNotes = Partial<Record<StepNote, string>>;
 
+const commandSchema = z.string().trim().min(1, 'a command is needed');
+
+/** What an author changes in one of the planner's steps. All else stays as generated. */
+export const generatedStepEditSchema = z.strictObject({
+  run: commandSchema.optional(),
+  /** The generated command that `run` was made from, so that the edit follows when that changes. */
+  was: z.string().optional(),
+  on: hostNameSchema.optional(),
+  title: titleSchema.optional(),
+  ...STEP_NOTES,
+});
+export type GeneratedStepEdit = z.infer<typeof generatedStepEditSchema>;
+
 export const STEP_ENTRY_SCHEMAS = {
   /** One of the planner's steps, by its `id`. */
-  generated: z.strictObject({ generated: z.string() }),
+  generated: z.strictObject({ generated: z.string(), edit: generatedStepEditSchema.optional() }),
   /** Shell text. `on` names the host where it runs; the default is the Ansible controller. */
   run: z.strictObject({
-    run: z.string().trim().min(1, 'a command is needed'),
+    run: commandSchema,
     on: hostNameSchema.optional(),
     title: titleSchema.optional(),
     /** For a command that only reads: what its output must show. */
@@ -134,9 +134,12 @@ export const changeSchema = z.strictObject({
   board: boardNotesSchema.optional(),
   /** Hosts that the author states are down. */
   unreachable: z.array(hostNameSchema).optional(),
+  state: clusterStateSchema.optional(),
   operations: z.array(operationSchema).optional(),
   /** With `operations`, this list stands in for the planner's own order. */
   steps: z.array(stepEntrySchema).optional(),
+  /** The planner's steps when `steps` was written. Those that come or go later are followed. */
+  stepsWrittenFor: z.array(z.string()).optional(),
   /** Minutes by step `id`, in place of the built-in estimates. */
   estimates: z.record(z.string(), z.number().int().min(0).max(10_000)).optional(),
   /** Adds an optional `--check --diff` run before the first installing playbook. */

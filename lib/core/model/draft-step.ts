@@ -6,6 +6,7 @@ import type { Step } from './plan';
 export type StepText = Pick<
   Step,
   | 'id'
+  | 'task'
   | 'title'
   | 'origin'
   | 'phase'
@@ -14,6 +15,7 @@ export type StepText = Pick<
   | 'expected'
   | 'onFailure'
   | 'backout'
+  | 'undo'
   | 'estimatedMinutes'
   | 'hold'
   | 'optional'

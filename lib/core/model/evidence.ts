@@ -66,6 +66,8 @@ const podSchema = z.object({
   /** The kind of its controller; `Node` for a static pod. */
   owner: z.string().optional(),
   state: z.enum(['ready', 'not-ready', 'pending', 'terminating', 'finished']),
+  /** When a terminating pod should be gone. */
+  dueAt: z.string().optional(),
   labels: labelsSchema,
   requests: resourcesSchema,
   tolerations: z.array(tolerationSchema).optional(),
@@ -164,7 +166,13 @@ const ofEtcd = {
 
 export const observationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('etcd-members'), ...ofEtcd, items: z.array(memberSchema) }),
-  z.object({ kind: z.literal('etcd-health'), ...ofEtcd, items: z.array(healthSchema) }),
+  z.object({
+    kind: z.literal('etcd-health'),
+    ...ofEtcd,
+    items: z.array(healthSchema),
+    /** etcdctl failed before it asked any member. */
+    failure: z.string().optional(),
+  }),
   z.object({ kind: z.literal('etcd-status'), ...ofEtcd, items: z.array(statusSchema) }),
   z.object({ kind: z.literal('etcd-alarms'), ...ofEtcd, items: z.array(alarmSchema) }),
   z.object({ kind: z.literal('nodes'), ...listing, items: z.array(nodeSchema) }),

@@ -1,7 +1,11 @@
 import * as z from 'zod';
 
 /** A host and the address that stands for it; null where the inventory does not tell. */
-const addressedSchema = z.object({ host: z.string(), address: z.string().nullable() });
+const addressedSchema = z.object({
+  host: z.string(),
+  address: z.string().nullable(),
+  mayBeUnstarted: z.boolean().optional(),
+});
 export type Addressed = z.infer<typeof addressedSchema>;
 
 /** What a check's output must show, as data. */
@@ -10,21 +14,30 @@ export const expectationSchema = z.discriminatedUnion('type', [
     .object({ type: z.literal('etcd-members'), members: z.array(addressedSchema) })
     .describe('`etcdctl member list`: exactly these members, by peer address, all started'),
   z
-    .object({ type: z.literal('etcd-health'), members: z.array(addressedSchema) })
-    .describe('`etcdctl endpoint health`: each of these answers and is healthy'),
+    .object({
+      type: z.literal('etcd-health'),
+      members: z.array(addressedSchema),
+      down: z.array(addressedSchema).optional(),
+    })
+    .describe('`etcdctl endpoint health`: each of these is healthy, and any other is in `down`'),
   z
     .object({
       type: z.literal('nodes'),
       ready: z.array(z.string()),
       absent: z.array(z.string()),
-      schedulable: z.array(z.string()).optional(),
+      mayBeCordoned: z.array(z.string()).optional(),
+      others: z.array(z.string()).optional(),
+      version: z.string().optional(),
     })
-    .describe('`kubectl get nodes`: these are Ready, those are not listed, and these not cordoned'),
+    .describe(
+      '`kubectl get nodes`: these are Ready and schedulable, and those are not listed. With `others`, no further Node is',
+    ),
   z
     .object({
       type: z.literal('text'),
       includes: z.array(z.string()),
       excludes: z.array(z.string()),
+      noOtherUrl: z.boolean().optional(),
     })
     .describe(
       'Each of `includes` is in the output as a whole word or address, and none of `excludes`',
@@ -48,8 +61,8 @@ export type Expectation = z.infer<typeof expectationSchema>;
 export const END_OF_OUTPUT = 'end of output';
 
 export function provesAnAbsence(expectation: Expectation): boolean {
-  if (expectation.type === 'nodes') return expectation.absent.length > 0;
-  if (expectation.type === 'text') return expectation.excludes.length > 0;
+  if (expectation.type === 'nodes') return expectation.absent.length > 0 || !!expectation.others;
+  if (expectation.type === 'text') return expectation.excludes.length > 0 || !!expectation.noOtherUrl;
   return expectation.type === 'empty';
 }
 
@@ -59,6 +72,8 @@ export const checkResultSchema = z.object({
   summary: z.string(),
   /** What differs from the expectation, or could not be seen. Empty on a pass. */
   differences: z.array(z.object({ subject: z.string(), expected: z.string(), found: z.string() })),
+  /** All that a machine can tell is right, and a person must check the rest. */
+  needsReading: z.boolean().optional(),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
 export type Difference = CheckResult['differences'][number];

@@ -6,6 +6,21 @@ export type Severity = z.infer<typeof severitySchema>;
 export const verdictSchema = z.enum(['ready', 'needs-acknowledgement', 'blocked']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
+/** The fix as data, where an edit of a command or of the draft can make it. */
+export const remedySchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('pass-variables'), vars: z.record(z.string(), z.boolean()) }),
+  z.object({ type: z.enum(['pass-become', 'pass-inventory', 'leave-out-hosts']) }),
+  z.object({
+    type: z.literal('run-playbook'),
+    playbook: z.string().optional(),
+    unlimited: z.boolean().optional(),
+  }),
+  z.object({ type: z.literal('rename-host'), from: z.string(), to: z.string() }),
+  z.object({ type: z.literal('gather-facts'), playbooks: z.array(z.string()) }),
+  z.object({ type: z.literal('copy-variables'), names: z.array(z.string()) }),
+]);
+export type Remedy = z.infer<typeof remedySchema>;
+
 export const findingSchema = z.object({
   /** Taken from the content, so an acknowledgement lapses when the finding changes. */
   id: z.string(),
@@ -13,6 +28,7 @@ export const findingSchema = z.object({
   severity: severitySchema,
   message: z.string(),
   fix: z.string(),
+  remedy: remedySchema.optional(),
   hosts: z.array(z.string()).optional(),
   /** The `id` of the step at fault. */
   step: z.string().optional(),

@@ -11,6 +11,8 @@ export const nodeForecastSchema = z.object({
   /** How many DaemonSet and static pods end with the node. */
   staying: z.number(),
   stalls: z.array(z.object({ budget: z.string(), pods: z.array(z.string()), reason: z.string() })),
+  /** Pods that are Terminating past their time. The drain waits for them. */
+  stuck: z.array(z.string()).optional(),
   losses: z.array(
     z.object({
       type: z.enum(['bare-pod', 'local-volume', 'host-path', 'empty-dir']),

@@ -14,6 +14,8 @@ export interface Arrival {
   /** What a rebuilt machine keeps from its old entry. */
   kept?: { vars: ValueMap; files: SourceFile[] };
   replaces?: string;
+  /** It is listed, and an earlier run joined it in part. */
+  resumes?: boolean;
   /** The departure that must come first, and why. */
   waitsFor?: { host: string; reason: 'down' | 'member-gone' | 'name' | 'address' | 'asked' };
 }
@@ -25,6 +27,8 @@ export interface Departure {
   down: boolean;
   /** It is listed for etcd, and the live member list lacks it. */
   memberGone: boolean;
+  /** Its Node is gone already, or no longer Ready, so there is nothing to drain. */
+  node?: 'absent' | 'down';
   replacedBy?: string;
   /** The author asked for its replacement to join first. */
   addFirst: boolean;
@@ -36,7 +40,11 @@ export interface Intent {
   departures: Departure[];
   /** Hosts asked to join under a name that is in use at that moment. No step adds them. */
   takenNames: string[];
+  /** Hosts to move to the front of their groups, in turn. */
+  leaders: string[];
 }
+
+export const NO_INTENT: Intent = { arrivals: [], departures: [], takenNames: [], leaders: [] };
 
 export function hasCoreRole({ roles }: { roles: readonly Role[] }): boolean {
   return roles.includes('control-plane') || roles.includes('etcd');

@@ -3,6 +3,7 @@ import { boardNotesSchema, windowSchema } from './change';
 import { evidenceUseSchema } from './evidence';
 import { findingSchema, ruleOutcomeSchema, verdictSchema } from './finding';
 import { drainForecastSchema } from './forecast';
+import { clusterStateSchema } from './host-state';
 import { ROLES } from './roles';
 import { stepSchema } from './step';
 
@@ -84,6 +85,8 @@ export const planSchema = z.object({
     /** Each host that joins or leaves. A rebuilt host is here twice. */
     machines: z.array(movingMachineSchema).optional(),
   }),
+  /** Present where the plan starts from an unfinished change. */
+  state: clusterStateSchema.optional(),
   topology: z.object({ before: topologySchema, after: topologySchema }),
   findings: z.array(findingSchema),
   rules: z.array(ruleOutcomeSchema),

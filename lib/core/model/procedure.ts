@@ -32,7 +32,7 @@ export interface ProcedureResult {
   change: Change;
   plan: Plan;
   marks: ProcedureMark[];
-  /** Lines taken for output, or for a command that is commented out. */
+  /** Lines that are no step: comments, prose and output. They are kept in a step's notes. */
   passedOver: { part: number; line: number }[];
   /** Our own plan for the same end state. Absent where no host joins or leaves. */
   suggestion?: { change: Change; plan: Plan };

@@ -35,6 +35,8 @@ export interface PlanRequest extends ClusterRequest {
   durations?: Durations;
   /** What follows `-i`, as seen from the root of the Kubespray checkout. */
   inventoryPath: string;
+  /** The plan is for readers who may not see the inventory, so its diffs show less. */
+  isShared?: boolean;
   /** The files that the change's `inventory` steps name, by the path written there. */
   stepInventories?: ReadonlyMap<string, InventorySource>;
 }

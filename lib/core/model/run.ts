@@ -1,7 +1,8 @@
 // A run is a list of events that only grows. The browser, the runner and run.sh write the same ones.
 import * as z from 'zod';
-import { hostNameSchema } from './change';
 import { checkResultSchema } from './expectation';
+import { factSchema, presenceSchema } from './host-state';
+import { hostNameSchema } from './names';
 import { stepSchema } from './step';
 
 export const LONGEST_OUTPUT = 5_000_000;
@@ -28,6 +29,24 @@ function event<Type extends string, Shape extends z.ZodRawShape>(
   return z.object({ ...stamp, type: z.literal(type), ...shape });
 }
 
+export const hostOutcomeSchema = z.object({
+  host: z.string(),
+  /** `stopped`: it did not fail, but nothing shows that the playbook went on to its end. */
+  state: z.enum(['finished', 'failed', 'unreachable', 'stopped']),
+});
+export type HostOutcome = z.infer<typeof hostOutcomeSchema>;
+
+export const stepVerdictSchema = z.object({
+  /** `passed` is proven by output. `done` ended without a fault. `unclear` output proves nothing. */
+  state: z.enum(['passed', 'done', 'to-confirm', 'unclear', 'failed']),
+  result: checkResultSchema,
+  /** After a playbook failed. */
+  hosts: z.array(hostOutcomeSchema).optional(),
+  /** What a check that did not pass showed of the facts that it verifies. */
+  seen: z.array(factSchema).optional(),
+});
+export type StepVerdict = z.infer<typeof stepVerdictSchema>;
+
 /** `only` narrows a retry to these hosts, where the run's progress offers that. */
 const started = event('step-started', { step, only: z.array(hostNameSchema).optional() });
 /** The step ended, well or not. `checksum` is the whole inventory's, after an inventory step. */
@@ -36,6 +55,10 @@ const finished = event('step-finished', {
   output: output.default(''),
   exitCode: z.number().int().optional(),
   checksum: z.string().max(200).optional(),
+  /** The start of the output was dropped. */
+  cut: z.boolean().optional(),
+  /** A runner's own, on the output before it was masked. It can only make the verdict stricter. */
+  verdict: stepVerdictSchema.optional(),
 });
 /** Workers that will not join in this run. They are taken out of the inventory again. */
 const deferred = event('hosts-deferred', {
@@ -62,7 +85,7 @@ const PLAIN_EVENTS = [
   event('note', { step: step.optional(), text: reasonSchema }),
 ] as const;
 
-/** What a client reports. It holds no verdict: whoever records it judges it. */
+/** What a client reports. Whoever records it judges it. */
 export const runReportSchema = z.discriminatedUnion('type', [
   ...PLAIN_EVENTS,
   finished,
@@ -71,22 +94,6 @@ export const runReportSchema = z.discriminatedUnion('type', [
 ]);
 export type RunReport = z.infer<typeof runReportSchema>;
 export type ReportOf<Type extends RunReport['type']> = Extract<RunReport, { type: Type }>;
-
-export const hostOutcomeSchema = z.object({
-  host: z.string(),
-  /** `stopped`: it did not fail, but nothing shows that the playbook went on to its end. */
-  state: z.enum(['finished', 'failed', 'unreachable', 'stopped']),
-});
-export type HostOutcome = z.infer<typeof hostOutcomeSchema>;
-
-export const stepVerdictSchema = z.object({
-  /** `passed` is proven by output. `done` ended without a fault. `unclear` output proves nothing. */
-  state: z.enum(['passed', 'done', 'to-confirm', 'unclear', 'failed']),
-  result: checkResultSchema,
-  /** After a playbook failed. */
-  hosts: z.array(hostOutcomeSchema).optional(),
-});
-export type StepVerdict = z.infer<typeof stepVerdictSchema>;
 
 /** The edit that takes deferred hosts out of the inventory, and the names of their Nodes. */
 export const deferralSchema = z.object({
@@ -104,8 +111,23 @@ export const moveSchema = z.object({
 });
 export type Move = z.infer<typeof moveSchema>;
 
+/** One way in which a host that moves is, or is not, in the cluster. */
+export const moveFactSchema = factSchema.extend({
+  move: moveSchema.shape.move,
+  /** Null where only a look at the cluster can tell. */
+  is: presenceSchema.nullable(),
+  /** `untouched`: no step that could change it has run. */
+  basis: z.enum(['untouched', 'proven', 'stated', 'unknown']),
+});
+export type MoveFact = z.infer<typeof moveFactSchema>;
+
+export const statedFactSchema = factSchema.extend({ move: moveSchema.shape.move });
+export type StatedFact = z.infer<typeof statedFactSchema>;
+
 const ending = {
+  /** A move has happened when all of it has. */
   moves: z.array(moveSchema),
+  facts: z.array(moveFactSchema).optional(),
   /** The revision that the ending stored; null where it stored none. */
   inventoryRevision: z.number().nullable(),
   /** The stored inventory had changed since the plan was made, and was left alone. */

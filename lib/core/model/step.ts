@@ -1,6 +1,7 @@
 // The descriptions here are published, in docs/plan-format.md and the JSON Schema.
 import * as z from 'zod';
 import { expectationSchema } from './expectation';
+import { factSchema, membershipSchema } from './host-state';
 import { ROLES } from './roles';
 
 const text = (description: string): z.ZodString => z.string().describe(description);
@@ -36,8 +37,53 @@ export type Effects = z.infer<typeof effectsSchema>;
 const hostsByRoleSchema = z.partialRecord(z.enum(ROLES), names);
 export type HostsByRole = z.infer<typeof hostsByRoleSchema>;
 
+export const playbookSchema = z.enum([
+  'boilerplate',
+  'facts',
+  'cluster',
+  'scale',
+  'upgrade',
+  'remove-node',
+  'reset',
+  'recover',
+]);
+export type Playbook = z.infer<typeof playbookSchema>;
+
+export const stepActionSchema = z.discriminatedUnion('type', [
+  z
+    .object({ type: z.literal('playbook'), playbook: playbookSchema })
+    .describe('Runs one of Kubespray’s playbooks'),
+  z
+    .object({ type: z.enum(['join', 'leave']), what: membershipSchema, hosts: names })
+    .describe('Adds or removes their Nodes or etcd members'),
+  z
+    .object({ type: z.enum(['drain', 'cordon', 'uncordon', 'wipe']), hosts: names })
+    .describe('Does that to these hosts'),
+  z
+    .object({ type: z.literal('edit'), document: z.string() })
+    .describe('Edits a file or a ConfigMap that holds addresses'),
+  z.object({ type: z.enum(['snapshot', 'move-leader']) }).describe('Does that in etcd'),
+  z.object({ type: z.literal('unknown') }).describe('Does something that could not be checked'),
+]);
+export type StepAction = z.infer<typeof stepActionSchema>;
+
+/** `as` is the Node's name, or the member's peer address. */
+const verifiedSchema = factSchema.extend({ as: z.string().nullable() });
+export type Verified = z.infer<typeof verifiedSchema>;
+
+export const undoSchema = z.discriminatedUnion('how', [
+  z
+    .object({ how: z.enum(['none', 'by-hand', 'impossible', 'unstated']) })
+    .describe('Nothing to undo; as `backout` says; no way back; or the author did not say'),
+  z
+    .object({ how: z.literal('command'), command: z.string(), on: z.string().optional() })
+    .describe('This command, on that host or else on the controller'),
+]);
+export type Undo = z.infer<typeof undoSchema>;
+
 const stepBase = {
   id: text('Unique in the plan, and stable while the operations that caused the step stay'),
+  task: text('The kind of work, the same for like steps of the planner’s').optional(),
   title: text('One line'),
   origin: z.enum(['planner', 'author']).describe('Who wrote the step'),
   phase: phaseSchema.describe('A change stays open until its post-checks pass'),
@@ -46,9 +92,15 @@ const stepBase = {
   expected: text('The expected result, in words'),
   onFailure: text('What to do if it fails'),
   backout: text('How to undo it'),
+  undo: undoSchema.describe('The same, as data').optional(),
   estimatedMinutes: z.number().describe('An estimate, not a measurement'),
   hold: text('Stop before this step until these criteria are met').optional(),
   optional: z.boolean().describe('The step may be skipped').optional(),
+  actions: z.array(stepActionSchema).describe('What it does, as simulated').optional(),
+  verifies: z
+    .array(verifiedSchema)
+    .describe('What a pass proves of the hosts that join or leave')
+    .optional(),
   effects: effectsSchema
     .describe('Hosts touched, delegates, restarts and plays, as simulated from the command')
     .optional(),

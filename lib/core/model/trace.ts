@@ -1,10 +1,9 @@
-import type { DocumentName, Invocation } from './action';
+import type { Action, DocumentName, Invocation, Precaution } from './action';
+import type { Expectation } from './expectation';
 import type { Cluster } from './cluster';
 import type { Effects, Moment } from './plan';
 import type { Role } from './roles';
-
-export type Playbook =
-  'boilerplate' | 'facts' | 'cluster' | 'scale' | 'upgrade' | 'remove-node' | 'reset' | 'recover';
+import type { Playbook, StepAction, Verified } from './step';
 
 export interface StepRef {
   id: string;
@@ -87,9 +86,9 @@ export type Happening =
   | { type: 'stalled-drain'; hosts: string[] }
   | { type: 'last-left'; host: string; role: Role }
   | { type: 'proxies-restart'; hosts: string[] }
-  | { type: 'precaution'; name: 'snapshot' | 'move-leader' }
-  /** What a manual step, or a command that is not modelled, says of itself. */
-  | { type: 'said'; text: string }
+  | { type: 'precaution'; name: Precaution }
+  /** An edit takes a role's group out of another, which it had followed. */
+  | { type: 'unlinked'; parent: string; child: string }
   /** A host joins with the facts that were cached for the machine that had its name. */
   | { type: 'stale-facts'; host: string }
   /** A Node that is in service is made an etcd member. */
@@ -136,11 +135,29 @@ export interface EndState {
   holders: Record<Role, string[]>;
   eventsMembers: string[];
   wiped: ReadonlySet<string>;
-  /** Nodes that a step drained, and that no step removed or uncordoned. */
+  /** Nodes that a step drained or cordoned, and that no step removed or uncordoned. */
   cordoned: string[];
+  /** Members that a step stopped, or added without starting or promoting them. */
+  idleMembers: string[];
   down: ReadonlySet<string>;
   exits: Exit[];
   mismatches: Mismatch[];
+}
+
+export interface TracedStep {
+  step: StepRef;
+  /** Undefined where it runs on the controller, or on no machine. */
+  hosts: readonly string[] | undefined;
+  /** The shell text of a command or a check. */
+  text: string | undefined;
+  /** What its commands say, with those that run elsewhere laid flat. */
+  commands: Action[];
+  actions: StepAction[];
+  /** Absent for an inventory edit and a manual step. */
+  effects?: Effects;
+  /** A check's own, or what its list must show where the author has not said. */
+  expectation?: Expectation;
+  verifies: Verified[];
 }
 
 /** What the steps would do. It states facts; only the rules say what is wrong. */
@@ -148,7 +165,7 @@ export interface Trace {
   runs: Run[];
   events: TraceEvent[];
   moments: TraceMoment[];
-  effects: Map<string, Effects>;
+  steps: TracedStep[];
   pointOfNoReturn: string | null;
   end: EndState;
 }

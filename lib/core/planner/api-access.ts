@@ -1,6 +1,8 @@
+import { nothingToUndo, undoByHand } from './backout';
 import { endpoint } from '../cluster/address';
 import { kubeconfigsNameTheFirst } from '../cluster/api-address';
 import { writtenGroup } from '../cluster/groups';
+import { formerMachine } from '../cluster/machine';
 import type { ConfigMapName } from '../model/action';
 import type { Machine } from '../model/cluster';
 import { allOf, sedLiteral, sh, Shell } from '../render/shell';
@@ -11,12 +13,12 @@ import { namespaceOf, onEachHost, restartKubeProxy, rewriteConfigMap } from './t
 export function addToBalancer(draft: Drafting, hosts: readonly string[]): void {
   if (draft.cluster.settings.balancer?.type !== 'external' || hosts.length === 0) return;
   draft.manual({
-    id: `balancer-add:${hosts[0]}`,
+    task: 'balancer-add', about: hosts[0],
     title: `Add ${listed(hosts)} to the external load balancer`,
     why: `Kubespray does not manage the balancer at ${listed(draft.cluster.settings.balancer.names)}.`,
     expected: `The balancer shows each new backend healthy on port ${draft.cluster.settings.apiPort}.`,
     onFailure: 'Take the backend out again, and remove no control plane until this works.',
-    backout: 'Take the backend out again.',
+    backout: undoByHand('Take the backend out again.'),
     estimatedMinutes: 5,
   });
 }
@@ -24,12 +26,12 @@ export function addToBalancer(draft: Drafting, hosts: readonly string[]): void {
 export function removeFromBalancer(draft: Drafting, host: string): void {
   if (draft.cluster.settings.balancer?.type !== 'external') return;
   draft.manual({
-    id: `balancer-remove:${host}`,
+    task: 'balancer-remove', about: host,
     title: `Take ${host} out of the external load balancer`,
     why: `Kubespray does not manage the balancer at ${listed(draft.cluster.settings.balancer.names)}.`,
     expected: `The balancer sends ${host} no connections, and the API answers through it.`,
     onFailure: `Do not remove ${host} until it does.`,
-    backout: 'Put the backend back.',
+    backout: undoByHand('Put the backend back.'),
     estimatedMinutes: 5,
   });
 }
@@ -43,8 +45,8 @@ export function plainWorkersLimit(draft: Drafting): string[] | undefined {
   const plain = [...cluster.roles.worker, ...cluster.roles['calico-rr']].filter(
     (host) => !cluster.roles['control-plane'].includes(host),
   );
-  if (plain.every((host) => draft.down.has(host))) return undefined;
-  const down = plain.filter((host) => draft.down.has(host));
+  const down = plain.filter((host) => draft.down.has(host) || draft.partial.has(host));
+  if (down.length === plain.length) return undefined;
   const excluded = [writtenGroup(cluster.inventory, 'kube_control_plane'), ...down];
   return [...groups, ...excluded.map((name) => `!${name}`)];
 }
@@ -67,13 +69,13 @@ export function repointConfigMap(
   const { cluster, kubectlHost } = draft;
 
   const text = {
-    id: `repoint:${name}:${old.host}`,
+    task: 'repoint', about: `${name}:${old.host}`,
     title: `Point ${name} at ${kubectlHost} instead of ${old.host}`,
     where: onHosts(kubectlHost),
     why,
     expected: `"configmap/${name} replaced". If it did not name ${old.host}, nothing changes.`,
     onFailure: `Run it again, or make the same change with \`kubectl -n ${namespaceOf(name)} edit configmap ${name}\`.`,
-    backout: `None needed: ${kubectlHost} serves the same API.`,
+    backout: nothingToUndo(`None needed: ${kubectlHost} serves the same API.`),
     estimatedMinutes: 1,
   };
   const rewrite = (script: Shell): Shell => rewriteConfigMap(cluster, kubectlHost, name, script);
@@ -108,13 +110,12 @@ function repointWorkers(draft: Drafting, old: Machine): void {
     );
     draft.command(
       {
-        id: `restart-kube-proxy:${old.host}`,
+        task: 'restart-kube-proxy', about: old.host,
         title: 'Restart kube-proxy',
         where: onHosts(kubectlHost),
         why: 'It reads its ConfigMap only when it starts.',
         expected: '"daemonset.apps/kube-proxy restarted".',
         onFailure: 'Run it again.',
-        backout: 'None needed.',
         estimatedMinutes: 3,
       },
       restartKubeProxy(cluster, kubectlHost),
@@ -124,12 +125,12 @@ function repointWorkers(draft: Drafting, old: Machine): void {
   const limit = plainWorkersLimit(draft);
   if (!limit) return;
   const text = {
-    id: `repoint:kubelet:${old.host}`,
+    task: 'repoint', about: `kubelet:${old.host}`,
     title: `Point each worker’s kubelet.conf at ${kubectlHost} instead of ${old.host}`,
     why: 'This cluster has no local API proxy and no load balancer, so each kubelet dials one control plane. No playbook changes that address. Running pods are not restarted.',
     expected: 'Every worker reports success, and all Nodes stay Ready.',
     onFailure: `Do not remove ${old.host} until every worker is done.`,
-    backout: `None needed: ${kubectlHost} serves the same API.`,
+    backout: nothingToUndo(`None needed: ${kubectlHost} serves the same API.`),
     estimatedMinutes: 3,
   };
   const swap = swapScript(draft, old, cluster.machine(kubectlHost));
@@ -148,13 +149,13 @@ function repointKubeconfigs(draft: Drafting, old: Machine): void {
   const script = `s#server: https://.*#server: https://127.0.0.1:${apiPort}#`;
   draft.command(
     {
-      id: `repoint:admin.conf:${old.host}`,
+      task: 'repoint', about: `admin.conf:${old.host}`,
       title: `Point admin.conf on ${listed(hosts)} at the host’s own API server`,
       where: onHosts(...hosts),
       why: `On ${draft.cluster.release.tag} a control plane’s admin.conf names the one that it joined through. Without ${old.host}, every kubectl task of Kubespray’s would fail.`,
       expected: 'No output.',
       onFailure: `Do not remove ${old.host} until every one is done.`,
-      backout: 'None needed: this is the value that earlier releases set.',
+      backout: nothingToUndo('None needed: this is the value that earlier releases set.'),
       estimatedMinutes: 1,
     },
     sh`sed -i ${script} ${`${kubeConfigDir}/admin.conf`}`,
@@ -165,7 +166,8 @@ function repointKubeconfigs(draft: Drafting, old: Machine): void {
 export function repointJoinEndpoints(draft: Drafting, host: string): void {
   const { cluster, kubectlHost } = draft;
   if (cluster.settings.balancer || !draft.joinEndpoints.has(host) || kubectlHost === host) return;
-  const old = cluster.machine(host);
+  const former = draft.state.former.find((one) => one.host === host);
+  const old = former ? formerMachine(former) : cluster.machine(host);
   if (kubeconfigsNameTheFirst(cluster)) repointKubeconfigs(draft, old);
   repointConfigMap(
     draft,

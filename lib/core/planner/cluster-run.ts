@@ -1,3 +1,4 @@
+import { nothingToUndo } from './backout';
 import { writtenGroup } from '../cluster/groups';
 import { quorumOf } from '../cluster/quorum';
 import { listed } from '../text/words';
@@ -20,12 +21,14 @@ export const SAFE_TO_REPEAT =
 
 /** Why no run may leave the workers out, if none may. */
 export function whyEveryHost(draft: Drafting): string | undefined {
-  const { cluster, initial, intent } = draft;
+  const { cluster, initial, intent, state } = draft;
   const { nodesUseEtcd, hasCilium, hardenedKubelet, localProxy, balancer } = cluster.settings;
   if (nodesUseEtcd) return 'this network plugin makes every node an etcd client';
   if (hardenedKubelet) return 'a hardened kubelet admits only the hosts that its unit lists';
-  const firsts = [initial.roles.etcd[0], initial.roles['control-plane'][0]];
-  if (!intent.departures.some(({ host }) => firsts.includes(host))) return undefined;
+  const firsts = [initial.roles.etcd[0], initial.roles['control-plane'][0], ...state.joinEndpoints];
+  const going = [...intent.departures, ...state.former];
+  if (intent.leaders.length === 0 && !going.some(({ host }) => firsts.includes(host)))
+    return undefined;
   if (hasCilium)
     return 'with Cilium, a new first host has to issue every node’s etcd certificate, and the agents have to learn its address';
   const dialsFirst =
@@ -85,11 +88,10 @@ export function downloadEtcd(draft: Drafting): void {
   runPart(
     draft,
     {
-      id: 'download-etcd',
+      task: 'download-etcd',
       title: 'Download etcd on each etcd host with cluster.yml',
       why: `On ${release.tag} the etcd role installs etcd from a folder that it fills only afterwards, and that a reboot empties.`,
       onFailure: SAFE_TO_REPEAT,
-      backout: 'None needed.',
     },
     { only: ['etcd'], flags: ['--tags=etcdctl'] },
   );
@@ -117,14 +119,14 @@ const REASONS = {
   'control-plane': 'each control plane’s kubeadm-config.yaml and certificate',
 };
 
-function reconcileText(draft: Drafting, id: string): Text {
+function reconcileText(draft: Drafting, task: string): Text {
   const reasons = [...draft.unapplied].map((item) => REASONS[item]);
   return {
-    id,
+    task,
     title: 'Apply the edited inventory with cluster.yml',
     why: `The other hosts do not follow the inventory by themselves. This run sets up ${listed(reasons)}.`,
     onFailure: SAFE_TO_REPEAT,
-    backout: 'None: it only brings the hosts in line with the inventory.',
+    backout: nothingToUndo('None: it only brings the hosts in line with the inventory.'),
   };
 }
 

@@ -1,13 +1,16 @@
 import { describeCluster } from '../cluster';
+import type { EtcdClusterName } from '../cluster/address';
 import { withPeerAddress } from '../cluster/machine';
 import { editInventory } from '../inventory';
 import type { Cluster, Machine, ObservedMember } from '../model/cluster';
 import type { DraftStep, StepBody, StepText } from '../model/draft-step';
 import { END_OF_OUTPUT, provesAnAbsence, type Expectation } from '../model/expectation';
+import { AS_LISTED, isPartial, stateOf, type ClusterState } from '../model/host-state';
 import type { Intent } from '../model/intent';
 import type { InventoryEdit } from '../model/inventory';
 import type { Phase, Place } from '../model/plan';
 import { allOf, sh, type Shell } from '../render/shell';
+import { nothingToUndo, type Backout } from './backout';
 
 export interface PlannerInput {
   cluster: Cluster;
@@ -19,6 +22,11 @@ export interface PlannerInput {
   observed?: ReadonlyMap<string, ObservedMember>;
   /** The hosts whose Node was seen, and whether it was cordoned. */
   cordons?: ReadonlyMap<string, boolean>;
+  /** Nodes that were seen, and that match no host. */
+  strangers?: readonly string[];
+  /** Hosts that were seen to run pods which no controller manages. */
+  withBarePods?: ReadonlySet<string>;
+  state?: ClusterState;
   inventoryPath: string;
   preview: boolean;
 }
@@ -29,10 +37,16 @@ export function onHosts(...hosts: string[]): Place {
   return { on: 'hosts', hosts };
 }
 
-type Text = Omit<StepText, 'origin' | 'phase'>;
+interface Text extends Omit<StepText, 'id' | 'task' | 'origin' | 'phase' | 'backout' | 'undo'> {
+  task: string;
+  /** What sets it apart from other steps of its task, such as a host. */
+  about?: string;
+  /** Absent where nothing needs undoing. */
+  backout?: Backout;
+}
 export type PlaybookText = Omit<Text, 'where'>;
 type CheckText = Omit<Text, 'backout' | 'estimatedMinutes'> & { estimatedMinutes?: number };
-type EditText = Pick<Text, 'id' | 'title' | 'why' | 'backout'>;
+type EditText = Pick<Text, 'task' | 'about' | 'title' | 'why' | 'backout'>;
 
 /** The steps written so far, and what the planner must remember in order to write the next. */
 export class Drafting {
@@ -43,6 +57,9 @@ export class Drafting {
   readonly intent: Intent;
   readonly observed: ReadonlyMap<string, ObservedMember>;
   readonly cordons: ReadonlyMap<string, boolean>;
+  readonly strangers: readonly string[];
+  readonly withBarePods: ReadonlySet<string>;
+  readonly state: ClusterState;
   readonly inventoryPath: string;
   phase: Phase = 'pre-check';
 
@@ -52,10 +69,18 @@ export class Drafting {
   readonly down: Set<string>;
   /** Hosts that have yet to leave. */
   readonly leaving: Set<string>;
+  /** Listed hosts that an earlier run left partly in the cluster, until they have joined or left. */
+  readonly partial: Set<string>;
+  /** Members that the member list showed as unstarted. */
+  readonly neverStarted = new Set<string>();
   members: Machine[];
+  eventsMembers: Machine[];
+  /** Those that have an API server. */
   controlPlanes: Machine[];
   /** The members that the API servers' `--etcd-servers` lists. */
   knownToApiServers: Machine[];
+  /** It may list others too. */
+  apiServersNameALeaver = false;
   /** The control planes that the workers' proxies list. */
   knownToProxies: readonly string[];
   /** They also list one that has left, whose name a newcomer may have taken at another address. */
@@ -72,8 +97,12 @@ export class Drafting {
   private readonly idUses = new Map<string, number>();
 
   constructor(input: PlannerInput) {
-    const { cluster, intent, down, inventoryPath, preview } = input;
+    const { cluster, intent, down, inventoryPath, preview, state = AS_LISTED } = input;
+    this.state = state;
+    this.strangers = input.strangers ?? [];
+    this.withBarePods = input.withBarePods ?? new Set();
     this.observed = input.observed ?? new Map();
+    for (const [host, { name }] of this.observed) if (name === '') this.neverStarted.add(host);
     this.cordons = input.cordons ?? new Map();
     this.tag = input.tag;
     this.initial = cluster;
@@ -83,18 +112,31 @@ export class Drafting {
     this.wantsPreview = preview;
     this.down = new Set(down);
     this.leaving = new Set(intent.departures.map(({ host }) => host));
-    this.knownToApiServers = cluster.etcdHosts.map((host) => {
+    this.partial = new Set(Object.keys(state.hosts).filter((host) => isPartial(stateOf(state, host))));
+    const etcdHosts = cluster.etcdHosts.map((host) => {
       const live = this.observed.get(host);
       return live
         ? withPeerAddress(cluster.machine(host), live.peerAddress)
         : cluster.machine(host);
     });
-    this.controlPlanes = cluster.roles['control-plane'].map((host) => cluster.machine(host));
     // A member that someone has already removed by hand needs no second removal.
     const gone = intent.departures.filter(({ memberGone }) => memberGone).map(({ host }) => host);
-    this.members = this.knownToApiServers.filter(({ host }) => !gone.includes(host));
-    this.knownToProxies = cluster.roles['control-plane'];
-    this.joinEndpoints = new Set(cluster.roles['control-plane'].slice(0, 1));
+    this.members = etcdHosts.filter(
+      ({ host }) => !gone.includes(host) && stateOf(state, host).member !== 'absent',
+    );
+    this.eventsMembers = etcdHosts.filter(
+      ({ host }) => stateOf(state, host).eventsMember !== 'absent',
+    );
+    this.controlPlanes = cluster.roles['control-plane']
+      .filter((host) => down.has(host) || (stateOf(state, host).node ?? 'up') === 'up')
+      .map(cluster.machine);
+    const isAnnounced = (host: string): boolean => !state.unannounced.includes(host);
+    this.knownToApiServers = etcdHosts.filter(({ host }) => isAnnounced(host));
+    this.knownToProxies = cluster.roles['control-plane'].filter(isAnnounced);
+    this.joinEndpoints = new Set([
+      ...cluster.roles['control-plane'].slice(0, 1),
+      ...state.joinEndpoints,
+    ]);
   }
 
   /** Where to run kubectl: a control plane that is up and, if there is one, staying. */
@@ -113,8 +155,28 @@ export class Drafting {
     return machines.map(({ host }) => host).filter((host) => !this.down.has(host));
   }
 
-  peerAddressOf(host: string): string | null {
-    return this.members.find((member) => member.host === host)?.peerAddress ?? null;
+  membersOf(which: EtcdClusterName): Machine[] {
+    return which === 'main' ? this.members : this.eventsMembers;
+  }
+
+  /** It was added, and has not been seen to start. */
+  isUnstarted(host: string, which: EtcdClusterName): boolean {
+    const stated = stateOf(this.state, host)[which === 'main' ? 'member' : 'eventsMember'];
+    const wasSeenSo = this.down.has(host) && this.neverStarted.has(host);
+    return wasSeenSo || (this.partial.has(host) && stated === 'down');
+  }
+
+  addMembers(hosts: readonly string[]): void {
+    const withThem = (members: Machine[]): Machine[] => [
+      ...members.filter(({ host }) => !hosts.includes(host)),
+      ...hosts.map(this.cluster.machine),
+    ];
+    this.members = withThem(this.members);
+    this.eventsMembers = withThem(this.eventsMembers);
+  }
+
+  peerAddressOf(host: string, which: EtcdClusterName = 'main'): string | null {
+    return this.membersOf(which).find((member) => member.host === host)?.peerAddress ?? null;
   }
 
   isMember(host: string): boolean {
@@ -148,7 +210,7 @@ export class Drafting {
   }
 
   check(text: CheckText, command: Shell, expectation: Expectation): void {
-    const common = { backout: 'None needed: it only reads.', estimatedMinutes: 1 };
+    const common = { backout: nothingToUndo('None needed: it only reads.'), estimatedMinutes: 1 };
     // Output that was cut short would look like the absence that the check is after.
     const isMarked = provesAnAbsence(expectation);
     const whole = isMarked ? allOf([command, sh`echo ${END_OF_OUTPUT}`]) : command;
@@ -166,10 +228,12 @@ export class Drafting {
     return up.find((host) => !this.leaving.has(host)) ?? order.find((host) => up.includes(host));
   }
 
-  private add(text: Text, body: StepBody): void {
-    const uses = (this.idUses.get(text.id) ?? 0) + 1;
-    this.idUses.set(text.id, uses);
-    const id = uses === 1 ? text.id : `${text.id}~${uses}`;
-    this.steps.push({ ...text, ...body, id, origin: 'planner', phase: this.phase });
+  private add({ about, backout = nothingToUndo(), ...text }: Text, body: StepBody): void {
+    const name = about === undefined ? text.task : `${text.task}:${about}`;
+    const uses = (this.idUses.get(name) ?? 0) + 1;
+    this.idUses.set(name, uses);
+    const id = uses === 1 ? name : `${name}~${uses}`;
+    const undoing = { backout: backout.says, undo: backout.undo };
+    this.steps.push({ ...text, ...body, ...undoing, id, origin: 'planner', phase: this.phase });
   }
 }

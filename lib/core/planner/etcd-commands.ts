@@ -1,3 +1,4 @@
+import { nothingToUndo, noUndo, undoByHand } from './backout';
 import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../cluster/address';
 import { memberName } from '../cluster/member-names';
 import { allOf, sh } from '../render/shell';
@@ -10,14 +11,14 @@ export function takeSnapshot(draft: Drafting): void {
   const { kubeCertDir, etcdCertDir, etcdDeployment } = cluster.settings;
   draft.command(
     {
-      id: 'snapshot',
+      task: 'snapshot',
       title: 'Take an etcd snapshot',
       where: onHosts(etcdHost),
       why: 'If quorum is lost while membership changes, a snapshot is the only way back.',
       expected:
         '"Snapshot saved at" with the file’s name, then a table with its hash and key count.',
       onFailure: 'Do not go on without a snapshot. Check the free space under /root.',
-      backout: 'None needed. The file holds every Secret, so delete it when the change is closed.',
+      backout: nothingToUndo('None needed. The file holds every Secret, so delete it when the change is closed.'),
       estimatedMinutes: 2,
     },
     allOf([
@@ -29,12 +30,11 @@ export function takeSnapshot(draft: Drafting): void {
   const etcdCertificates = etcdDeployment === 'kubeadm' ? '' : `${etcdCertDir} on ${etcdHost}`;
   const originals = ['the snapshot', `${kubeCertDir} on ${draft.kubectlHost}`, etcdCertificates];
   draft.manual({
-    id: 'snapshot-off-host',
+    task: 'snapshot-off-host',
     title: 'Copy the snapshot and the certificates off the cluster',
     why: `A restore needs the snapshot, the certificate authorities and the secrets encryption key. Copy ${listed(originals.filter((one) => one !== ''))}.`,
     expected: 'The copies are in safe storage, and their checksums match the originals.',
     onFailure: 'Do not go on until they are.',
-    backout: 'None needed.',
     estimatedMinutes: 5,
   });
 }
@@ -52,13 +52,12 @@ export function moveLeadership(draft: Drafting, leavingHost: string): void {
     : sh`${`--endpoints=${urls.join(',')}`}`;
   draft.command(
     {
-      id: `move-leader:${leavingHost}`,
+      task: 'move-leader', about: leavingHost,
       title: `Make ${etcdHost} the etcd leader`,
       where: onHosts(etcdHost),
       why: `If ${leavingHost} led when it was removed, writes would stall for an election. If ${etcdHost} leads already, this changes nothing.`,
       expected: '"Leadership transferred from" one ID to another, or to the same one.',
       onFailure: 'Check the members’ health. If all are healthy, go on: an election takes seconds.',
-      backout: 'None needed.',
       estimatedMinutes: 1,
     },
     allOf([
@@ -74,17 +73,18 @@ export function addsEventsMembersByHand({ cluster }: Drafting): boolean {
 }
 
 export function addEventsMember(draft: Drafting, host: string): void {
-  if (!addsEventsMembersByHand(draft)) return;
+  const isAdded = draft.eventsMembers.some((member) => member.host === host);
+  if (!addsEventsMembersByHand(draft) || isAdded) return;
   const { cluster, etcdHost } = draft;
   const { peerAddress } = cluster.machine(host);
   const text = {
-    id: `add-member:events:${host}`,
+    task: 'add-member', about: `events:${host}`,
     title: `Add ${host} to the events etcd cluster`,
     why: `On ${cluster.release.tag} cluster.yml starts etcd-events on a new host before it adds the member, and fails there.`,
     expected: '"Member … added to cluster …".',
     onFailure:
       '"Peer URLs already exists" means that it is added: go on. For "unhealthy cluster", wait ten seconds and run it again.',
-    backout: `Remove the unstarted member with etcdctl member remove, on port ${ETCD_PORTS.events.client}.`,
+    backout: undoByHand(`Remove the unstarted member with etcdctl member remove, on port ${ETCD_PORTS.events.client}.`),
     estimatedMinutes: 1,
   };
   if (peerAddress === null) {
@@ -100,10 +100,10 @@ export function addEventsMember(draft: Drafting, host: string): void {
 
 export function removeMemberByHand(draft: Drafting, host: string, which: EtcdClusterName): void {
   const { cluster, etcdHost } = draft;
-  const peerAddress = draft.peerAddressOf(host);
+  const peerAddress = draft.peerAddressOf(host, which);
   const name = which === 'events' ? 'the events etcd cluster' : 'etcd';
   const text = {
-    id: `remove-member:${which}:${host}`,
+    task: 'remove-member', about: `${which}:${host}`,
     title: `Remove ${host} from ${name}`,
     why:
       which === 'events'
@@ -113,7 +113,7 @@ export function removeMemberByHand(draft: Drafting, host: string, which: EtcdClu
     expected: '"Member … removed from cluster …".',
     onFailure:
       'Read the member list. If the member is gone, go on. "unhealthy cluster" means that another member is down: stop and repair it.',
-    backout: 'There is no undo. The way back is to wipe the host and join it as a new member.',
+    backout: noUndo('wipe the host and join it as a new member'),
     estimatedMinutes: 1,
   };
   if (peerAddress === null) {

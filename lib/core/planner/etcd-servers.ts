@@ -1,3 +1,4 @@
+import { nothingToUndo, undoWith } from './backout';
 import { ETCD_PORTS, httpsUrl } from '../cluster/address';
 import type { Machine } from '../model/cluster';
 import { allOf, sh, type Shell } from '../render/shell';
@@ -35,13 +36,13 @@ export function editEtcdServers(draft: Drafting, hosts: readonly string[]): void
   for (const host of hosts) {
     draft.command(
       {
-        id: `etcd-servers:${host}`,
+        task: 'etcd-servers', about: host,
         title: `Update --etcd-servers on ${host}`,
         where: onHosts(host),
         why: 'cluster.yml leaves an existing API server manifest alone. The kubelet restarts the API server when the file changes, so do one control plane at a time.',
         expected: 'No error. The API server is back within about a minute.',
         onFailure: 'Put the copy back before touching the next control plane.',
-        backout: `On ${host}, run \`${sh`cp ${backup} ${manifest}`.text}\`.`,
+        backout: undoWith(sh`cp ${backup} ${manifest}`, host),
         estimatedMinutes: 2,
       },
       allOf([
@@ -57,13 +58,13 @@ function uploadConfig(draft: Drafting): void {
   const { kubectlHost } = draft;
   draft.command(
     {
-      id: 'upload-config',
+      task: 'upload-config',
       title: 'Upload the new hosts to the kubeadm-config ConfigMap',
       where: onHosts(kubectlHost),
       why: 'A control plane that joins later takes its etcd list and its certificate’s names from this ConfigMap. cluster.yml renewed the file on this host but does not upload it.',
       expected: 'A line saying that the configuration is stored in ConfigMap "kubeadm-config".',
       onFailure: 'Wait until the API answers and run it again.',
-      backout: 'None needed: only a later join or upgrade reads it.',
+      backout: nothingToUndo('None needed: only a later join or upgrade reads it.'),
       estimatedMinutes: 1,
     },
     kubeadmPhase(draft, kubectlHost, ['upload-config', 'kubeadm']),
@@ -73,7 +74,8 @@ function uploadConfig(draft: Drafting): void {
 
 /** The ConfigMap also lists the control planes, as names for the next one's certificate. */
 function refreshKubeadmConfig(draft: Drafting): void {
-  const before = draft.initial.roles['control-plane'];
+  const former = draft.state.former.map(({ host }) => host);
+  const before = [...draft.initial.roles['control-plane'], ...former];
   if (before.some((host) => !draft.cluster.roles['control-plane'].includes(host)))
     uploadConfig(draft);
 }
@@ -85,12 +87,13 @@ export function refreshEtcdServers(draft: Drafting): void {
   const isCurrent =
     known.size === draft.members.length && draft.members.every((one) => known.has(identity(one)));
   const isKubeadm = draft.cluster.settings.etcdDeployment === 'kubeadm';
-  if (isCurrent || isKubeadm) return refreshKubeadmConfig(draft);
+  if ((isCurrent && !draft.apiServersNameALeaver) || isKubeadm) return refreshKubeadmConfig(draft);
 
   reconcile(draft);
   editEtcdServers(draft, draft.upHosts(draft.controlPlanes));
   uploadConfig(draft);
   draft.knownToApiServers = draft.members;
+  draft.apiServersNameALeaver = false;
 }
 
 /** Refreshes early where the removal would leave the API servers knowing one member, or none. */

@@ -1,3 +1,4 @@
+import { undoByHand } from './backout';
 import { writtenGroup } from '../cluster/groups';
 import { pinnedName, positionalName } from '../cluster/member-names';
 import type { InventoryEdit } from '../model/inventory';
@@ -5,7 +6,7 @@ import { ROLE_GROUP } from '../model/roles';
 import { listed } from '../text/words';
 import type { Drafting } from './drafting';
 
-const ORDERED_ROLES = ['control-plane', 'etcd'] as const;
+export const ORDERED_ROLES = ['control-plane', 'etcd'] as const;
 
 /** Docker etcd is stopped by its member name, so a name must not move with the host's position. */
 export function pinDockerNames(draft: Drafting): void {
@@ -21,10 +22,10 @@ export function pinDockerNames(draft: Drafting): void {
   if (edits.length === 0) return;
   draft.edit(
     {
-      id: 'pin-names',
+      task: 'pin-names',
       title: 'Pin the etcd members’ present names',
       why: `Default names follow the position in the group, which is about to change. With docker etcd the container carries that name, and a renamed service could not stop the old container. ${draft.observed.size > 0 ? '' : 'No member list has been seen, so the names are guessed. '}Compare them with the member list first.`,
-      backout: 'Revert the diff.',
+      backout: undoByHand('Revert the diff.'),
     },
     edits,
   );
@@ -38,7 +39,9 @@ export function putSurvivorFirst(draft: Drafting, leavingNow: ReadonlySet<string
   const moves = ORDERED_ROLES.flatMap((role) => {
     const [first, ...others] = draft.cluster.roles[role];
     if (first === undefined || !leavingNow.has(first)) return [];
-    const usable = others.filter((host) => !leavingNow.has(host) && !draft.down.has(host));
+    const usable = others.filter(
+      (host) => !leavingNow.has(host) && !draft.down.has(host) && !draft.partial.has(host),
+    );
     const survivor = usable.find((host) => !draft.leaving.has(host)) ?? usable[0];
     const group = writtenGroup(draft.cluster.inventory, ROLE_GROUP[role]);
     return survivor === undefined ? [] : [{ first, survivor, group }];
@@ -49,10 +52,10 @@ export function putSurvivorFirst(draft: Drafting, leavingNow: ReadonlySet<string
   const firsts = listed([...new Set(moves.map((move) => move.first))]);
   draft.edit(
     {
-      id: `reorder:${moves[0]!.survivor}`,
+      task: 'reorder', about: moves[0]!.survivor,
       title: `Move ${survivors} to the front of ${listed(moves.map((move) => move.group))}`,
       why: `Kubespray runs kubectl, etcdctl and certificate tasks on the first host of these groups, so ${firsts} cannot be removed while it stands first.`,
-      backout: 'Revert the diff; if cluster.yml has run since, run it again.',
+      backout: undoByHand('Revert the diff; if cluster.yml has run since, run it again.'),
     },
     moves.map(({ survivor, group }) => ({
       op: 'move-host',

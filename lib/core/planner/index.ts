@@ -1,3 +1,4 @@
+import { undoByHand } from './backout';
 import { quorumOf } from '../cluster/quorum';
 import type { DraftStep } from '../model/draft-step';
 import { hasCoreRole } from '../model/intent';
@@ -21,7 +22,9 @@ import { join } from './join';
 import { leave } from './leave';
 import { refreshProxies } from './proxies';
 import { describeRecovery } from './recovery';
+import { reorder } from './reorder';
 import { schedule } from './schedule';
+import { isUnsettled, leftTheCoreUnfinished, takeOverUnfinished, uncordon } from './unfinished';
 
 export interface PlannedSteps {
   steps: DraftStep[];
@@ -37,15 +40,16 @@ interface Reach {
   coreDepartures: string[];
 }
 
-function reachOf({ intent, cluster }: Drafting): Reach {
+function reachOf(draft: Drafting): Reach {
+  const { intent, cluster, state } = draft;
   const moves = [...intent.arrivals, ...intent.departures];
   const memberRole = cluster.settings.etcdDeployment === 'kubeadm' ? 'control-plane' : 'etcd';
   const addsReflector = intent.arrivals.some(({ roles }) => roles.includes('calico-rr'));
   return {
-    membership: moves.some(({ roles }) => roles.includes(memberRole)),
-    controlPlanes: moves.some(({ roles }) => roles.includes('control-plane')),
-    fullRun: moves.some(hasCoreRole) || addsReflector,
-    coreDepartures: intent.departures.filter(hasCoreRole).map(({ host }) => host),
+    membership: moves.some(({ roles }) => roles.includes(memberRole)) || isUnsettled(draft, 'etcd'),
+    controlPlanes: moves.some(({ roles }) => roles.includes('control-plane')) || isUnsettled(draft, 'control-plane'),
+    fullRun: moves.some(hasCoreRole) || addsReflector || intent.leaders.length > 0 || leftTheCoreUnfinished(draft),
+    coreDepartures: [...intent.departures, ...state.former].filter(hasCoreRole).map(({ host }) => host),
   };
 }
 
@@ -65,16 +69,17 @@ function prepare(draft: Drafting, reach: Reach): void {
   if (reach.membership) takeSnapshot(draft);
   if (reach.fullRun) {
     draft.manual({
-      id: 'pause-deployments',
+      task: 'pause-deployments',
       title: 'Pause deployments until the change is closed',
       why: 'etcd members and API servers restart during this change, and API calls can fail for a moment. Running pods are not affected.',
       expected: 'Pipelines, GitOps controllers and autoscalers are paused, and their owners know.',
       onFailure: 'Agree with the owners before going on.',
-      backout: 'Resume them.',
+      backout: undoByHand('Resume them.'),
       estimatedMinutes: 5,
     });
   }
-  if (reach.membership || reach.coreDepartures.length > 0) pinDockerNames(draft);
+  const reorders = reach.coreDepartures.length + draft.intent.leaders.length > 0;
+  if (reach.membership || reorders) pinDockerNames(draft);
 }
 
 function verify(draft: Drafting, reach: Reach): void {
@@ -95,12 +100,11 @@ function verify(draft: Drafting, reach: Reach): void {
   const gone = reach.coreDepartures.filter((host) => !draft.cluster.inventory.hosts.has(host));
   const cleanUp = `Kubespray does not know where else ${listed(gone)} is named: update operators’ kubeconfigs, DNS, monitoring and backup jobs. `;
   draft.manual({
-    id: 'resume',
+    task: 'resume',
     title: `${gone.length > 0 ? 'Clean up outside the cluster, and resume' : 'Resume'} deployments`,
     why: `${gone.length > 0 ? cleanUp : ''}Commit the edited inventory, and tell the owners that the change is over.`,
     expected: 'Deployments run again, and the inventory in version control is the one in use.',
     onFailure: 'Keep the change open.',
-    backout: 'None needed.',
     estimatedMinutes: 5,
   });
 }
@@ -110,7 +114,8 @@ export function planSteps(input: PlannerInput): PlannedSteps {
   const draft = new Drafting(input);
   const waves = schedule(draft.cluster, draft.intent);
   const canRun = draft.controlPlanes.length > 0 && draft.members.length > 0;
-  if (waves.length === 0 || !canRun) return { steps: [], decisions: [] };
+  const hasWork = waves.length + draft.intent.leaders.length > 0 || input.state !== undefined;
+  if (!hasWork || !canRun) return { steps: [], decisions: [] };
 
   if (draft.upHosts(draft.members).length < quorumOf(draft.members.length)) {
     describeRecovery(draft);
@@ -119,10 +124,13 @@ export function planSteps(input: PlannerInput): PlannedSteps {
 
   const reach = reachOf(draft);
   prepare(draft, reach);
+  uncordon(draft);
+  takeOverUnfinished(draft);
   for (const wave of waves) {
     if ('join' in wave) join(draft, wave.join);
     else leave(draft, wave.leave);
   }
+  reorder(draft);
   if (!whyEveryHost(draft)) refreshProxies(draft);
   reconcile(draft);
   refreshEtcdServers(draft);

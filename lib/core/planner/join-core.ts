@@ -1,4 +1,5 @@
 // Control planes, etcd members and route reflectors join with cluster.yml.
+import { undoByHand } from './backout';
 import { isNode } from '../cluster';
 import { listed } from '../text/words';
 import { booleanVar } from '../variables';
@@ -33,19 +34,18 @@ function riskOf({ hosts }: Newcomers, addsMember: boolean): Risk {
     onFailure: addsMember
       ? 'Read the member list first. If a new member is listed as unstarted, fix that host and run the same command again; change no other member meanwhile.'
       : 'Fix the task that failed and run the same command again.',
-    backout: `Plan the removal of ${listed(hosts)} as a change of its own. Do not just revert the inventory: what has joined stays joined.`,
+    backout: undoByHand(`Plan the removal of ${listed(hosts)} as a change of its own. Do not just revert the inventory: what has joined stays joined.`),
   };
 }
 
 function testPeerPorts(draft: Drafting, newcomer: string): void {
   const only = draft.members[0]!.host;
   draft.manual({
-    id: 'etcd-ports',
+    task: 'etcd-ports',
     title: `Prove that ${only} and ${newcomer} reach each other on ports 2379 and 2380`,
     why: `${only} is the only member. Once ${newcomer} is added, nothing can be written until it starts, and the add cannot be undone without it.`,
     expected: `From ${newcomer} both ports on ${only} accept a connection. From ${only} both ports on ${newcomer} refuse at once; a time-out means a firewall.`,
     onFailure: 'Do not go on until the firewall is open in both directions.',
-    backout: 'None needed.',
     estimatedMinutes: 5,
   });
 }
@@ -59,8 +59,9 @@ function makeWayForMembers(draft: Drafting, { members }: Newcomers): RunOptions[
   return members.length > 1 ? { etcd_retries: 10 } : {};
 }
 
-function confirmMembers(draft: Drafting, { members }: Newcomers): void {
-  draft.members = [...draft.members, ...members.map((host) => draft.cluster.machine(host))];
+function confirmMembers(draft: Drafting, { hosts, members }: Newcomers): void {
+  draft.addMembers(members);
+  for (const host of hosts) draft.partial.delete(host);
   if (members.length > 0) checkEtcdMembers(draft);
   checkEtcdHealth(draft);
 }
@@ -69,7 +70,7 @@ function joinInOneRun(draft: Drafting, newcomers: Newcomers, reachesNodes: boole
   const { hosts, members } = newcomers;
   const vars = makeWayForMembers(draft, newcomers);
   const text = {
-    id: `join:${hosts[0]}`,
+    task: 'join', about: hosts[0],
     title: `Join ${listed(hosts)} with cluster.yml`,
     why: 'scale.yml joins only workers; control planes, etcd members and route reflectors need cluster.yml.',
     ...riskOf(newcomers, members.length > 0),
@@ -82,11 +83,10 @@ function prepare(draft: Drafting, { hosts }: Newcomers): void {
   runPart(
     draft,
     {
-      id: `prepare:${hosts[0]}`,
+      task: 'prepare', about: hosts[0],
       title: `Prepare ${listed(hosts)} with cluster.yml`,
       why: 'Checks and sets up the operating system. The cluster is not touched yet.',
       onFailure: SAFE_TO_REPEAT,
-      backout: 'None needed.',
     },
     { only: hosts, flags: ['--tags=preinstall'] },
   );
@@ -97,7 +97,7 @@ function joinEtcd(draft: Drafting, newcomers: Newcomers): void {
   downloadEtcd(draft);
   const vars = makeWayForMembers(draft, newcomers);
   const text = {
-    id: `etcd:${hosts[0]}`,
+    task: 'etcd', about: hosts[0],
     title:
       members.length > 0
         ? `Join ${listed(members)} to etcd with cluster.yml`
@@ -126,7 +126,7 @@ function joinInParts(draft: Drafting, newcomers: Newcomers): void {
   runPart(
     draft,
     {
-      id: `join:${nodes[0]}`,
+      task: 'join', about: nodes[0],
       title: `Join ${listed(nodes)} with cluster.yml`,
       why: `scale.yml joins only workers. ${first} is in the limit because it hands over the certificates and the encryption key; no other host is touched.`,
       ...riskOf(newcomers, isKubeadm),
@@ -146,12 +146,14 @@ export function joinCore(draft: Drafting, hosts: string[]): void {
   const holding = (group: readonly string[]): string[] =>
     hosts.filter((host) => group.includes(host));
   const controlPlanes = holding(cluster.roles['control-plane']);
-  const newcomers = { hosts, members: holding(cluster.etcdHosts), controlPlanes };
+  const members = holding(cluster.etcdHosts).filter((host) => !draft.isMember(host));
+  const newcomers = { hosts, members, controlPlanes };
   // Every node has to peer with a new route reflector.
   const hasReflector = holding(cluster.roles['calico-rr']).length > 0;
   if (hasReflector || !runsInParts(draft)) joinInOneRun(draft, newcomers, hasReflector);
   else joinInParts(draft, newcomers);
 
+  for (const host of hosts) draft.partial.delete(host);
   draft.controlPlanes = [...draft.controlPlanes, ...controlPlanes.map(cluster.machine)];
   checkNodes(draft, { ready: hosts.filter((host) => isNode(cluster, host)) });
   // One refresh, after the last removal, serves the whole change.

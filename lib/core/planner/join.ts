@@ -22,16 +22,16 @@ function prepareMachines(draft: Drafting, arrivals: readonly Arrival[]): void {
   if (reusing.length > 0) {
     const hosts = reusing.map(({ host }) => host);
     draft.manual({
-      id: `rebuild:${hosts[0]}`,
+      task: 'rebuild', about: hosts[0],
       title: `Bring up ${listed(hosts)} on a fresh image`,
       why: 'The name or address was in use until now. Reimage the machine or put the new one in its place: containers and etcd data can outlive a removal, and would rejoin with the old identity.',
       expected: 'The controller can log in over SSH, and the machine holds no Kubernetes state.',
       onFailure: 'Stop here: the cluster runs on without it.',
-      backout: 'None needed.',
       estimatedMinutes: 20,
     });
   }
-  listArrivals(draft, arrivals);
+  const unlisted = arrivals.filter(({ resumes }) => !resumes);
+  if (unlisted.length > 0) listArrivals(draft, unlisted);
   checkNewHosts(draft, arrivals);
   if (arrivals.some(({ waitsFor }) => waitsFor?.reason === 'name'))
     gatherFacts(draft, { flush: true });

@@ -1,3 +1,4 @@
+import { nothingToUndo } from './backout';
 import { hasCoreRole, type Departure } from '../model/intent';
 import { listed } from '../text/words';
 import { removeFromBalancer, repointJoinEndpoints } from './api-access';
@@ -20,10 +21,10 @@ function unlist(draft: Drafting, hosts: readonly string[]): void {
   if (listedHosts.length > 0) {
     draft.edit(
       {
-        id: `unlist:${listedHosts[0]}`,
+        task: 'unlist', about: listedHosts[0],
         title: `Take ${listed(listedHosts)} out of the inventory`,
         why: 'remove-node.yml needs the host in the inventory, so this comes after it. Left in, the host would be installed again by the next cluster.yml.',
-        backout: 'None: the host has left the cluster.',
+        backout: nothingToUndo('None: the host has left the cluster.'),
       },
       listedHosts.map((host) => ({ op: 'remove-host', host })),
     );
@@ -32,6 +33,7 @@ function unlist(draft: Drafting, hosts: readonly string[]): void {
     draft.down.delete(host);
     draft.hasEtcdDownload.delete(host);
     draft.leaving.delete(host);
+    draft.partial.delete(host);
   }
 }
 
@@ -40,8 +42,9 @@ function removeWorkers(draft: Drafting, departures: readonly Departure[]): void 
   for (const down of [true, false]) {
     const alike = departures.filter((one) => one.down === down).map(({ host }) => host);
     for (const hosts of chunked(alike, size)) {
+      const serving = hosts.filter((host) => !draft.partial.has(host));
       if (down) fence(draft, hosts);
-      else drain(draft, hosts);
+      else if (serving.length > 0) drain(draft, serving);
       removeNode(draft, hosts, { down });
       checkNodes(draft, { absent: hosts });
       unlist(draft, hosts);
@@ -50,20 +53,21 @@ function removeWorkers(draft: Drafting, departures: readonly Departure[]): void 
 }
 
 /** Makes sure that nothing still depends on the host alone. */
-function stepAside(draft: Drafting, { host, roles, down, memberGone }: Departure): void {
+function stepAside(draft: Drafting, { host, roles, down, memberGone, node }: Departure): void {
   if (down) fence(draft, [host]);
   putSurvivorFirst(draft, new Set([host]));
   if (roles.includes('control-plane')) repointJoinEndpoints(draft, host);
-  // cluster.yml would abort on a host that is down, and join again one whose member is gone. The
+  // cluster.yml would abort on a host that is down, and join again one that is partly gone. The
   // run after the removal then applies the order.
-  if (!down && !memberGone && draft.unapplied.has('order')) reconcile(draft);
+  const areAllWhole = !down && !memberGone && draft.partial.size === 0;
+  if (areAllWhole && draft.unapplied.has('order')) reconcile(draft);
   if (!down && draft.isMember(host)) refreshBeforeRemoval(draft, host);
   if (roles.includes('control-plane')) {
     if (!down) refreshProxiesBeforeRemoval(draft, host);
     if (!down) checkCiliumFollowed(draft, host);
     removeFromBalancer(draft, host);
   }
-  if (!down && roles.some((role) => role !== 'etcd')) drain(draft, [host]);
+  if (!down && !node && roles.some((role) => role !== 'etcd')) drain(draft, [host]);
   if (!down && draft.isMember(host)) moveLeadership(draft, host);
 }
 
@@ -73,7 +77,9 @@ function removeCoreHost(draft: Drafting, departure: Departure): void {
   const isListed = draft.cluster.etcdHosts.includes(host);
   stepAside(draft, departure);
 
-  if (isListed && draft.cluster.settings.eventsCluster) removeMemberByHand(draft, host, 'events');
+  const isInEvents = draft.eventsMembers.some((member) => member.host === host);
+  if (isInEvents && draft.cluster.settings.eventsCluster) removeMemberByHand(draft, host, 'events');
+  draft.eventsMembers = draft.eventsMembers.filter((member) => member.host !== host);
   const lookup = isMember ? memberLookup(draft, departure) : undefined;
   if (isListed && !isMember) {
     draft.decide(

@@ -1,3 +1,4 @@
+import { undoByHand } from './backout';
 import { memberName, pinnedName } from '../cluster/member-names';
 import type { Arrival } from '../model/intent';
 import type { InventoryEdit } from '../model/inventory';
@@ -49,10 +50,10 @@ export function listArrivals(draft: Drafting, arrivals: readonly Arrival[]): voi
   const allLast = arrivals.every(({ position }) => position === 'last');
   draft.edit(
     {
-      id: `list:${hosts[0]}`,
+      task: 'list', about: hosts[0],
       title: `Add ${listed(hosts)} to the inventory`,
       why: `Kubespray installs what the inventory lists.${allLast ? ' New hosts go last: the first control plane and the first etcd host hold the cluster’s certificate authorities.' : ''}`,
-      backout: 'Until a playbook has installed anything on them, revert the diff.',
+      backout: undoByHand('Until a playbook has installed anything on them, revert the diff.'),
     },
     arrivals.flatMap((arrival) => editsFor(draft, arrival)),
   );

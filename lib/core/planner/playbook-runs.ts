@@ -1,6 +1,6 @@
 import { hasHosts, writtenGroup } from '../cluster/groups';
 import { PLAYBOOK_FILE, stopsOnEvenEtcd } from '../cluster/playbooks';
-import type { Playbook } from '../model/trace';
+import type { Playbook } from '../model/step';
 import { matchHosts } from '../inventory';
 import { recordedMinutes, workOf } from '../lab-runs';
 import type { Json } from '../model/value';
@@ -73,7 +73,7 @@ export function runPlaybook(
   }
   const why = text.why + (assertsOff ? EVEN_NOTE : '');
   const argv = playbookArgv(draft, options);
-  const minutes = recordedMinutes(workOf(text.id, argv)) ?? UNRECORDED_MINUTES;
+  const minutes = recordedMinutes(workOf(text.task, argv)) ?? UNRECORDED_MINUTES;
   draft.playbook({ ...text, why, estimatedMinutes: Math.ceil(minutes + minutesForHosts) }, argv);
 }
 
@@ -107,13 +107,12 @@ export function gatherFacts(draft: Drafting, { flush = false } = {}): void {
   runPlaybook(
     draft,
     {
-      id: 'facts',
+      task: 'facts',
       title: 'Gather facts from every host',
       why: `A run with --limit builds its configuration from cached facts about the hosts outside the limit.${flushes ? ' The cache is flushed because it still describes the machine that had this name before.' : ''} This is not read-only: it also runs the OS bootstrap, which may install packages and set host names.`,
       expected: 'The recap shows failed=0 and unreachable=0 for every host.',
       onFailure:
         'Repair the host that failed and run it again. If a host is down, mark it unreachable in the change and plan again.',
-      backout: 'None needed.',
       minutesForHosts: draft.cluster.hosts.length * 0.02,
     },
     {
@@ -131,13 +130,12 @@ export function previewOnce(draft: Drafting, options: RunOptions): void {
   runPlaybook(
     draft,
     {
-      id: 'preview',
+      task: 'preview',
       title: 'Optional: preview the next run with --check --diff',
       optional: true,
       why: 'Shows some of the file changes that the next run would make. It cannot show joins, member changes or certificates, which are commands that check mode skips. Tasks that opt out of check mode still run, and diffs can print keys.',
       expected: 'Diffs to read. It often fails on a new host; neither result is a go or a no-go.',
       onFailure: 'Go on: a failure in check mode says nothing about the real run.',
-      backout: 'None needed.',
     },
     { ...options, flags: ['--check', '--diff'] },
   );

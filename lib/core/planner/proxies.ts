@@ -1,4 +1,5 @@
 // Each worker reaches the API through a proxy of its own, which lists the control planes.
+import { nothingToUndo } from './backout';
 import { sh } from '../render/shell';
 import { isSetByUser } from '../variables';
 import { plainWorkersLimit } from './api-access';
@@ -12,14 +13,13 @@ const RELOAD_NGINX = sh`pkill -HUP --ns 1 --nslist net -f '^nginx: master proces
 function reloadNginx(draft: Drafting, limit: string[]): void {
   draft.command(
     {
-      id: 'reload-proxies',
+      task: 'reload-proxies',
       title: 'Reload each worker’s nginx proxy',
       where: CONTROLLER,
       why: 'nginx takes up the new list and refuses no connection meanwhile. The next full Kubespray run on a worker restarts its proxy once.',
       expected: 'Every worker reports CHANGED, with rc=0.',
       onFailure:
         'A worker with rc=1 runs another nginx image. Repeat the step before for it without kube_manifest_dir, which restarts the proxy instead.',
-      backout: 'None needed.',
       estimatedMinutes: 1,
     },
     onEachHost(draft.cluster, draft.inventoryPath, limit, RELOAD_NGINX),
@@ -48,11 +48,11 @@ export function refreshProxies(draft: Drafting): void {
   runPart(
     draft,
     {
-      id: 'write-proxies',
+      task: 'write-proxies',
       title: `Write the control planes into each worker’s ${localProxy.type} proxy`,
       why: `The tag leaves all else on the workers alone. ${effect}`,
       onFailure: SAFE_TO_REPEAT,
-      backout: 'None: it only brings the proxies in line with the inventory.',
+      backout: nothingToUndo('None: it only brings the proxies in line with the inventory.'),
     },
     { flags: [`--tags=${localProxy.type}`], vars: reloads ? { kube_manifest_dir: folder } : {} },
   );

@@ -1,3 +1,4 @@
+import { nothingToUndo } from './backout';
 import { recoveryAdvice } from '../cluster/recovery';
 import { listed } from '../text/words';
 import type { Drafting } from './drafting';
@@ -6,12 +7,12 @@ import type { Drafting } from './drafting';
 export function describeRecovery(draft: Drafting): void {
   const survivors = draft.upHosts(draft.members);
   const advice = recoveryAdvice(draft.cluster);
-  const common = { backout: 'None.', onFailure: 'Go on to the next step.' };
+  const common = { backout: nothingToUndo('None.'), onFailure: 'Go on to the next step.' };
   draft.phase = 'change';
   draft.decide('etcd has lost quorum, so this is a recovery and no node operation is planned.');
   draft.manual({
     ...common,
-    id: 'recovery:revive',
+    task: 'recovery', about: 'revive',
     title: 'Try to bring a dead etcd member back',
     why: `${advice.doNot} One more running member may restore quorum with no loss of data: look for a full disk, an expired certificate or a stopped service.`,
     expected: 'Writes work again. Then plan this change anew.',
@@ -19,7 +20,7 @@ export function describeRecovery(draft: Drafting): void {
   });
   draft.manual({
     ...common,
-    id: 'recovery:copy',
+    task: 'recovery', about: 'copy',
     title: 'Copy the etcd data off the cluster',
     why: `A restore replaces ${draft.cluster.settings.etcdDataDir}. Copy it from ${listed(survivors) || 'any disk that can still be read'}, and find the newest off-host snapshot.`,
     expected: 'You hold a copy, and can state how much data a restore would lose.',
@@ -28,7 +29,7 @@ export function describeRecovery(draft: Drafting): void {
   });
   draft.manual({
     ...common,
-    id: 'recovery:restore',
+    task: 'recovery', about: 'restore',
     title: 'Restore etcd from the snapshot',
     why: advice.restore,
     expected: 'etcd accepts writes. Import the inventory as it then stands and plan again.',

@@ -1,3 +1,4 @@
+import { noUndo, undoByHand, undoWith } from './backout';
 import { clusterOfView, isNode } from '../cluster';
 import { ETCD_PORTS, httpsUrl } from '../cluster/address';
 import { lookUpMember, type Lookup } from '../cluster/member-lookup';
@@ -11,8 +12,7 @@ import { removeMemberByHand } from './etcd-commands';
 import { gatherFacts, runPlaybook } from './playbook-runs';
 import { kubectl } from './tools';
 
-const NO_UNDO =
-  'There is no undo. The way back is to reimage the machine and join it as a new host.';
+const NO_UNDO = noUndo('reimage the machine and join it as a new host');
 
 function nodeReferences(draft: Drafting, hosts: readonly string[]): string[] {
   return hosts.map((host) => `node/${draft.cluster.machine(host).nodeName}`);
@@ -20,12 +20,12 @@ function nodeReferences(draft: Drafting, hosts: readonly string[]): string[] {
 
 export function fence(draft: Drafting, hosts: readonly string[]): void {
   draft.manual({
-    id: `fence:${hosts[0]}`,
+    task: 'fence', about: hosts[0],
     title: `Power off ${listed(hosts)}, and keep ${agree(hosts, 'it', 'them')} off`,
     why: 'A host that is down cannot be drained or wiped. If it came back, it would run its old pods and mount volumes that have moved. If only a service or a disk has failed, stop: that is a repair, not a removal.',
     expected: 'The hypervisor or management controller shows the machine off.',
     onFailure: 'Cut it off from the network and from its storage instead.',
-    backout: 'Power it on again; until the removal it is still part of the cluster.',
+    backout: undoByHand('Power it on again; until the removal it is still part of the cluster.'),
     estimatedMinutes: 5,
   });
 }
@@ -34,16 +34,18 @@ export function drain(draft: Drafting, hosts: readonly string[]): void {
   const { kubectlHost, cluster } = draft;
   const nodes = nodeReferences(draft, hosts);
   const options = ['--ignore-daemonsets', '--delete-emptydir-data', '--timeout=600s'];
+  const isForced = hosts.some((host) => draft.withBarePods.has(host));
+  if (isForced) options.push('--force');
   draft.command(
     {
-      id: `drain:${hosts[0]}`,
+      task: 'drain', about: hosts[0],
       title: `Drain ${listed(hosts)}`,
       where: onHosts(kubectlHost),
-      why: 'Moves the pods away while the step can still be undone. Data in emptyDir volumes is deleted.',
+      why: `Moves the pods away while the step can still be undone. Data in emptyDir volumes is deleted.${isForced ? ' With --force, so are the pods that no controller manages.' : ''}`,
       expected: 'A line ending in "drained" for each Node.',
       onFailure:
         'If a disruption budget stalls it, scale that workload up or ask its owner; never get round it with allow_ungraceful_removal. If it names pods that no controller manages, save what they hold, then add `--force`.',
-      backout: `On ${kubectlHost}, run \`${sh`${kubectl(cluster, kubectlHost)} uncordon ${nodes}`.text}\`.`,
+      backout: undoWith(sh`${kubectl(cluster, kubectlHost)} uncordon ${nodes}`, kubectlHost),
       estimatedMinutes: 2 + hosts.length * 3,
     },
     sh`${kubectl(cluster, kubectlHost)} drain ${nodes} ${options}`,
@@ -53,8 +55,9 @@ export function drain(draft: Drafting, hosts: readonly string[]): void {
 /** Whether `remove-node.yml` would find the member, and the peer URL to hand it if it needs one. */
 export function memberLookup(draft: Drafting, departure: Departure): Lookup & { peerUrl?: string } {
   const { cluster, members } = draft;
-  const { host, down } = departure;
-  const removal = { host, members, hasFacts: !down, hasNode: isNode(cluster, host), targets: 1 };
+  const { host, down, node } = departure;
+  const hasNode = isNode(cluster, host) && node !== 'absent';
+  const removal = { host, members, hasFacts: !down, hasNode, targets: 1 };
   const lookup = lookUpMember(cluster, removal);
   const peerAddress = draft.peerAddressOf(host);
   if (lookup.found || peerAddress === null) return lookup;
@@ -78,7 +81,7 @@ export function removeNode(
   runPlaybook(
     draft,
     {
-      id: `remove:${hosts[0]}`,
+      task: 'remove', about: hosts[0],
       title: `Remove ${listed(hosts)} with remove-node.yml`,
       why:
         why + (peerUrl ? ' The peer URL is given because Kubespray cannot work it out here.' : ''),
@@ -109,7 +112,7 @@ function wipe(draft: Drafting, host: string): void {
   runPlaybook(
     draft,
     {
-      id: `wipe:${host}`,
+      task: 'wipe', about: host,
       title: `Wipe ${host} with reset.yml`,
       why: 'Removes etcd and Kubernetes from the machine. Never run it without its --limit: that would destroy the cluster.',
       hold: `The command as pasted holds --limit=${host}, and the member list no longer shows ${host}.`,
@@ -128,7 +131,7 @@ export function confirmMemberLeft(draft: Drafting, host: string): void {
 }
 
 /** What `remove-node.yml` does, one command at a time. */
-export function removeByHand(draft: Drafting, { host, down }: Departure): void {
+export function removeByHand(draft: Drafting, { host, down, node }: Departure): void {
   const { kubectlHost, cluster } = draft;
   // reset.yml asserts the fact cache too, and facts are best gathered while the member is in place.
   if (!down) gatherFacts(draft);
@@ -137,10 +140,10 @@ export function removeByHand(draft: Drafting, { host, down }: Departure): void {
     confirmMemberLeft(draft, host);
   }
   if (!down) wipe(draft, host);
-  if (!isNode(cluster, host)) return;
+  if (!isNode(cluster, host) || node === 'absent') return;
   draft.command(
     {
-      id: `delete-node:${host}`,
+      task: 'delete-node', about: host,
       title: `Delete the Node of ${host}`,
       where: onHosts(kubectlHost),
       why: 'Neither etcdctl nor reset.yml deletes the Node object.',

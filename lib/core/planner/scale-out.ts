@@ -1,4 +1,5 @@
-import { commandLine } from '../render/shell';
+import { sh } from '../render/shell';
+import { undoWith, type Backout } from './backout';
 import { listed } from '../text/words';
 import { checkNodes } from './checks/nodes';
 import type { Drafting } from './drafting';
@@ -32,10 +33,10 @@ function companions(draft: Drafting): string[] {
 const CANARY_HOLD =
   'The canary is Ready with its labels and taints, and a test pod on it resolves DNS and reaches a pod on another node.';
 
-function backoutOf(draft: Drafting, batch: readonly string[]): string {
+function backoutOf(draft: Drafting, batch: readonly string[]): Backout {
   const vars = { node: batch.join(','), skip_confirmation: true };
-  const command = commandLine(playbookArgv(draft, { playbooks: ['remove-node'], vars }));
-  return `Run \`${command}\`, then take ${listed(batch)} out of the inventory.`;
+  const command = sh`${playbookArgv(draft, { playbooks: ['remove-node'], vars })}`;
+  return undoWith(command, undefined, `, then take ${listed(batch)} out of the inventory`);
 }
 
 export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
@@ -56,7 +57,7 @@ export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
     runPlaybook(
       draft,
       {
-        id: `join:${batch[0]}`,
+        task: 'join', about: batch[0],
         title: `Join ${listed(batch)} with scale.yml${isCanary ? ', as the canary' : ''}`,
         why: `Installs the runtime and kubelet and joins the cluster. ${isLimited ? 'The limit keeps the run off the other workers. ' : ''}Taints are applied after the join, so ordinary pods may land first.`,
         hold: index === 1 ? CANARY_HOLD : undefined,
@@ -67,6 +68,7 @@ export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
       },
       options,
     );
+    for (const host of batch) draft.partial.delete(host);
     checkNodes(draft, { ready: batch });
   }
 }

@@ -16,7 +16,7 @@ export function chunked<Item>(items: readonly Item[], size: number): Item[][] {
  * member makes etcd refuse a new one. Then all that can join does so, before a healthy host leaves.
  */
 export function schedule(cluster: Cluster, { arrivals, departures }: Intent): Wave[] {
-  const dead = departures.filter((one) => (one.down || one.memberGone) && !one.addFirst);
+  const dead = departures.filter((one) => (one.down || one.memberGone || one.node) && !one.addFirst);
   const gone = new Set(dead.map(({ host }) => host));
   const waiting = new Map<string, Arrival[]>();
   const free: Arrival[] = [];

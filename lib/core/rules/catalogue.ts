@@ -19,11 +19,13 @@ import { factsBeforeLimit } from './plan/facts-before-limit';
 import { hardenedKubelet } from './plan/hardened-kubelet';
 import { incompleteChange } from './plan/incomplete-change';
 import { incompleteRemoval } from './plan/incomplete-removal';
-import { groupsUnderChange, takenNames } from './plan/inventory-extensions';
+import { groupsUnderChange, takenNames, unlinkedGroups } from './plan/inventory-extensions';
 import { kubesprayAssert } from './plan/kubespray-assert';
 import { lastOfRole } from './plan/last-of-role';
+import { leftOutOfService } from './plan/left-out-of-service';
 import { missingPrecaution } from './plan/missing-precaution';
 import { newcomerVariables } from './plan/newcomer-variables';
+import { otherInventory } from './plan/other-inventory';
 import { proxyRestart } from './plan/proxy-restart';
 import { releaseFault } from './plan/release-fault';
 import { releaseUnverified } from './plan/release-unverified';
@@ -31,8 +33,10 @@ import { removalTarget } from './plan/removal-target';
 import { replacementVariables } from './plan/replacement-variables';
 import { roleChange } from './plan/role-change';
 import { stringBoolean } from './plan/string-boolean';
+import { typedSecret } from './plan/typed-secret';
 import { ungracefulRemoval } from './plan/ungraceful-removal';
 import { unknownCommand } from './plan/unknown-command';
+import { unprovenChange } from './plan/unproven-change';
 import { unreachableHost } from './plan/unreachable-host';
 import { virtualAddress } from './plan/virtual-address';
 import { wrongPlaybook } from './plan/wrong-playbook';
@@ -40,7 +44,7 @@ import type { Rule, RuleDescription } from './rule';
 
 const EXTENSIONS: Record<string, Rule['checkPlan']> = {
   'duplicate-host': (context) => [...takenNames(context), ...liveDuplicates(context)],
-  'inventory-groups': groupsUnderChange,
+  'inventory-groups': (context) => [...groupsUnderChange(context), ...unlinkedGroups(context)],
 };
 
 /** In the order in which findings of one severity are shown. */
@@ -60,7 +64,9 @@ export const RULES: readonly Rule[] = [
   kubesprayAssert,
   stringBoolean,
   ansibleOptions,
+  otherInventory,
   unknownCommand,
+  typedSecret,
   containerRun,
   releaseFault,
   clusterDependency,
@@ -74,6 +80,8 @@ export const RULES: readonly Rule[] = [
   ...INVENTORY_RULES.map((rule) => ({ ...rule, checkPlan: EXTENSIONS[rule.id] })),
   incompleteRemoval,
   incompleteChange,
+  leftOutOfService,
+  unprovenChange,
   roleChange,
   missingPrecaution,
   replacementVariables,

@@ -1,7 +1,7 @@
 import type { Finding, Judgement, RuleOutcome, Severity, Verdict } from '../model/finding';
 import type { RunView } from '../model/variables';
 import { sha256Hex } from '../planfile/digest';
-import { maskText } from '../secrets';
+import { secretsOf } from '../secrets';
 import { judgedViews } from './judged-views';
 import { withoutKnockOns } from './knock-on';
 import type { PlanContext, Report, Rule, RuleResult } from './rule';
@@ -40,10 +40,13 @@ function check(rule: Rule, views: readonly RunView[], context: PlanContext): Rul
   }
 }
 
-function toFinding(rule: string, report: Report): Finding {
-  const [message, fix] = [maskText(report.message), maskText(report.fix)];
+function toFinding(rule: string, report: Report, { trace }: PlanContext): Finding {
+  const secrets = secretsOf(trace.end.cluster.inventory);
+  const [message, fix] = [secrets.mask(report.message), secrets.mask(report.fix)];
+  // A variable on a line of its own is read as a host's name.
+  const hosts = report.hosts?.map((host) => (host.includes('=') ? secrets.mask(host) : host));
   const id = `${rule}:${sha256Hex(`${report.severity} ${message}`).slice(0, 12)}`;
-  return { id, rule, ...report, message, fix };
+  return { id, rule, ...report, message, fix, ...(hosts && { hosts }) };
 }
 
 export function verdictOf(findings: readonly Finding[]): Verdict {
@@ -63,7 +66,7 @@ export function judge(rules: readonly Rule[], context: PlanContext): Judgement {
       continue;
     }
     outcomes.push({ rule: rule.id, outcome: result.length > 0 ? 'finding' : 'passed' });
-    for (const finding of result.map((report) => toFinding(rule.id, report)))
+    for (const finding of result.map((report) => toFinding(rule.id, report, context)))
       byId.set(finding.id, finding);
   }
   const rank = ({ severity }: Finding): number => SEVERITY_ORDER.indexOf(severity);

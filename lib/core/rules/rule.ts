@@ -1,14 +1,15 @@
 import type { Live } from '../evidence/live';
-import type { Mends } from '../evidence/mends';
 import type { Cluster } from '../model/cluster';
 import type { Intent } from '../model/intent';
-import type { StepRef, Trace } from '../model/trace';
+import type { ClusterState } from '../model/host-state';
+import type { Trace } from '../model/trace';
 import type { Finding, Severity } from '../model/finding';
 import type { DrainForecast } from '../model/forecast';
 import type { Drift } from '../model/live';
 import type { Step } from '../model/plan';
 import type { Release } from '../model/release';
 import type { RunView } from '../model/variables';
+import type { Repairs } from './repairs';
 
 /** A finding before the engine gives it its rule and identity. */
 export type Report = Omit<Finding, 'id' | 'rule'>;
@@ -38,14 +39,6 @@ export interface InventoryRule extends RuleDescription {
   checkInventory(view: RunView, release: Release, start?: RunView): RuleResult;
 }
 
-/** The shell text of a command or a check. */
-export interface StepCommand {
-  step: StepRef;
-  /** Undefined where it runs on the controller. */
-  hosts: readonly string[] | undefined;
-  text: string;
-}
-
 /** All that a rule may look at. It sees what the steps would do, never who wrote them. */
 export interface PlanContext {
   /** The cluster before the change. */
@@ -59,8 +52,13 @@ export interface PlanContext {
   trace: Trace;
   live: Live;
   drift: readonly Drift[];
-  mends: Mends;
-  commands: readonly StepCommand[];
+  repairs: Repairs;
+  /** How an unfinished change left the cluster, as the author states. */
+  state?: ClusterState;
+  /** What follows `-i` in this change. */
+  inventoryPath: string;
+  /** The author's commands and prose. */
+  typed: readonly string[];
   /** The steps that the operations call for, and that the author has taken out. */
   omitted: readonly Pick<Step, 'title' | 'why'>[];
   /** Undefined where no Node leaves. */

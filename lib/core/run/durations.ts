@@ -15,9 +15,9 @@ export interface Measurement {
 }
 
 function plannedWork(step: Step): string | undefined {
-  if (step.origin !== 'planner') return undefined;
-  if (step.kind === 'command') return workOf(step.id);
-  return step.kind === 'playbook' ? workOf(step.id, step.argv) : undefined;
+  if (step.origin !== 'planner' || step.task === undefined) return undefined;
+  if (step.kind === 'command') return workOf(step.task);
+  return step.kind === 'playbook' ? workOf(step.task, step.argv) : undefined;
 }
 
 const hostCount = (step: Step): number => Math.max(step.effects?.touches.count ?? 1, 1);

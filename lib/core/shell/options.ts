@@ -6,6 +6,13 @@ export interface OptionSpec {
   abbreviations?: boolean;
 }
 
+/** A spec from two lists such as `--namespace,-n --output,-o`. */
+export function optionSpec(valued: string, switches = ''): OptionSpec {
+  const spellings = (list: string): string[][] =>
+    (list.match(/\S+/g) ?? []).map((option) => option.split(','));
+  return { valued: spellings(valued), switches: spellings(switches) };
+}
+
 export class Options {
   readonly positionals: string[] = [];
   /** Options that the spec does not hold. */

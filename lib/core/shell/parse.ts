@@ -1,4 +1,4 @@
-import { UnreadableShell, WordReader, type ShellVariables, type Word } from './words';
+import { fieldsOf, isLiteral, UnreadableShell, unsplit, WordReader, type ShellVariables, type Word } from './words';
 
 export interface SimpleCommand {
   words: Word[];
@@ -26,6 +26,11 @@ const REDIRECT = /\d?(?:>&\d|>&-|&>>?|>>|>\|?|<<<?|<)|&>>?/y;
 const ASSIGNMENT = /([A-Za-z_]\w*)=/y;
 const KEYWORDS = new Set(['if', 'for', 'while', 'until', 'case', 'function', 'select', '{']);
 
+const FOR = /for\s+([A-Za-z_]\w*)\s+in(?=\s)/y;
+const DO = /[;\s]+do\s/y;
+const DONE = /done(?=[\s;&|<>]|$)/y;
+const MOST_TURNS = 1000;
+
 const emptyCommand = (): SimpleCommand => ({ words: [], environment: new Map(), writes: [] });
 
 class ScriptParser {
@@ -33,6 +38,7 @@ class ScriptParser {
   private pipeline: Pipeline = { commands: [], uncertain: false };
   private command = emptyCommand();
   private readonly reader: WordReader;
+  private turns = 0;
 
   constructor(
     source: string,
@@ -42,17 +48,53 @@ class ScriptParser {
   }
 
   parse(): Script {
+    this.readCommands(false);
+    this.endAt(';');
+    return { pipelines: this.pipelines, substitutions: this.reader.substitutions };
+  }
+
+  private readCommands(inLoop: boolean): void {
     const { reader } = this;
     while (reader.position < reader.source.length) {
       if (reader.match(BLANKS) || reader.match(COMMENT)) continue;
+      const isAtStart = this.command.words.length + this.pipeline.commands.length === 0;
+      if (isAtStart && inLoop && reader.match(DONE)) return;
+      if (isAtStart && this.unrollLoop()) continue;
       const redirect = reader.atPlaceholder() ? null : reader.match(REDIRECT);
       const operator = redirect ? null : reader.match(OPERATOR);
       if (redirect) this.readRedirect(redirect[0]);
       else if (operator) this.endAt(operator[0]);
       else this.readWord();
     }
-    this.endAt(';');
-    return { pipelines: this.pipelines, substitutions: reader.substitutions };
+    if (inLoop) throw new UnreadableShell('a loop is never closed', true);
+  }
+
+  /** Reads the body of a `for` once for each of its words. False where no loop starts here. */
+  private unrollLoop(): boolean {
+    const { reader } = this;
+    const name = this.pipeline.uncertain ? undefined : reader.match(FOR)?.[1];
+    if (name === undefined) return false;
+    const words: Word[] = [];
+    while (!reader.match(DO)) {
+      reader.match(BLANKS);
+      const start = reader.position;
+      words.push(...fieldsOf(reader.readWord()));
+      const isAtEnd = reader.source.slice(start).replace(/^;/, '').trim() === '';
+      if (reader.position === start) throw new UnreadableShell('a loop has no body', isAtEnd);
+    }
+    const isListed = words.every((word) => isLiteral(word) && !/[*?[]/.test(word.text));
+    if (!isListed || words.length === 0)
+      throw new UnreadableShell('it loops over words that are known only when it runs');
+    const body = reader.position;
+    for (const word of words) {
+      if (++this.turns > MOST_TURNS)
+        throw new UnreadableShell(`its loops turn more than ${MOST_TURNS} times`);
+      this.variables.set(name, word);
+      reader.position = body;
+      this.readCommands(true);
+    }
+    if (reader.match(/[ \t]*&(?![&>])/y)) throw new UnreadableShell('a loop runs in the background');
+    return true;
   }
 
   private readRedirect(redirect: string): void {
@@ -61,7 +103,7 @@ class ScriptParser {
     }
     if (/>&[\d-]$/.test(redirect)) return;
     this.reader.match(BLANKS);
-    const target = this.reader.readWord().text;
+    const target = unsplit(this.reader.readWord()).text;
     if (redirect.includes('>') && target !== '/dev/null') this.command.writes.push(target);
   }
 
@@ -72,13 +114,13 @@ class ScriptParser {
     const start = reader.position;
     const word = reader.readWord();
     if (assignment) {
-      command.environment.set(assignment[1]!, word);
+      command.environment.set(assignment[1]!, unsplit(word));
     } else if (reader.position === start) {
       throw new UnreadableShell('it has a subshell, a function or an unusual space');
     } else if (command.words.length === 0 && KEYWORDS.has(word.text)) {
       throw new UnreadableShell('it has a loop or a condition');
     } else {
-      command.words.push(word);
+      command.words.push(...fieldsOf(word));
     }
   }
 
@@ -102,7 +144,7 @@ class ScriptParser {
 
 /**
  * Splits shell text into commands without running anything. Assignments are recorded in
- * `variables`, so that a later step can use them. Throws `UnreadableShell` on loops and the like.
+ * `variables`, so that a later step can use them. Throws `UnreadableShell` on conditions and the like.
  */
 export function parseScript(source: string, variables: ShellVariables = new Map()): Script {
   return new ScriptParser(source, variables).parse();

@@ -74,3 +74,15 @@ export function applySed({ scripts, extended }: SedProgram, text: string): strin
   }
   return lines.join('\n');
 }
+
+const ADDRESS = String.raw`(?:\d+|\$|/(?:\\.|[^\\/\n])*/I?)`;
+const SUBSTITUTION = String.raw`s([^\\\n\w])(?:\\.|(?!\1)[^\\\n])*\1(?:\\.|(?!\1)[^\\\n])*\1[gpIi\d]*`;
+const PRINTING = new RegExp(
+  String.raw`\s*(?:${ADDRESS}(?:,${ADDRESS})?)? *!? *(?:[pdq=]|${SUBSTITUTION}) *(?:[;\n]|$)`,
+  'gy',
+);
+
+/** sed can write files and run programs without `-i`, by its `w` and `e` commands and flags. */
+export function onlyPrints({ scripts }: SedProgram): boolean {
+  return scripts.every((script) => script.replace(PRINTING, '').trim() === '');
+}

@@ -1,6 +1,9 @@
 /** Stands in a word's text for a part that is known only when the command runs. */
 export const UNKNOWN = '\u0000';
 
+/** Stands for a blank in an unquoted variable, at which the shell splits the word. */
+const SPLIT = '\u0002';
+
 export interface Word {
   /** With quotes removed and known variables filled in. */
   text: string;
@@ -12,6 +15,18 @@ export type ShellVariables = Map<string, Word>;
 
 export function isLiteral(word: Word): boolean {
   return !word.text.includes(UNKNOWN);
+}
+
+/** The words that a command gets for this one. */
+export function fieldsOf(word: Word): Word[] {
+  if (!word.text.includes(SPLIT)) return [word];
+  const texts = word.text.split(SPLIT).filter((text) => text !== '');
+  return texts.map((text) => ({ ...word, text }));
+}
+
+/** The value of an assignment is never split. */
+export function unsplit(word: Word): Word {
+  return { ...word, text: word.text.replaceAll(SPLIT, ' ') };
 }
 
 /** Shell text that this reader does not cover, or that a shell would refuse. */
@@ -29,7 +44,10 @@ const WORD_END = /[\s;&|<>()]/;
 /** What people write in a procedure where the reader must fill something in. */
 const PLACEHOLDER = /<[A-Za-z][\w -]{0,40}>/y;
 const VARIABLE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\}|\{[^}]*\}|[\d@*#?$!])/y;
+/** bash makes several words of `w{01,02}`, and sh leaves it alone. */
+const BRACES = /\{[^\s{}]{0,200}?(?:,|\.\.)[^\s{}]{0,200}\}/y;
 const DEEPEST_NESTING = 20;
+const LONGEST_WORD = 200_000;
 
 /** Reads one word at a time from shell text. */
 export class WordReader {
@@ -58,12 +76,12 @@ export class WordReader {
     const word: Word = { text: '', substitutions: [] };
     while (this.position < this.source.length) {
       const character = this.source[this.position]!;
-      if (this.match(PLACEHOLDER)) word.text += UNKNOWN;
+      if (this.match(PLACEHOLDER) ?? this.match(BRACES)) word.text += UNKNOWN;
       else if (WORD_END.test(character)) break;
       else if (character === "'") word.text += this.readSingleQuoted();
       else if (character === '"') this.readDoubleQuoted(word);
       else if (character === '\\') word.text += this.readEscape(/[^]/);
-      else this.readExpansionOrCharacter(word);
+      else this.readExpansionOrCharacter(word, SPLIT);
     }
     return word;
   }
@@ -95,7 +113,7 @@ export class WordReader {
     return escapable.test(next) ? next : `\\${next}`;
   }
 
-  private readExpansionOrCharacter(word: Word): void {
+  private readExpansionOrCharacter(word: Word, blank?: string): void {
     const script = this.readSubstitution();
     if (script !== undefined) {
       this.substitutions.push(script);
@@ -110,8 +128,10 @@ export class WordReader {
       return;
     }
     const value = this.variables.get(variable[1] ?? variable[2] ?? '');
-    word.text += value?.text ?? UNKNOWN;
-    word.substitutions.push(...(value?.substitutions ?? []));
+    const text = value?.text ?? UNKNOWN;
+    word.text += blank ? text.replace(/\s/g, blank) : text;
+    if (word.text.length > LONGEST_WORD) throw new UnreadableShell('a word in it is too long');
+    word.substitutions = [...new Set([...word.substitutions, ...(value?.substitutions ?? [])])];
   }
 
   private readSubstitution(): string | undefined {

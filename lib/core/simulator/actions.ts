@@ -6,7 +6,7 @@ import { editDocument, runKubeadmPhase } from './edits';
 import { addMemberByHand, controlEtcdService, removeMemberByHand } from './etcd-commands';
 import { runPlaybooks } from './playbook';
 import { reloadProxies } from './proxies';
-import { deleteNode } from './transitions';
+import { deleteNode, drain } from './transitions';
 import type { World } from './world';
 
 export interface Setting {
@@ -30,10 +30,12 @@ function actOnNodes(
       world.record({ type: 'no-such-node', name, host });
     } else if (action.type === 'delete-node') {
       deleteNode(world, host);
-    } else if (action.type === 'uncordon') {
-      world.drained.delete(host);
-    } else if (!world.down.has(host) && !world.wiped.has(host)) {
-      world.drained.add(host);
+    } else if (action.type === 'drain') {
+      drain(world, host);
+    } else {
+      world.effects.did({ type: action.type, hosts: [host] });
+      world.cordoned[action.type === 'cordon' ? 'add' : 'delete'](host);
+      if (action.type === 'uncordon') world.drained.delete(host);
     }
   }
 }
@@ -79,6 +81,7 @@ export function act(world: World, action: Action, setting: Setting): void {
   switch (action.type) {
     case 'read':
     case 'incidental':
+    case 'inventory':
       return;
     case 'unknown':
       return world.record(action);
@@ -87,6 +90,7 @@ export function act(world: World, action: Action, setting: Setting): void {
     case 'remote':
       return actRemotely(world, action, setting);
     case 'drain':
+    case 'cordon':
     case 'uncordon':
     case 'delete-node':
       return actOnNodes(world, action, setting);
@@ -105,7 +109,9 @@ export function act(world: World, action: Action, setting: Setting): void {
     case 'restart-kube-proxy':
       return world.documents.takeUp('kube-proxy', undefined);
     case 'precaution':
-      return world.record(action);
+      if (action.name === 'snapshot' || action.name === 'move-leader')
+        world.effects.did({ type: action.name });
+      return world.record({ type: 'precaution', name: action.name });
     case 'kubeadm-phase':
       return runKubeadmPhase(world, action, setting.hosts);
   }

@@ -9,7 +9,7 @@ import {
   type Document,
 } from './documents';
 import { foreignAddresses } from './references';
-import { restartApiServer } from './transitions';
+import { areListed, restartApiServer } from './transitions';
 import type { World } from './world';
 
 type Edit = Extract<Action, { type: 'edit' }>;
@@ -28,6 +28,8 @@ export function editDocument(world: World, edit: Edit, hosts: readonly string[] 
   const { document } = edit;
   const copies = world.documents.of(document);
   const isConfigMap = CONFIG_MAPS.some((name) => name === document);
+  world.effects.did({ type: 'edit', document });
+  if (!isConfigMap && hosts && !areListed(world, hosts)) return;
   const holders = isConfigMap ? [CLUSTER_WIDE] : (hosts ?? [...copies.keys()]);
   const results = new Map<string, Document>();
   for (const holder of holders) {
@@ -58,6 +60,8 @@ export function runKubeadmPhase(
   hosts: readonly string[] | undefined,
 ): void {
   const controlPlanes = hosts ?? world.cluster.roles['control-plane'];
+  const document = phase === 'upload-config' ? 'kubeadm-config' : 'kube-apiserver.yaml';
+  world.effects.did({ type: 'edit', document });
   for (const host of phase === 'upload-config' ? controlPlanes.slice(0, 1) : controlPlanes) {
     const source = world.kubeadmFiles.get(host);
     if (!source) continue;

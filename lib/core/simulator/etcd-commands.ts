@@ -1,8 +1,8 @@
 import { ETCD_PORTS } from '../cluster/address';
+import { unlistedMachine } from '../cluster/machine';
 import type { Action, MemberReference } from '../model/action';
 import type { Member, Membership } from './membership';
-import { unlistedMachine } from './starting-point';
-import { addMember, removeMember, restartMembers, startMember } from './transitions';
+import { addMember, areListed, removeMember, restartMembers, startMember } from './transitions';
 import type { World } from './world';
 
 type ActionOf<Type extends Action['type']> = Extract<Action, { type: Type }>;
@@ -46,6 +46,7 @@ export function removeMemberByHand(
   if (membership === world.etcd) removeMember(world, member);
   else if (membership.acceptsRemoval(member)) {
     membership.remove(member);
+    world.effects.did({ type: 'leave', what: 'eventsMember', hosts: [member.machine.host] });
     world.passPointOfNoReturn();
   }
 }
@@ -69,6 +70,7 @@ export function addMemberByHand(world: World, action: ActionOf<'member-add'>): v
     addMember(world, { machine, name, learner, startsAtOnce: false });
   } else if (membership.acceptsAdd() && membership.voters.length > 1) {
     membership.members.push({ machine, name, learner, state: 'unstarted' });
+    world.effects.did({ type: 'join', what: 'eventsMember', hosts: [machine.host] });
   } else {
     // Beside one member, the add takes the quorum that Kubespray's health check then asks for.
     const reason = 'the events cluster would refuse the member, or lose its quorum by it';
@@ -86,6 +88,7 @@ export function controlEtcdService(
     world.record({ type: 'unknown', reason: `it does not say on which host etcd is to ${verb}` });
     return;
   }
+  if (!areListed(world, hosts)) return;
   const members = hosts.flatMap((host) => world.etcd.find(host) ?? []);
   if (verb === 'restart') restartMembers(world, hosts, together ? hosts.length : 1);
   for (const member of members.filter(({ state }) => state !== 'dead')) {

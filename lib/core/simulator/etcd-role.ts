@@ -44,8 +44,9 @@ function joinMember(world: World, run: Run, host: string): void {
   };
   addMember(world, { ...member, startsAtOnce: true });
   if (cluster.settings.eventsCluster && world.etcd.find(host) && !world.eventsEtcd.find(host)) {
-    if (world.eventsEtcd.acceptsAdd())
-      world.eventsEtcd.members.push({ ...member, state: 'running' });
+    if (!world.eventsEtcd.acceptsAdd()) return;
+    world.eventsEtcd.members.push({ ...member, state: 'running' });
+    world.effects.did({ type: 'join', what: 'eventsMember', hosts: [host] });
   }
 }
 
@@ -53,7 +54,10 @@ function joinMember(world: World, run: Run, host: string): void {
 function startsEventsMember(world: World, { cluster, playbook }: Run, host: string): boolean {
   const { settings, release } = cluster;
   const added = world.eventsEtcd.find(host);
-  if (added?.state === 'unstarted') added.state = 'running';
+  if (added?.state === 'unstarted') {
+    added.state = 'running';
+    world.effects.did({ type: 'join', what: 'eventsMember', hosts: [host] });
+  }
   if (added || !settings.eventsCluster || !release.behaviour.startsEventsMemberEarly) return true;
   world.record({ type: 'not-joined', host, role: 'etcd', playbook, because: 'events-start' });
   return false;
@@ -81,6 +85,8 @@ export function runEtcdRole(world: World, run: Run, tags: TagFilter): void {
     if (member?.state === 'stopped' || member?.state === 'unstarted') startMember(world, member);
   }
   const existing = hosts.filter((host) => world.etcd.find(host));
+  for (const host of existing.filter((one) => world.eventsEtcd.find(one)))
+    startsEventsMember(world, run, host);
   for (const host of hosts.filter((one) => !existing.includes(one))) {
     if (!tags.allowsJoin && !world.prepared.has(host))
       world.record({ type: 'not-joined', host, role: 'etcd', playbook, because: 'unprepared' });

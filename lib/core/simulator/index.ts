@@ -1,14 +1,17 @@
 import { describeCluster } from '../cluster';
-import { CommandReader, documentsNamedIn, onlyReads } from '../commands';
+import { CommandReader, flattened, onlyReads } from '../commands';
+import { precautionsIn, readManualStep } from '../commands/prose';
 import { cached } from '../inventory/collections';
 import type { Action } from '../model/action';
-import type { Cluster } from '../model/cluster';
+import type { Cluster, Machine } from '../model/cluster';
 import type { DraftStep } from '../model/draft-step';
 import type { Effects } from '../model/plan';
-import type { EndState, Trace } from '../model/trace';
+import type { StepAction } from '../model/step';
+import type { EndState, Trace, TracedStep } from '../model/trace';
 import { commandLine } from '../render/shell';
 import { foldHosts } from '../text/host-list';
 import { act, visitHosts, type Setting } from './actions';
+import { expectationAt, listedBy, verifiedBy, type Check } from './checks';
 import { changeInventory } from './inventory-step';
 import { hostsOf } from './membership';
 import { lastInstalls, reviveReinstalled, saysReinstalled } from './rebuilds';
@@ -22,24 +25,20 @@ function actionsOf(step: DraftStep, reader: CommandReader): Action[] {
   switch (step.kind) {
     case 'playbook':
       return reader.read(commandLine(step.argv));
-    case 'command':
     case 'check':
       return reader.read(step.command);
+    case 'command': {
+      const actions = reader.read(step.command);
+      if (!actions.flatMap(flattened).some(({ type }) => type === 'unknown')) return actions;
+      // Where a command cannot be followed, its words are all that there is to go by.
+      const hosts = step.where.on === 'hosts' ? step.where.hosts : [];
+      return [...actions, ...precautionsIn([...hosts, step.command].join(' '))];
+    }
     case 'manual':
-      // What a person does cannot be followed, but what they say they edit is no longer known.
-      return documentsNamedIn(step.title).map((document) => ({ type: 'edit', document }));
+      return readManualStep(step.title);
     case 'inventory':
       return [];
   }
-}
-
-/** Where a step cannot be followed, its words are all that there is to go by. */
-function wordsOf(step: DraftStep, actions: readonly Action[]): string {
-  if (step.kind === 'manual') return step.title;
-  const isUnknown = (action: Action): boolean =>
-    action.type === 'unknown' || (action.type === 'remote' && action.actions.some(isUnknown));
-  if (step.kind !== 'command' || !actions.some(isUnknown)) return '';
-  return [...(step.where.on === 'hosts' ? step.where.hosts : []), step.command].join(' ');
 }
 
 /** Looks a Node name up in every inventory of the plan, the latest first. */
@@ -78,7 +77,13 @@ function endState(world: World): EndState {
     },
     eventsMembers: hostsOf(world.eventsEtcd.members),
     wiped: world.wiped,
-    cordoned: [...world.drained].filter((host) => world.hasNode(host) && !world.wiped.has(host)),
+    cordoned: [...world.cordoned].filter((host) => world.hasNode(host) && !world.wiped.has(host)),
+    idleMembers: hostsOf(
+      [...world.etcd.members, ...world.eventsEtcd.members].filter(
+        ({ machine, state, learner }) =>
+          !world.down.has(machine.host) && (learner || state === 'stopped' || state === 'unstarted'),
+      ),
+    ),
     down: world.down,
     exits: world.exits,
     mismatches: findMismatches(world),
@@ -95,6 +100,22 @@ function runCommands(world: World, actions: Action[], setting: Setting): void {
     }
   }
   for (const action of actions) act(world, action, setting);
+}
+
+const withoutRepeats = (action: StepAction): StepAction =>
+  'hosts' in action ? { ...action, hosts: [...new Set(action.hosts)] } : action;
+
+/** A host that is not in the inventory in force goes by its first entry, or else its last. */
+function hostNames(world: World, start: Cluster): Parameters<typeof verifiedBy>[2] {
+  const machineOf = (host: string, inForce: Cluster): Machine | undefined =>
+    [inForce, start, world.cluster].find(({ inventory }) => inventory.hosts.has(host))?.machine(host);
+  return {
+    node: (host, inForce) => machineOf(host, inForce)?.nodeName ?? host,
+    peer: (host, inForce) => {
+      const machine = machineOf(host, inForce) ?? world.everSeen.find((one) => one.host === host);
+      return machine?.peerAddress ?? null;
+    },
+  };
 }
 
 /** Works out what Kubespray and etcd would do with the steps, from their commands alone. */
@@ -115,7 +136,10 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
   const reader = new CommandReader();
   const actionsByStep = steps.map((step) => actionsOf(step, reader));
   const lastInstall = lastInstalls(actionsByStep);
-  const effects = new Map<string, Effects>();
+  const names = hostNames(world, start.cluster);
+  const traced: TracedStep[] = [];
+  const checks = new Map<TracedStep, Check>();
+  const done: StepAction[] = [];
   let cutOff = new Set(findCutOff(world).map(({ holder }) => holder));
 
   for (const [index, step] of steps.entries()) {
@@ -123,17 +147,32 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
     world.effects = new StepEffects();
     if (step.kind === 'inventory') changeInventory(world, describeCluster(step.after, release));
     const actions = actionsByStep[index]!;
-    const said = wordsOf(step, actions);
-    if (said) world.record({ type: 'said', text: said });
     reviveReinstalled(
       world,
-      (host) => (lastInstall.get(host) ?? -1) >= index || saysReinstalled(said, host),
+      (host) => (lastInstall.get(host) ?? -1) >= index || saysReinstalled(actions, host),
     );
     const hosts = step.where.on === 'hosts' ? step.where.hosts : undefined;
     runCommands(world, actions, { ...shared, hosts });
     world.finishRestarts();
-    if (step.kind !== 'inventory' && step.kind !== 'manual')
-      effects.set(step.id, summarise(world.effects));
+    const one: TracedStep = {
+      step: world.step,
+      hosts,
+      text: 'command' in step ? step.command : undefined,
+      commands: actions.flatMap(flattened),
+      actions: [...world.effects.actions.values()].map(withoutRepeats),
+      verifies: [],
+    };
+    if (step.kind !== 'inventory' && step.kind !== 'manual') one.effects = summarise(world.effects);
+    const listed = listedBy(one.commands);
+    if (step.kind === 'check') {
+      const isUnstated = listed && step.expectation.type === 'read-by-person';
+      const expectation =
+        (isUnstated && expectationAt(world, listed, done, names.node)) || step.expectation;
+      one.expectation = expectation;
+      if (listed) checks.set(one, { listed, expectation, inForce: world.cluster });
+    }
+    traced.push(one);
+    done.push(...one.actions);
 
     if (actions.every(onlyReads)) continue;
     const losses = findCutOff(world);
@@ -141,6 +180,7 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
       if (!cutOff.has(lost.holder)) world.record({ type: 'cut-off', ...lost });
     cutOff = new Set(losses.map(({ holder }) => holder));
   }
+  for (const [one, check] of checks) one.verifies = verifiedBy(check, done, names);
   const { runs, events, moments, pointOfNoReturn } = world;
-  return { runs, events, moments, effects, pointOfNoReturn, end: endState(world) };
+  return { runs, events, moments, steps: traced, pointOfNoReturn, end: endState(world) };
 }

@@ -117,7 +117,7 @@ export function runCluster(world: World, run: Run, tags: TagFilter): void {
   for (const host of [...cluster.roles.etcd, ...cluster.roles['control-plane']].filter(
     run.inLimit,
   )) {
-    if (tags.runs('preinstall') && tags.runs('folders')) world.prepared.add(host);
+    if (tags.preparesHosts) world.prepared.add(host);
     if (tags.runs('etcdDownload')) world.hasEtcdDownload.add(host);
   }
   if (tags.runs('runtime')) configureRuntime(world, run, nodes);

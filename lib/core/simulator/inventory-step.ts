@@ -1,4 +1,6 @@
+import { isWithin } from '../cluster/groups';
 import { declaredAddresses } from '../cluster/machine';
+import { ROLE_OF_GROUP } from '../inventory/role-groups';
 import type { Cluster } from '../model/cluster';
 import { noteRebuilds } from './rebuilds';
 import type { World } from './world';
@@ -27,10 +29,23 @@ function noteReusedNames(world: World, after: Cluster): void {
   }
 }
 
+/** A role that followed another group stops following it, also for hosts that join later. */
+function noteUnlinkedGroups(world: World, after: Cluster): void {
+  const isOfRole = (group: string): boolean =>
+    ROLE_OF_GROUP.has(group) || /^k8s[-_]cluster$/.test(group);
+  for (const { name: parent, children } of world.cluster.inventory.groups.values()) {
+    if (!isOfRole(parent)) continue;
+    for (const child of children.filter(isOfRole)) {
+      if (!isWithin(after.inventory, child, parent)) world.record({ type: 'unlinked', parent, child });
+    }
+  }
+}
+
 /** Editing the inventory changes nothing in the cluster; it changes what later runs will do. */
 export function changeInventory(world: World, after: Cluster): void {
   noteRebuilds(world, world.cluster, after);
   noteNewAddresses(world, after);
   noteReusedNames(world, after);
+  noteUnlinkedGroups(world, after);
   world.cluster = after;
 }

@@ -4,7 +4,8 @@ import { identifyPlaybook } from '../cluster/playbook-files';
 import { matchHosts } from '../inventory';
 import type { Invocation } from '../model/action';
 import type { Cluster } from '../model/cluster';
-import type { Playbook, Run } from '../model/trace';
+import type { Playbook } from '../model/step';
+import type { Run } from '../model/trace';
 import { booleanVar, runView, stringVar } from '../variables';
 import { runCluster, runRecovery, runScale, runUpgrade } from './install';
 import { ALL_NODES, NODE, playsOf } from './plays';
@@ -127,6 +128,7 @@ export function runPlaybooks(world: World, invocation: Invocation): void {
     }
     groupsAreBuilt ||= is !== 'facts' || release.behaviour.factsPlaybookValidates;
     const run = startRun(world, is, invocation);
+    world.effects.did({ type: 'playbook', playbook: is });
     walkPlays(world, run, tags, groupsAreBuilt);
     if (!invocation.checkMode) MODELS[is](world, run, tags);
     world.runs.push(run);

@@ -1,5 +1,5 @@
 import type { Release } from '../model/release';
-import type { Playbook } from '../model/trace';
+import type { Playbook } from '../model/step';
 
 export interface Play {
   name: string;

@@ -1,6 +1,5 @@
 import type { Action } from '../model/action';
 import type { Cluster } from '../model/cluster';
-import { REINSTALLS } from '../text/words';
 import type { World } from './world';
 
 // No command says that a dead machine was rebuilt. These are the signs that it has been.
@@ -37,6 +36,8 @@ export function reviveReinstalled(world: World, isInstalledLater: (host: string)
   }
 }
 
-export function saysReinstalled(text: string, host: string): boolean {
-  return REINSTALLS.test(text) && text.split(/[^\w.-]+|\.(?:\s|$)/).includes(host);
+export function saysReinstalled(actions: readonly Action[], host: string): boolean {
+  return actions.some(
+    (one) => one.type === 'precaution' && one.name === 'reinstall' && one.hosts?.includes(host),
+  );
 }

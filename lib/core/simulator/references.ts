@@ -1,6 +1,8 @@
 import { ETCD_PORTS, isIpAddress } from '../cluster/address';
 import { ciliumNamesTheFirst, kubeconfigsNameTheFirst } from '../cluster/api-address';
-import type { Machine } from '../model/cluster';
+import { formerMachine } from '../cluster/machine';
+import type { Cluster, Machine } from '../model/cluster';
+import type { Role } from '../model/roles';
 import type { Holder, Mismatch } from '../model/trace';
 import {
   apiAddress,
@@ -20,18 +22,47 @@ import type { World } from './world';
 
 // Who lists whose address, and whether those addresses still answer.
 
+/** The cluster as the hosts' own files have it, after a change that did not get to tell them. */
+function asLastAnnounced({ cluster, state }: World): Cluster {
+  const { former, unannounced, joinEndpoints } = state;
+  if (former.length + unannounced.length + joinEndpoints.length === 0) return cluster;
+  // A former host's name may have gone to a newcomer.
+  const machines = new Map(former.map((one) => [`${one.host} ${one.address}`, one]));
+  const keyOf = (host: string): string =>
+    [...machines].find(([, one]) => one.host === host)?.[0] ?? host;
+  const known = (role: Role, hosts: readonly string[]): string[] => [
+    ...hosts.filter((host) => !unannounced.includes(host)),
+    ...[...machines].filter(([, { roles }]) => roles.includes(role)).map(([key]) => key),
+  ];
+  const controlPlanes = [
+    ...new Set([
+      ...joinEndpoints.map(keyOf),
+      ...known('control-plane', cluster.roles['control-plane']),
+    ]),
+  ];
+  return {
+    ...cluster,
+    roles: { ...cluster.roles, 'control-plane': controlPlanes },
+    etcdHosts: known('etcd', cluster.etcdHosts),
+    machine: (key) => (machines.has(key) ? formerMachine(machines.get(key)!) : cluster.machine(key)),
+  };
+}
+
 /** Assumes that the cluster was made, and last changed, with the inventory that it starts from. */
 export function writeInitialDocuments(world: World): void {
-  const { cluster, documents } = world;
+  const { documents } = world;
+  const cluster = asLastAnnounced(world);
+  const apiServers = [...world.apiServers.keys()];
+  const members = world.cluster.etcdHosts.filter((host) => world.etcd.find(host));
   const { localProxy, balancer, nodesUseEtcd, hasKubeProxy } = cluster.settings;
   const controlPlanes = cluster.roles['control-plane'];
   const server = serverText(cluster, apiAddress(cluster, controlPlanes[0]));
   documents.write('cluster-info', [CLUSTER_WIDE], server);
   documents.write('kubeadm-config', [CLUSTER_WIDE], kubeadmConfigText(cluster, controlPlanes[0]));
-  documents.write('kube-apiserver.yaml', controlPlanes, manifestText(cluster));
-  if (kubeconfigsNameTheFirst(cluster)) documents.write('admin.conf', controlPlanes, server);
+  documents.write('kube-apiserver.yaml', apiServers, manifestText(cluster));
+  if (kubeconfigsNameTheFirst(cluster)) documents.write('admin.conf', apiServers, server);
   if (ciliumNamesTheFirst(cluster)) documents.write('cilium', [CLUSTER_WIDE], server);
-  documents.write('etcd.env', cluster.etcdHosts, etcdListText(cluster));
+  documents.write('etcd.env', members, etcdListText(cluster));
   if (nodesUseEtcd) documents.write('network-plugin', [CLUSTER_WIDE], etcdListText(cluster));
   if (hasKubeProxy) {
     const viaProxy = localProxy && !balancer;
@@ -43,7 +74,7 @@ export function writeInitialDocuments(world: World): void {
   }
 
   const workers = cluster.hosts.filter(
-    (host) => world.hasNode(host) && !world.apiServers.has(host),
+    (host) => world.hasNode(host) && !world.apiServers.has(host) && !world.wiped.has(host),
   );
   if (localProxy) documents.write('local-proxy', workers, proxyText(cluster));
   else documents.write('kubelet.conf', workers, server);

@@ -5,7 +5,7 @@ import { booleanVar, stringVar, valueVar } from '../variables';
 import { delegateToFirst } from './delegation';
 import { findCutOff } from './references';
 import type { TagFilter } from './tags';
-import { deleteNode, removeMember, wipe } from './transitions';
+import { deleteNode, drain, removeMember, wipe } from './transitions';
 import type { World } from './world';
 
 /** Records what `node` names. Where that is not a list of hosts, the damage is not played out. */
@@ -66,7 +66,7 @@ export function runRemoval(world: World, run: Run, tags: TagFilter): void {
     // Unlike reset_nodes it is not cast, so any text that is not empty counts as true.
     const ungraceful = Boolean(valueVar(view, host, 'allow_ungraceful_removal'));
     if (tags.runs('drain') && world.hasNode(host) && !ungraceful) {
-      if (isUp) world.drained.add(host);
+      if (isUp) drain(world, host);
       else stalled.push(host);
     }
     if (tags.runsUntagged && !removeMemberOf(world, run, host, targets.length)) continue;

@@ -1,6 +1,7 @@
-import { withPeerAddress } from '../cluster/machine';
+import { unlistedMachine, withPeerAddress } from '../cluster/machine';
 import { memberName } from '../cluster/member-names';
-import type { Cluster, Machine, ObservedMember } from '../model/cluster';
+import type { Cluster, ObservedMember } from '../model/cluster';
+import { AS_LISTED, stateOf, type ClusterState } from '../model/host-state';
 import type { Member } from './membership';
 
 export interface StartingPoint {
@@ -14,32 +15,27 @@ export interface StartingPoint {
   strays?: readonly (ObservedMember & { running: boolean; learner: boolean })[];
   /** etcd hosts that the live member list lacks. */
   unjoined?: ReadonlySet<string>;
-}
-
-/** A machine that the inventory does not hold. */
-export function unlistedMachine(host: string, address: string): Machine {
-  return {
-    host,
-    nodeName: host,
-    address,
-    bindAddress: address,
-    peerAddress: address,
-    addressPresumed: false,
-    sshHost: address,
-    sshPort: '22',
-  };
+  state?: ClusterState;
 }
 
 /** The members that the inventory tells of. */
-export function listedMembers({ cluster, down, unjoined }: StartingPoint): Member[] {
-  return cluster.etcdHosts
-    .filter((host) => !unjoined?.has(host))
-    .map((host) => ({
-      machine: cluster.machine(host),
-      name: memberName(cluster, host),
-      state: down.has(host) ? 'dead' : 'running',
-      learner: false,
-    }));
+export function listedMembers(
+  { cluster, down, unjoined, state = AS_LISTED }: StartingPoint,
+  what: 'member' | 'eventsMember' = 'member',
+): Member[] {
+  return cluster.etcdHosts.flatMap((host): Member[] => {
+    const stated = stateOf(state, host)[what];
+    if (stated ? stated === 'absent' : unjoined?.has(host)) return [];
+    const standing = stated === 'down' ? 'unstarted' : 'running';
+    return [
+      {
+        machine: cluster.machine(host),
+        name: memberName(cluster, host),
+        state: down.has(host) ? 'dead' : standing,
+        learner: false,
+      },
+    ];
+  });
 }
 
 /** The inventory's members, corrected by what was seen. */

@@ -3,8 +3,6 @@ import type { Invocation } from '../model/action';
 /** The parts of a run that the model tells apart, and the tags that select each. */
 const PARTS = {
   preinstall: ['preinstall'],
-  // The task that makes Kubernetes' folders is skipped with any of these.
-  folders: ['preinstall', 'apps'],
   etcd: ['etcd'],
   etcdDownload: ['download', 'etcdctl'],
   proxy: ['node', 'nginx', 'haproxy'],
@@ -51,6 +49,11 @@ export class TagFilter {
     const tags: readonly string[] = PARTS[part];
     const isSelected = this.only?.some((tag) => tags.includes(tag)) ?? true;
     return isSelected && !this.skipped.some((tag) => tags.includes(tag));
+  }
+
+  /** The task that makes Kubernetes' folders is skipped with `apps` too. */
+  get preparesHosts(): boolean {
+    return this.runs('preinstall') && !this.skipped.includes('apps');
   }
 
   /** Tasks with no tag of their own, such as removing the etcd member. */

@@ -5,16 +5,31 @@ import { NODE_ROLES, type World } from './world';
 
 // The single changes of which every playbook and command is made.
 
+/** What a command does to a machine that the inventory never held cannot be told. */
+export function areListed(world: World, hosts: readonly string[]): boolean {
+  const isKnown = (host: string): boolean =>
+    world.cluster.inventory.hosts.has(host) || world.everSeen.some((one) => one.host === host);
+  const stranger = hosts.find((host) => !isKnown(host));
+  if (stranger === undefined) return true;
+  world.record({ type: 'unknown', reason: `it runs on ${stranger}, which is not in the inventory` });
+  return false;
+}
+
+const membershipOf = (role: Role): 'member' | 'node' => (role === 'etcd' ? 'member' : 'node');
+
 export function noteJoin(world: World, host: string, role: Role): void {
   world.record({ type: 'joined', host, role });
+  world.effects.did({ type: 'join', what: membershipOf(role), hosts: [host] });
   if (world.staleFacts.delete(host)) world.record({ type: 'stale-facts', host });
   world.wiped.delete(host);
   world.drained.delete(host);
+  world.cordoned.delete(host);
   world.openExits.delete(host);
 }
 
 function noteLeave(world: World, host: string, role: Role, wasUp: boolean): void {
   world.record({ type: 'left', host, role, wasUp });
+  world.effects.did({ type: 'leave', what: membershipOf(role), hosts: [host] });
   world.passPointOfNoReturn();
   if (world.openExits.has(host)) return;
   const wiped = world.wiped.has(host);
@@ -43,6 +58,7 @@ export function addMember(world: World, { machine, name, learner, startsAtOnce }
   if (etcd.voters.length === 1 && !learner) world.passPointOfNoReturn();
   const member: Member = { machine, name, state: 'unstarted', learner };
   etcd.members.push(member);
+  world.effects.did({ type: 'join', what: 'member', hosts: [host] });
   world.everSeen.push(machine);
   world.moment(`${host} added${learner ? ' as a learner' : ', not yet started'}`, {
     members: startsAtOnce ? [host] : [],
@@ -86,6 +102,13 @@ function noteIfLast(world: World, host: string, role: 'control-plane' | 'worker'
   world.record({ type: 'last-left', host, role });
 }
 
+/** Evicts the pods of a Node that can still stop them. */
+export function drain(world: World, host: string): void {
+  world.cordoned.add(host);
+  world.effects.did({ type: 'drain', hosts: [host] });
+  if (!world.down.has(host) && !world.wiped.has(host)) world.drained.add(host);
+}
+
 export function deleteNode(world: World, host: string): void {
   const isUp = !world.down.has(host);
   for (const role of NODE_ROLES) {
@@ -113,6 +136,7 @@ function retire(world: World, host: string): void {
 /** Removes Kubernetes and etcd from the machine. Its Node and its member, if any, stay listed. */
 export function wipe(world: World, host: string): void {
   world.wiped.add(host);
+  world.effects.did({ type: 'wipe', hosts: [host] });
   world.passPointOfNoReturn();
   const exit = world.openExits.get(host);
   if (exit) exit.wiped = true;

@@ -1,6 +1,9 @@
+import { formerMachine } from '../cluster/machine';
 import { failuresTolerated, quorumOf } from '../cluster/quorum';
 import type { Cluster, Machine } from '../model/cluster';
+import { stateOf, AS_LISTED, type ClusterState } from '../model/host-state';
 import type { Role } from '../model/roles';
+import type { StepAction } from '../model/step';
 import type { Exit, Happening, Run, StepRef, TraceEvent, TraceMoment } from '../model/trace';
 import { Documents } from './documents';
 import { hostsOf, Membership, type Member } from './membership';
@@ -15,6 +18,15 @@ export class StepEffects {
   readonly delegates = new Set<string>();
   readonly restarts = new Set<string>();
   readonly plays: { name: string; pattern: string; hosts: readonly string[] }[] = [];
+  readonly actions = new Map<string, StepAction>();
+
+  /** Actions that differ only in their hosts are kept as one. */
+  did(action: StepAction): void {
+    const key = JSON.stringify({ ...action, hosts: undefined });
+    const earlier = this.actions.get(key);
+    if (!earlier) this.actions.set(key, action);
+    else if ('hosts' in earlier && 'hosts' in action) earlier.hosts.push(...action.hosts);
+  }
 }
 
 /** The running cluster, which is not the inventory: only playbooks and commands change it. */
@@ -22,6 +34,8 @@ export class World {
   /** The inventory in force. */
   cluster: Cluster;
   readonly down: Set<string>;
+  /** How an unfinished change left the cluster at the start. */
+  readonly state: ClusterState;
   /** Who has a Node object in each role. */
   readonly nodes: Record<NodeRole, Set<string>>;
   /** Control planes whose API server is installed; deleting the Node does not stop it. */
@@ -46,6 +60,7 @@ export class World {
   /** Where SSH last went for each host that has been unlisted. */
   readonly formerSshHosts = new Map<string, string>();
   readonly drained = new Set<string>();
+  readonly cordoned = new Set<string>();
   readonly wiped = new Set<string>();
   /** Every control plane and member that there has been, to put a name to an old address. */
   readonly everSeen: Machine[];
@@ -64,28 +79,45 @@ export class World {
   private restartingApiServers: readonly string[] = [];
 
   constructor(start: StartingPoint) {
-    const { cluster, down } = start;
+    const { cluster, down, state = AS_LISTED } = start;
+    const nodesIn = (role: NodeRole): Set<string> =>
+      new Set(cluster.roles[role].filter((host) => stateOf(state, host).node !== 'absent'));
+    this.state = state;
     this.cluster = cluster;
     this.noProxySource = cluster;
     this.down = new Set(down);
     this.nodes = {
-      'control-plane': new Set(cluster.roles['control-plane']),
-      worker: new Set(cluster.roles.worker),
-      'calico-rr': new Set(cluster.roles['calico-rr']),
+      'control-plane': nodesIn('control-plane'),
+      worker: nodesIn('worker'),
+      'calico-rr': nodesIn('calico-rr'),
     };
-    for (const host of cluster.roles['control-plane']) {
+    for (const [host, { node, cordoned }] of Object.entries(state.hosts)) {
+      if (cordoned) this.cordoned.add(host);
+      // Such a Node runs no pods, and has to be installed again or removed.
+      if (node === 'down' && !down.has(host)) this.wiped.add(host);
+      if (node === 'down') this.drained.add(host);
+    }
+    for (const host of this.nodes['control-plane']) {
+      if (this.wiped.has(host)) continue;
       this.apiServers.set(host, cluster.machine(host));
       this.kubeadmFiles.set(host, cluster);
     }
     this.etcd = new Membership(startingMembers(start));
-    this.eventsEtcd = new Membership(cluster.settings.eventsCluster ? listedMembers(start) : []);
+    this.eventsEtcd = new Membership(
+      cluster.settings.eventsCluster ? listedMembers(start, 'eventsMember') : [],
+    );
     this.assumedHealthy = new Set(
       listedMembers(start).flatMap(({ machine: { host } }) =>
         start.seenHealthy?.has(host) ? [] : (this.etcd.find(host) ?? []),
       ),
     );
     for (const host of this.etcd.notRunning) this.down.add(host);
-    this.everSeen = [...this.apiServers.values(), ...this.etcd.members.map((one) => one.machine)];
+    this.everSeen = [
+      ...cluster.roles['control-plane'].map(cluster.machine),
+      ...Object.keys(state.hosts).map(cluster.machine),
+      ...this.etcd.members.map((one) => one.machine),
+      ...state.former.map(formerMachine),
+    ];
   }
 
   holds(host: string, role: Role): boolean {
@@ -98,6 +130,7 @@ export class World {
 
   record(happening: Happening): void {
     this.events.push({ ...happening, step: this.step! });
+    if (happening.type === 'unknown') this.effects.did({ type: 'unknown' });
   }
 
   passPointOfNoReturn(): void {

@@ -18,7 +18,3 @@ export function counted(count: number, noun: string): string {
 export function agree(items: readonly unknown[], one: string, several: string): string {
   return items.length === 1 ? one : several;
 }
-
-/** How people say that a machine is installed afresh. */
-export const REINSTALLS =
-  /re-?(install|imag|build|provision|creat)|fresh (image|install)|\bcreate\b/i;

@@ -7,4 +7,4 @@ export {
   listVariables,
   type VariableExplanation,
 } from './explain';
-export { mirrorUrls } from './mirrors';
+export { mirrorProbes, type MirrorProbe } from './mirrors';

@@ -12,7 +12,7 @@ const workloadOf = (pod: string): string => pod.replace(GENERATED_SUFFIX, '');
 
 /** The forecast names in full what these rules' messages cut short. */
 const FORECAST_CLAIMS: Record<string, (node: NodeForecast) => string[]> = {
-  'drain-blocked': ({ stalls }) => stalls.map(({ budget }) => budget),
+  'drain-blocked': ({ stalls, stuck = [] }) => [...stalls.map(({ budget }) => budget), ...stuck],
   capacity: ({ unplaced }) => unplaced.map(({ pod }) => workloadOf(pod)),
   'local-data': ({ losses }) =>
     losses

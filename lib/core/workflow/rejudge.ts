@@ -1,6 +1,5 @@
 import { describeCluster } from '../cluster';
 import { judgeTrace } from '../compose/judge-trace';
-import { runStep } from '../compose/own-steps';
 import { observeCluster } from '../evidence/live';
 import { startingFacts } from '../evidence/live/starting-facts';
 import { resolveIntent } from '../intent';
@@ -22,17 +21,15 @@ export interface StoredPlan {
   inventories: ReadonlyMap<string, Inventory>;
 }
 
-function storedSteps({ plan, change, inventories }: StoredPlan, start: Inventory): DraftStep[] {
+function storedSteps({ plan, inventories }: StoredPlan, start: Inventory): DraftStep[] {
   let inventory = start;
-  return plan.steps.map((step, index): DraftStep => {
+  return plan.steps.map((step): DraftStep => {
     if (step.kind === 'inventory') {
       const before = inventory;
       inventory = inventories.get(step.id)!;
       return { ...step, before, after: inventory };
     }
-    // The plan holds an author's command with its secrets masked.
-    const entry = change.steps?.[index];
-    return step.origin === 'author' && entry && 'run' in entry ? runStep(step.id, entry) : step;
+    return step;
   });
 }
 
@@ -45,15 +42,16 @@ export function rejudge(
   const cluster = describeCluster(inventory, findRelease(tag, treatAs));
   const statedDown = [...new Set(stored.change.unreachable)];
   const live = observeCluster(cluster, request);
-  const start = { cluster, ...startingFacts(live, statedDown) };
+  const { state } = stored.change;
+  const start = { cluster, state, ...startingFacts(live, statedDown) };
   const intent = resolveIntent(cluster, stored.change, start.down, start.unjoined);
   const steps = storedSteps(stored, inventory);
   // Which steps the author left out is not stored, and no evidence changes it.
   const omitted: Step[] = [];
   const trace = simulate(start, steps);
-  const { judgement, context } = judgeTrace(
-    { cluster, tag, down: start.down, statedDown, intent, trace, live, omitted },
-    steps,
-  );
+  const { judgement, context } = judgeTrace({
+    ...{ cluster, tag, inventoryPath: stored.plan.inventory.path, down: start.down, statedDown },
+    ...{ state, intent, trace, live, omitted, typed: [] },
+  });
   return { findings: judgement.findings, drainForecast: context.forecast, uses: live.uses };
 }

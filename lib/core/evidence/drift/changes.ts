@@ -1,5 +1,6 @@
 import type { ConfigMapName } from '../../model/action';
 import type { Change } from '../../model/change';
+import { NO_INTENT } from '../../model/intent';
 import type { Cluster } from '../../model/cluster';
 import { repointConfigMap } from '../../planner/api-access';
 import { checkEtcdMembers } from '../../planner/checks/etcd';
@@ -11,7 +12,7 @@ import { etcdClustersOf, type Live } from '../live';
 import { deadMembers, hasLostQuorum, memberLabel } from '../live/members';
 import { startingFacts, type StartingFacts } from '../live/starting-facts';
 import { apiServerOf } from './addresses';
-import { asEntry, asTitle, withNodeNames } from './entries';
+import { asEntries, asTitle, withNodeNames } from './entries';
 import type { Fixes } from './fixes';
 import { joinListedHosts } from './join-steps';
 import { deleteForgottenNode, forgottenMembers, removeForgottenMembers } from './removal-steps';
@@ -140,14 +141,15 @@ export class DriftChanges implements Fixes {
   private write(title: string, addSteps: (draft: Drafting) => void): Change | undefined {
     const { cluster, start } = this;
     if (hasLostQuorum(this.live.etcd)) return undefined;
-    const intent = { arrivals: [], departures: [], takenNames: [] };
-    const draft = new Drafting({ cluster, intent, preview: false, ...this.checkout, ...start });
+    const draft = new Drafting({ cluster, intent: NO_INTENT, preview: false, ...this.checkout, ...start });
     draft.members = draft.members.filter(({ host }) => !start.unjoined.has(host));
+    const outOfEvents = this.live.eventsEtcd?.unjoined ?? [];
+    draft.eventsMembers = draft.eventsMembers.filter(({ host }) => !outOfEvents.includes(host));
     const canRun = [draft.members, draft.controlPlanes].every(
       (one) => draft.upHosts(one).length > 0,
     );
     if (!canRun) return undefined;
     addSteps(draft);
-    return { title: asTitle(title), steps: draft.steps.map(asEntry) };
+    return { title: asTitle(title), steps: draft.steps.flatMap(asEntries) };
   }
 }

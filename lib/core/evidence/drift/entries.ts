@@ -2,6 +2,7 @@ import { editInventory } from '../../inventory';
 import type { StepEntry } from '../../model/change';
 import type { DraftStep } from '../../model/draft-step';
 import type { Inventory } from '../../model/inventory';
+import type { Step } from '../../model/plan';
 import { InputError } from '../../model/problem';
 import { commandLine } from '../../render/shell';
 import { maskText } from '../../secrets';
@@ -14,18 +15,20 @@ export function asTitle(text: string): string {
   return text.slice(0, LONGEST_TITLE);
 }
 
-export function asEntry(step: DraftStep): StepEntry {
-  const { where, why, expected, onFailure, backout } = step;
+/** A step as an author would write it, with its hold and its expectation. */
+export function asEntries(step: DraftStep | Step): StepEntry[] {
+  const { where, why, expected, onFailure, hold, undo } = step;
   const title = asTitle(step.title);
-  const notes = { why, expected, onFailure, backout };
-  if (step.kind === 'manual' || step.kind === 'inventory') return { manual: title, ...notes };
-  return {
+  const backout = undo?.how === 'none' ? 'None needed.' : step.backout;
+  const notes = { why, expected, onFailure, hold, ...(undo?.how !== 'unstated' && { backout }) };
+  if (step.kind === 'manual' || step.kind === 'inventory') return [{ manual: title, ...notes }];
+  const entry = {
     run: step.kind === 'playbook' ? commandLine(step.argv) : step.command,
     title,
-    ...(where.on === 'hosts' && { on: where.hosts[0] }),
     ...(step.kind === 'check' && { expect: step.expectation }),
     ...notes,
   };
+  return where.on === 'hosts' ? where.hosts.map((on) => ({ ...entry, on })) : [entry];
 }
 
 /** The edited hosts file. A change can carry no other file, and a report must carry no secret. */

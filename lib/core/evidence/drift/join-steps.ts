@@ -1,3 +1,4 @@
+import { undoByHand } from '../../planner/backout';
 import { isNode } from '../../cluster';
 import { checkController, checkRunningVersion } from '../../planner/checks/controller';
 import { checkEtcdAlarms, checkEtcdHealth, checkEtcdMembers } from '../../planner/checks/etcd';
@@ -19,25 +20,24 @@ function joinWithClusterRun(draft: Drafting, hosts: readonly string[]): void {
   if (newMembers.length > 0) {
     takeSnapshot(draft);
     draft.manual({
-      id: 'empty-data',
+      task: 'empty-data',
       title: `Make sure that ${listed(newMembers)} ${agree(newMembers, 'holds', 'hold')} no old etcd data`,
       why: 'A member that starts with the data of an earlier life is refused, and still counts towards quorum.',
       expected: `etcd is stopped there, and ${cluster.settings.etcdDataDir} is empty.`,
       onFailure: 'Stop etcd on that host only, and move the folder’s content away.',
-      backout: 'None needed.',
       estimatedMinutes: 5,
     });
   }
-  draft.members = [...draft.members, ...newMembers.map((host) => cluster.machine(host))];
+  draft.addMembers(newMembers);
   runCluster(
     draft,
     {
-      id: 'join',
+      task: 'join',
       title: `Join ${listed(hosts)} with cluster.yml`,
       why: 'Only cluster.yml joins a control plane, an etcd member or a route reflector.',
       onFailure:
         'Read the member list first. If a member is unstarted, start it; then run it again.',
-      backout: 'Plan the removal of the host.',
+      backout: undoByHand('Plan the removal of the host.'),
     },
     { reachesNodes: true, vars: newMembers.length > 0 ? { etcd_retries: 10 } : undefined },
   );

@@ -1,6 +1,8 @@
+import { noUndo, undoByHand } from '../../planner/backout';
 import type { EtcdClusterName } from '../../cluster/address';
 import type { EtcdMemberReport } from '../../model/live';
-import { checkEtcdHealth } from '../../planner/checks/etcd';
+import { unlistedMachine } from '../../cluster/machine';
+import { checkEtcdHealth, checkEtcdMembers } from '../../planner/checks/etcd';
 import { onHosts, type Drafting } from '../../planner/drafting';
 import { takeSnapshot } from '../../planner/etcd-commands';
 import { etcdctl, kubectl } from '../../planner/tools';
@@ -12,12 +14,11 @@ import { memberLabel } from '../live/members';
 
 function confirmGone(draft: Drafting, machine: string): void {
   draft.manual({
-    id: 'confirm-gone',
+    task: 'confirm-gone',
     title: `Make sure that ${machine} is meant to be gone`,
     why: 'The inventory does not list it. If it should, stop: import the inventory that does.',
     expected: 'The machine is off or wiped, or its owner agrees that it goes.',
     onFailure: 'Stop, and put the host back in the inventory.',
-    backout: 'None needed.',
     estimatedMinutes: 5,
   });
 }
@@ -42,7 +43,7 @@ function removeMember(draft: Drafting, { which, member }: Stray): void {
   const client = etcdctl(draft.cluster, draft.etcdHost, which);
   draft.check(
     {
-      id: 'member-id',
+      task: 'member-id',
       title: `Check that ${id} is still the member at ${memberLabel(member)}`,
       where,
       why: 'The member is removed by its ID, which was read from earlier output.',
@@ -55,38 +56,42 @@ function removeMember(draft: Drafting, { which, member }: Stray): void {
   confirmGone(draft, `the machine at ${memberLabel(member)}`);
   draft.command(
     {
-      id: 'remove-member',
+      task: 'remove-member',
       title: `Remove the member ${id} (${peerUrl})`,
       where,
       why: 'It counts towards quorum, and no playbook knows of it.',
       expected: '"Member … removed from cluster …".',
       onFailure: '"unhealthy cluster" means that another member is down: stop and repair it.',
-      backout: 'There is no undo. The way back is to wipe the host and join it as a new member.',
+      backout: noUndo('wipe the host and join it as a new member'),
       estimatedMinutes: 1,
     },
     sh`${client} member remove ${id}`,
   );
-  draft.check(
-    {
-      id: 'member-gone',
-      title: `Check that ${id} is gone`,
-      where,
-      why: 'A removal can time out and leave the member in place.',
-      expected: `The list does not hold ${id}.`,
-      onFailure: 'Run the removal again.',
-    },
-    sh`${client} member list -w table`,
-    { type: 'text', includes: ['started'], excludes: [id] },
-  );
 }
 
+/** The checks expect the strays among the members, until each is removed. */
 export function removeForgottenMembers(draft: Drafting, strays: readonly Stray[]): void {
   if (strays.length === 0) return;
-  checkEtcdHealth(draft);
+  const listOf = (which: EtcdClusterName): 'members' | 'eventsMembers' =>
+    which === 'main' ? 'members' : 'eventsMembers';
+  const withStrays = (left: readonly Stray[], check: (draft: Drafting) => void): void => {
+    const { members, eventsMembers } = draft;
+    for (const { which, member } of left) {
+      const address = memberLabel(member);
+      draft[listOf(which)] = [...draft[listOf(which)], unlistedMachine(address, address)];
+      if (member.health === 'unhealthy') draft.down.add(address);
+      if (!member.started) draft.neverStarted.add(address);
+    }
+    check(draft);
+    for (const { member } of left) draft.down.delete(memberLabel(member));
+    Object.assign(draft, { members, eventsMembers });
+  };
+  withStrays(strays, checkEtcdHealth);
   takeSnapshot(draft);
-  for (const stray of strays) {
+  for (const [index, stray] of strays.entries()) {
     removeMember(draft, stray);
-    checkEtcdHealth(draft);
+    withStrays(strays.slice(index + 1), checkEtcdMembers);
+    withStrays(strays.slice(index + 1), checkEtcdHealth);
   }
 }
 
@@ -96,20 +101,20 @@ export function deleteForgottenNode(draft: Drafting, name: string): void {
   confirmGone(draft, `the machine of the Node ${name}`);
   draft.command(
     {
-      id: 'delete-node',
+      task: 'delete-node',
       title: `Delete the Node ${name}`,
       where,
       why: 'Its pods are then recreated elsewhere, and its name and pod addresses are free again.',
       expected: 'A line ending in "deleted".',
       onFailure: 'Wait until the API answers, and run it again.',
-      backout: 'Restart the kubelet on that machine: it registers the Node again.',
+      backout: undoByHand('Restart the kubelet on that machine: it registers the Node again.'),
       estimatedMinutes: 1,
     },
     sh`${client} delete ${`node/${name}`}`,
   );
   draft.check(
     {
-      id: 'node-gone',
+      task: 'node-gone',
       title: `Check that ${name} is no longer a Node`,
       where,
       why: 'A kubelet that starts again brings its Node back.',

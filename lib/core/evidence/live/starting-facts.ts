@@ -13,6 +13,9 @@ export interface StartingFacts {
   unjoined: Set<string>;
   /** The hosts whose Node was seen, and whether it was cordoned. */
   cordons: Map<string, boolean>;
+  /** Nodes that match no host. */
+  strangers: string[];
+  withBarePods: Set<string>;
 }
 
 const hostsOf = (members: readonly EtcdMemberReport[]): string[] =>
@@ -33,6 +36,12 @@ export function silentHosts({ nodes, etcd }: Live): string[] {
 
 function asObserved({ id, name, peerUrl }: EtcdMemberReport): ObservedMember {
   return { id: id!, name: name ?? '', peerAddress: addressOf(peerUrl!) };
+}
+
+function hostsWithBarePods({ pods, nodes }: Live): Set<string> {
+  const bare = pods.items.filter(({ owner, state }) => owner === undefined && state !== 'finished');
+  const names = new Set(bare.map(({ node }) => node));
+  return new Set([...nodes.byHost].filter(([, { name }]) => names.has(name)).map(([host]) => host));
 }
 
 export function startingFacts(live: Live, statedDown: readonly string[] = []): StartingFacts {
@@ -57,5 +66,7 @@ export function startingFacts(live: Live, statedDown: readonly string[] = []): S
       })),
     unjoined: new Set(live.etcd.unjoined),
     cordons: new Map([...live.nodes.byHost].map(([host, node]) => [host, node.cordoned])),
+    strangers: live.nodes.strangers.map(({ name }) => name),
+    withBarePods: hostsWithBarePods(live),
   };
 }

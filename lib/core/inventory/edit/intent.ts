@@ -1,4 +1,4 @@
-import { hostNameSchema } from '../../model/change';
+import { hostNameSchema } from '../../model/names';
 import type { Inventory, InventoryEdit } from '../../model/inventory';
 import { InputError } from '../../model/problem';
 import type { ValueMap } from '../../model/value';

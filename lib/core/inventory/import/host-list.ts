@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { hostNameSchema } from '../../model/change';
+import { hostNameSchema } from '../../model/names';
 import { InputError, locate, type Problem } from '../../model/problem';
 import type { RawFile } from '../../model/source';
 import { decodeFile, textFile } from '../encoding';

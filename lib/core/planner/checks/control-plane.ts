@@ -1,5 +1,6 @@
 import { endpoint, ETCD_PORTS } from '../../cluster/address';
 import { ciliumNamesTheFirst } from '../../cluster/api-address';
+import { formerMachine } from '../../cluster/machine';
 import type { Machine } from '../../model/cluster';
 import { allOf, sh } from '../../render/shell';
 import { listed } from '../../text/words';
@@ -24,7 +25,7 @@ function vacated(
   port: number,
 ): string[] {
   const inUse = new Set(endpoints(present, port));
-  const before = hosts.map((host) => draft.initial.machine(host));
+  const before = [...hosts.map(draft.initial.machine), ...draft.state.former.map(formerMachine)];
   return endpoints(before, port).filter((one) => !inUse.has(one));
 }
 
@@ -37,7 +38,7 @@ export function checkCertificateNames(draft: Drafting, host: string): void {
   );
   draft.check(
     {
-      id: `certificate:${host}`,
+      task: 'certificate', about: host,
       title: `Check the API server certificate’s names on ${host}`,
       where: onHosts(host),
       why: 'Clients refuse an API server whose certificate lacks the name that they dial. Names of removed hosts stay in it, and do no harm.',
@@ -57,10 +58,11 @@ export function checkEtcdServers(draft: Drafting, hosts: readonly string[]): voi
   if (cluster.settings.eventsCluster) ports.push(ETCD_PORTS.events.client);
   const includes = ports.flatMap((port) => dialled(members, port));
   const excludes = ports.flatMap((port) => vacated(draft, draft.initial.etcdHosts, members, port));
+  const areAllKnown = members.every(({ address }) => address !== null);
   for (const host of hosts) {
     draft.check(
       {
-        id: `check-etcd-servers:${draft.phase}:${host}`,
+        task: 'check-etcd-servers', about: `${draft.phase}:${host}`,
         title: `Check --etcd-servers of the API server on ${host}`,
         where: onHosts(host),
         why: 'Reads the running process, not the manifest: only a restarted API server uses the new list.',
@@ -72,7 +74,7 @@ export function checkEtcdServers(draft: Drafting, hosts: readonly string[]): voi
         sh`pgrep -a kube-apiserver | grep -o -e '--etcd-servers[^ ]*'`,
         askIfReady(cluster, host),
       ]),
-      { type: 'text', includes: [...includes, 'ok'], excludes },
+      { type: 'text', includes: [...includes, 'ok'], excludes, ...(areAllKnown && { noOtherUrl: true }) },
     );
   }
 }
@@ -87,7 +89,7 @@ function checkConfigMapsAvoid(
   draft.check(
     {
       ...text,
-      id: `configmaps:${draft.phase}`,
+      task: 'configmaps', about: draft.phase,
       where: onHosts(kubectlHost),
       expected: `A server line and a controlPlaneEndpoint line, and no line with ${excludes.join(' or ') || 'the address of a host that leaves'}.`,
     },
@@ -126,7 +128,7 @@ export function checkAdvertisedAddresses(draft: Drafting): void {
   const output = '--output=jsonpath={.endpoints[*].addresses[*]}{"\\n"}';
   draft.check(
     {
-      id: 'advertised',
+      task: 'advertised',
       title: 'Check that each API server that stays advertises its own address',
       where: onHosts(kubectlHost),
       why: 'Pods reach the API through these addresses. If all advertise the one that leaves, DNS and every controller lose the API with it.',
@@ -141,13 +143,14 @@ export function checkAdvertisedAddresses(draft: Drafting): void {
 
 export function checkCiliumFollowed(draft: Drafting, leavingHost: string): void {
   const { cluster, initial, kubectlHost } = draft;
-  if (!ciliumNamesTheFirst(cluster) || leavingHost !== initial.roles['control-plane'][0]) return;
+  const dialled = [initial.roles['control-plane'][0], ...draft.state.joinEndpoints];
+  if (!ciliumNamesTheFirst(cluster) || !dialled.includes(leavingHost)) return;
   const client = sh`${kubectl(cluster, kubectlHost)} -n kube-system`;
   const output = '--output=jsonpath={..env[?(@.name=="KUBERNETES_SERVICE_HOST")].value}{"\\n"}';
   const { bindAddress } = initial.machine(leavingHost);
   draft.check(
     {
-      id: 'cilium',
+      task: 'cilium',
       title: `Check that Cilium no longer dials ${leavingHost}`,
       where: onHosts(kubectlHost),
       why: `On ${cluster.release.tag} each agent holds a copy of the API address, and would lose the API with ${leavingHost}.`,
@@ -194,7 +197,7 @@ export function checkWorkerProxies(draft: Drafting): void {
   const line = 'every proxy is current';
   draft.check(
     {
-      id: 'proxies',
+      task: 'proxies',
       title: `Check that each worker’s ${localProxy.type} proxy lists the control planes`,
       where: CONTROLLER,
       why: 'Each worker reaches the API through its own proxy. One with an old list loses the API when those hosts go.',

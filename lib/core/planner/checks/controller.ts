@@ -11,7 +11,7 @@ function checkCheckout(draft: Drafting): void {
   const version = tag.replace(/^v/, '');
   draft.check(
     {
-      id: 'kubespray-tag',
+      task: 'kubespray-tag',
       title: `Check that the checkout is Kubespray ${tag}`,
       where: CONTROLLER,
       why: 'Flags and playbooks differ between releases, and a newer checkout upgrades what it touches. Run every controller step from this folder: its ansible.cfg holds the fact cache.',
@@ -29,7 +29,7 @@ export function checkController(draft: Drafting): void {
   checkCheckout(draft);
   draft.check(
     {
-      id: 'ansible-version',
+      task: 'ansible-version',
       title: 'Check the Ansible version',
       where: CONTROLLER,
       why: 'Each Kubespray release accepts one minor version of ansible-core.',
@@ -44,7 +44,7 @@ export function checkController(draft: Drafting): void {
   const digest = sha256Hex(encodeFile(hostsFile));
   draft.check(
     {
-      id: 'hosts-file',
+      task: 'hosts-file',
       title: 'Check that the hosts file is the one planned against',
       where: CONTROLLER,
       why: 'With a wrong path Ansible only warns and runs on no host; with a changed file the steps below may be wrong.',
@@ -63,7 +63,7 @@ export function checkRunningVersion(draft: Drafting): void {
   const version = kubeVersion === undefined ? 'the version in kube_version' : `v${kubeVersion}`;
   draft.check(
     {
-      id: 'kube-version',
+      task: 'kube-version',
       title: `Check that the API is ready and runs ${version}`,
       where: onHosts(kubectlHost),
       why: 'Playbooks install the inventory’s version. If the cluster runs another, this change would upgrade it or skew it.',

@@ -23,45 +23,56 @@ function clustersOf(draft: Drafting): { which: EtcdClusterName; name: string }[]
 }
 
 export function checkEtcdMembers(draft: Drafting): void {
-  const { members, etcdHost, cluster } = draft;
+  const { etcdHost, cluster } = draft;
   const isFirstLook = draft.phase === 'pre-check';
   for (const { which, name } of clustersOf(draft)) {
+    const members = draft.membersOf(which);
+    const unstarted = members.map(({ host }) => host).filter((one) => draft.isUnstarted(one, which));
+    const except = unstarted.length > 0 ? ` (${listed(unstarted)} need not be)` : '';
     draft.check(
       {
-        id: `members:${which}`,
+        task: 'members', about: which,
         title: `Check that ${name} has ${counted(members.length, 'member')}`,
         where: onHosts(etcdHost),
         why: isFirstLook
           ? 'The plan assumes that the live members are those of the inventory. Compare peer addresses, not names.'
           : 'Kubespray can skip a join or a removal and still end green. Compare peer addresses, not names.',
-        expected: `Exactly ${withAddresses(members)}; each "started", and none a learner.`,
+        expected: `Exactly ${withAddresses(members)}; each "started"${except}, and none a learner.`,
         onFailure: isFirstLook
           ? 'Stop. If the members or their addresses differ from the inventory, correct it (set ip on each etcd host) and plan again.'
           : 'Stop, and change no other member. Start a member that is unstarted; remove one that is left over with etcdctl member remove.',
       },
       sh`${etcdctl(cluster, etcdHost, which)} member list -w table`,
-      { type: 'etcd-members', members: members.map(addressed) },
+      { type: 'etcd-members', 
+        members: members.map((one) => ({
+          ...addressed(one),
+          ...(unstarted.includes(one.host) && { mayBeUnstarted: true }),
+        })),
+      },
     );
   }
 }
 
 export function checkEtcdHealth(draft: Drafting): void {
   const { etcdHost, cluster } = draft;
-  const up = draft.members.filter(({ host }) => !draft.down.has(host));
-  const down = draft.members.filter(({ host }) => draft.down.has(host)).map(({ host }) => host);
-  const except = down.length > 0 ? ` An error about ${listed(down)} is expected.` : '';
   for (const { which, name } of clustersOf(draft)) {
+    const isDown = ({ host }: Machine): boolean =>
+      draft.down.has(host) || draft.isUnstarted(host, which);
+    const up = draft.membersOf(which).filter((member) => !isDown(member));
+    const down = draft.membersOf(which).filter(isDown);
+    const names = listed(down.map(({ host }) => host));
+    const except = down.length > 0 ? ` An error about ${names} is expected.` : '';
     draft.check(
       {
-        id: `health:${which}`,
+        task: 'health', about: which,
         title: `Check that ${counted(up.length, `${name} member`)} ${up.length === 1 ? 'is' : 'are'} healthy`,
         where: onHosts(etcdHost),
         why: 'A dead member still shows as "started" in the member list, and one that never started is missing from this output. Count the rows.',
-        expected: `A row with health "true" for each of ${withAddresses(up)}.${except}`,
+        expected: `A row with health "true" for each of ${withAddresses(up)}, and no other.${except}`,
         onFailure: 'Stop. Restart nothing and change no member until the others are healthy again.',
       },
       sh`${etcdctl(cluster, etcdHost, which)} endpoint health --cluster -w table`,
-      { type: 'etcd-health', members: up.map(addressed) },
+      { type: 'etcd-health', members: up.map(addressed), ...(down.length > 0 && { down: down.map(addressed) }) },
     );
   }
 }
@@ -69,7 +80,7 @@ export function checkEtcdHealth(draft: Drafting): void {
 export function checkEtcdAlarms(draft: Drafting): void {
   draft.check(
     {
-      id: 'alarms',
+      task: 'alarms',
       title: 'Check that etcd has no alarm',
       where: onHosts(draft.etcdHost),
       why: 'A NOSPACE or CORRUPT alarm stops writes, and a new member would inherit it.',

@@ -3,7 +3,7 @@ import { assertedEtcdCount } from '../../cluster/playbooks';
 import { hasCoreRole, type Arrival } from '../../model/intent';
 import { allOf, sh, type Shell } from '../../render/shell';
 import { agree, listed } from '../../text/words';
-import { booleanVar, isSetByUser, mirrorUrls, stringVar } from '../../variables';
+import { booleanVar, isSetByUser, mirrorProbes, stringVar, type MirrorProbe } from '../../variables';
 import { CONTROLLER, type Drafting } from '../drafting';
 import { onEachHost } from '../tools';
 
@@ -78,7 +78,7 @@ function checkFitness(draft: Drafting, arrivals: readonly Arrival[]): void {
   const line = 'new hosts are fit to join';
   draft.check(
     {
-      id: `fit:${hosts[0]}`,
+      task: 'fit', about: hosts[0],
       title: `Check that ${listed(hosts)} ${agree(hosts, 'is', 'are')} fit to join`,
       where: CONTROLLER,
       why: `Tests SSH and sudo, that no kubelet or etcd state is left from an earlier life, ${system.length > 0 ? 'an operating system that Kubespray supports, ' : ''}systemd, ${memoryMb} MB of memory${addresses.length > 0 ? ', and that ip is on a local interface' : ''}.`,
@@ -94,20 +94,31 @@ function checkFitness(draft: Drafting, arrivals: readonly Arrival[]): void {
   );
 }
 
+/** A registry that hands out tokens answers 401 even where anyone may pull. */
+function askMirror({ urls, isRegistry, needsLogin, skipsVerification }: MirrorProbe): Shell {
+  const answers = [
+    '^HTTP/[^ ]+ 200( OK)?[^a-z]*$',
+    ...(needsLogin ? ['^HTTP/[^ ]+ 401'] : isRegistry ? ['^www-authenticate: *bearer'] : []),
+  ];
+  const flags = `-sSL${isRegistry ? 'i' : 'I'}${skipsVerification ? 'k' : ''}`;
+  return sh`curl ${flags} --max-time 10 ${urls} | grep -qiE ${answers.join('|')}`;
+}
+
 function checkMirrors(draft: Drafting, hosts: readonly string[]): void {
   const { cluster } = draft;
-  const urls = mirrorUrls(cluster.view, hosts[0]!);
-  if (urls.length === 0) return;
-  const tries = urls.map((url) => sh`curl -ksS -o /dev/null --max-time 10 --url ${url}`);
+  const probes = mirrorProbes(cluster.view, cluster.release, hosts[0]!);
+  if (probes.length === 0) return;
+  const tries = probes.map(askMirror);
+  const logins = probes.some(({ needsLogin }) => needsLogin) ? ' that the logins work, or' : '';
   const line = 'every mirror answers';
   draft.check(
     {
-      id: `mirrors:${hosts[0]}`,
+      task: 'mirrors', about: hosts[0],
       title: `Check that ${listed(hosts)} can reach the mirrors`,
       where: CONTROLLER,
-      why: `This cluster installs from ${listed(urls)}. The check proves the route, not the certificates or that every file is there.`,
+      why: `This cluster installs from ${listed(probes.map(({ server }) => server))}. Each is asked for one thing, which does not prove${logins} that every file and image is there.`,
       expected: `No host fails, and the last line is "${line}".`,
-      onFailure: 'Mend DNS, the route or the firewall before the join.',
+      onFailure: 'Run the curl on that host without its grep. Fix DNS, the route, the certificate or the mirror before the join.',
     },
     allOf([
       onEachHost(cluster, draft.inventoryPath, hosts, allOf(tries, 'one-line')),
@@ -118,8 +129,9 @@ function checkMirrors(draft: Drafting, hosts: readonly string[]): void {
 }
 
 export function checkNewHosts(draft: Drafting, arrivals: readonly Arrival[]): void {
+  const fresh = arrivals.filter(({ resumes }) => !resumes);
   // Control planes need more memory than workers, so each kind has its own check.
-  const kinds = [arrivals.filter(hasCoreRole), arrivals.filter((one) => !hasCoreRole(one))];
+  const kinds = [fresh.filter(hasCoreRole), fresh.filter((one) => !hasCoreRole(one))];
   for (const kind of kinds) if (kind.length > 0) checkFitness(draft, kind);
   checkMirrors(
     draft,

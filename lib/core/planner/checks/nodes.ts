@@ -1,6 +1,6 @@
 import { nodeNameOf } from '../../cluster/machine';
 import { except, union } from '../../inventory/collections';
-import { hasCoreRole } from '../../model/intent';
+import { stateOf } from '../../model/host-state';
 import { sh } from '../../render/shell';
 import { agree, listed } from '../../text/words';
 import { onHosts, type Drafting } from '../drafting';
@@ -22,6 +22,7 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
   const nodeNames = (names: readonly string[]): string[] =>
     names.map((host) => nodeNameOf(cluster.view, host));
   const isGone = ready.length === 0;
+  const version = isGone ? undefined : cluster.settings.kubeVersion;
   const names = listed(nodeNames(hosts));
   // Only the full list can prove an absence.
   const selection =
@@ -40,68 +41,67 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
     : {
         title: `Check that ${listed(hosts)} ${agree(hosts, 'is', 'are')} Ready`,
         why: 'A green recap does not prove that the kubelet and the network plugin work.',
-        expected: `${names}: status Ready, and the same version as the other Nodes. Allow five minutes.`,
+        expected: `${names}: status Ready${version ? `, at v${version}` : ''}, and not SchedulingDisabled. Allow five minutes.`,
         onFailure:
           'Read kubectl describe node, and journalctl -u kubelet on the host. Remove nothing yet.',
       };
   draft.check(
-    { ...text, id: `${isGone ? 'gone' : 'ready'}:${hosts[0]}`, where: onHosts(kubectlHost) },
+    { ...text, task: isGone ? 'gone' : 'ready', about: hosts[0], where: onHosts(kubectlHost) },
     sh`${kubectl(cluster, kubectlHost)} get ${selection} -o wide`,
-    { type: 'nodes', ready: nodeNames(ready), absent: nodeNames(absent) },
+    { type: 'nodes', ready: nodeNames(ready), absent: nodeNames(absent), version },
   );
 }
 
-/**
- * The Nodes that must take pods: newcomers, control planes unless they were seen cordoned, and
- * workers that were seen schedulable. Of other workers, nothing is known either way.
- */
-function schedulableHosts(draft: Drafting, hosts: readonly string[]): string[] {
-  const { cluster, intent, cordons, leaving } = draft;
+/** Nodes that were seen cordoned stay so. Before the change, so may those that it deals with. */
+function mayBeCordoned(draft: Drafting, hosts: readonly string[]): string[] {
+  const { intent, cordons, leaving, state, phase } = draft;
   const arriving = new Set(intent.arrivals.map(({ host }) => host));
-  const changesCore = [...intent.arrivals, ...intent.departures].some(hasCoreRole);
-  const presumed = new Set(changesCore ? cluster.roles['control-plane'] : []);
-  const wasSchedulable = (host: string): boolean =>
-    cordons.has(host) ? !cordons.get(host) : presumed.has(host);
-  return hosts.filter((host) => !leaving.has(host) && (arriving.has(host) || wasSchedulable(host)));
+  return hosts.filter((host) => {
+    const isDealtWith = leaving.has(host) || stateOf(state, host).cordoned === true;
+    if (phase === 'pre-check') return isDealtWith || cordons.get(host);
+    return cordons.get(host) && !isDealtWith && !arriving.has(host);
+  });
 }
 
-/** Every Node that should be up is, and none that left is back. */
+/** Every Node that should be up is, none that left is back, and there is no other. */
 export function checkAllNodes(draft: Drafting): void {
-  const { cluster, initial, kubectlHost, intent } = draft;
+  const { cluster, initial, kubectlHost, intent, state } = draft;
   const { roles } = cluster;
   const nodes = union([roles['control-plane'], roles.worker, roles['calico-rr']]);
-  const up = nodes.filter((host) => !draft.down.has(host));
-  const ready = up.map((host) => nodeNameOf(cluster.view, host));
-  const schedulable = schedulableHosts(draft, up).map((host) => nodeNameOf(cluster.view, host));
+  const nameOf = (host: string): string => nodeNameOf(cluster.view, host);
+  const isAiling = (host: string): boolean =>
+    draft.down.has(host) || (draft.partial.has(host) && (stateOf(state, host).node ?? 'up') !== 'up');
+  const up = nodes.filter((host) => !isAiling(host));
+  const ready = up.map(nameOf);
+  const cordoned = mayBeCordoned(draft, up).map(nameOf);
   const isBefore = draft.phase === 'pre-check';
+  const unjoined = [...draft.partial].filter((host) => stateOf(state, host).node === 'absent');
+  const arriving = intent.arrivals.map(({ host }) => host);
   const absent = isBefore
-    ? except(
-        intent.arrivals.map(({ host }) => host),
-        nodes,
-      )
+    ? [...except(arriving, nodes), ...unjoined.map(nameOf)]
     : except(
         intent.departures.map(({ host }) => nodeNameOf(initial.view, host)),
         ready,
       );
+  const others = except([...nodes.filter(isAiling).map(nameOf), ...draft.strangers], absent);
 
-  const butDown = draft.down.size > 0 ? ` (not ${listed([...draft.down])})` : '';
-  const without = absent.length > 0 ? `; none is named ${listed(absent)}` : '';
-  const uncordoned =
-    schedulable.length > 0 ? ` No SchedulingDisabled on ${listed(schedulable)}.` : '';
+  const besides = others.length > 0 ? ` but ${listed(others)}` : '';
+  const without = absent.length > 0 ? ` None is named ${listed(absent)}.` : '';
+  const uncordoned = ` None${cordoned.length > 0 ? ` but ${listed(cordoned)}` : ''} is SchedulingDisabled.`;
   draft.check(
     {
-      id: `nodes:${draft.phase}`,
+      task: 'nodes', about: draft.phase,
       title: `Check that the Nodes match the inventory${isBefore ? '' : ' after the change'}`,
       where: onHosts(kubectlHost),
       why: isBefore
         ? 'One dead host aborts every playbook. If a leaving Node goes by another name, Kubespray skips its drain and still wipes the machine.'
         : 'The change must leave every other Node as it found it.',
-      expected: `${ready.length} Ready, under the inventory’s names${butDown}${without}.${uncordoned}`,
+      expected: `${ready.length} Ready, under the inventory’s names, and no other${besides}.${without}${uncordoned}`,
       onFailure: isBefore
-        ? 'Stop. Repair the Node, or mark its host unreachable in the change and plan again. If one is cordoned on purpose, plan again with this output as evidence.'
+        ? 'Stop. Repair the Node, or mark its host unreachable in the change and plan again. If one is cordoned or unlisted on purpose, plan again with this output as evidence.'
         : 'Keep the change open, and read kubectl describe node for each one that differs.',
     },
     sh`${kubectl(cluster, kubectlHost)} get nodes -o wide`,
-    { type: 'nodes', ready, absent, schedulable },
+    { type: 'nodes', ready, absent: [...absent], others: [...others], mayBeCordoned: cordoned },
   );
 }

@@ -18,12 +18,12 @@ function causeOf({ view }: Cluster, host: string): string {
   return whereSet(view, host, NAME) ? '' : ', because cloud_provider is aws';
 }
 
-function removals({ trace, live, mends }: PlanContext): Report[] {
+function removals({ trace, live, repairs }: PlanContext): Report[] {
   return eventsOf(trace, 'removal').flatMap(({ step, run, targets }) => {
     const nodeOf = (host: string): string => live.nodes.byHost.get(host)?.name ?? host;
     const isDoneByHand = (host: string): boolean =>
-      mends.deletedNodes.has(nodeOf(host)) &&
-      (mends.drainedNodes.has(nodeOf(host)) || run.down.has(host));
+      repairs.deletedNodes.has(nodeOf(host)) &&
+      (repairs.drainedNodes.has(nodeOf(host)) || run.down.has(host));
     const hosts = targets.filter(
       (host) => hasEmptyNodeName(run.cluster, host) && !isDoneByHand(host),
     );

@@ -11,19 +11,19 @@ const MEMBER_DRIFT: readonly Drift['type'][] = [
   'learner',
 ];
 
-function mendsEtcdServers({ trace, mends, cluster }: PlanContext, host: string): boolean {
+function repairsEtcdServers({ trace, repairs, cluster }: PlanContext, host: string): boolean {
   const { upgradeRefreshesEtcdServers } = cluster.release.behaviour;
   const isUpgraded = trace.runs.some((run) => run.playbook === 'upgrade' && run.inLimit(host));
   return (
-    mends.rewritesManifest(host) ||
+    repairs.rewritesManifest(host) ||
     (isUpgraded && upgradeRefreshesEtcdServers) ||
     hostsThat(trace, 'left', 'node').has(host)
   );
 }
 
-function isMended(context: PlanContext, { type, subject, etcd }: Drift): boolean {
-  const { trace, live, mends } = context;
-  if (type === 'etcd-servers') return mendsEtcdServers(context, subject);
+function isRepaired(context: PlanContext, { type, subject, etcd }: Drift): boolean {
+  const { trace, live, repairs } = context;
+  if (type === 'etcd-servers') return repairsEtcdServers(context, subject);
   if (type === 'unjoined-member') {
     return (
       hostsThat(trace, 'joined', 'member').has(subject) ||
@@ -35,7 +35,7 @@ function isMended(context: PlanContext, { type, subject, etcd }: Drift): boolean
   const stray = live.eventsEtcd?.members.find(
     (member) => member.host === null && memberLabel(member) === subject,
   );
-  return etcd === 'events' && mends.memberIds.has(stray?.id ?? '');
+  return etcd === 'events' && repairs.memberIds.has(stray?.id ?? '');
 }
 
 export const etcdMembershipDrift: PlanRule = {
@@ -54,11 +54,11 @@ export const etcdMembershipDrift: PlanRule = {
     );
     if (drift.length === 0 && etcdClustersOf(live).every(({ listedAt }) => !listedAt))
       return 'not-applicable';
-    const open = drift.filter((one) => !isMended(context, one));
+    const open = drift.filter((one) => !isRepaired(context, one));
     // Several drifts are mended one change at a time, so a change that only mends may leave some.
-    const onlyMends = open.length < drift.length && context.trace.runs.length === 0;
+    const onlyRepairs = open.length < drift.length && context.trace.runs.length === 0;
     return open.map(({ type, subject, message, fix }): Report => {
-      const severity = type === 'etcd-servers' || onlyMends ? 'acknowledge' : 'block';
+      const severity = type === 'etcd-servers' || onlyRepairs ? 'acknowledge' : 'block';
       return { severity, message, fix, hosts: [subject] };
     });
   },

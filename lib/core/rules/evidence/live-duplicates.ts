@@ -4,7 +4,7 @@ import type { PlanContext, Report } from '../rule';
 import { hostsThat } from './needs';
 
 /** Joining hosts that take the name or address of a live Node, which the inventory cannot show. */
-export function liveDuplicates({ live, trace, mends }: PlanContext): Report[] {
+export function liveDuplicates({ live, trace, repairs }: PlanContext): Report[] {
   const joining = hostsThat(trace, 'joined', 'node');
   const leaving = hostsThat(trace, 'left', 'node');
   const { cluster } = trace.end;
@@ -12,7 +12,7 @@ export function liveDuplicates({ live, trace, mends }: PlanContext): Report[] {
     !leaving.has(host) && node.name !== cluster.machine(host).nodeName ? [node] : [],
   );
   const unforeseen = [...live.nodes.strangers, ...misnamed].filter(
-    ({ name }) => !mends.deletedNodes.has(name),
+    ({ name }) => !repairs.deletedNodes.has(name),
   );
   const byName = new Map(unforeseen.map((node) => [node.name, node]));
   const byAddress = new Map(

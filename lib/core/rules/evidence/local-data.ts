@@ -15,7 +15,7 @@ const TELLINGS: Record<NodeForecast['losses'][number]['type'], Telling> = {
   'bare-pod': {
     severity: 'acknowledge',
     says: 'pods that no controller will recreate:',
-    fix: 'Recreate them elsewhere, or delete them. `kubectl drain` refuses them without `--force`.',
+    fix: 'Recreate them elsewhere, or have their owners agree: the drain deletes them.',
   },
   'host-path': {
     severity: 'acknowledge',

@@ -16,8 +16,8 @@ export function installingRuns({ runs }: Trace): Run[] {
 }
 
 /** `quorate check` judges a cluster as a change with no steps. */
-export function changesNothing({ effects }: Trace): boolean {
-  return effects.size === 0;
+export function changesNothing({ steps }: Trace): boolean {
+  return steps.every(({ effects }) => !effects);
 }
 
 export function hostsThat(

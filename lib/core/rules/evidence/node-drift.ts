@@ -25,7 +25,7 @@ const OF_NO_HOST: readonly Drift['type'][] = [
   'forgotten-node',
 ];
 
-function openDrift({ drift, trace, live, mends }: PlanContext): Drift[] {
+function openDrift({ drift, trace, live, repairs }: PlanContext): Drift[] {
   if (drift.length === 0) return [];
   const final = trace.end.cluster;
   const runs = installingRuns(trace);
@@ -35,14 +35,14 @@ function openDrift({ drift, trace, live, mends }: PlanContext): Drift[] {
   const isForOthers = trace.events.some(
     (event) => (event.type === 'joined' || event.type === 'left') && !adrift.has(event.host),
   );
-  const isMended = ({ type, subject }: Drift): boolean => {
+  const isRepaired = ({ type, subject }: Drift): boolean => {
     switch (type) {
       case 'join-endpoint':
-        return mends.documents.has(subject) && runs.length === 0;
+        return repairs.documents.has(subject) && runs.length === 0;
       case 'certificate-name':
         return !final.settings.externalCa && runs.some(({ playbook }) => playbook === 'cluster');
       case 'forgotten-node':
-        return mends.deletedNodes.has(subject) || (runs.length === 0 && finalNames.has(subject));
+        return repairs.deletedNodes.has(subject) || (runs.length === 0 && finalNames.has(subject));
       case 'node-name':
         return (
           isNode(final, subject) &&
@@ -54,17 +54,17 @@ function openDrift({ drift, trace, live, mends }: PlanContext): Drift[] {
         return false;
     }
   };
-  return drift.filter((one) => NODE_DRIFT.includes(one.type) && !isMended(one));
+  return drift.filter((one) => NODE_DRIFT.includes(one.type) && !isRepaired(one));
 }
 
 /** The planner repoints the ConfigMaps only from the first control plane; they may name another. */
-function strandedJoins({ cluster, live, trace, mends }: PlanContext): Report[] {
+function strandedJoins({ cluster, live, trace, repairs }: PlanContext): Report[] {
   const final = trace.end.cluster;
   const kept = final.roles['control-plane'].flatMap((host) => ownAddresses(final, host));
   const leaving = [...hostsThat(trace, 'left', 'node')];
   return joinEndpoints(live).flatMap(({ name, address }): Report[] => {
     const host = leaving.find((one) => ownAddresses(cluster, one).includes(address));
-    if (host === undefined || kept.includes(address) || mends.documents.has(name)) return [];
+    if (host === undefined || kept.includes(address) || repairs.documents.has(name)) return [];
     const message = `The ${name} ConfigMap sends joining hosts to ${host} (${address}), which leaves, and no step changes that.`;
     return [{ severity: 'acknowledge', message, fix: editAdvice(name), hosts: [host] }];
   });

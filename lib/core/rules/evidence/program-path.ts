@@ -36,7 +36,7 @@ export const programPath: PlanRule = {
   fix: 'Set `bin_dir` to `/opt/bin` for those hosts.',
   upstream: ['roles/bootstrap_os/vars/flatcar.yml'],
   checkPlan(context) {
-    const { cluster, trace, commands } = context;
+    const { cluster, trace } = context;
     const { hosts: flatcar, isSeen } = flatcarHosts(context);
     if (flatcar.length === 0) return 'not-applicable';
     const wrong = flatcar.filter((host) => binDirOf(cluster, host) !== FLATCAR_BIN_DIR);
@@ -44,7 +44,7 @@ export const programPath: PlanRule = {
     const calls = (text: string, host: string): boolean =>
       text.includes(`PATH=${binDirOf(cluster, host)} `) ||
       PROGRAMS.some((program) => text.includes(`${binDirOf(cluster, host)}/${program}`));
-    const command = commands.find(({ hosts = wrong, text }) =>
+    const command = trace.steps.find(({ hosts = wrong, text = '' }) =>
       hosts.some((host) => isWrong.has(host) && calls(text, host)),
     );
     // Its kubectl and etcdctl run on the first hosts, with the path of the host that leaves.

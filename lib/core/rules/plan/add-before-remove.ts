@@ -76,7 +76,7 @@ export const addBeforeRemove: PlanRule = {
     );
     // A host whose member is gone is not healthy, and cannot wait for its replacement.
     const ailing = new Set(
-      intent.departures.filter((one) => one.memberGone).map(({ host }) => host),
+      intent.departures.filter((one) => one.memberGone || one.node).map(({ host }) => host),
     );
     const gaps = ROLES.flatMap((role) =>
       gapsInRole(

@@ -27,24 +27,27 @@ function limitFaults(run: Run): Report[] {
 
 function inventoryFaults({ step, invocation, cluster }: Run): Report[] {
   const { inventories } = invocation;
+  const remedy = { type: 'pass-inventory' } as const;
   if (inventories.length === 0) {
     const says =
       'has no -i. Unless the environment names an inventory, it runs on no host and ends green.';
-    return [atStep(step, says, { severity: 'acknowledge', fix: 'Pass -i with the hosts file.' })];
+    const fix = 'Pass -i with the hosts file.';
+    return [atStep(step, says, { severity: 'acknowledge', fix, remedy })];
   }
   const { hostsFile } = cluster.inventory.source;
   const folder = inventories.find((path) => /(^|\/)(?!hosts$)[^./]*$/.test(path));
   if (folder === undefined || !hostsFile.endsWith('.ini')) return [];
   const says = `gives -i what looks like a folder, ${folder}. Kubespray’s ansible.cfg ignores .ini files in a folder, so the run would find no host.`;
   return [
-    atStep(step, says, { severity: 'acknowledge', fix: `Name the file: -i …/${hostsFile}.` }),
+    atStep(step, says, { severity: 'acknowledge', fix: `Name the file: -i …/${hostsFile}.`, remedy }),
   ];
 }
 
 function becomeFaults(run: Run): Report[] {
   if (runsAsRoot(run)) return [];
   const says = 'has no -b, and the inventory neither sets ansible_become nor logs in as root.';
-  return [atStep(run.step, says, { severity: 'acknowledge', fix: 'Pass -b to every playbook.' })];
+  const fix = 'Pass -b to every playbook.';
+  return [atStep(run.step, says, { severity: 'acknowledge', fix, remedy: { type: 'pass-become' } })];
 }
 
 export const ansibleOptions: PlanRule = {

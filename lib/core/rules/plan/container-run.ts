@@ -44,9 +44,9 @@ export const containerRun: PlanRule = {
   upstream: ['ansible.cfg', 'Dockerfile'],
   checkPlan(context) {
     const playbookSteps = new Set(context.trace.runs.map(({ step }) => step.id));
-    const uses = context.commands
+    const uses = context.trace.steps
       .filter(({ step }) => playbookSteps.has(step.id))
-      .flatMap(({ step, text }) => containersIn(text).map((container) => ({ step, container })));
+      .flatMap(({ step, text = '' }) => containersIn(text).map((container) => ({ step, container })));
     if (uses.length === 0) return 'not-applicable';
     const reports = uses.flatMap(({ step, container }) => [
       ...otherTag(context, step, container),

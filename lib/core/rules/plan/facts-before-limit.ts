@@ -5,17 +5,18 @@ import { counted, listed } from '../../text/words';
 import type { PlanRule, Report } from '../rule';
 import { atStep, fileOf } from './trace-queries';
 
-function fixFor({ cluster, step }: Run): string {
+function fixFor({ cluster, step }: Run): Pick<Report, 'fix' | 'remedy'> {
   const { buildsClusterGroup, factsPlaybookValidates } = cluster.release.behaviour;
   const needsGroups =
     buildsClusterGroup && !factsPlaybookValidates && !hasHosts(cluster.inventory, 'k8s_cluster');
-  const playbooks = needsGroups
-    ? 'playbooks/boilerplate.yml and playbooks/facts.yml in one command'
-    : 'playbooks/facts.yml';
+  const playbooks = [...(needsGroups ? ['playbooks/boilerplate.yml'] : []), 'playbooks/facts.yml'];
   const reason = needsGroups
     ? ` On ${cluster.release.tag} facts.yml alone reaches no worker, because this inventory does not write k8s_cluster.`
     : '';
-  return `Run ${playbooks}, with no --limit, before step ${step.number} and after the last host is added.${reason}`;
+  return {
+    fix: `Run ${listed(playbooks)}${needsGroups ? ' in one command' : ''}, with no --limit, before step ${step.number} and after the last host is added.${reason}`,
+    remedy: { type: 'gather-facts', playbooks },
+  };
 }
 
 function judge(run: Run): Report[] {
@@ -30,7 +31,7 @@ function judge(run: Run): Report[] {
     atStep(
       run.step,
       `runs ${fileOf(run)} with --limit, but no earlier step gathers facts for ${counted(missing.length, 'host')} outside the limit (${listed(missing)}). ${harm}`,
-      { severity: buildsConfiguration ? 'block' : 'acknowledge', fix: fixFor(run), hosts: missing },
+      { severity: buildsConfiguration ? 'block' : 'acknowledge', ...fixFor(run), hosts: missing },
     ),
   ];
 }

@@ -1,3 +1,4 @@
+import { AS_LISTED, stateOf, type ClusterState, type Presence } from '../../model/host-state';
 import type { Intent } from '../../model/intent';
 import { ROLE_GROUP, ROLE_LABEL, ROLES, type Role } from '../../model/roles';
 import type { Trace } from '../../model/trace';
@@ -48,7 +49,12 @@ function unaskedMoves({ arrivals, departures }: Intent, trace: Trace): Report[] 
   ];
 }
 
-function unmetOperations({ intent, trace }: PlanContext): {
+/** What an earlier change has done of a host's move is not asked of this one. */
+function isAlready(state: ClusterState, { host, role }: Seat, presence: Presence): boolean {
+  return (stateOf(state, host)[role === 'etcd' ? 'member' : 'node'] ?? 'up') === presence;
+}
+
+function unmetOperations({ intent, trace, state = AS_LISTED }: PlanContext): {
   reports: Report[];
   hosts: Set<string>;
 } {
@@ -57,12 +63,18 @@ function unmetOperations({ intent, trace }: PlanContext): {
     const done = new Set(eventsOf(trace, type).map(key));
     return hostsIn(wanted.filter((seat) => !done.has(key(seat)) && !explained.has(seat.host)));
   };
-  const notJoined = unmet(seatsOf(intent.arrivals), 'joined');
+  const toJoin = intent.arrivals.flatMap((arrival) =>
+    seatsOf([arrival]).filter((seat) => !arrival.resumes || !isAlready(state, seat, 'up')),
+  );
+  const notJoined = unmet(toJoin, 'joined');
   const stillHeld = intent.departures.map(({ host, roles, memberGone }) => ({
     host,
     roles: roles.filter((role) => !(memberGone && role === 'etcd')),
   }));
-  const notLeft = unmet(seatsOf(stillHeld), 'left');
+  const notLeft = unmet(
+    seatsOf(stillHeld).filter((seat) => !isAlready(state, seat, 'absent')),
+    'left',
+  );
   const unasked = unaskedMoves(intent, trace);
   const report = (hosts: string[], verb: string): Report[] => {
     if (hosts.length === 0) return [];
@@ -127,26 +139,19 @@ function unannounced({ end }: Trace): Report[] {
     }));
 }
 
-function leftCordoned({ end }: Trace): Report[] {
-  const hosts = end.cordoned;
-  if (hosts.length === 0) return [];
-  const message = `${listed(hosts)} ${agree(hosts, 'is', 'are')} drained, and no step uncordons or removes ${agree(hosts, 'it', 'them')}.`;
-  return [{ severity: 'acknowledge', message, fix: 'End with kubectl uncordon.', hosts }];
-}
-
 export const incompleteChange: PlanRule = {
   id: 'incomplete-change',
   title: 'The steps reach the state that was asked for',
   severity: 'block',
   firesWhen:
-    'An operation is not carried out, the final inventory and the cluster differ, a new host is missing from the lists that others dial, or a Node is left cordoned.',
+    'An operation is not carried out, the final inventory and the cluster differ, or a new host is missing from the lists that others dial.',
   why: 'Closing a change records its end state as the truth. A step that was deleted or moved must not leave that record wrong.',
   fix: 'Put the missing steps back, in their order.',
   checkPlan(context) {
     const { trace, intent } = context;
     const isAsked = intent.arrivals.length + intent.departures.length > 0;
     const hasChanged =
-      trace.end.cluster !== context.cluster || trace.events.length + trace.end.cordoned.length > 0;
+      trace.end.cluster !== context.cluster || trace.events.length > 0 || !!context.state;
     // With quorum lost the plan is a recovery, which `etcd-quorum` blocks and explains.
     if ((!isAsked && !hasChanged) || trace.moments[0]!.quorum === 'lost') return 'not-applicable';
     const unmet = unmetOperations(context);
@@ -154,7 +159,6 @@ export const incompleteChange: PlanRule = {
       ...unmet.reports,
       ...listedButAbsent(context, unmet.hosts),
       ...unannounced(trace),
-      ...leftCordoned(trace),
     ];
   },
 };

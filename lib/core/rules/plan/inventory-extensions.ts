@@ -1,7 +1,7 @@
 import { hasHosts, writtenGroup } from '../../cluster/groups';
 import { listed } from '../../text/words';
 import type { PlanContext, Report } from '../rule';
-import { atStep } from './trace-queries';
+import { atStep, eventsOf } from './trace-queries';
 
 // The parts of two inventory rules that need the change or its trace, not just an inventory.
 
@@ -30,4 +30,14 @@ export function groupsUnderChange({ trace }: PlanContext): Report[] {
   return [
     atStep(run.step, says, { severity: 'block', fix: `Rename ${oldName} to kube_control_plane.` }),
   ];
+}
+
+export function unlinkedGroups({ trace }: PlanContext): Report[] {
+  return eventsOf(trace, 'unlinked').map(({ step, parent, child }) =>
+    atStep(
+      step,
+      `takes ${child} out of the children of ${parent}. From then on, a host that is added to ${child} is not in ${parent} unless it is listed there too.`,
+      { severity: 'acknowledge', fix: `Keep the link, unless the two groups are meant to part.` },
+    ),
+  );
 }

@@ -26,7 +26,8 @@ function evenCount(run: Run): Report[] {
   if (assertsAreOff(run) || !stopsOnEvenEtcd(run.cluster, run.playbook, isChecked)) return [];
   const says = `runs ${fileOf(run)} while the inventory lists ${assertedEtcdCount(run.cluster)} etcd hosts. On ${run.cluster.release.tag} it stops at the assert that the number is odd.`;
   const fix = `Add -e '{"ignore_assert_errors":true}' to this step only.`;
-  return [atStep(run.step, says, { severity: 'block', fix })];
+  const remedy = { type: 'pass-variables', vars: { ignore_assert_errors: true } } as const;
+  return [atStep(run.step, says, { severity: 'block', fix, remedy })];
 }
 
 /** The facts of a host that is down cannot be renewed, so the run depends on what the cache holds. */

@@ -1,5 +1,5 @@
 import type { EventOf, Trace, TraceEvent } from '../../model/trace';
-import { agree, listed, REINSTALLS } from '../../text/words';
+import { agree, listed } from '../../text/words';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf, grouped, hostsIn } from './trace-queries';
 
@@ -11,18 +11,12 @@ const movesOf = (trace: Trace): Move[] =>
 const isBefore = (one: TraceEvent, other: TraceEvent): boolean =>
   one.step.number <= other.step.number;
 
-const sayingsOf = (trace: Trace, words: RegExp): TraceEvent[] =>
-  eventsOf(trace, 'said').filter(({ text }) => words.test(text));
-
 const precautionsOf = (trace: Trace, wanted: EventOf<'precaution'>['name']): TraceEvent[] =>
   eventsOf(trace, 'precaution').filter(({ name }) => name === wanted);
 
 function noSnapshot({ trace }: PlanContext): Report[] {
   const first = movesOf(trace).find(({ role }) => role === 'etcd');
-  const snapshots = [
-    ...precautionsOf(trace, 'snapshot'),
-    ...sayingsOf(trace, /\b(take|save|make|create)\b.*(snapshot|backup)|\bback ?up\b.*etcd/i),
-  ];
+  const snapshots = precautionsOf(trace, 'snapshot');
   if (!first || snapshots.some((one) => isBefore(one, first))) return [];
   const says = 'changes etcd’s members, and no earlier step takes a snapshot.';
   const fix = 'Run etcdctl snapshot save first, and copy the file off the cluster.';
@@ -40,7 +34,7 @@ function mayLoseTheLeader({ trace }: PlanContext): Report[] {
 
 function balancerNotTold({ cluster, trace }: PlanContext): Report[] {
   if (cluster.settings.balancer?.type !== 'external') return [];
-  const mentions = sayingsOf(trace, /balancer|backend|haproxy|\b[aen]?lb\b|target group/i);
+  const mentions = precautionsOf(trace, 'balancer');
   const untold = movesOf(trace).filter(
     (move) =>
       move.role === 'control-plane' &&
@@ -57,7 +51,7 @@ function balancerNotTold({ cluster, trace }: PlanContext): Report[] {
 }
 
 function reusedAsItWas({ trace }: PlanContext): Report[] {
-  const fresh = [...sayingsOf(trace, REINSTALLS), ...sayingsOf(trace, /reboot|shutdown -r/i)];
+  const fresh = [...precautionsOf(trace, 'reinstall'), ...precautionsOf(trace, 'reboot')];
   const exits = new Map(eventsOf(trace, 'left').map((left) => [left.host, left]));
   const rejoins = eventsOf(trace, 'joined').filter((join) => {
     const left = exits.get(join.host);

@@ -1,3 +1,4 @@
+import type { Remedy } from '../../model/finding';
 import { ROLE_GROUP } from '../../model/roles';
 import type { EventOf, Run } from '../../model/trace';
 import { listed } from '../../text/words';
@@ -5,7 +6,7 @@ import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf } from './trace-queries';
 
 type Removal = EventOf<'removal'>;
-type Fault = [says: string, fix: string, hosts?: string[]];
+type Fault = [says: string, fix: string, hosts?: string[], remedy?: Remedy];
 
 function strayFault(name: string, { cluster }: Run, context: PlanContext): Fault {
   if (cluster.view.groups.has(name) || /[*?~![]/.test(name)) {
@@ -23,7 +24,9 @@ function strayFault(name: string, { cluster }: Run, context: PlanContext): Fault
   const fix = namesake
     ? `Use the inventory’s name for it: ${namesake}.`
     : `Use a name from the inventory: ${listed(cluster.hosts)}.`;
-  return [`removes ${name}, which is not a cluster host in the inventory.`, fix, [name]];
+  const says = `removes ${name}, which is not a cluster host in the inventory.`;
+  if (namesake === undefined) return [says, fix, [name]];
+  return [says, fix, [name], { type: 'rename-host', from: name, to: namesake }];
 }
 
 function removalFaults(removal: Removal, run: Run, context: PlanContext): Fault[] {
@@ -113,8 +116,8 @@ export const removalTarget: PlanRule = {
       .map(absentNode);
     if (runs.length + absent.length === 0) return 'not-applicable';
     const removals = new Map(eventsOf(trace, 'removal').map((event) => [event.run, event]));
-    const toReport = (step: Run['step'], [says, fix, hosts]: Fault): Report =>
-      atStep(step, says, { severity: 'block', fix, hosts });
+    const toReport = (step: Run['step'], [says, fix, hosts, remedy]: Fault): Report =>
+      atStep(step, says, { severity: 'block', fix, hosts, remedy });
 
     const ofRuns = runs.flatMap((run) => {
       const removal = removals.get(run);

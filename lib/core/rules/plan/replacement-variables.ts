@@ -33,6 +33,7 @@ export const replacementVariables: PlanRule = {
         severity: names.every((name) => name.startsWith('ansible_')) ? 'note' : 'acknowledge',
         message: `${listed(names)}: set on ${listed(group.map(({ old }) => old))}, and not on the replacement ${listed(hosts)}.`,
         fix: replacementVariables.fix,
+        remedy: { type: 'copy-variables', names },
         hosts,
         at,
       };

@@ -1,6 +1,7 @@
 import { isNode } from '../../cluster';
 import type { Role } from '../../model/roles';
-import type { Playbook, Run, Trace } from '../../model/trace';
+import type { Playbook } from '../../model/step';
+import type { Run, Trace } from '../../model/trace';
 import { eventsOf, hostsIn } from './trace-queries';
 
 const INSTALLING: readonly Playbook[] = ['cluster', 'scale', 'upgrade', 'recover'];

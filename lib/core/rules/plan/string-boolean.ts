@@ -36,6 +36,7 @@ function judge(run: Run): Report[] {
       {
         severity: 'block',
         fix: `Write it as JSON: -e '${JSON.stringify({ [name]: meant })}'.`,
+        remedy: { type: 'pass-variables', vars: { [name]: meant } },
       },
     );
   });

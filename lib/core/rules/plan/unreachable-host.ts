@@ -11,10 +11,11 @@ import {
   hostsIn,
 } from './trace-queries';
 
-const NEED: Record<DownNeed['because'], { because: string; fix: string }> = {
+const NEED: Record<DownNeed['because'], Pick<Report, 'fix' | 'remedy'> & { because: string }> = {
   'in-play': {
     because: 'One unreachable host aborts the whole run',
     fix: "Remove it first, with reset_nodes false and allow_ungraceful_removal true, or leave it out with --limit='!NAME'.",
+    remedy: { type: 'leave-out-hosts' },
   },
   delegate: {
     because: 'It stands first in its group, so tasks run on it whatever the limit',
@@ -30,7 +31,11 @@ const NEED: Record<DownNeed['because'], { because: string; fix: string }> = {
   },
 };
 
-const DOWN_REMOVAL_FIX = `Pass -e '{"reset_nodes":false,"allow_ungraceful_removal":true}' for a host that is down.`;
+const UNGRACEFULLY = { reset_nodes: false, allow_ungraceful_removal: true };
+const DOWN_REMOVAL = {
+  fix: `Pass -e '${JSON.stringify(UNGRACEFULLY)}' for a host that is down.`,
+  remedy: { type: 'pass-variables', vars: UNGRACEFULLY },
+} as const;
 
 function removes(trace: Trace, run: Run, hosts: readonly string[]): boolean {
   const removal = eventsOf(trace, 'removal').find((event) => event.run === run);
@@ -44,9 +49,9 @@ function needsOfRuns(trace: Trace): Report[] {
     const [{ run, because }] = group;
     const hosts = hostsIn(group);
     const says = `runs ${fileOf(run)}, which needs ${listed(hosts)}, and ${agree(hosts, 'that host is', 'those hosts are')} down. ${NEED[because].because}.`;
-    const fix =
-      because === 'in-play' && removes(trace, run, hosts) ? DOWN_REMOVAL_FIX : NEED[because].fix;
-    return atStep(run.step, says, { severity: 'block', fix, hosts });
+    const { fix, remedy } =
+      because === 'in-play' && removes(trace, run, hosts) ? DOWN_REMOVAL : NEED[because];
+    return atStep(run.step, says, { severity: 'block', fix, remedy, hosts });
   });
 }
 
@@ -90,7 +95,7 @@ export const unreachableHost: PlanRule = {
           `drains ${listed(hosts)}, which is down. Its pods never finish, so the removal would fail.`,
           {
             severity: 'block',
-            fix: DOWN_REMOVAL_FIX,
+            ...DOWN_REMOVAL,
             hosts,
           },
         ),

@@ -9,14 +9,19 @@ import { atStep, eventsOf, grouped, hostsIn } from './trace-queries';
 
 type NotJoined = EventOf<'not-joined'>;
 
+interface Explanation extends Pick<Report, 'fix' | 'remedy'> {
+  reason: string;
+}
+
 function missingFile({ step, path }: EventOf<'no-such-playbook'>, tag: string): Report {
   const says =
     path === '' ? 'names no playbook.' : `runs ${path}, which Kubespray ${tag} does not have.`;
-  const fix = `Run ${intendedFile(path) ?? 'one of Kubespray’s playbooks'}, from the root of the checkout.`;
-  return atStep(step, says, { severity: 'block', fix });
+  const playbook = intendedFile(path);
+  const fix = `Run ${playbook ?? 'one of Kubespray’s playbooks'}, from the root of the checkout.`;
+  return atStep(step, says, { severity: 'block', fix, remedy: { type: 'run-playbook', playbook } });
 }
 
-function explain({ because, role, playbook, host }: NotJoined): { reason: string; fix: string } {
+function explain({ because, role, playbook, host }: NotJoined): Explanation {
   if (because === 'already-node') {
     return {
       reason: 'it passes over a host that has a kubelet, and may still end green',
@@ -52,6 +57,7 @@ function explain({ because, role, playbook, host }: NotJoined): { reason: string
     return {
       reason: `${PLAYBOOK_FILE[playbook]} never joins a host in that role`,
       fix: `Join it with ${right}${role === 'worker' ? '' : ', and no --limit'}.`,
+      remedy: { type: 'run-playbook', playbook: right, unlimited: role !== 'worker' },
     };
   }
   const reasons = {
@@ -61,9 +67,10 @@ function explain({ because, role, playbook, host }: NotJoined): { reason: string
     worker: 'it needs etcd certificates that only a play on a control plane uploads',
     'calico-rr': 'the join needs a control plane in the same run',
   };
-  const fix =
-    role === 'worker' ? 'Add the first control plane to the limit.' : 'Run it with no --limit.';
-  return { reason: reasons[role], fix };
+  const reason = reasons[role];
+  if (role === 'worker') return { reason, fix: 'Add the first control plane to the limit.' };
+  const remedy = { type: 'run-playbook', unlimited: true } as const;
+  return { reason, fix: 'Run it with no --limit.', remedy };
 }
 
 function failedJoins(trace: Trace): Report[] {
@@ -76,9 +83,9 @@ function failedJoins(trace: Trace): Report[] {
     const [first] = group;
     const hosts = hostsIn(group);
     const roles = listed([...new Set(group.map(({ role }) => ROLE_LABEL[role]))]);
-    const { reason, fix } = explain(first);
+    const { reason, ...advice } = explain(first);
     const says = `runs ${PLAYBOOK_FILE[first.playbook]}, which cannot join ${listed(hosts)} as ${roles}: ${reason}.`;
-    return atStep(first.step, says, { severity: 'block', fix, hosts });
+    return atStep(first.step, says, { severity: 'block', ...advice, hosts });
   });
 }
 

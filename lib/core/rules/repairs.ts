@@ -1,9 +1,8 @@
-import { CommandReader } from '../commands';
 import type { Action } from '../model/action';
-import type { DraftStep } from '../model/draft-step';
+import type { Trace } from '../model/trace';
 
 /** What the steps put right that the simulator believed was right all along. */
-export interface Mends {
+export interface Repairs {
   /** The files and ConfigMaps whose addresses are written again. */
   documents: ReadonlySet<string>;
   /** Whether a step writes the API server manifest on that host. */
@@ -22,25 +21,15 @@ function documentOf(action: Action): string | undefined {
   return action.phase === 'upload-config' ? 'kubeadm-config' : MANIFEST;
 }
 
-function flattened(action: Action): Action[] {
-  return action.type === 'remote' ? action.actions.flatMap(flattened) : [action];
-}
-
-export function findMends(steps: readonly DraftStep[]): Mends {
-  const reader = new CommandReader();
-  const done = steps.flatMap((step) =>
-    step.kind === 'command'
-      ? reader
-          .read(step.command)
-          .flatMap(flattened)
-          .map((action) => ({ action, where: step.where }))
-      : [],
-  );
+export function findRepairs({ steps }: Trace): Repairs {
+  const done = steps
+    .filter(({ text }) => text !== undefined)
+    .flatMap(({ commands, hosts }) => commands.map((action) => ({ action, hosts })));
   const manifestEdits = done.filter(({ action }) => documentOf(action) === MANIFEST);
   return {
     documents: new Set(done.flatMap(({ action }) => documentOf(action) ?? [])),
     rewritesManifest: (host) =>
-      manifestEdits.some(({ where }) => where.on !== 'hosts' || where.hosts.includes(host)),
+      manifestEdits.some(({ hosts }) => hosts?.includes(host) ?? true),
     memberIds: new Set(
       done.flatMap(({ action }) =>
         action.type === 'member-remove' && action.member.by === 'id' ? [action.member.id] : [],
