@@ -1,6 +1,7 @@
 import { diffArrays, type ChangeObject } from 'diff';
 import type { InventorySource, SourceFile } from '../model/source';
-import { maskText } from '../secrets';
+import type { Inventory } from '../model/inventory';
+import { maskText, type Audience } from '../secrets';
 import { cached } from './collections';
 import { compareText } from './paths';
 
@@ -172,7 +173,7 @@ function diffFile(path: string, before?: SourceFile, after?: SourceFile): Invent
 }
 
 /** A patch for `git apply`, to be run in the folder of the hosts file. */
-export function diffInventories(before: InventorySource, after: InventorySource): InventoryDiff {
+export function diffInventories({ source: before }: Inventory, { source: after }: Inventory, _audience: Audience): InventoryDiff {
   const old = new Map(before.files.map((file) => [file.path, file]));
   const next = new Map(after.files.map((file) => [file.path, file]));
   const others = [...old.keys(), ...next.keys()].sort(compareText);
