@@ -57,6 +57,7 @@ const OTHERS = [
     tolerations: [{ operator: 'Exists' }],
   }),
   given.localVolume('data', 'w3'),
+  { ...given.localVolume('old', 'w3'), status: { phase: 'Released' } },
   given.attachment('pv-data', 'w3'),
   {
     apiVersion: 'v1',

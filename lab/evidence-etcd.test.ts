@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { judgeStep } from '@/lib/core';
+import { judged } from '@/test/judged-outputs';
 import { checkWith, planWith, read } from '@/test/evidence';
 import { add, blockingRules, CONTROL_PLANES, replace } from '@/test/plans';
 import * as evidence from './support/kube-evidence';
@@ -63,7 +63,7 @@ test.concurrent(
       const run = await lab.runStep(step);
       expect(run.ok, `${step.title}: ${run.output}`).toBe(true);
       if (step.kind === 'check')
-        expect(judgeStep(step, run.output).outcome, run.output).toBe('pass');
+        expect(judged(fix, step, run.output).state, run.output).toBe('passed');
     }
     await lab.etcd.readVoters('cp1');
     expect(lab.etcd.voters.toSorted()).toEqual(CONTROL_PLANES);
@@ -84,11 +84,11 @@ test.concurrent('a killed member, and then a second', async (context) => {
   expect((await lab.runOn(on, command)).output).toContain('Snapshot saved');
 
   // One run of the same command, judged by a plan that knows of the death and one that does not.
-  const healthStep = (outputs) =>
-    planWith(REPLACE, outputs, cluster).steps.find(({ id }) => id === 'health:main');
-  const run = await lab.runStep(healthStep([output]));
-  expect(judgeStep(healthStep([output]), run.output, 1).outcome).toBe('pass');
-  expect(judgeStep(healthStep([]), run.output, 1).outcome).toBe('fail');
+  const [knowing, unknowing] = [[output], []].map((outputs) => planWith(REPLACE, outputs, cluster));
+  const healthStep = ({ steps }) => steps.find(({ id }) => id === 'health:main');
+  const run = await lab.runStep(healthStep(knowing));
+  const stateBy = (plan) => judged(plan, healthStep(plan), run.output, { exitCode: 1 }).state;
+  expect([knowing, unknowing].map(stateBy)).toEqual(['passed', 'failed']);
 
   await lab.etcd.stop('cp2');
   lab.api.process.kill('SIGKILL');

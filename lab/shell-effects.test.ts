@@ -209,7 +209,31 @@ test('the check of the mirrors passes only while they answer', async (context) =
   const host = await openHost(context, { vars: MIRRORS }, [add('w3')]);
   const passes = async () => (await host.run('mirrors:w3')).output.endsWith('mirror answers\n');
   expect(await passes()).toBe(false);
-  const serve = `http.createServer((_, reply) => reply.end()).listen(8080, '127.0.0.1', console.log)`;
-  await once(host.start([process.execPath, '-e', serve]).stdout, 'data');
-  expect(await passes()).toBe(true);
+  const serve = `http.createServer((_, reply) => {
+    reply.statusCode = Number(fs.readFileSync(process.argv[1], 'utf8'));
+    reply.end();
+  }).listen(8080, '127.0.0.1', console.log)`;
+  const statusFile = join(host.folder, 'status');
+  await once(host.start([process.execPath, '-e', serve, statusFile]).stdout, 'data');
+  for (const status of [200, 401, 403, 404, 500]) {
+    writeFileSync(statusFile, String(status));
+    expect(await passes(), String(status)).toBe(status === 200);
+  }
+});
+
+test('the check of the mirrors fails on a certificate that the host does not trust', async (context) => {
+  needProgram(context, 'curl');
+  const openssl = needProgram(context, 'openssl');
+  for (const validates of [true, false]) {
+    const files_repo = 'https://127.0.0.1:8443/files';
+    const vars = { ...MIRRORS, files_repo, download_validate_certs: validates };
+    const host = await openHost(context, { vars }, [add('w3')]);
+    const pem = join(host.folder, 'mirror.pem');
+    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=lab';
+    await host.must([openssl, ...request.split(' '), '-out', pem, '-keyout', pem]);
+    const serve = `const pem = fs.readFileSync(process.argv[1]);
+      https.createServer({ key: pem, cert: pem }, (_, reply) => reply.end()).listen(8443, '127.0.0.1', console.log)`;
+    await once(host.start([process.execPath, '-e', serve, pem]).stdout, 'data');
+    expect((await host.run('mirrors:w3')).output.endsWith('mirror answers\n')).toBe(!validates);
+  }
 });

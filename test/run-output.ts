@@ -1,6 +1,8 @@
 // What each kind of step prints.
 import { randomUUID } from 'node:crypto';
+import { ETCD_PORTS } from '../lib/core/cluster/address';
 import { expandHostRange } from '../lib/core/inventory/host-range';
+import { does, hostsOfActions } from '../lib/core/model/step-actions';
 
 export const report = (type, fields = {}) => ({
   id: randomUUID(),
@@ -21,10 +23,10 @@ export function recap(hosts, rows = {}) {
   return `PLAY RECAP ${'*'.repeat(60)}\n${hosts.map(line).join('\n')}\n`;
 }
 
-export function nodeList(ready, notReady = []) {
+export function nodeList(ready, notReady = [], version = '1.34.3') {
   const width = Math.max(7, ...[...ready, ...notReady].map(({ length }) => length)) + 3;
   const row = (status) => (name) =>
-    `${name.padEnd(width)}${status.padEnd(11)}<none>   4d    v1.33.7`;
+    `${name.padEnd(width)}${status.padEnd(11)}<none>   4d    v${version}`;
   const rows = [...ready.map(row('Ready')), ...notReady.map(row('NotReady'))];
   return `${'NAME'.padEnd(width)}STATUS     ROLES    AGE   VERSION\n${rows.join('\n')}\nend of output\n`;
 }
@@ -35,32 +37,51 @@ function table(head, rows) {
   return [rule, line(head), rule, ...rows.map(line), rule, ''].join('\n');
 }
 
-export function memberList(members) {
+export function memberList(members, { peer, client } = ETCD_PORTS.main) {
   const head = ['ID', 'STATUS', 'NAME', 'PEER ADDRS', 'CLIENT ADDRS', 'IS LEARNER'];
-  const row = ({ host, address }) => [
+  const row = ({ host, address, unstarted }) => [
     `8e9e05c521646${address.split('.')[3].padStart(3, '0')}`,
-    ...['started', `etcd-${host}`, `https://${address}:2380`, `https://${address}:2379`, 'false'],
+    ...(unstarted ? ['unstarted', ''] : ['started', `etcd-${host}`]),
+    ...[`https://${address}:${peer}`, unstarted ? '' : `https://${address}:${client}`, 'false'],
   ];
   return table(head, members.map(row));
 }
 
-export function healthTable(members) {
-  const row = ({ address }) => [`https://${address}:2379`, 'true', '9.1ms', ''];
+export function healthTable(members, { client } = ETCD_PORTS.main) {
+  const row = ({ address, error }) => [
+    `https://${address}:${client}`,
+    String(!error),
+    '9.1ms',
+    error ?? '',
+  ];
   return table(['ENDPOINT', 'HEALTH', 'TOOK', 'ERROR'], members.map(row));
 }
+
+const runsAPlaybook = (step) => step.kind === 'playbook' || does(step, 'playbook');
 
 export function passingOutput(step) {
   // A removal does not log in to a dead host, and still lists it.
   const leaving = Object.values(step.leaves ?? {}).flat();
-  if (step.kind === 'playbook') return recap([...new Set([...touched(step), ...leaving])]);
+  if (runsAPlaybook(step)) return recap([...new Set([...touched(step), ...leaving])]);
+  const drained = hostsOfActions(step, 'drain');
+  if (drained.length > 0) return drained.map((host) => `node/${host} drained\n`).join('');
   const { expectation } = step;
+  const ports =
+    ETCD_PORTS[step.command?.includes(`:${ETCD_PORTS.events.client}`) ? 'events' : 'main'];
   switch (expectation?.type) {
     case 'etcd-members':
-      return memberList(expectation.members);
+      return memberList(
+        expectation.members.map((one) => ({ ...one, unstarted: one.mayBeUnstarted })),
+        ports,
+      );
     case 'etcd-health':
-      return healthTable(expectation.members);
+      return healthTable(expectation.members, ports);
     case 'nodes':
-      return nodeList(expectation.ready.length > 0 ? expectation.ready : ['another']);
+      return nodeList(
+        expectation.ready.length > 0 ? expectation.ready : ['another'],
+        [],
+        expectation.version,
+      );
     case 'text':
       return `${expectation.includes.join('\n')}\nend of output\n`;
     case 'last-line':
@@ -79,6 +100,7 @@ export function passingReports(step) {
   const finished = report('step-finished', { step: step.id, output: passingOutput(step) });
   const confirmed = report('step-confirmed', { step: step.id });
   if (step.kind === 'manual' || step.kind === 'inventory') return [confirmed];
+  if (runsAPlaybook(step)) return [finished];
   const isRead = step.kind === 'command' || step.expectation?.type === 'read-by-person';
   return isRead ? [finished, confirmed] : [finished];
 }

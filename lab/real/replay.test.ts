@@ -1,8 +1,10 @@
 // Replays what real Kubespray runs recorded. It needs no lab.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { checkCondition, workCondition } from '@/lib/core/bundle/script/judges';
 import { judgeFinish } from '@/lib/core/run/judge';
 import { pending } from '@/lib/core/run/steps';
+import { holdsInShell } from '@/test/shell-judges';
 import { generatedFiles } from './generate';
 import { readRecords } from './record';
 import { isOutdated } from './replan';
@@ -12,16 +14,30 @@ const recorded = standings(readRecords()).filter(
   ({ record, scenario }) => record && !scenario.isBaseline,
 );
 
-/** What today's judge makes of each step's real output. */
-function verdicts({ record, plan }) {
+/** How etcdctl is started does not change what it prints. */
+const asked = (command) =>
+  command
+    ?.replace(/env -i (\S+\/etcdctl( --(cacert|cert|key)=\S+)+|PATH=\S+ etcdctl\.sh)/g, 'etcdctl')
+    .replaceAll(' --endpoints=https://127.0.0.1:2379', '');
+
+/** Each step that printed something, as today's plan has it where that asks the same. */
+function replayed({ record, plan }) {
   return record.steps
     .filter(({ kind, output }) => output !== undefined && kind !== 'manual' && kind !== 'inventory')
     .map(({ id, kind, command, expectation, output, exitCode }) => {
       const today = plan.steps.find((step) => step.id === id);
-      const step = { argv: [], ...today, id, kind, command, expectation };
-      return { id, state: judgeFinish(plan, pending(step, 1), { output, exitCode }).state };
+      const words = { title: '', why: '', expected: '', onFailure: '' };
+      const step =
+        asked(today?.command) === asked(command)
+          ? today
+          : { argv: [], ...words, ...today, id, kind, command, expectation };
+      const { state } = judgeFinish(plan, pending(step, 1), { output, exitCode });
+      return { step, output, exitCode, state };
     });
 }
+
+const verdicts = (standing) =>
+  replayed(standing).map(({ step, state }) => ({ id: step.id, state }));
 
 describe.each(recorded)('$scenario.name', (standing) => {
   const { scenario, record, plan } = standing;
@@ -30,6 +46,14 @@ describe.each(recorded)('$scenario.name', (standing) => {
     const faults = verdicts(standing).filter(({ state }) => state !== 'passed' && state !== 'done');
     if (record.observer.complaints.length === 0) expect(faults).toEqual([]);
     else expect(faults.map(({ state }) => state)).toContain('failed');
+  });
+
+  test('run.sh’s judges agree on each step', () => {
+    for (const { step, output, exitCode, state } of replayed(standing)) {
+      const condition = step.kind === 'check' ? checkCondition(step) : workCondition(plan, step);
+      const goesOn = state !== 'failed' && state !== 'unclear';
+      expect.soft(holdsInShell(condition, output, exitCode), step.id).toBe(goesOn);
+    }
   });
 
   test(scenario.wrong ? 'its rule still blocks it' : 'it is not blocked', () => {

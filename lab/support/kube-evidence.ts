@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
-import { collectScript, judgeStep } from '@/lib/core';
+import { collectScript } from '@/lib/core';
 import { checkWith, requestWith } from '@/test/evidence';
+import { judged } from '@/test/judged-outputs';
 import { remove } from '@/test/plans';
 
 /** The inventory of the lab's cluster, for `checkWith` and `planWith`. */
@@ -22,8 +23,8 @@ export async function outcomesOf(lab, plan, ids) {
   for (const id of ids) {
     const step = plan.steps.find((one) => one.id === id);
     const { ok, output } = await lab.runStep(step);
-    const { outcome } = judgeStep(step, output, ok ? 0 : 1);
-    expect(judgeStep(step, output).outcome, `${id}: ${output}`).toBe(outcome);
+    const { outcome } = judged(plan, step, output, { exitCode: ok ? 0 : 1 }).result;
+    expect(judged(plan, step, output).result.outcome, `${id}: ${output}`).toBe(outcome);
     outcomes.push(outcome);
   }
   return outcomes;

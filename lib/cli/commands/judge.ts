@@ -1,11 +1,12 @@
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { judgeStep } from '@/lib/core';
 import { decodeFile } from '@/lib/core/inventory';
 import type { CheckResult } from '@/lib/core/model/expectation';
 import type { Plan, Step } from '@/lib/core/model/plan';
 import { InputError, locate } from '@/lib/core/model/problem';
 import { readPlan } from '@/lib/core/planfile';
+import { judgeFinish } from '@/lib/core/run';
+import { pending } from '@/lib/core/run/steps';
 import { print, printJson } from '../output';
 import { readRawFile } from '../read-files';
 import { wholeNumber } from './cluster-options';
@@ -38,17 +39,19 @@ async function run(
   file: string | undefined,
   options: { json?: boolean; exitStatus?: number },
 ): Promise<void> {
-  const step = findStep(loadPlan(planFile), name);
+  const plan = loadPlan(planFile);
+  const step = findStep(plan, name);
   const raw =
     file === undefined || file === '-'
       ? { path: '-', bytes: await buffer(process.stdin) }
       : readRawFile(file);
-  const result = judgeStep(step, decodeFile(raw).text, options.exitStatus);
+  const finish = { output: decodeFile(raw).text, exitCode: options.exitStatus };
+  const { state, result } = judgeFinish(plan, pending(step, null), finish);
   const { label, exitCode } = OUTCOMES[result.outcome];
   const differences = result.differences.map(
     ({ subject, expected, found }) => `  ${subject}: expected ${expected}, found ${found}`,
   );
-  if (options.json) printJson({ step: step.id, ...result });
+  if (options.json) printJson({ step: step.id, state, ...result });
   else
     print([
       `${label}: ${step.title}`,
@@ -65,7 +68,11 @@ export function registerJudge(program: Command): void {
     .argument('<plan-json>', 'the plan.json that quorate plan wrote')
     .argument('<step>', 'the step’s number or id')
     .argument('[file]', 'the step’s output (default: standard input)')
-    .option('--exit-status <number>', 'the exit status of the step’s command', wholeNumber)
+    .option(
+      '--exit-status <number>',
+      'the exit status of the step’s command, with pipefail set',
+      wholeNumber,
+    )
     .option('--json', 'print JSON')
     .action(run);
 }

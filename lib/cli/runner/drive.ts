@@ -57,8 +57,7 @@ async function prepare(session: Session, target: StepProgress): Promise<boolean>
     }
   }
   if (target.awaitsGo) await waitForGo(session, target);
-  const wasRun = target.attempts > 0 && methodOf(session.plan, step).by !== 'person';
-  return !wasRun || mayRepeat(session, target);
+  return target.attempts === 0 || mayRepeat(session, target);
 }
 
 export async function takeStep(session: Session, target: StepProgress): Promise<void> {

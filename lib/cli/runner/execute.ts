@@ -1,4 +1,5 @@
 import { unframe } from '@/lib/core/bundle/host-script';
+import { NOT_SEEN_TO_END } from '@/lib/core/evidence/judge';
 import type { Step } from '@/lib/core/model/plan';
 import { print } from '../output';
 import { invocationsOf, type Invocation, type Runnable } from './invocations';
@@ -7,7 +8,6 @@ import type { Session } from './session';
 
 const FLUSH_MS = 500;
 const LARGEST_CHUNK = 64_000;
-const NOT_SEEN_TO_END = 255;
 
 /** Shows masked lines as they come, and puts them in the journal in chunks. */
 class StepLog {
@@ -50,33 +50,33 @@ async function invoke(
   const options = { cwd: checkout, env, lock, signal: interruption.signal };
   if (host === undefined) return runProgram(argv, { ...options, onLine });
   const ran = await runProgram(argv, options);
-  const outcome = unframe(ran.output) ?? {
+  const outcome = unframe(ran.output, ran.cut) ?? {
     output: `${ran.output}Error: the command was not seen to end on ${host}\n`,
-    exitCode: ran.exitCode || NOT_SEEN_TO_END,
+    exitCode: NOT_SEEN_TO_END,
   };
   for (const line of outcome.output.match(/.+/g) ?? []) onLine?.(line);
-  return outcome;
+  return { ...outcome, cut: ran.cut };
 }
 
-/** Runs a step's programs until one fails. Its output comes back masked. A check's is not logged. */
+/** Runs a step's programs until one fails. Its output comes back raw, to be judged. Only a check's is not logged. */
 export async function execute(session: Session, step: Step, method: Runnable): Promise<Outcome> {
-  const { plan, inventory, ledger, connection, masking } = session;
+  const { plan, inventory, ledger, connection } = session;
   const hostsPath = inventory.folder.hostsPath(inventory.hostsName(ledger.progress));
   const log = step.kind === 'check' ? undefined : new StepLog(session, step);
   const whole: Outcome = { output: '', exitCode: 0 };
   try {
     for (const invocation of invocationsOf(plan, method, hostsPath, connection)) {
-      const { output, exitCode } = await invoke(session, invocation, log?.add);
-      Object.assign(whole, { output: whole.output + output, exitCode });
+      const { output, exitCode, cut } = await invoke(session, invocation, log?.add);
+      Object.assign(whole, { output: whole.output + output, exitCode, cut: whole.cut || cut });
       if (exitCode !== 0) break;
     }
   } finally {
     log?.close();
   }
   if (whole.exitCode !== 0) session.interruption.check();
-  return { ...whole, output: masking.text(whole.output) };
+  return whole;
 }
 
-export function showOutput({ output }: Outcome): void {
-  print((output.match(/.+/g) ?? []).map((line) => `  | ${line}`));
+export function showOutput({ masking }: Session, { output }: Outcome): void {
+  print((masking.text(output).match(/.+/g) ?? []).map((line) => `  | ${line}`));
 }

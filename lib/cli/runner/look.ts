@@ -21,8 +21,8 @@ async function runCheck(session: Session, check: CheckStep): Promise<Judge> {
   if (method.by === 'edit' || method.by === 'person') return () => 'cannot-tell';
   const clean = method.by === 'hosts' && { ...method, script: withCleanEtcdctl(method.script) };
   const outcome = await execute(session, check, clean || method);
-  showOutput(outcome);
-  const run = { exitCode: outcome.exitCode, command: check.command };
+  showOutput(session, outcome);
+  const run = { exitCode: outcome.exitCode, cut: outcome.cut, command: check.command };
   return (expectation) => judgeCheck(expectation, outcome.output, run).outcome;
 }
 

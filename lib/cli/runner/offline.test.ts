@@ -242,6 +242,34 @@ describe.each(['quorate run', 'run.sh'])('%s', (name) => {
     expect(site.playbooks()[0]).toContain('-e {"skip_confirmation":true}');
   });
 
+  test('a command that times out in a pipe has failed', async (context) => {
+    const site = setUp(context, { steps: [{ run: 'timeout 0.1 sleep 5 | cat', on: 'cp1' }] });
+    const { output } = await site.start([], { answer: () => undefined }).ended;
+    expect(reportsOf(site.hostsFile).at(-1), output).toMatchObject({ exitCode: 124 });
+  });
+
+  test('never runs a command that names another inventory', async (context) => {
+    const run = 'ansible-playbook -i /srv/other/hosts.ini -b playbooks/facts.yml';
+    const site = setUp(context, { steps: [{ run }] });
+    expect(await site.ends(1, [], { answer: () => undefined })).toContain('another inventory');
+    expect(site.playbooks()).toEqual([]);
+  });
+
+  test('looks before it repeats an author’s removal that failed', async (context) => {
+    const site = setUp(context, {
+      steps: [
+        playbook('remove-node.yml -e node=w3'),
+        { run: 'kubectl get nodes', on: 'cp1' },
+        hosts({ workers: ['w1', 'w2'] }),
+      ],
+    });
+    site.write({ 'fake/playbook.sh': 'sed -i /^w3/d "$FAKE/nodes"; exit 2' });
+    expect(await site.ends(1)).toContain('Step 1 failed');
+    const answer = (asked) => (asked.includes('repeat, done') ? 'done' : undefined);
+    expect(await site.ends(0, [], { answer })).toContain('The Node is gone');
+    expect(site.playbooks()).toHaveLength(1);
+  });
+
   test('moves a secret that the controller has, without the bundle holding it', async (context) => {
     const hostVars = { w3: { ansible_password: 'old-s3cret' } };
     const files = fakeCluster({ hostVars });

@@ -5,7 +5,7 @@ import { InputError } from '@/lib/core/model/problem';
 import type { CheckedBundle } from '../bundle/load';
 import { onDisk } from '../read-files';
 import type { RemoteChange } from '../remote/remote-change';
-import { RunLink } from '../remote/run-link';
+import { RunLink } from './run-link';
 import { connectionOf } from './connection';
 import { Interruption } from './interruption';
 import { InventoryFolder } from './inventory-folder';

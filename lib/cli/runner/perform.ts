@@ -1,9 +1,7 @@
+import { MOST_KEPT } from '@/lib/core/bundle/host-script';
 import { maySettle, methodOf } from '@/lib/core/bundle/methods';
-import { judgeStep } from '@/lib/core/evidence/judge';
-import { onlyCountIsKnown } from '@/lib/core/evidence/judge/etcd-checks';
-import type { Step } from '@/lib/core/model/plan';
-import type { StepProgress } from '@/lib/core/model/run';
-import { retryOffer } from '@/lib/core/run';
+import type { StepProgress, StepVerdict } from '@/lib/core/model/run';
+import { judgeFinish, retryOffer } from '@/lib/core/run';
 import { print } from '../output';
 import { editInventory } from './edit-step';
 import { execute, showOutput } from './execute';
@@ -16,14 +14,33 @@ import { commandLines } from './step-text';
 const RECHECK_MS = 5_000;
 const PLAYBOOK_TAIL = 200_000;
 
-async function untilSettled(session: Session, step: Step, method: Runnable): Promise<Outcome> {
-  const deadline = Date.now() + (maySettle(step) ? session.options.checkWait * 1000 : 0);
+/** A verdict quotes the output that it is about. */
+function masked({ masking }: Session, verdict: StepVerdict): StepVerdict {
+  const { summary, differences } = verdict.result;
+  const result = {
+    ...verdict.result,
+    summary: masking.text(summary),
+    differences: differences.map(({ subject, expected, found }) => ({
+      subject: masking.text(subject),
+      expected,
+      found: masking.text(found),
+    })),
+  };
+  return { ...verdict, result };
+}
+
+async function untilSettled(
+  session: Session,
+  target: StepProgress,
+  method: Runnable,
+): Promise<{ ran: Outcome; verdict: StepVerdict }> {
+  const deadline = Date.now() + (maySettle(target.step) ? session.options.checkWait * 1000 : 0);
   for (let said = ''; ; await session.interruption.pause(RECHECK_MS)) {
-    const ran = await execute(session, step, method);
-    if (Date.now() >= deadline) return ran;
-    const result = judgeStep(step, ran.output, ran.exitCode);
-    const { outcome, summary } = result;
-    if (outcome === 'pass' || onlyCountIsKnown(result)) return ran;
+    const ran = await execute(session, target.step, method);
+    const verdict = masked(session, judgeFinish(session.plan, target, ran));
+    const isSettled = verdict.state === 'passed' || verdict.state === 'to-confirm';
+    if (isSettled || Date.now() >= deadline) return { ran, verdict };
+    const { summary } = verdict.result;
     if (summary !== said) print([`  Not yet, so the check is repeated: ${(said = summary)}`]);
   }
 }
@@ -35,18 +52,27 @@ async function runCommand(session: Session, target: StepProgress): Promise<void>
   ledger.record({ type: 'step-started', step: target.step.id, only });
   link?.sendSoon();
   // Only now is it narrowed to the hosts of a retry.
-  const { step } = latest(session, target);
+  const attempt = latest(session, target);
+  const { step } = attempt;
   const method = methodOf(plan, step) as Runnable;
   if (only) print([`  Narrowed to ${only.join(', ')}. ${offer!.why}`]);
   print(commandLines(session, step, method));
 
-  const ran = await untilSettled(session, step, method);
-  const output = step.kind === 'check' ? ran.output : ran.output.slice(-PLAYBOOK_TAIL);
-  ledger.record({ type: 'step-finished', step: step.id, output, exitCode: ran.exitCode });
+  const { ran, verdict } = await untilSettled(session, attempt, method);
+  const whole = session.masking.text(ran.output);
+  const output = whole.slice(step.kind === 'check' ? -MOST_KEPT : -PLAYBOOK_TAIL);
+  const cut = ran.cut || output.length < whole.length || undefined;
+  ledger.record({
+    type: 'step-finished',
+    step: step.id,
+    output,
+    exitCode: ran.exitCode,
+    cut,
+    verdict,
+  });
   const judged = latest(session, target);
-  if (step.kind === 'check' && judged.state !== 'passed') showOutput(ran);
+  if (step.kind === 'check' && judged.state !== 'passed') showOutput(session, ran);
   if (judged.state !== 'to-confirm') return;
-  if (ran.exitCode !== 0) print([`  Its exit status was ${ran.exitCode}.`]);
   await readByPerson(session, judged);
 }
 

@@ -3,11 +3,14 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MOST_KEPT } from '@/lib/core/bundle/host-script';
 import type { InventoryLock } from './lock';
 
 export interface Outcome {
   output: string;
   exitCode: number;
+  /** The start of the output was dropped. */
+  cut?: boolean;
 }
 
 export interface ProgramOptions {
@@ -18,8 +21,6 @@ export interface ProgramOptions {
   lock?: InventoryLock;
 }
 
-// A playbook's log can be vast, and its verdict rests on the end.
-const MOST_KEPT = 4_000_000;
 // A daemon that the program started may hold its output open for ever.
 const DRAIN_MS = 2_000;
 const NOT_FOUND = 127;
@@ -40,9 +41,11 @@ export async function runProgram(
   }
   lock?.add(child.pid);
   let output = '';
+  let printed = 0;
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input, crlfDelay: Infinity }).on('line', (line) => {
       output += `${line}\n`;
+      printed += line.length + 1;
       if (output.length > 2 * MOST_KEPT) output = output.slice(-MOST_KEPT);
       onLine?.(line);
     });
@@ -59,5 +62,6 @@ export async function runProgram(
   child.stderr.destroy();
   signal?.removeEventListener('abort', forward);
   lock?.remove(child.pid);
-  return { output: output.slice(-MOST_KEPT), exitCode: code ?? 128 + constants.signals[killer] };
+  const exitCode = code ?? 128 + constants.signals[killer];
+  return { output: output.slice(-MOST_KEPT), exitCode, cut: printed > MOST_KEPT };
 }

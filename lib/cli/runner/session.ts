@@ -1,6 +1,6 @@
 import type { Bundle } from '@/lib/core/bundle/open';
 import type { Plan } from '@/lib/core/model/plan';
-import type { RunLink } from '../remote/run-link';
+import type { RunLink } from './run-link';
 import type { Connection } from './connection';
 import type { Interruption } from './interruption';
 import type { InventorySteps } from './inventory-steps';

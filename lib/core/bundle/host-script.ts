@@ -3,8 +3,11 @@ import { quote } from '../render/shell';
 export const BEGIN_MARK = 'quorate-output-begins';
 export const EXIT_MARK = 'quorate-exit-status';
 
-/** People paste into bash. `-e` keeps a failed line from hiding behind a later one. */
-export const SHELL = '"$(command -v bash || echo sh)" -ec';
+/** People paste into bash. `-e` and `pipefail` keep a failure from hiding behind what follows it. */
+export const SHELL = '"$(command -v bash || echo sh)" -eo pipefail -c';
+
+/** Of a program's output. A playbook's log can be vast, and its verdict rests on the end. */
+export const MOST_KEPT = 4_000_000;
 
 /** Frames a script's output and status, so that neither rests on how Ansible reports them. */
 export function framedScript(script: string): string {
@@ -16,12 +19,16 @@ export function framedScript(script: string): string {
 export const rawArguments = (base64: string): string => `echo ${base64} | base64 -d | sh`;
 
 /** Undefined where the script was not seen to end, so that its outcome is unknown. */
-export function unframe(text: string): { output: string; exitCode: number } | undefined {
+export function unframe(
+  text: string,
+  isCut = false,
+): { output: string; exitCode: number } | undefined {
   const lines = text.split(/\r*\n/);
   const begins = lines.flatMap((line, index) => (line === BEGIN_MARK ? index : []));
   const end = lines.findLastIndex((line) => new RegExp(`^${EXIT_MARK} \\d+$`).test(line));
-  if (begins.length !== 1 || end < begins[0]!) return undefined;
-  const output = lines.slice(begins[0]! + 1, end).join('\n');
+  const start = begins[0] === undefined ? 0 : begins[0] + 1;
+  if (begins.length > 1 || (begins.length === 0 && !isCut) || end < start) return undefined;
+  const output = lines.slice(start, end).join('\n');
   return { output, exitCode: Number(lines[end]!.slice(EXIT_MARK.length)) };
 }
 

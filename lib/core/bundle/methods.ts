@@ -1,6 +1,9 @@
+import { CommandReader, flattened } from '../commands';
 import { readPlaybookCommand } from '../commands/ansible';
 import { containersIn } from '../commands/wrappers';
+import { compareInventoryPaths } from '../inventory/same-path';
 import type { Plan, Step } from '../model/plan';
+import { runsPlaybook } from '../model/step-actions';
 import { quote } from '../render/shell';
 import { MASK } from '../secrets';
 import { stepsSharingAShell } from './shell-state';
@@ -18,7 +21,6 @@ export type Method =
   /** `reason` says why a step with a command is left to a person. */
   | { by: 'person'; reason?: string };
 
-const PROMPTING = /(?:^|[\s/.])(?:remove[-_]node|reset)(?:\.yml)?(?:\s|$)/;
 const CONFIRMED = /\b(?:skip|reset)_confirmation\b/;
 const INTERACTIVE =
   /(?:^|[\s;&|/'"])(?:vim?|nano|emacs|less|watch|sudoedit|\$EDITOR)\s|\bkubectl\b.*\s(?:edit|-it|-w|--watch)(?:\s|$)/m;
@@ -26,8 +28,22 @@ const PLACEHOLDER = /<[A-Za-z][\w -]*>/;
 const INVENTORY_OPTION = /\s(?:-[bv]*i\s*|--inv[a-z-]*[=\s]\s*)(\S+)/g;
 
 const person = (reason: string): Method => ({ by: 'person', reason });
-const prompts = (command: string): boolean =>
-  command.includes('ansible-playbook') && PROMPTING.test(command) && !CONFIRMED.test(command);
+const ANOTHER_INVENTORY = person('It may name another inventory than the plan’s.');
+
+const prompts = (step: Extract<Step, { command: string }>): boolean =>
+  runsPlaybook(step, 'remove-node', 'reset') && !CONFIRMED.test(step.command);
+
+/** The ways in which a command names the plan's inventory. Undefined if it may name another. */
+function inventoryPathsIn(plan: Plan, command: string): string[] | undefined {
+  const actions = new CommandReader().read(command).flatMap(flattened);
+  const named = actions.filter((one) => one.type === 'inventory');
+  const paths = named.flatMap((one) => one.paths);
+  const isPlanned = (path: string): boolean =>
+    ['same', 'its-folder'].includes(compareInventoryPaths(path, plan.inventory.path));
+  return named.some(({ isElsewhere }) => isElsewhere) || !paths.every(isPlanned)
+    ? undefined
+    : paths;
+}
 
 function withInventory(argv: readonly string[]): string[] {
   const words = argv.flatMap((word, index) => {
@@ -37,26 +53,39 @@ function withInventory(argv: readonly string[]): string[] {
   return words.includes(INVENTORY) ? words : words.toSpliced(1, 0, '-i', INVENTORY);
 }
 
-function playbookMethod(step: Extract<Step, { kind: 'playbook' }>): Method {
+function playbookMethod(plan: Plan, step: Extract<Step, { kind: 'playbook' }>): Method {
   if (step.where.on !== 'controller') return person('It runs a playbook from another machine.');
+  if (!inventoryPathsIn(plan, step.command)) return ANOTHER_INVENTORY;
   const argv = withInventory(step.argv);
   const call = readPlaybookCommand(argv.slice(1)).find((action) => action.type === 'playbook');
   if (!call) return person('Its options to ansible-playbook are not understood.');
-  if (call.invocation.inventories.length !== 1) return person('It names another inventory.');
-  const confirms = prompts(step.command);
+  if (call.invocation.inventories.length !== 1) return ANOTHER_INVENTORY;
+  const confirms = prompts(step);
   const confirmed = confirms ? argv.toSpliced(1, 0, '-e', '{"skip_confirmation":true}') : argv;
   return { by: 'playbook', argv: confirmed, confirms };
 }
 
-function controllerMethod(plan: Plan, step: Step, command: string): Method {
-  const path = quote(plan.inventory.path).replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-  const planned = new RegExp(`(?<=(?:^sha256sum|\\s-i|\\s--inventory)[ =])${path}(?=\\s|$)`, 'g');
+function controllerMethod(plan: Plan, step: Extract<Step, { command: string }>): Method {
+  const { command } = step;
+  const paths = inventoryPathsIn(plan, command);
+  if (!paths) return ANOTHER_INVENTORY;
+  const spellings = [plan.inventory.path, ...paths].flatMap((path) => [
+    quote(path),
+    `'${path}'`,
+    `"${path}"`,
+  ]);
+  const anyOf = spellings.map((one) => one.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')).join('|');
+  const planned = new RegExp(
+    `(?<=(?:^sha256sum|\\s-i|\\s--inventory)[ =])(?:${anyOf})(?=\\s|$)`,
+    'g',
+  );
   const script = command.replace(planned, () => INVENTORY);
   if (step.origin === 'author' && /\bansible(?:-playbook)?\s/.test(script)) {
     if (containersIn(command).length > 0) return person('It runs Ansible in a container.');
     const named = [...script.matchAll(INVENTORY_OPTION)].map(([, value]) => value);
-    if (named.some((value) => value !== INVENTORY)) return person('It may name another inventory.');
-    if (prompts(script)) return person('Its playbook asks for confirmation.');
+    if (named.some((value) => value !== INVENTORY) || script.includes('ANSIBLE_INVENTORY'))
+      return ANOTHER_INVENTORY;
+    if (prompts(step)) return person('Its playbook asks for confirmation.');
   }
   return { by: 'controller', script };
 }
@@ -79,8 +108,8 @@ export function methodOf(plan: Plan, step: Step): Method {
     return person('It shares a shell’s state with other steps.');
   const reason = step.origin === 'author' ? obstacle(plan, step) : undefined;
   if (reason) return person(reason);
-  if (step.kind === 'playbook') return playbookMethod(step);
-  if (step.where.on === 'controller') return controllerMethod(plan, step, step.command);
+  if (step.kind === 'playbook') return playbookMethod(plan, step);
+  if (step.where.on === 'controller') return controllerMethod(plan, step);
   return { by: 'hosts', hosts: step.where.hosts, script: step.command };
 }
 

@@ -1,21 +1,10 @@
-import { CheckOutput } from '../evidence/judge/output';
+import { hasFailed, HELPER_HOSTS, lastRecapRows } from '../evidence/judge/recap';
 import { cleanText } from '../evidence/read/clean-text';
 import type { RecapRow } from '../model/evidence';
 import type { HostOutcome } from '../model/run';
 
-/** Neither is a cluster host, and Kubespray has plays for both. */
-const HELPERS = ['localhost', 'bastion'];
-
 // Hosts that stop together differ only by run_once tasks and by what each one skips.
 const CLEAR_LEAD_IN_TASKS = 100;
-
-export function recapRows(output: string): RecapRow[] {
-  const recap = new CheckOutput(output.slice(Math.max(output.lastIndexOf('PLAY RECAP'), 0)), {});
-  const rows = recap.observations('recap').at(-1)?.items ?? [];
-  return rows.filter((row) => !HELPERS.includes(row.host) || hasFailed(row));
-}
-
-const hasFailed = ({ failed, unreachable }: RecapRow): boolean => failed + unreachable > 0;
 
 /** Kubespray sets any_errors_fatal, so by default one failure stops hosts that show failed=0. */
 function othersWentOn(output: string, rows: readonly RecapRow[]): boolean {
@@ -36,7 +25,9 @@ export function hostOutcomes(
   hosts: readonly string[],
   batch: readonly string[],
 ): HostOutcome[] | undefined {
-  const rows = recapRows(output);
+  const rows = lastRecapRows(output).filter(
+    (row) => !HELPER_HOSTS.includes(row.host) || hasFailed(row),
+  );
   if (!rows.some(hasFailed)) return undefined;
   const alike = rows.filter((row) => hasFailed(row) || batch.includes(row.host));
   const wentOn = batch.length > 0 && othersWentOn(output, alike);

@@ -1,72 +1,139 @@
-import { judgeCheck } from '../evidence/judge';
-import { onlyCountIsKnown } from '../evidence/judge/etcd-checks';
-import { cannotTell, CheckOutput, fail, pass, quoted } from '../evidence/judge/output';
-import { judgeRecap } from '../evidence/judge/recap';
+// The one judge of a step's output, for the server, `quorate judge` and the runner.
+import { factsShown, judgeCheck } from '../evidence/judge';
+import { cannotTell, CheckOutput, fail, leftToRead, pass, quoted } from '../evidence/judge/output';
+import { withoutOwnWords } from '../evidence/judge/own-words';
+import { hasRecap, judgeRecap } from '../evidence/judge/recap';
 import { isErrorLine } from '../evidence/read/faults';
 import type { CheckResult } from '../model/expectation';
 import type { Plan, Step } from '../model/plan';
 import type { ReportOf, StepProgress, StepVerdict } from '../model/run';
-import { listed } from '../text/words';
-import { hostOutcomes, recapRows } from './host-outcomes';
-import { limitOf } from './narrow';
+import { does, hostsOfActions, removesHosts } from '../model/step-actions';
+import { MASK } from '../secrets';
+import { counted } from '../text/words';
+import { hostOutcomes } from './host-outcomes';
+import { commandsOf, hostsInRecap, hostsWithinLimit } from './recap-hosts';
 import { batchOf } from './retry';
-import { REMOVAL, runsPlaybook, touchedHosts } from './steps';
 
-type Finish = Pick<ReportOf<'step-finished'>, 'output' | 'exitCode' | 'checksum'>;
+/** `exitCode` is that of the whole pipe. Without one, the output was pasted. */
+export type Finish = Pick<
+  ReportOf<'step-finished'>,
+  'output' | 'exitCode' | 'checksum' | 'cut' | 'verdict'
+>;
+
+type Check = Extract<Step, { kind: 'check' }>;
 
 const STATE = { pass: 'passed', fail: 'failed', 'cannot-tell': 'unclear' } as const;
+const LAX_TO_STRICT: StepVerdict['state'][] = ['passed', 'done', 'to-confirm', 'unclear', 'failed'];
+const BROKEN_PIPE = 141;
 
-const verdictOf = (result: CheckResult): StepVerdict => ({ state: STATE[result.outcome], result });
-
-function exitFailure(exitCode: number): StepVerdict {
-  const found = String(exitCode);
-  return verdictOf(fail([{ subject: 'The command', expected: 'exit status 0', found }]));
+function verdictOf(result: CheckResult): StepVerdict {
+  return { state: result.needsReading ? 'to-confirm' : STATE[result.outcome], result };
 }
 
-function judgeCheckStep(step: Extract<Step, { kind: 'check' }>, finish: Finish): StepVerdict {
-  const { output, exitCode } = finish;
-  const result = judgeCheck(step.expectation, output, { exitCode, command: step.command });
-  const isForPerson = step.expectation.type === 'read-by-person' || onlyCountIsKnown(result);
-  return isForPerson ? { state: 'to-confirm', result } : verdictOf(result);
+const commandFailure = (expected: string, found: string): StepVerdict =>
+  verdictOf(fail([{ subject: 'The command', expected, found }]));
+
+const exitFailure = (exitCode: number): StepVerdict =>
+  commandFailure('exit status 0', String(exitCode));
+
+function judgeCheckStep(step: Check, { output, exitCode, cut, verdict }: Finish): CheckResult {
+  const { expectation, command } = step;
+  const judge = (text: string): CheckResult =>
+    judgeCheck(expectation, text, { exitCode, cut, command });
+  const result = judge(output);
+  if (expectation.type !== 'text' || result.outcome !== 'pass') return result;
+
+  // A runner's verdict is of the output before it was masked.
+  if (
+    output.includes(MASK) &&
+    !verdict &&
+    (expectation.excludes.length > 0 || expectation.noOtherUrl)
+  )
+    return cannotTell('Part of the output is masked, and may be what must not be there.');
+  if (judge(withoutOwnWords(step, output)).outcome === 'pass') return result;
+  if (step.origin === 'planner')
+    return cannotTell('These are the step’s own words. Give what its command prints.');
+  // An author may have written down the very output.
+  return exitCode === undefined
+    ? leftToRead('These are the step’s own words. Confirm that its command printed them.')
+    : result;
 }
+
+const PART_OF_A_PLAYBOOK_RUN = ['playbook', 'inventory', 'read', 'incidental'];
 
 function judgePlaybook(plan: Plan, target: StepProgress, finish: Finish): StepVerdict {
   const { step } = target;
   const { output, exitCode } = finish;
-  const [hosts, batch] = [touchedHosts(step), batchOf(plan, target)];
-  const result = judgeRecap(output, { exitCode, hosts });
+  const commands = commandsOf(step);
+  const hosts = hostsInRecap(step);
+  const limit = hostsWithinLimit(plan, step);
+  // Where a retry is narrowed, the whole command does no harm.
+  const allowed = limit && [...limit, ...(target.only ? plan.hosts.joining : [])];
+  const playbooks = Math.max(commands.filter(({ type }) => type === 'playbook').length, 1);
+  const result = judgeRecap(output, { exitCode, cut: finish.cut, playbooks, hosts, allowed });
   if (result.outcome === 'fail')
-    return { state: 'failed', result, hosts: hostOutcomes(output, hosts, batch) };
-  if (result.outcome !== 'pass') return exitCode ? exitFailure(exitCode) : verdictOf(result);
+    return { state: 'failed', result, hosts: hostOutcomes(output, hosts, batchOf(plan, target)) };
+  if (result.outcome !== 'pass') return verdictOf(result);
 
-  const allowed = new Set([
-    ...hosts,
-    ...(limitOf(step) ?? []),
-    ...(target.only ? plan.hosts.joining : []),
-  ]);
-  const strangers = recapRows(output).filter(({ host }) => !allowed.has(host));
-  if (batch.length > 0 && strangers.length > 0) {
-    const names = listed(strangers.map(({ host }) => host));
-    return verdictOf(
-      cannotTell(
-        `The recap lists ${names}, which the limit leaves out. This is another step’s output, or the command ran without its limit.`,
-      ),
-    );
-  }
-  if (!runsPlaybook(step, REMOVAL)) return verdictOf(result);
+  const doesMore = commands.some(({ type }) => !PART_OF_A_PLAYBOOK_RUN.includes(type));
+  if (step.kind === 'command' && doesMore) return judgeCommand(step, finish);
+  if (!removesHosts(step)) return verdictOf(result);
   const caution = 'That does not prove the removal: the checks that follow do.';
   return { state: 'done', result: cannotTell(`${result.summary} ${caution}`) };
 }
 
+/** The hosts that `kubectl drain` empties in this step. A playbook drains without a word. */
+export function hostsDrainedBy(step: Step): string[] {
+  return step.kind === 'command' && !does(step, 'playbook') ? hostsOfActions(step, 'drain') : [];
+}
+
+/** A drain prints errors that it then gets past, and its failure can end in any words. */
+function drainFault(step: Step, { lines, error, run }: CheckOutput): StepVerdict | undefined {
+  const hosts = hostsDrainedBy(step);
+  // A Node may go by another name than its host, and then the command has that name.
+  const named = new Set([...hosts, ...(run.command?.split(/[^\w.-]+/) ?? [])]);
+  const drained = lines.flatMap((line) => /^node\/(\S+) drained$/.exec(line)?.[1] ?? []);
+  const count = new Set(drained.filter((name) => named.has(name))).size;
+  if (count >= hosts.length) return undefined;
+  const expected = `"drained" for ${counted(hosts.length, 'Node')}`;
+  if (error) return commandFailure(expected, `${count}, and ${quoted(error)}`);
+  if (run.exitCode === 0 || lines.length === 0) return undefined;
+  return verdictOf(cannotTell(`The output should say ${expected}, and says it for ${count}.`));
+}
+
 function judgeCommand(step: Step, { output, exitCode }: Finish): StepVerdict {
+  // As in `… | head`: the program may have been stopped on purpose, and may not.
+  if (exitCode === BROKEN_PIPE && step.kind === 'command' && !does(step, 'drain'))
+    return verdictOf(
+      leftToRead('A program was stopped because the one after it in the pipe had ended.'),
+    );
   if (exitCode) return exitFailure(exitCode);
+  const printed = new CheckOutput(output, {
+    exitCode,
+    command: 'command' in step ? step.command : undefined,
+  });
+  const fault = drainFault(step, printed);
+  if (fault) return fault;
   if (exitCode === 0 && step.kind !== 'manual')
     return { state: 'done', result: cannotTell('It ended with exit status 0.') };
-  // A drain prints errors that it then gets past, so only the last line counts.
-  const last = new CheckOutput(output, {}).lines.at(-1);
-  if (last !== undefined && isErrorLine(last))
-    return verdictOf(fail([{ subject: 'The command', expected: 'no error', found: quoted(last) }]));
-  return { state: 'to-confirm', result: cannotTell(`Expected: ${step.expected}`) };
+  const last = printed.lines.at(-1);
+  if (last !== undefined && isErrorLine(last)) return commandFailure('no error', quoted(last));
+  return verdictOf(leftToRead(`Expected: ${step.expected}`));
+}
+
+function judgeShellText(plan: Plan, target: StepProgress, finish: Finish): StepVerdict {
+  const { step } = target;
+  const { output, exitCode } = finish;
+  if (does(step, 'playbook')) {
+    const wentElsewhere =
+      !hasRecap(output) && (exitCode === undefined ? output.trim() === '' : exitCode === 0);
+    return wentElsewhere
+      ? verdictOf(leftToRead('The output holds no recap. Read the one in the playbook’s log.'))
+      : judgePlaybook(plan, target, finish);
+  }
+  // It may run a playbook that is not Kubespray's, or run one from a script.
+  const recap = hasRecap(output) && judgeRecap(output, { exitCode, playbooks: 1, hosts: [] });
+  return recap && recap.outcome === 'fail' ? verdictOf(recap) : judgeCommand(step, finish);
 }
 
 function judgeEdit(
@@ -90,7 +157,38 @@ function judgeEdit(
       );
 }
 
-/** `hostsFileDigest` is the SHA-256 that the hosts file should have after an inventory step. */
+function judgeByKind(
+  plan: Plan,
+  target: StepProgress,
+  finish: Finish,
+  hostsFileDigest?: string,
+): StepVerdict {
+  const { step } = target;
+  switch (step.kind) {
+    case 'check':
+      return verdictOf(judgeCheckStep(step, finish));
+    case 'playbook':
+      return judgePlaybook(plan, target, finish);
+    case 'command':
+      return judgeShellText(plan, target, finish);
+    case 'inventory':
+      return judgeEdit(step, finish, hostsFileDigest);
+    case 'manual':
+      return judgeCommand(step, finish);
+  }
+}
+
+/** Facts come from the output alone, so that a reported verdict can prove nothing. */
+function stricter(own: StepVerdict, reported: StepVerdict | undefined): StepVerdict {
+  if (!reported || LAX_TO_STRICT.indexOf(reported.state) <= LAX_TO_STRICT.indexOf(own.state))
+    return own;
+  return { state: reported.state, result: reported.result };
+}
+
+/**
+ * Judges raw output. A verdict that came with it wins where it is stricter.
+ * `hostsFileDigest` is the SHA-256 that the hosts file should have after an inventory step.
+ */
 export function judgeFinish(
   plan: Plan,
   target: StepProgress,
@@ -98,8 +196,12 @@ export function judgeFinish(
   hostsFileDigest?: string,
 ): StepVerdict {
   const { step } = target;
-  if (step.kind === 'check') return judgeCheckStep(step, finish);
-  if (step.kind === 'playbook') return judgePlaybook(plan, target, finish);
-  if (step.kind === 'inventory') return judgeEdit(step, finish, hostsFileDigest);
-  return judgeCommand(step, finish);
+  const verdict = stricter(judgeByKind(plan, target, finish, hostsFileDigest), finish.verdict);
+  if (step.kind !== 'check' || !step.verifies?.length) return verdict;
+  // A member that need not have started may have, so such a pass says what it saw too.
+  const isProven = verdict.state === 'passed' && step.verifies.every(({ is }) => is !== 'down');
+  if (isProven) return verdict;
+  const { output, exitCode, cut } = finish;
+  const run = { exitCode, cut, command: step.command };
+  return { ...verdict, seen: factsShown(step.expectation, step.verifies, output, run) };
 }

@@ -4,7 +4,6 @@ import type { Plan } from '../model/plan';
 import { InputError } from '../model/problem';
 import type { RunEvent, RunProgress, RunReport } from '../model/run';
 import { sha256Hex } from '../planfile/digest';
-import { maskText } from '../secrets';
 import { listed } from '../text/words';
 import { deferrableHosts, deferralOf } from './deferral';
 import { judgeFinish } from './judge';
@@ -14,14 +13,8 @@ export function hostsFileDigest({ source }: Inventory): string {
   return sha256Hex(encodeFile(source.files.find(({ path }) => path === source.hostsFile)!));
 }
 
-function maskedWords<Report extends RunReport>(report: Report): Report {
-  const typed = Object.entries(report).filter(([name]) => /^(reason|note|text|by)$/.test(name));
-  const masked = typed.map(([name, text]) => [name, text && maskText(String(text))]);
-  return { ...report, ...Object.fromEntries(masked) };
-}
-
 /**
- * Judges a report and masks what people typed. Its output is left out, for the caller to keep.
+ * Judges a report. Its output is left out, for the caller to keep.
  * `inventory` is the controller's as planned: before a deferral, or after an inventory step.
  */
 export function toEvent(
@@ -39,15 +32,15 @@ export function toEvent(
         cause: `${listed(refused.length > 0 ? refused : hosts)} cannot be deferred. Only joining workers can, once the plan’s last inventory edit is made, and not a canary that others wait for. Abandon the run instead: the inventory follows what happened.`,
       });
     }
-    return { ...maskedWords(report), hosts, deferral: deferralOf(plan, inventory, hosts) };
+    return { ...report, hosts, deferral: deferralOf(plan, inventory, hosts) };
   }
-  if (!('step' in report) || report.step === undefined) return maskedWords(report) as RunEvent;
+  if (!('step' in report) || report.step === undefined) return report as RunEvent;
 
   const target = findStep(progress, report.step);
   if (!target) throw new InputError({ cause: `This plan has no step "${report.step}".` });
   if (report.type === 'log')
     return { id: report.id, at: report.at, type: 'log', step: report.step };
-  if (report.type !== 'step-finished') return maskedWords(report);
+  if (report.type !== 'step-finished') return report;
   const { output, ...rest } = report;
   const verdict = judgeFinish(plan, target, report, inventory && hostsFileDigest(inventory));
   return { ...rest, verdict, hasOutput: output.trim() !== '' };

@@ -1,4 +1,6 @@
-import { BEGIN_MARK, EXIT_MARK, SHELL } from '../host-script';
+import { NOT_SEEN_TO_END } from '../../evidence/judge';
+import { MASK } from '../../secrets';
+import { BEGIN_MARK, EXIT_MARK, MOST_KEPT, SHELL } from '../host-script';
 import { source } from './text';
 
 export const JOURNAL = source`
@@ -37,8 +39,22 @@ started() {
   sync "$journal" 2>/dev/null || true
 }
 
-# The dashboard judges this output again.
-finished() { record step-finished "\"exitCode\":$status,\"outputBase64\":\"$(base64 <"$1" | tr -d '\n')\""; }
+# kubeadm's tokens and certificate key let a machine join the cluster.
+masked() {
+  LC_ALL=C sed -E -e 's/^[0-9a-f]{64}$/${MASK}/' \
+    -e 's/([Cc]ertificate[- ]?[Kk]ey[^0-9a-z]*)[0-9a-f]{64}/\1${MASK}/g' -e ':more' \
+    -e 's/(^|[^[:alnum:]._-])[a-z0-9]{6}[.][a-z0-9]{16}([.]?$|[.]?[^[:alnum:]._-])/\1${MASK}\2/' -e 't more'
+}
+
+# finished plain|recaps [FAULT]. The dashboard judges that output again, and the stricter verdict wins.
+finished() {
+  "$1" | masked >"$work/kept"
+  more=''
+  [ "$(wc -c <"$work/kept")" -le ${String(MOST_KEPT)} ] || more=',"cut":true'
+  [ -z "\${2:-}" ] ||
+    more="$more,\"verdict\":{\"state\":\"failed\",\"result\":{\"outcome\":\"fail\",\"summary\":$(json "run.sh found: $2."),\"differences\":[]}}"
+  record step-finished "\"exitCode\":$status$more,\"outputBase64\":\"$(tail -c ${String(MOST_KEPT)} "$work/kept" | base64 | tr -d '\n')\""
+}
 
 settle() { record local-settled; say "  $1"; }
 
@@ -70,14 +86,15 @@ on_hosts() {
 { echo ${BEGIN_MARK}; ${SHELL.replace('$', '\\$')} '$(sed "s/'/'\\\\''/g" "$work/script")'; printf '\n${EXIT_MARK} %s\n' "\$?"; } </dev/null 2>&1 | cat
 END
   )
+  : >"$work/output"
   for host; do
     reach "$host" "echo $framed | base64 -d | sh" | tr -d '\r' >"$work/raw"
     status=$(sed -n 's/^${EXIT_MARK} \([0-9][0-9]*\)$/\1/p' "$work/raw" | tail -n 1)
     if [ -n "$status" ]; then
-      sed '1,/^${BEGIN_MARK}$/d; /^${EXIT_MARK} /,$d' "$work/raw" >"$work/output"
+      sed '1,/^${BEGIN_MARK}$/d; /^${EXIT_MARK} /,$d' "$work/raw" >>"$work/output"
     else
-      status=255
-      { cat "$work/raw"; say "Error: the command was not seen to end on $host"; } >"$work/output"
+      status=${String(NOT_SEEN_TO_END)}
+      { cat "$work/raw"; say "Error: the command was not seen to end on $host"; } >>"$work/output"
     fi
     [ "$status" = 0 ] || break
   done
@@ -152,8 +169,10 @@ is_wanted() {
   [ "$answer" = run ] || { record step-skipped; settle SKIPPED; return 1; }
 }
 
-passed() { finished "$work/output"; settle PASS; }
-check_failed() { finished "$work/output"; show; fail; }
+passed() { finished plain; settle PASS; }
+check_failed() { finished plain "$why"; show; fail; }
+worked() { finished recaps; settle DONE; }
+work_failed() { finished recaps "$why"; }
 
 not_yet() {
   [ "$(date +%s)" -lt "$deadline" ] || check_failed
@@ -178,8 +197,7 @@ by_person() {
 }
 
 read_by_person() {
-  finished "$work/output"
-  show
+  if [ "$kind" = check ]; then finished plain; show; else finished recaps; fi
   say "  Its exit status was $status. Expected: $1"
   choose 'Is the output as expected?' yes no
   if [ "$answer" = yes ]; then record step-confirmed; settle DONE; return; fi

@@ -120,7 +120,7 @@ check_window() {
 check_checkout() {
   if [ -n "$is_fork" ]; then git log -1 --format='%H %h %D'; else sed -n 's/^version:[ "v]*/v/p' galaxy.yml; fi \
     >"$work/output" 2>&1 || true
-  mentions "$tag" || unmet "The plan is for Kubespray $tag, but $checkout says: $(lines)"
+  lines | mentions "$tag" || unmet "The plan is for Kubespray $tag, but $checkout says: $(lines)"
   if [ -e .git ] && [ -z "$allow_modified" ]; then
     git diff --quiet --end-of-options "$tag" -- roles playbooks library plugins ':(glob)*.yml' 2>/dev/null ||
       case $? in

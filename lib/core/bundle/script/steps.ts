@@ -1,11 +1,11 @@
 import type { Edits, Manifest, Piece, StepEdit } from '../../model/bundle';
 import type { Plan, Step } from '../../model/plan';
+import { does } from '../../model/step-actions';
 import { quote } from '../../render/shell';
-import { touchedHosts } from '../../run/steps';
 import { isWithheld } from '../edits';
 import { lookFor, nextMove, type CheckStep, type Look, type Sighting } from '../look-first';
 import { INVENTORY, maySettle, methodOf, type Method } from '../methods';
-import { judgeOf } from './judges';
+import { checkCondition, needsReading, workCondition } from './judges';
 import { hereDocument, printable, prose, words } from './text';
 
 type Shell = Extract<Method, { script: string }>;
@@ -44,24 +44,42 @@ function editStatements(edit: StepEdit, checksum: string): string[] {
 }
 
 function checkStatements(step: CheckStep, method: Shell): string[] {
-  const judge = judgeOf(step.expectation, step.origin === 'planner');
-  const start = [hereDocument('script', method.script), 'started'];
-  if (!judge) return [...start, call(method), `read_by_person ${prose(step.expected)}`];
-  const otherwise = maySettle(step) ? 'not_yet' : 'check_failed';
-  return [...start, `until ${call(method)}; ${judge}; do ${otherwise}; done`, 'passed'];
+  // The planner asks for tables, and they are all that the script reads.
+  const mayBeNoTable =
+    step.origin === 'author' &&
+    ['nodes', 'etcd-members', 'etcd-health'].includes(step.expectation.type);
+  const condition = mayBeNoTable
+    ? `is_no_table || { ${checkCondition(step)}; }`
+    : checkCondition(step);
+  const reading = `read_by_person ${prose(step.expected)}`;
+  const ending = mayBeNoTable ? `if is_no_table; then ${reading}; else passed; fi` : 'passed';
+  return [
+    hereDocument('script', method.script),
+    'started',
+    `until ${call(method)}; ${condition}; do ${maySettle(step) ? 'not_yet' : 'check_failed'}; done`,
+    needsReading(step) ? reading : ending,
+  ];
 }
 
-function playbookStatements(step: Step, method: Extract<Method, { by: 'playbook' }>): string[] {
-  const argv = method.argv.map((word) => (word === INVENTORY ? word : quote(word)));
-  const judge = `exited_0 && recap_shows ${words(touchedHosts(step))}`.trimEnd();
+function workEnding(plan: Plan, step: Step): string {
   const otherwise = step.optional ? 'record step-skipped; settle SKIPPED' : 'fail';
+  const judged = `if ${workCondition(plan, step)}; then worked; else work_failed; ${otherwise}; fi`;
+  if (step.kind !== 'command' || !does(step, 'playbook')) return judged;
+  const reading = `read_by_person ${prose('No failed or unreachable host in the recap, wherever that went.')}`;
+  return `if exited_0 && [ -z "$(recaps)" ]; then ${reading}; el${judged}`;
+}
+
+function playbookStatements(
+  plan: Plan,
+  step: Step,
+  method: Extract<Method, { by: 'playbook' }>,
+): string[] {
+  const argv = method.argv.map((word) => (word === INVENTORY ? word : quote(word)));
   return [
     ...(method.confirms ? ["choose 'Kubespray asks whether to wipe these hosts.' yes"] : []),
     'started',
     `playbook ${argv.join(' ')}`,
-    'recap >"$work/recap"',
-    'finished "$work/recap"',
-    `if ${judge}; then settle DONE; else ${otherwise}; fi`,
+    workEnding(plan, step),
   ];
 }
 
@@ -82,15 +100,14 @@ function work(plan: Plan, edits: Edits, step: Step): string[] {
       'by_person',
     ];
   }
-  if (method.by === 'playbook') return playbookStatements(step, method);
+  if (method.by === 'playbook') return playbookStatements(plan, step, method);
   if (step.kind === 'check') return checkStatements(step, method);
   return [
     hereDocument('script', method.script),
     'started',
     call(method),
     'show',
-    'finished /dev/null',
-    'if exited_0; then settle DONE; else fail; fi',
+    workEnding(plan, step),
   ];
 }
 
@@ -107,19 +124,18 @@ function lookStatements(plan: Plan, step: Step, look: Look): string[] {
     nodeGone
       ? [
           ...run(nodeGone),
-          `if ${judgeOf(nodeGone.expectation, true)}; then`,
+          `if ${checkCondition(nodeGone)}; then`,
           `  ${then({ ...seen, nodeGone: true }, `${text}The Node is gone.`)}`,
-          'elif succeeded && [ -n "$(node_rows)" ]; then',
+          'elif succeeded && lists_nodes; then',
           `  ${then({ ...seen, nodeGone: false }, `${text}The Node is still listed.`)}`,
           'fi',
         ]
       : [];
   const unknown = then({}, 'This script cannot tell what the last attempt did.');
   if (!members) return [unknown, ...nodeLook({}, '')];
-  const [before, after] = [members.before, members.check.expectation].map((one) =>
-    judgeOf(one, true),
-  );
-  if (!before || !after) return [unknown, ...run(members.check)];
+  const checks = [{ ...members.check, expectation: members.before }, members.check];
+  if (checks.some(needsReading)) return [unknown, ...run(members.check)];
+  const [before, after] = checks.map(checkCondition);
   const isAfter = 'The members are already as the step should leave them. ';
   return [
     unknown,
@@ -148,7 +164,7 @@ function stepBlock(
   number: number,
 ): string[] {
   let body = work(plan, edits, step);
-  const look = methodOf(plan, step).by === 'person' ? undefined : lookFor(plan, step);
+  const look = lookFor(plan, step);
   if (look) {
     body = [
       "move=''",

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import * as given from '@/test/evidence';
-import { health, memberList, nodeObjects, nodeTable, recap, typed } from '@/test/evidence';
-import { add, addressOf, CONTROL_PLANES, planFor, remove, replace } from '@/test/plans';
-import { judgeCheck, judgeStep } from '.';
+import { health, memberList, nodeObjects, nodeTable, typed } from '@/test/evidence';
+import { addressOf, CONTROL_PLANES } from '@/test/plans';
+import { judgeCheck } from '.';
 
 const END = 'end of output\n';
 const table = { format: 'table' };
@@ -61,7 +61,10 @@ describe('etcd-members', () => {
       ...expectation,
       members: [...members.slice(1), { host: 'cp1', address: null }],
     };
-    expect(judgeCheck(vague, list(CONTROL_PLANES)).outcome).toBe('cannot-tell');
+    expect(judgeCheck(vague, list(CONTROL_PLANES))).toMatchObject({
+      outcome: 'cannot-tell',
+      needsReading: true,
+    });
     expect(judgeCheck(vague, list(['cp2', 'cp3'])).outcome).toBe('fail');
   });
 });
@@ -69,7 +72,7 @@ describe('etcd-members', () => {
 describe('etcd-health', () => {
   const rows = (hosts, more) => health(hosts, { ...table, ...more });
   const four = [...CONTROL_PLANES, 'cp4'];
-  judges({ type: 'etcd-health', members }, [
+  judges({ type: 'etcd-health', members, down: [{ host: 'cp4', address: addressOf('cp4') }] }, [
     ['all healthy', rows(CONTROL_PLANES), 'pass'],
     ['one unhealthy', rows(CONTROL_PLANES, { down: ['cp2'] }), 'fail'],
     ['one left out, with exit 0', rows(['cp1', 'cp2']), 'fail', { exitCode: 0 }],
@@ -79,6 +82,7 @@ describe('etcd-health', () => {
       'fail',
     ],
     ['another member is known to be down', rows(four, { down: ['cp4'] }), 'pass', { exitCode: 1 }],
+    ['one more is down', rows([...four, 'cp5'], { down: ['cp4', 'cp5'] }), 'fail', { exitCode: 1 }],
     ['an earlier try was healthy', rows(CONTROL_PLANES) + rows(['cp1', 'cp2']), 'fail'],
     [
       'a later try failed',
@@ -163,25 +167,6 @@ describe('ansible-version', () => {
   ]);
 });
 
-describe('the checks of a plan', () => {
-  const { steps } = planFor([replace('cp1', 'cp4'), add('w4')]);
-  const checks = steps.filter(({ kind }) => kind === 'check');
-
-  test.each([
-    ['nothing', () => ''],
-    ['their own command', ({ command }) => command],
-    ['their own command at a prompt', ({ command }) => typed(command, '')],
-    ['a green recap', () => recap(given.ALL_HOSTS)],
-    ['an error', () => 'bash: kubectl: command not found'],
-    ['an error and the end', () => `Error: context deadline exceeded\n${END}`],
-    ['a refused connection', () => 'The connection to the server 127.0.0.1:6443 was refused'],
-  ])('never pass on %s', (_, outputOf) => {
-    expect(checks.length).toBeGreaterThan(15);
-    const passed = checks.filter((step) => judgeStep(step, outputOf(step)).outcome === 'pass');
-    expect(passed.map(({ id }) => id)).toEqual([]);
-  });
-});
-
 test('a result never quotes a secret', () => {
   const result = judgeCheck({ type: 'empty' }, 'ansible_password=hunter2');
   expect(result.outcome).toBe('fail');
@@ -190,51 +175,4 @@ test('a result never quotes a secret', () => {
 
 test('an author’s own check is left to a person', () => {
   expect(judgeCheck({ type: 'read-by-person' }, 'ok', { exitCode: 0 }).outcome).toBe('cannot-tell');
-});
-
-describe('a playbook', () => {
-  const { steps } = planFor([add('w4'), remove('w3')]);
-  const stepOf = (word) => steps.find(({ command }) => command?.includes(word));
-  const outcome = (word, text, exitCode) => judgeStep(stepOf(word), text, exitCode).outcome;
-  const all = [...given.ALL_HOSTS, 'w4'];
-
-  test.each([
-    [
-      'a clean recap',
-      `fatal: [w4]: FAILED! => {"msg": "x\n...ignoring\n${recap(['localhost', 'w4'])}`,
-      'pass',
-    ],
-    ['a failed host', recap(['w4'], { w4: { failed: 1 } }), 'fail'],
-    ['an unreachable host', recap(['w4'], { w4: { unreachable: 1 } }), 'fail'],
-    ['a run on no host', recap(['localhost']), 'cannot-tell'],
-    ['no recap', 'TASK [kubernetes/node : Install] ***\nok: [w4]\n', 'cannot-tell'],
-    ['a recap cut inside a row', recap(['w4']).replace(/ +failed.*/, ''), 'cannot-tell'],
-    ['a run that went on', `${recap(['w4'])}\nPLAY [Next] ***\n`, 'cannot-tell'],
-  ])('with %s', (_, text, expected) => {
-    expect(outcome('scale.yml', text)).toBe(expected);
-  });
-
-  test('fails by its exit status, whatever the recap says', () => {
-    expect(outcome('scale.yml', recap(['w4']), 2)).toBe('fail');
-    expect(outcome('scale.yml', 'ERROR! the playbook could not be found', 1)).toBe('fail');
-  });
-
-  test('must have reached every host', () => {
-    expect(outcome('facts.yml', recap(all))).toBe('pass');
-    expect(outcome('facts.yml', recap(all.slice(0, -1)))).toBe('cannot-tell');
-  });
-
-  test('that removes a host is never passed by a green recap', () => {
-    expect(judgeStep(stepOf('remove-node.yml'), recap(all), 0)).toMatchObject({
-      outcome: 'cannot-tell',
-      summary: expect.stringContaining('does not prove the removal'),
-    });
-  });
-
-  test('and a command that changes something can fail, but not pass', () => {
-    expect([0, 1].map((code) => outcome(' drain ', 'drained', code))).toEqual([
-      'cannot-tell',
-      'fail',
-    ]);
-  });
 });

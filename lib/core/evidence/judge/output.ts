@@ -1,7 +1,7 @@
 import type { EvidenceKind, Observation, ObservationOf } from '../../model/evidence';
 import { END_OF_OUTPUT, type CheckResult, type Difference } from '../../model/expectation';
 import { InputError } from '../../model/problem';
-import { maskText } from '../../secrets';
+import { MASK, maskText } from '../../secrets';
 import { ofKind } from '../live/newest';
 import { readEvidence } from '../read';
 import { cleanText } from '../read/clean-text';
@@ -11,6 +11,8 @@ import { isChatter, isErrorLine } from '../read/faults';
 export interface CheckRun {
   /** Known where a program ran the command; a paste has none. */
   exitCode?: number;
+  /** The start of the output was dropped. */
+  cut?: boolean;
   /** The command's text, so that a copy of it in the paste is not taken for its output. */
   command?: string;
 }
@@ -32,11 +34,24 @@ function linesOf(text: string): string[] {
   });
 }
 
+const BARE_SIGN = /^[$#%+]/;
+const USUAL_PROGRAM =
+  /^(\S*\/)?(sudo|ssh|env|echo|cd|exit|clear|kubectl|etcdctl(\.sh)?|ansible\S*)$/;
+
+/** `# old: 192.0.2.1` may be output. A prompt is sure by its shape, or by the program after it. */
+function isSurelyTyped(line: string, typed: string, { command = '', exitCode }: CheckRun): boolean {
+  const [program = ''] = typed.split(' ');
+  if (program === '' || command.split(/[\s(]+/).includes(program)) return true;
+  return exitCode === undefined && (!BARE_SIGN.test(line) || USUAL_PROGRAM.test(program));
+}
+
 /** What a command printed, without the prompts and the command that were copied with it. */
 export class CheckOutput {
   readonly lines: string[] = [];
+  /** Either output or typed. They can count against a check, and never for it. */
+  readonly doubtful: string[] = [];
   /** The output is known to have been given to its end. */
-  readonly isWhole: boolean;
+  readonly hasEnd: boolean;
   readonly error: string | undefined;
   /** Why it could not be read as evidence. */
   fault: string | undefined;
@@ -46,18 +61,26 @@ export class CheckOutput {
     private readonly text: string,
     readonly run: CheckRun,
   ) {
-    const typed = new Set(run.command?.split('\n').map((line) => line.trim()));
+    const own = new Set(run.command?.split('\n').map((line) => line.trim()));
     let isTyping = false;
     for (const line of linesOf(text)) {
-      const isCommand: boolean = isTyping || typed.has(line) || commandOn(line) !== undefined;
+      const typed = commandOn(line);
+      const isCommand: boolean =
+        isTyping || own.has(line) || (typed !== undefined && isSurelyTyped(line, typed, run));
       isTyping = isCommand && goesOn(line);
-      if (!isCommand && line !== '' && !isChatter(line)) this.lines.push(line);
+      if (isCommand || line === '' || isChatter(line)) continue;
+      (typed === undefined ? this.lines : this.doubtful).push(line);
     }
     const isMarked = this.lines.at(-1) === END_OF_OUTPUT;
     if (isMarked) this.lines.pop();
-    this.isWhole = isMarked || run.exitCode === 0;
+    this.hasEnd = isMarked || run.exitCode === 0;
     const status = run.exitCode ? `exit status ${run.exitCode}` : undefined;
     this.error = this.lines.find(isErrorLine) ?? status;
+  }
+
+  /** Nothing is missing or hidden, as far as its start and its words go. */
+  get isIntact(): boolean {
+    return !this.run.cut && !this.text.includes(MASK);
   }
 
   get ranOnNoHost(): boolean {
@@ -84,10 +107,11 @@ export class CheckOutput {
 
 const LONGEST_QUOTE = 200;
 
-/** Output may hold a secret, and results are stored. */
+/** Results are stored, so it is masked. It is cut between words, as half a secret is not known as one. */
 export function quoted(text: string): string {
-  const masked = maskText(text);
-  return masked.length > LONGEST_QUOTE ? `${masked.slice(0, LONGEST_QUOTE)}…` : masked;
+  const masked = maskText(text).replaceAll('\0', '');
+  if (masked.length <= LONGEST_QUOTE) return masked;
+  return `${masked.slice(0, LONGEST_QUOTE).replace(/\S*$/, '')}…`;
 }
 
 export function pass(summary: string): CheckResult {
@@ -117,9 +141,20 @@ export function unreadable(output: CheckOutput, what: string): CheckResult {
   );
 }
 
-export function mayBeCutShort(differences: Difference[] = []): CheckResult {
-  return cannotTell(
-    `The output may be cut short: it does not end in "${END_OF_OUTPUT}". Run the whole command, and give all that it prints.`,
-    differences,
-  );
+/** All that a machine can tell is right. */
+export function leftToRead(summary: string): CheckResult {
+  return { ...cannotTell(summary), needsReading: true };
+}
+
+/** An author's command may print no last line, and then only a person can say that it is all there. */
+export function mayBeCutShort({ run }: CheckOutput, differences: Difference[] = []): CheckResult {
+  if (run.command === undefined || run.command.includes(END_OF_OUTPUT)) {
+    return cannotTell(
+      `The output may be cut short: it does not end in "${END_OF_OUTPUT}". Run the whole command, and give all that it prints.`,
+      differences,
+    );
+  }
+  return differences.length > 0
+    ? fail(differences)
+    : leftToRead('The output is right as far as it goes. Confirm that it is all there.');
 }

@@ -1,4 +1,4 @@
-import type { CheckResult, Difference } from '../../model/expectation';
+import type { CheckResult, Difference, Expectation } from '../../model/expectation';
 import { listed } from '../../text/words';
 import { fail, mayBeCutShort, pass, quoted, unreadable, type CheckOutput } from './output';
 
@@ -9,26 +9,34 @@ function lineWith(lines: readonly string[], word: string): string | undefined {
   return lines.find((line) => pattern.test(line));
 }
 
+const URL_OR_ENDPOINT = /(?<=:\/\/)[^\s,;/"']+|(?<=[=,;])[^\s=,;/"']+:\d+(?![\w:])/g;
+
+/** The servers that lines with a URL name, with their ports. */
+function serversIn(lines: readonly string[]): string[] {
+  const withUrls = lines.filter((line) => line.includes('://'));
+  return [...new Set(withUrls.flatMap((line) => line.match(URL_OR_ENDPOINT) ?? []))];
+}
+
 export function judgeText(
-  { includes, excludes }: { includes: string[]; excludes: string[] },
+  { includes, excludes, noOtherUrl }: Extract<Expectation, { type: 'text' }>,
   output: CheckOutput,
 ): CheckResult {
   const { lines } = output;
   if (output.error || lines.length === 0) return unreadable(output, '');
+  const everyLine = [...lines, ...output.doubtful];
+  const others = noOtherUrl ? serversIn(everyLine).filter((one) => !includes.includes(one)) : [];
+  const unwanted = [...new Set([...excludes, ...others])].flatMap((word): Difference[] => {
+    const line = lineWith(everyLine, word) ?? (others.includes(word) ? word : undefined);
+    if (line === undefined) return [];
+    return [{ subject: quoted(word), expected: 'no mention of it', found: `"${quoted(line)}"` }];
+  });
   const shown = lines.length <= 3 ? `"${quoted(lines.join(' '))}"` : 'that it is missing';
-  const differences: Difference[] = [
-    ...excludes.flatMap((subject) => {
-      const line = lineWith(lines, subject);
-      return line ? [{ subject, expected: 'no mention of it', found: `"${quoted(line)}"` }] : [];
-    }),
-    ...includes
-      .filter((word) => !lineWith(lines, word))
-      .map((subject) => ({ subject, expected: 'it in the output', found: shown })),
-  ];
-  const mayLackEnd = excludes.length > 0 && !output.isWhole;
-  const onlyLacks = differences.every(({ subject }) => includes.includes(subject));
-  if (mayLackEnd && onlyLacks) return mayBeCutShort(differences);
-  if (differences.length > 0) return fail(differences);
+  const missing = includes
+    .filter((word) => !lineWith(lines, word))
+    .map((subject) => ({ subject, expected: 'it in the output', found: shown }));
+  if (unwanted.length > 0) return fail([...unwanted, ...missing]);
+  if ((excludes.length > 0 || noOtherUrl) && !output.hasEnd) return mayBeCutShort(output, missing);
+  if (missing.length > 0) return fail(missing);
   const none = excludes.length > 0 ? `, and none of ${listed(excludes)}` : '';
   return pass(`The output holds ${listed(includes)}${none}.`);
 }
@@ -49,13 +57,13 @@ export function judgeLastLine(line: string, output: CheckOutput): CheckResult {
 
 export function judgeEmpty(output: CheckOutput): CheckResult {
   if (output.error) return unreadable(output, '');
-  const differences = output.lines.map((line) => ({
+  const differences = [...output.lines, ...output.doubtful].map((line) => ({
     subject: 'The output',
     expected: 'nothing',
     found: `"${quoted(line)}"`,
   }));
   if (differences.length > 0) return fail(differences.slice(0, 20));
-  return output.isWhole ? pass('The command succeeded and printed nothing.') : mayBeCutShort();
+  return output.hasEnd ? pass('The command succeeded and printed nothing.') : mayBeCutShort(output);
 }
 
 function isBelow(version: string, other: string): boolean {

@@ -13,13 +13,15 @@ export interface Asked {
 }
 
 const PROMPT =
-  /^(?:\([\w.-]+\) )?(?:\[[^\]\n]+@[^\]\n]+\] ?[#$]|[\w.-]+@[\w.-]+(?:[: ][^#$%\n]*)?[#$%]|\w*sh-[\d.]+[#$]|PS [^>\n]*>|[$#%❯➜+])(?: +|$)/;
+  /^(?:\([\w.-]+\) )?(?:\[[^\]\n]+@[^\]\n]+\] ?[#$]|[\w.-]+@[\w.-]+(?:[: ][^#$%\n]*)?[#$%]|\w*sh-[\d.]+[#$]|PS [^>\n]*>|[$#%❯➜])(?: +|$)/;
+/** `set -x` prints a command after `+ `, where a diff prints `+  replicas: 0`. */
+const TRACED = /^\++ (?=[\w./][\w./-]*(?: |=|$))/;
 const BARE_COMMAND =
   /^(?:sudo +(?:-\S+ +)*)?(?:env +-i +)?(?:[A-Z_]+=\S+ +)*(?:\S*\/)?(?:kubectl|etcdctl(?:\.sh)?) +[a-z-]/;
 
 /** The command on a line that is a prompt; empty for a prompt alone, undefined for other lines. */
 export function commandOn(line: string): string | undefined {
-  const prompt = PROMPT.exec(line)?.[0];
+  const prompt = (PROMPT.exec(line) ?? TRACED.exec(line))?.[0];
   if (prompt !== undefined) return line.slice(prompt.length);
   return BARE_COMMAND.test(line) ? line : undefined;
 }

@@ -4,12 +4,12 @@ import { unmetSchema } from '@/lib/core/model/workflow';
 import { counted } from '@/lib/core/text/words';
 import type { CheckedBundle } from '../bundle/load';
 import { print, warn } from '../output';
-import type { Interruption } from '../runner/interruption';
-import type { Ledger } from '../runner/ledger';
-import type { RunOptions } from '../runner/options';
+import type { Interruption } from './interruption';
+import type { Ledger } from './ledger';
+import type { RunOptions } from './options';
 import { Stop } from '../stop';
-import { Refused, Unreachable } from './dashboard';
-import type { RemoteChange } from './remote-change';
+import { Refused, Unreachable } from '../remote/dashboard';
+import type { RemoteChange } from '../remote/remote-change';
 import { RunFeed } from './run-feed';
 
 const BEAT_MS = 1_000;

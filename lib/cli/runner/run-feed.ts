@@ -1,7 +1,7 @@
 import { runFeedSchema, type RunFeed as Feed } from '@/lib/contract/runs';
 import type { RunReport } from '@/lib/core/model/run';
-import type { Ledger } from '../runner/ledger';
-import type { RemoteChange } from './remote-change';
+import type { Ledger } from './ledger';
+import type { RemoteChange } from '../remote/remote-change';
 
 const MOST_REPORTS = 500;
 const MOST_BYTES = 500_000;
