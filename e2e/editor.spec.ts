@@ -58,6 +58,24 @@ test('deleted, moved and typed steps are judged like generated ones', async ({ p
   await expect(steps(page).last()).toContainText('unknown-command');
 });
 
+test('an edited step keeps its backout, and follows a wider range', async ({ page, author }) => {
+  const operations = [{ key: 'add', type: 'add', host: 'x[01:08]', address: '192.0.2.101' }];
+  await openDraft(page, author, { operations });
+  const last = stepRunning(page, 'scale.yml').last();
+  await button(last, /^Edit step/).click();
+  const command = field(page, 'Command');
+  await command.fill(`${await command.inputValue()} --forks=7`);
+  const edited = stepRunning(page, '--forks=7');
+  await expect(edited).toContainText('remove-node.yml');
+
+  await fill(page, { 'New host': 'x[01:30]' });
+  await expect(stepRunning(page, 'scale.yml').last()).toContainText('x30');
+  await expect(edited).toHaveCount(1);
+
+  await command.fill(`SSHPASS=hunter2 ${await command.inputValue()}`);
+  await expect(page.getByText('This seems to hold a password')).toBeVisible();
+});
+
 test('a change can be own steps alone', async ({ page, author }) => {
   await openDraft(page, author, { operations: [] });
   await button(page, 'Edit the inventory').click();

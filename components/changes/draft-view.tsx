@@ -10,6 +10,7 @@ import { Card } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { ChangeHeader } from './header';
 import { RevisionHistory } from './history';
+import { StateNotice } from './state-notice';
 
 /** A change that has no plan under review, for someone who cannot edit it. */
 export function DraftView({
@@ -38,6 +39,7 @@ export function DraftView({
               <FindingList findings={result.plan.findings} steps={result.plan.steps} />
             </Card>
           )}
+          <StateNotice state={result.plan.state} />
           <WhatChanges plan={result.plan} />
           <PlanPictures {...result} />
           <DrainForecastCard plan={result.plan} />

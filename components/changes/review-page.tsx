@@ -28,6 +28,7 @@ import { Particulars } from './particulars';
 import { ReviewCard } from './review-card';
 import { RunbookLinks, revisionUrl } from './runbook-links';
 import { Standing, isSuperseded } from './standing';
+import { StateNotice } from './state-notice';
 
 interface ReviewPageProps {
   change: ChangeDetail;
@@ -86,6 +87,7 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
         {!superseded && <BreakGlassNotice change={change} />}
         {blocked && review}
         {!superseded && !inReview && <RunPanel change={change} />}
+        {!closed && <StateNotice state={plan.state} />}
         <ReviewBrief plan={plan} brief={brief} vouched={vouched} />
         {!superseded && <ChangeActions key={change.status} change={change} digest={plan.digest} />}
         {/* Only break-glass starts it now, so this comes after the brief. */}

@@ -4,6 +4,7 @@ import { BOARD_NOTES, type BoardNote } from '@/lib/core/model/change';
 import { TextArea, TextField } from '../ui/field';
 import { Card, Disclosure } from '../ui/layout';
 import { FieldProblems } from './field-problems';
+import { SecretWarning } from './secret-warning';
 import type { Editor } from './use-editor';
 
 const NOTES = Object.keys(BOARD_NOTES) as BoardNote[];
@@ -32,6 +33,7 @@ export function About({ editor: { draft, edit, problemsAt } }: { editor: Editor 
         value={draft.description}
         onValue={(description) => edit({ description })}
       />
+      <SecretWarning texts={[draft.title, draft.description]} />
       <div className="grid grid-cols-1 gap-3 sm:grid-cols-3">
         <TextField label="Window starts" type="datetime-local" {...windowField('start')} />
         <TextField label="Window ends" type="datetime-local" {...windowField('end')} />
@@ -57,6 +59,7 @@ export function About({ editor: { draft, edit, problemsAt } }: { editor: Editor 
           ))}
         </div>
       </Disclosure>
+      <SecretWarning texts={Object.values(draft.board)} />
       <FieldProblems field="board" problems={problemsAt('board')} />
     </Card>
   );

@@ -7,7 +7,9 @@ function written(value: unknown): string {
   if (value === null) return '(as generated)';
   if (Array.isArray(value)) return value.map(written).join(value.some(isRecord) ? '\n' : ', ');
   if (!isRecord(value)) return String(value);
-  if (value.type === 'generated') return String(value.title || value.id);
+  if (value.type === 'generated') {
+    return String(value.title || value.id) + (value.edit ? ` (${written(value.edit)})` : '');
+  }
   return Object.entries(value)
     .filter(([name, field]) => name !== 'key' && field !== '')
     .map(([name, field]) => `${name}: ${written(field)}`)

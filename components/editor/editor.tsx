@@ -11,6 +11,7 @@ import { ChangeHeader } from '../changes/header';
 import { RevisionHistory } from '../changes/history';
 import { RunbookLinks, revisionUrl } from '../changes/runbook-links';
 import { SentBack } from '../changes/standing';
+import { StateNotice } from '../changes/state-notice';
 import { HostChoices, type HostChoice } from '../clusters/host-choices';
 import { DrainForecastCard } from '../evidence/drain-forecast';
 import { Outline } from '../plan/outline';
@@ -21,6 +22,7 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { About } from './about';
 import { CheckBar, CheckPanel } from './check-panel';
 import { EvidenceCard } from './evidence-card';
+import { FieldProblems } from './field-problems';
 import { Operations } from './operations';
 import { SaveTrouble } from './save-state';
 import { StepEditor } from './step-editor';
@@ -51,6 +53,8 @@ function LoadedEditor({ change, saved }: { change: ChangeDetail; saved: SavedDra
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem] lg:grid-rows-[auto_1fr]">
         <div className="flex flex-col gap-4">
           <About editor={editor} />
+          <StateNotice state={draft.state} />
+          <FieldProblems field="state" problems={editor.problemsAt('state')} />
           <Operations editor={editor} />
         </div>
         <div className={`lg:row-span-2 ${PINNED}`}>

@@ -65,7 +65,10 @@ export function useFixes(
       <Button
         variant="quiet"
         icon={Undo2}
-        onClick={() => edit({ operations: applied.before.operations, steps: applied.before.steps })}
+        onClick={() => {
+          const { operations, steps, stepsWrittenFor } = applied.before;
+          edit({ operations, steps, stepsWrittenFor });
+        }}
       >
         Undo
       </Button>

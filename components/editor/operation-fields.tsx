@@ -153,6 +153,18 @@ export function RemoveFields(props: Props<'remove'>): ReactNode {
   );
 }
 
+export function ReorderFields(props: Props<'reorder'>): ReactNode {
+  return (
+    <TextField
+      label="Host to list first"
+      hint="It moves to the front of the control plane and etcd groups."
+      list={HOST_CHOICES}
+      className="sm:max-w-72"
+      {...bind(props, 'host')}
+    />
+  );
+}
+
 export function ReplaceFields(props: Props<'replace'>): ReactNode {
   const [open] = useState(Boolean(props.operation.vars));
   return (

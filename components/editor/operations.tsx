@@ -1,4 +1,13 @@
-import { ArrowLeftRight, ListPlus, Minus, Plus, Trash2, X, type LucideIcon } from 'lucide-react';
+import {
+  ArrowLeftRight,
+  ArrowUpToLine,
+  ListPlus,
+  Minus,
+  Plus,
+  Trash2,
+  X,
+  type LucideIcon,
+} from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { DraftOperation } from '@/lib/contract/draft';
 import { HOST_CHOICES } from '../clusters/host-choices';
@@ -8,7 +17,13 @@ import { Card, Disclosure } from '../ui/layout';
 import { Mono } from '../ui/text';
 import { FieldProblems } from './field-problems';
 import { newOperation } from './new-operation';
-import { AddFields, AddListFields, RemoveFields, ReplaceFields } from './operation-fields';
+import {
+  AddFields,
+  AddListFields,
+  RemoveFields,
+  ReorderFields,
+  ReplaceFields,
+} from './operation-fields';
 import type { Editor } from './use-editor';
 
 const KINDS: Record<DraftOperation['type'], { label: string; icon: LucideIcon }> = {
@@ -16,6 +31,7 @@ const KINDS: Record<DraftOperation['type'], { label: string; icon: LucideIcon }>
   'add-list': { label: 'Add from a list', icon: ListPlus },
   remove: { label: 'Remove a host', icon: Minus },
   replace: { label: 'Replace a host', icon: ArrowLeftRight },
+  reorder: { label: 'List a host first', icon: ArrowUpToLine },
 };
 
 function Fields({
@@ -32,6 +48,8 @@ function Fields({
       return <AddListFields operation={operation} onChange={onChange} />;
     case 'remove':
       return <RemoveFields operation={operation} onChange={onChange} />;
+    case 'reorder':
+      return <ReorderFields operation={operation} onChange={onChange} />;
     case 'replace':
       return <ReplaceFields operation={operation} onChange={onChange} />;
   }
@@ -130,7 +148,7 @@ export function Operations({ editor }: { editor: Editor }): ReactNode {
         <OperationItem key={operation.key} editor={editor} operation={operation} />
       ))}
       <div className="flex flex-col gap-3 p-4">
-        {draft.operations.length === 0 && (
+        {draft.operations.length === 0 && !draft.state && (
           <p className="text-muted">
             Say what should change. The planner puts several operations into a safe order.
           </p>

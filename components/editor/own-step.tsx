@@ -4,12 +4,12 @@ import { useMutation } from '@tanstack/react-query';
 import { fetchHostsFile } from '@/lib/client/api';
 import { randomKey } from '@/lib/client/format';
 import type { DraftStep } from '@/lib/contract/draft';
-import { STEP_NOTE_LABELS, type StepNote, type StepNotes } from '@/lib/core/model/change';
 import { HOST_CHOICES } from '../clusters/host-choices';
 import { Button } from '../ui/button';
 import { TextArea, TextField } from '../ui/field';
-import { Disclosure } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
+import { NoteFields } from './note-fields';
+import { SecretWarning } from './secret-warning';
 import { commandEntry } from './step-entries';
 
 export const OWN_TITLES = {
@@ -18,35 +18,14 @@ export const OWN_TITLES = {
   manual: 'Your manual step',
 };
 
-const NOTES = Object.keys(STEP_NOTE_LABELS) as StepNote[];
-
-function NoteFields({
-  notes = {},
-  onChange,
-}: {
-  notes?: StepNotes;
-  onChange(notes: StepNotes): void;
-}): ReactNode {
-  return (
-    <Disclosure summary="Notes for the runbook">
-      {NOTES.map((note) => (
-        <TextField
-          key={note}
-          label={STEP_NOTE_LABELS[note]}
-          maxLength={2000}
-          value={notes[note] ?? ''}
-          onValue={(text) => onChange({ ...notes, [note]: text })}
-        />
-      ))}
-    </Disclosure>
-  );
-}
-
 export function OwnStepFields({
   entry,
+  revision,
   onChange,
 }: {
   entry: DraftStep;
+  /** The inventory revision in force. */
+  revision: number | undefined;
   onChange(entry: DraftStep): void;
 }): ReactNode {
   switch (entry.type) {
@@ -60,6 +39,7 @@ export function OwnStepFields({
             value={entry.title}
             onValue={(title) => onChange({ ...entry, title })}
           />
+          <SecretWarning texts={[entry.title]} />
           <NoteFields notes={entry.notes} onChange={(notes) => onChange({ ...entry, notes })} />
         </>
       );
@@ -67,6 +47,11 @@ export function OwnStepFields({
       return (
         <TextArea
           label="The hosts file from here on"
+          hint={
+            entry.base && revision && entry.base !== revision
+              ? `Made from revision ${entry.base} of the inventory. Only what you changed in it is applied to revision ${revision}.`
+              : undefined
+          }
           mono
           rows={12}
           wrap="off"
@@ -83,9 +68,17 @@ export function OwnStepFields({
             className="*:field-sizing-content"
             rows={2}
             value={entry.run}
-            // An expectation holds only for the command that it was written for.
-            onValue={(run) => onChange({ ...entry, run, expect: undefined })}
+            onValue={(run) => onChange({ ...entry, run })}
           />
+          <SecretWarning texts={[entry.run, entry.title]} />
+          {entry.expect && (
+            <p className="text-muted flex items-center justify-between gap-2 text-[13px]">
+              Its output is judged by machine, also after an edit.
+              <Button variant="quiet" onClick={() => onChange({ ...entry, expect: undefined })}>
+                Leave it to a person
+              </Button>
+            </p>
+          )}
           <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
             <TextField
               label="Runs on"
@@ -118,10 +111,10 @@ interface AddStepProps {
 export function AddStep({ clusterId, earlier, onAdd }: AddStepProps): ReactNode {
   const addInventoryEdit = useMutation({
     async mutationFn() {
-      const hosts =
-        earlier.findLast((entry) => entry.type === 'hosts')?.hosts ??
-        (await fetchHostsFile(clusterId));
-      onAdd({ key: randomKey(), type: 'hosts', hosts });
+      const last = earlier.findLast((entry) => entry.type === 'hosts');
+      if (last) return onAdd({ ...last, key: randomKey() });
+      const { text, revision } = await fetchHostsFile(clusterId);
+      onAdd({ key: randomKey(), type: 'hosts', hosts: text, base: revision });
     },
   });
   return (

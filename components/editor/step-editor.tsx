@@ -1,12 +1,13 @@
 import { RotateCcw, Undo2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { DraftStep } from '@/lib/contract/draft';
+import type { Draft, DraftStep } from '@/lib/contract/draft';
+import { generatedEntry } from '@/lib/contract/draft-steps';
 import { stepsSummary } from '../plan/step-list';
 import { Button } from '../ui/button';
 import { Card } from '../ui/layout';
 import { Prose } from '../ui/text';
 import { AddStep } from './own-step';
-import { entriesOf, generatedEntry } from './step-entries';
+import { editSteps, entriesOf } from './step-entries';
 import { StepRow } from './step-row';
 import type { Editor } from './use-editor';
 
@@ -26,7 +27,7 @@ function OmittedSteps({ editor, entries }: { editor: Editor; entries: DraftStep[
     const order = editor.planned?.generatedOrder ?? [];
     const before = order.slice(0, order.indexOf(step.id)).findLast((id) => listed.has(id));
     const place = entries.findIndex(({ key }) => key === before) + 1;
-    editor.edit({ steps: entries.toSpliced(place, 0, generatedEntry(step)) });
+    editSteps(editor, entries.toSpliced(place, 0, generatedEntry(step)));
   }
   return (
     <div className="bg-sunken border-b px-4 py-3">
@@ -49,11 +50,11 @@ function OmittedSteps({ editor, entries }: { editor: Editor; entries: DraftStep[
 
 /** Resetting drops typed commands, so it can be taken back until the list is edited again. */
 function ResetButton({ editor: { draft, edit } }: { editor: Editor }): ReactNode {
-  const [dropped, setDropped] = useState<DraftStep[] | null>(null);
+  const [dropped, setDropped] = useState<Pick<Draft, 'steps' | 'stepsWrittenFor'>>();
   if (!draft.steps) {
     return (
       dropped && (
-        <Button variant="quiet" icon={Undo2} onClick={() => edit({ steps: dropped })}>
+        <Button variant="quiet" icon={Undo2} onClick={() => edit(dropped)}>
           Undo the reset
         </Button>
       )
@@ -63,8 +64,8 @@ function ResetButton({ editor: { draft, edit } }: { editor: Editor }): ReactNode
     <Button
       icon={RotateCcw}
       onClick={() => {
-        setDropped(draft.steps);
-        edit({ steps: null });
+        setDropped({ steps: draft.steps, stepsWrittenFor: draft.stepsWrittenFor });
+        edit({ steps: null, stepsWrittenFor: undefined });
       }}
     >
       Reset to generated
@@ -73,9 +74,9 @@ function ResetButton({ editor: { draft, edit } }: { editor: Editor }): ReactNode
 }
 
 export function StepEditor({ editor, clusterId, inventoryUrl }: StepEditorProps): ReactNode {
-  const { draft, edit, planned } = editor;
+  const { planned } = editor;
   const plan = planned?.result?.plan;
-  const entries = entriesOf(draft, plan);
+  const entries = entriesOf(editor);
   const stepFor = (entry: DraftStep): string | undefined =>
     entry.type === 'generated' ? entry.id : planned?.ownStepIds[entry.key];
 
@@ -113,7 +114,7 @@ export function StepEditor({ editor, clusterId, inventoryUrl }: StepEditorProps)
         <AddStep
           clusterId={clusterId}
           earlier={entries}
-          onAdd={(entry) => edit({ steps: [...entries, entry] })}
+          onAdd={(entry) => editSteps(editor, [...entries, entry])}
         />
       </div>
     </Card>

@@ -1,17 +1,29 @@
 // Editing of the list that stands in for the planner's own order.
 import { randomKey } from '@/lib/client/format';
-import type { Draft, DraftStep } from '@/lib/contract/draft';
-import type { Plan, Step } from '@/lib/core/model/plan';
+import type { DraftStep, DraftStepEdit, DraftStepOf } from '@/lib/contract/draft';
+import { generatedEntry, plannedEntries } from '@/lib/contract/draft-steps';
+import { mergeWords } from '@/lib/core/model/three-way';
+import type { Editor } from './use-editor';
 
-export function generatedEntry({ id, title }: Pick<Step, 'id' | 'title'>): DraftStep {
-  return { key: id, type: 'generated', id, title };
+/** The planner's steps, as far as they are known. */
+function orderShown({ draft, planned }: Pick<Editor, 'draft' | 'planned'>): string[] | undefined {
+  // The newest plan may be of operations that have been deleted since.
+  return draft.operations.length > 0 || draft.state ? planned?.generatedOrder : [];
 }
 
-/** The author's list, or the planner's steps as the list that the first edit starts from. */
-export function entriesOf(draft: Draft, plan: Plan | undefined): DraftStep[] {
-  if (draft.steps) return draft.steps;
-  if (!plan || draft.operations.length === 0) return [];
-  return plan.steps.filter(({ origin }) => origin === 'planner').map(generatedEntry);
+/** The list as it is shown, from which the next edit starts. */
+export function entriesOf(editor: Pick<Editor, 'draft' | 'planned'>): DraftStep[] {
+  const { draft, planned } = editor;
+  const order = orderShown(editor);
+  if (!order) return draft.steps ?? [];
+  return plannedEntries(draft, order, planned?.result?.plan.steps ?? []);
+}
+
+export function editSteps(
+  editor: Pick<Editor, 'draft' | 'planned' | 'edit'>,
+  steps: DraftStep[],
+): void {
+  editor.edit({ steps, stepsWrittenFor: orderShown(editor) ?? editor.draft.stepsWrittenFor });
 }
 
 export function moved(entries: DraftStep[], from: number, to: number): DraftStep[] {
@@ -22,16 +34,23 @@ export function commandEntry(): DraftStep {
   return { key: randomKey(), type: 'run', run: '', on: '', title: '' };
 }
 
-/** A generated command as a step of the author's own; null where one entry cannot say the same. */
-export function editableCopy(step: Step): DraftStep | null {
-  if (!('command' in step) || step.where.on === 'person') return null;
-  const hosts = step.where.on === 'hosts' ? step.where.hosts : [];
-  if (hosts.length > 1) return null;
-  return {
-    key: randomKey(),
-    type: 'run',
-    run: step.command,
-    on: hosts[0] ?? '',
-    title: step.title,
+/** The command to edit, and the generated one that it is then made from. */
+export function shownCommand(
+  { run, was }: DraftStepEdit,
+  generated: string | undefined,
+): Pick<DraftStepEdit, 'run' | 'was'> {
+  if (run === undefined) return { run: generated, was: generated };
+  if (generated === undefined) return { run, was };
+  const merged = mergeWords({ original: was ?? generated, edited: run, newer: generated });
+  return merged === undefined ? { run, was } : { run: merged, was: generated };
+}
+
+/** Keeps only what differs from the generated step. */
+export function withEdit(entry: DraftStepOf<'generated'>, fields: DraftStepEdit): DraftStep {
+  const { run, was, ...texts } = { ...entry.edit, ...fields };
+  const edit: DraftStepEdit = {
+    ...Object.fromEntries(Object.entries(texts).filter(([, text]) => text !== '')),
+    ...(run !== was && { run, was }),
   };
+  return Object.keys(edit).length > 0 ? { ...entry, edit } : generatedEntry(entry);
 }

@@ -1,14 +1,16 @@
 import { ArrowDown, ArrowUp, BetweenHorizontalStart, PencilLine, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { DraftStep } from '@/lib/contract/draft';
+import { isEdited } from '@/lib/contract/draft-steps';
 import type { Plan, Step } from '@/lib/core/model/plan';
 import { StepBody } from '../plan/step-body';
 import { StepFrame } from '../plan/step-list';
 import { IconButton } from '../ui/button';
 import { CONTROL } from '../ui/field';
 import { FieldProblems } from './field-problems';
+import { GeneratedStepFields } from './generated-step';
 import { AddStep, OWN_TITLES, OwnStepFields } from './own-step';
-import { editableCopy, moved } from './step-entries';
+import { editSteps, moved } from './step-entries';
 import type { Editor } from './use-editor';
 
 const MOST_MINUTES = 10_000;
@@ -60,11 +62,12 @@ export function StepRow({
   planned,
 }: StepRowProps): ReactNode {
   const [inserting, setInserting] = useState(false);
+  const [editing, setEditing] = useState(isEdited(entry));
   const index = entries.indexOf(entry);
   const number = index + 1;
   const put = (...instead: DraftStep[]): void =>
-    editor.edit({ steps: entries.toSpliced(index, 1, ...instead) });
-  const moveTo = (to: number): void => editor.edit({ steps: moved(entries, index, to) });
+    editSteps(editor, entries.toSpliced(index, 1, ...instead));
+  const moveTo = (to: number): void => editSteps(editor, moved(entries, index, to));
   const generated = entry.type === 'generated';
 
   const controls = (
@@ -86,9 +89,10 @@ export function StepRow({
       />
       <IconButton
         icon={PencilLine}
-        label={`Edit the command of step ${number}`}
-        disabled={!(generated && planned && editableCopy(planned.step))}
-        onClick={() => put((planned && editableCopy(planned.step)) ?? entry)}
+        label={`Edit step ${number}`}
+        aria-expanded={editing}
+        disabled={!generated || !(planned || isEdited(entry))}
+        onClick={() => setEditing(!editing)}
       />
       <IconButton
         icon={BetweenHorizontalStart}
@@ -107,7 +111,15 @@ export function StepRow({
       planned={planned}
       controls={controls}
     >
-      <OwnStepFields entry={entry} onChange={put} />
+      <OwnStepFields entry={entry} revision={editor.check?.inventoryRevision} onChange={put} />
+      {generated && editing && (
+        <GeneratedStepFields
+          entry={entry}
+          step={planned?.step}
+          command={editor.planned?.generatedCommands[entry.id]}
+          onChange={put}
+        />
+      )}
       <FieldProblems field={entry.key} problems={editor.problemsAt(entry.key)} />
       {planned && (
         <StepBody

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Brief } from '@/lib/core/model/brief';
 import type { Plan } from '@/lib/core/model/plan';
+import { noMovesText, uncheckedText } from '@/lib/core/model/step-actions';
 import { Age } from '../evidence/age';
 import { EvidenceAges } from '../evidence/freshness';
 import { HostNames } from '../plan/host-names';
@@ -28,7 +29,9 @@ function HostsTouched({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode 
     ['Only contacted', visited],
     ['Down', plan.hosts.down],
   ];
-  if (groups.every(([, hosts]) => hosts.length === 0)) return <p>None that Quorate can see.</p>;
+  if (groups.every(([, hosts]) => hosts.length === 0)) {
+    return <p>{uncheckedText(plan.findings) ?? 'None that Quorate can see.'}</p>;
+  }
   return (
     <div className="[&_dl>div]:grid-cols-[6.5rem_minmax(0,1fr)] [&_dl>div]:gap-3">
       <Facts
@@ -82,11 +85,7 @@ export function ReviewBrief({ plan, brief, vouched }: ReviewBriefProps): ReactNo
   return (
     <div className="bg-surface min-w-0 divide-y rounded-lg border">
       <Part title="What changes">
-        {plan.summary.length > 0 ? (
-          <Sentences items={plan.summary} />
-        ) : (
-          <p>No host joins or leaves.</p>
-        )}
+        {plan.summary.length > 0 ? <Sentences items={plan.summary} /> : <p>{noMovesText(plan)}</p>}
         {plan.description && <p className="text-muted whitespace-pre-line">{plan.description}</p>}
       </Part>
       <Part title="Worst moment for quorum">

@@ -13,10 +13,11 @@ const STEPS_SHOWN_OPEN = 3;
 
 function Field({ name, before, after }: PlanComparison['fields'][number]): ReactNode {
   return (
-    <p className="whitespace-pre-line">
+    <p className="wrap-anywhere whitespace-pre-line">
       <span className="font-medium">{name}</span>
+      {!after && ' (removed)'}
       {before && <del className="text-muted block">{before}</del>}
-      <ins className="block no-underline">{after || 'now none'}</ins>
+      {after && <ins className="block no-underline">{after}</ins>}
     </p>
   );
 }
@@ -40,7 +41,7 @@ function StepNews({ change, id, number, title, patch }: StepDifference): ReactNo
         <a href={`#${stepAnchor(id)}`} className="link">
           Step {number}
         </a>{' '}
-        was {change}
+        was {change === 'moved' && patch ? 'moved and edited' : change}
       </>
     );
   if (patch) return <Diff caption={caption} patch={patch} />;

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Brief, QuorumState } from '@/lib/core/model/brief';
 import type { Plan } from '@/lib/core/model/plan';
+import { does, uncheckedText } from '@/lib/core/model/step-actions';
 import { stepAnchor } from '../plan/findings';
 import { describeMargin, marginTone } from '../plan/quorum-words';
 import { TONES } from '../ui/status';
@@ -44,16 +45,15 @@ interface WorstMomentProps {
 export function WorstMoment({ plan, quorum, vouched }: WorstMomentProps): ReactNode {
   if (!quorum) return <p>The inventory names no etcd member.</p>;
   const { before, worst, after } = quorum;
-  const snapshot = plan.steps.find(
-    (step) => step.kind === 'command' && /\bsnapshot save\b/.test(step.command),
-  );
+  const snapshot = plan.steps.find((step) => does(step, 'snapshot'));
+  const unchecked = uncheckedText(plan.findings);
   const altersEtcd = plan.timeline.length > 1;
   return (
     <>
       <ol className="grid grid-cols-3 gap-2">
         <Stage name="Before" state={before} vouched={vouched} />
-        <Stage name="At worst" state={worst} vouched={vouched} />
-        <Stage name="After" state={after} vouched={vouched} />
+        <Stage name="At worst" state={worst} vouched={vouched && !unchecked} />
+        <Stage name="After" state={after} vouched={vouched && !unchecked} />
       </ol>
       <p>
         {worst.step ? (
@@ -62,8 +62,9 @@ export function WorstMoment({ plan, quorum, vouched }: WorstMomentProps): ReactN
             needs {worst.needed}.
           </>
         ) : (
-          `No step leaves less margin than there is now. Quorum needs ${worst.needed}.`
+          `No ${unchecked ? 'checked ' : ''}step leaves less margin than there is now. Quorum needs ${worst.needed}.`
         )}
+        {unchecked && ` ${unchecked}`}
         {before.quorum === 'unknown' && ' Members are assumed to be up, not freshly seen.'}
         {before.quorum === 'holds' &&
           !vouched &&

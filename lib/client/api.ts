@@ -58,6 +58,6 @@ export function problemsOf(error: Error | null): ApiProblem[] {
 }
 
 /** The hosts file in force, with tokens in place of its secrets. */
-export async function fetchHostsFile(clusterId: string): Promise<string> {
-  return (await api<{ text: string }>('GET', `/clusters/${clusterId}/hosts-file`)).text;
+export function fetchHostsFile(clusterId: string): Promise<{ text: string; revision: number }> {
+  return api('GET', `/clusters/${clusterId}/hosts-file`);
 }

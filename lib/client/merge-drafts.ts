@@ -49,6 +49,7 @@ export function mergeDrafts(
     (draft) => Object.fromEntries(draft.unreachable.map((host) => [host, true])),
     String,
   );
+  const steps = pick('The steps', (side) => side.steps);
   const draft: Draft = {
     title: pick('The title', ({ title }) => title),
     description: pick('Why', ({ description }) => description),
@@ -60,8 +61,11 @@ export function mergeDrafts(
       ),
     ),
     unreachable: down.map(([host]) => host),
+    state: pick('The state of the cluster', ({ state }) => state),
     operations: operations.map(([, operation]) => operation),
-    steps: pick('The steps', ({ steps }) => steps),
+    steps,
+    // It describes the list, so it comes from the same side.
+    stepsWrittenFor: (steps === mine.steps ? mine : theirs).stepsWrittenFor,
     estimates: Object.fromEntries(
       pickEach(
         ({ estimates }) => estimates,

@@ -112,6 +112,10 @@ export const draftCheckSchema = z.object({
   omittedSteps: z.array(z.object({ id: z.string(), title: z.string() })),
   /** The ids of all the planner's steps, in its own order. */
   generatedOrder: z.array(z.string()),
+  /** The planner's commands before any edit of the author's, by `id`. */
+  generatedCommands: z.record(z.string(), z.string().optional()),
+  /** The inventory revision that it was planned against. */
+  inventoryRevision: z.number(),
   /** The plan's step for each step of the author's own, by its key in the draft. */
   ownStepIds: z.record(z.string(), z.string()),
 });

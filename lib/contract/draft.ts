@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { boardNotesSchema, STEP_NOTE_LABELS, type StepNote } from '@/lib/core/model/change';
 import { expectationSchema } from '@/lib/core/model/expectation';
+import { clusterStateSchema } from '@/lib/core/model/host-state';
 import { ROLES } from '@/lib/core/model/roles';
 
 const text = z.string().default('');
@@ -39,15 +40,26 @@ export const draftOperationSchema = z.discriminatedUnion('type', [
     order: z.enum(['auto', 'add-first', 'remove-first']).default('auto'),
     vars: text,
   }),
+  /** Moves a host to the front of the control plane and etcd groups. */
+  z.strictObject({ key, type: z.literal('reorder'), host: text }),
 ]);
 export type DraftOperation = z.infer<typeof draftOperationSchema>;
 
-const notes = z
-  .partialRecord(z.enum(Object.keys(STEP_NOTE_LABELS) as StepNote[]), z.string())
-  .optional();
+const NOTES = Object.keys(STEP_NOTE_LABELS) as StepNote[];
+const notes = z.partialRecord(z.enum(NOTES), z.string()).optional();
+
+/** Only what the author changed in a generated step. `was` is the command that `run` was made from. */
+const stepEditSchema = z.partialRecord(z.enum(['run', 'was', 'on', 'title', ...NOTES]), z.string());
+export type DraftStepEdit = z.infer<typeof stepEditSchema>;
 
 export const draftStepSchema = z.discriminatedUnion('type', [
-  z.strictObject({ key, type: z.literal('generated'), id: z.string(), title: text }),
+  z.strictObject({
+    key,
+    type: z.literal('generated'),
+    id: z.string(),
+    title: text,
+    edit: stepEditSchema.optional(),
+  }),
   z.strictObject({
     key,
     type: z.literal('run'),
@@ -58,10 +70,17 @@ export const draftStepSchema = z.discriminatedUnion('type', [
     /** For a command that only reads: what its output must show. */
     expect: expectationSchema.optional(),
   }),
-  z.strictObject({ key, type: z.literal('hosts'), hosts: text }),
+  z.strictObject({
+    key,
+    type: z.literal('hosts'),
+    hosts: text,
+    /** The inventory revision that `hosts` was made from. The edit is carried over to later ones. */
+    base: z.number().int().min(1).max(1_000_000).optional(),
+  }),
   z.strictObject({ key, type: z.literal('manual'), title: text, notes }),
 ]);
 export type DraftStep = z.infer<typeof draftStepSchema>;
+export type DraftStepOf<Type> = Extract<DraftStep, { type: Type }>;
 
 export const draftSchema = z.strictObject({
   title: text,
@@ -71,9 +90,13 @@ export const draftSchema = z.strictObject({
   /** Notes for the change board, printed on the runbook. */
   board: z.partialRecord(boardNotesSchema.keyType, z.string()).default({}),
   unreachable: z.array(z.string()).default([]),
+  /** How an unfinished change left the cluster. */
+  state: clusterStateSchema.optional(),
   operations: z.array(draftOperationSchema).default([]),
   /** Null leaves the steps to the planner. */
   steps: z.array(draftStepSchema).nullable().default(null),
+  /** The check's `generatedOrder` when `steps` was written, so that they follow the operations. */
+  stepsWrittenFor: z.array(z.string()).optional(),
   /** Minutes, by a generated step's `id` or an own step's `key`. */
   estimates: z.record(z.string(), z.number()).default({}),
   preview: z.boolean().default(false),
@@ -101,6 +124,7 @@ export const draftFixSchema = z.object({
   edit: z.object({
     operations: z.array(draftOperationSchema).optional(),
     steps: z.array(draftStepSchema).nullable().optional(),
+    stepsWrittenFor: z.array(z.string()).optional(),
   }),
 });
 export type DraftFix = z.infer<typeof draftFixSchema>;

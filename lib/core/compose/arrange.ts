@@ -61,9 +61,9 @@ export function arrangeSteps(request: PlanRequest, generated: DraftStep[]): Draf
   const entries = followOperations(placed, stepsWrittenFor ?? order, order, {
     idOf: ({ entry }) => ('generated' in entry ? entry.generated : undefined),
     isEdited: ({ entry }) => 'edit' in entry,
-    entryFor: (id, edited) => ({
-      entry: { ...edited?.entry, generated: id },
-      index: edited?.index ?? 0,
+    entryFor: (id, former) => ({
+      entry: { ...former?.entry, generated: id },
+      index: former?.index ?? 0,
     }),
   });
   const arrangement = new Arrangement(request, generated);

@@ -6,6 +6,7 @@ import type { Inventory } from '../model/inventory';
 import { InputError } from '../model/problem';
 import type { InventorySource } from '../model/source';
 import type { Undo } from '../model/step';
+import { mergeWords } from '../model/three-way';
 import { commandLine } from '../render/shell';
 import { parseScript } from '../shell/parse';
 import { isLiteral, UnreadableShell } from '../shell/words';
@@ -23,8 +24,7 @@ function authored(id: string, title: string, where: StepText['where'], body: Ste
     origin: 'author',
     phase: 'change',
     why: 'Written by the author.',
-    expected:
-      body.kind === 'playbook' ? 'The recap shows failed=0 and unreachable=0.' : NOT_STATED,
+    expected: body.kind === 'playbook' ? 'The recap shows failed=0 and unreachable=0.' : NOT_STATED,
     onFailure: 'Not stated: stop and ask the author.',
     backout: body.kind === 'check' ? 'None needed: it only reads.' : NOT_STATED,
     undo: { how: body.kind === 'check' ? 'none' : 'unstated' },
@@ -61,13 +61,17 @@ function plainPlaybookCall(script: string): string[] | undefined {
   }
 }
 
-function bodyOf(script: string): StepBody {
-  // An assignment reads nothing, but later steps depend on it, so it is no check.
-  const isCheck =
-    new CommandReader().read(script).every(onlyReads) && !/^(export |cd |\w+=)/.test(script);
-  if (isCheck) return { kind: 'check', command: script, expectation: { type: 'read-by-person' } };
+const isReadOnly = (script: string): boolean => new CommandReader().read(script).every(onlyReads);
+
+function actingBody(script: string): StepBody {
   const argv = plainPlaybookCall(script);
   return argv ? { kind: 'playbook', argv } : { kind: 'command', command: script };
+}
+
+function bodyOf(script: string): StepBody {
+  // An assignment reads nothing, but later steps depend on it, so it is no check.
+  if (!isReadOnly(script) || /^(export |cd |\w+=)/.test(script)) return actingBody(script);
+  return { kind: 'check', command: script, expectation: { type: 'read-by-person' } };
 }
 
 function titleOf(body: StepBody, script: string): string {
@@ -94,30 +98,46 @@ export function runStep(id: string, entry: Extract<StepEntry, { run: string }>):
   return withNotes(authored(id, entry.title ?? titleOf(body, script), where, body), entry);
 }
 
-/** Carries an edit over to a generated command that has changed since, word by word. */
-function rebased(run: string, was: string, now: string): string {
-  const [old, fresh] = [was.split(/\s+/), now.split(/\s+/)];
-  if (old.length !== fresh.length || old[0] !== fresh[0]) return run;
-  const renewed = new Map(old.map((word, index) => [word, fresh[index]!]));
-  return run.replace(/\S+/g, (word) => renewed.get(word) ?? word);
+/** The author's edit, made again in the generated command if that has changed since. */
+function editedCommand({ run, was }: GeneratedStepEdit, generated: string): string {
+  if (run === undefined) return generated;
+  const merged = mergeWords({ original: was ?? generated, edited: run, newer: generated });
+  if (merged !== undefined) return asScript(merged);
+  throw new InputError({
+    cause: `the generated command has changed in the part that you edited. Discard the edit, and make it again`,
+  });
+}
+
+/** A check stays a check, with its expectation; and nothing else becomes one. */
+function editedBody(step: DraftStep, script: string): StepBody {
+  if (step.kind !== 'check') return actingBody(script);
+  if (isReadOnly(script)) return { kind: 'check', command: script, expectation: step.expectation };
+  throw new InputError({
+    cause:
+      'this step is a check, and the edited command is not known to only read. Keep it to reading, or type the command as a step of your own',
+  });
 }
 
 /** One of the planner's steps, with what the author has changed and nothing else. */
 export function editedStep(step: DraftStep, edit: GeneratedStepEdit): DraftStep {
   const noted = withNotes({ ...step, title: edit.title ?? step.title }, edit);
-  if (step.kind === 'inventory' || step.kind === 'manual') {
+  const generated = commandOf(step);
+  if (generated === undefined) {
     if (edit.run === undefined && edit.on === undefined) return noted;
-    throw new InputError({ cause: `"${step.id}" has no command to edit` });
+    throw new InputError({ cause: `"${step.title}" has no command to edit` });
   }
-  const generated = step.kind === 'playbook' ? commandLine(step.argv) : step.command;
-  const script = asScript(rebased(edit.run ?? generated, edit.was ?? generated, generated));
+  const script = editedCommand(edit, generated);
   if (script === generated && edit.on === undefined) return noted;
 
-  const { argv, command, expectation, ...text } = noted as StepText & Record<string, unknown>;
-  const body = bodyOf(script);
-  if (body.kind === 'check' && step.kind === 'check') body.expectation = step.expectation;
   const where = edit.on === undefined ? step.where : { on: 'hosts' as const, hosts: [edit.on] };
-  return { ...(text as StepText), ...body, where, origin: 'author' };
+  if (script === generated) return { ...noted, where, origin: 'author' };
+  const { argv, command, expectation, ...text } = noted as StepText & Record<string, unknown>;
+  return { ...(text as StepText), ...editedBody(step, script), where, origin: 'author' };
+}
+
+export function commandOf(step: DraftStep): string | undefined {
+  if (step.kind === 'playbook') return commandLine(step.argv);
+  return 'command' in step ? step.command : undefined;
 }
 
 export function manualStep(id: string, entry: Extract<StepEntry, { manual: string }>): DraftStep {

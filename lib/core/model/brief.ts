@@ -44,7 +44,7 @@ const stepDifferenceSchema = z.object({
   /** Its place in the newer revision; for a removed step, in the older. */
   number: z.number(),
   title: z.string(),
-  /** What the step does and where, with `-` and `+` before the lines that differ. */
+  /** The step, with `-` and `+` before the lines that differ. Empty if it only moved. */
   patch: z.string(),
 });
 export type StepDifference = z.infer<typeof stepDifferenceSchema>;

@@ -1,48 +1,60 @@
 import { diffArrays } from 'diff';
 import type { StepDifference } from '../model/brief';
 import type { Step } from '../model/plan';
+import { canonicalJson } from '../planfile/digest';
+import { detailsOf, instructionOf, notesOf, outlineOf } from './step-lines';
 
 interface Placed {
   step: Step;
   number: number;
-  lines: string[];
-  text: string;
-}
-
-/** An inventory edit is quoted, so that its own signs are not read as the comparison's. */
-function instruction(step: Step): string[] {
-  if (step.kind === 'manual') return [];
-  if (step.kind !== 'inventory') return step.command.split('\n');
-  const edits = step.patch.split('\n').filter((line) => /^[+-]/.test(line));
-  return edits.map((line) => `| ${line}`);
+  instruction: string;
 }
 
 function placed(step: Step, index: number): Placed {
-  const { where, title, hold, expected, estimatedMinutes } = step;
-  const lines = [
-    `# ${title}`,
-    ...instruction(step),
-    `# Where: ${where.on === 'hosts' ? where.hosts.join(', ') : where.on}`,
-    ...(hold ? [`# Hold: ${hold}`] : []),
-    `# Expect: ${expected}`,
-    `# Estimate: ${estimatedMinutes} min`,
-  ];
-  return { step, number: index + 1, lines, text: lines.join('\n') };
+  return { step, number: index + 1, instruction: instructionOf(step).join('\n') };
 }
 
 const MOST_EDITS = 2_000;
+const UNCHANGED = '  ';
 
-function patchOf(before: string[], after: string[]): string {
+function signedLines(before: string[], after: string[]): string[] {
   const parts = diffArrays(before, after, { maxEditLength: MOST_EDITS }) ?? [
     { value: before, added: false, removed: true },
     { value: after, added: true, removed: false },
   ];
-  return parts
-    .flatMap(({ value, added, removed }) =>
-      value.map((line) => `${added ? '+' : removed ? '-' : ' '} ${line}\n`),
-    )
-    .join('');
+  return parts.flatMap(({ value, added, removed }) =>
+    value.map((line) => `${added ? '+ ' : removed ? '- ' : UNCHANGED}${line}\n`),
+  );
 }
+
+const isChanged = (line: string): boolean => !line.startsWith(UNCHANGED);
+
+/** An author's step is numbered by its place, so its id is no part of it. */
+const contentOf = ({ id, ...content }: Step): string => canonicalJson(content);
+
+function hiddenDifference(old: Step, next: Step): string[] {
+  if (old.kind !== 'inventory' || next.kind !== 'inventory' || old.checksum === next.checksum)
+    return [];
+  if (old.patch !== next.patch) return [];
+  const cause = next.masked ? 'in a hidden value, such as a password, or ' : '';
+  return [
+    `+ # The diff reads the same. The inventory differs ${cause}in what this step starts from.\n`,
+  ];
+}
+
+/** Empty only if the two are the same in every field. */
+function patchBetween(old: Step, next: Step): string {
+  if (contentOf(old) === contentOf(next)) return '';
+  const lines = [
+    ...signedLines(outlineOf(old), outlineOf(next)),
+    ...signedLines(detailsOf(old), detailsOf(next)).filter(isChanged),
+    ...hiddenDifference(old, next),
+  ];
+  if (!lines.some(isChanged)) lines.push('+ # It differs in a detail that is not shown here.\n');
+  return lines.join('');
+}
+
+const wholeOf = (step: Step): string[] => [...outlineOf(step), ...notesOf(step)];
 
 function difference(
   change: StepDifference['change'],
@@ -52,25 +64,48 @@ function difference(
   return { change, id: step.id, number, title: step.title, patch };
 }
 
-/** Steps are matched by what they do, since an author's steps are numbered by their place. */
-export function compareSteps(before: Step[], after: Step[]): StepDifference[] {
-  const parts = diffArrays(before.map(placed), after.map(placed), {
-    comparator: (old, next) => old.text === next.text,
-  });
-  const gone = new Set(parts.flatMap(({ removed, value }) => (removed ? value : [])));
-  const come = parts.flatMap(({ added, value }) => (added ? value : []));
-  const take = (matches: (old: Placed) => boolean): Placed | undefined => {
-    const old = [...gone].find(matches);
-    if (old) gone.delete(old);
-    return old;
-  };
+/** The steps that do the same in both lists and keep their order, the newer with the older. */
+function inPlace(before: Placed[], after: Placed[]): Map<Placed, Placed> {
+  const instructions = (list: Placed[]): string[] => list.map(({ instruction }) => instruction);
+  const pairs = new Map<Placed, Placed>();
+  let [old, next] = [0, 0];
+  for (const { added, removed, count } of diffArrays(instructions(before), instructions(after))) {
+    for (let at = 0; at < count && !added && !removed; at++)
+      pairs.set(after[next + at]!, before[old + at]!);
+    if (!added) old += count;
+    if (!removed) next += count;
+  }
+  return pairs;
+}
 
-  const moved = new Set(come.filter((next) => take(({ text }) => text === next.text)));
-  const differences = come.map((next) => {
-    if (moved.has(next)) return difference('moved', next, '');
-    const old = take(({ step }) => step.id === next.step.id);
-    return difference(old ? 'edited' : 'added', next, patchOf(old?.lines ?? [], next.lines));
+/** Steps are matched by what they do and then by id, and a pair is compared in every field. */
+export function compareSteps(beforeSteps: Step[], afterSteps: Step[]): StepDifference[] {
+  const [before, after] = [beforeSteps.map(placed), afterSteps.map(placed)];
+  const fixed = inPlace(before, after);
+  const pairs = new Map(fixed);
+  const gone = new Set(before);
+  for (const old of fixed.values()) gone.delete(old);
+  function pairBy(keyOf: (one: Placed) => string): void {
+    for (const next of after.filter((one) => !pairs.has(one))) {
+      const old = [...gone].find((one) => keyOf(one) === keyOf(next));
+      if (old && gone.delete(old)) pairs.set(next, old);
+    }
+  }
+  pairBy(({ instruction }) => instruction);
+  pairBy(({ step }) => step.id);
+
+  const hasMoved = (old: Placed, next: Placed): boolean =>
+    !fixed.has(next) &&
+    [...pairs].some(([newer, older]) => older.number < old.number !== newer.number < next.number);
+  const differences = after.flatMap((next) => {
+    const old = pairs.get(next);
+    if (!old) return difference('added', next, signedLines([], wholeOf(next.step)).join(''));
+    const patch = patchBetween(old.step, next.step);
+    if (hasMoved(old, next)) return difference('moved', next, patch);
+    return patch ? difference('edited', next, patch) : [];
   });
-  const removed = [...gone].map((old) => difference('removed', old, patchOf(old.lines, [])));
+  const removed = [...gone].map((old) =>
+    difference('removed', old, signedLines(wholeOf(old.step), []).join('')),
+  );
   return [...differences, ...removed];
 }

@@ -1,4 +1,5 @@
 import { describeCluster } from '../cluster';
+import { typedTexts } from '../compose/build-plan';
 import { judgeTrace } from '../compose/judge-trace';
 import { observeCluster } from '../evidence/live';
 import { startingFacts } from '../evidence/live/starting-facts';
@@ -51,7 +52,7 @@ export function rejudge(
   const trace = simulate(start, steps);
   const { judgement, context } = judgeTrace({
     ...{ cluster, tag, inventoryPath: stored.plan.inventory.path, down: start.down, statedDown },
-    ...{ state, intent, trace, live, omitted, typed: [] },
+    ...{ state, intent, trace, live, omitted, typed: typedTexts(stored.change) },
   });
   return { findings: judgement.findings, drainForecast: context.forecast, uses: live.uses };
 }

@@ -21,6 +21,19 @@ it('hides each secret of a line and leaves the rest to edit', () => {
   );
 });
 
+it('hides what a secret refers to, and from a viewer all that Kubespray does not define', () => {
+  const vars = 'ansible_password: "{{ door }}"\ndoor: hunter2\nshelf: top\nansible_user: deploy\n';
+  const list = 'name,ip,shelf\nw4,192.0.2.4,top';
+  const typed = draftSchema.parse({ operations: [{ key: 'list', type: 'add-list', list, vars }] });
+  const shownTo = (audience) => {
+    const stored = concealDraft(typed, {}, { audience, inventories: [] });
+    expect(revealDraft(stored)).toEqual(typed);
+    return JSON.stringify(stored.draft).match(/hunter2|top|deploy|192\.0\.2\.4/g);
+  };
+  expect(shownTo('owner').sort()).toEqual(['192.0.2.4', 'deploy', 'top', 'top']);
+  expect(shownTo('viewer').sort()).toEqual(['192.0.2.4', 'deploy']);
+});
+
 it('gives back any text exactly, also after a second save', () => {
   const piece = fc.constantFrom(
     'password',

@@ -1,9 +1,21 @@
-// The editor has to get its fields back, and no reply may hold a secret. So each secret becomes a
-// token such as <secret:3fa9c1d27b04>, which is swapped back only to plan.
+// The editor has to get its fields back, and no reply may hold a secret. So each secret in inventory
+// text becomes a token such as <secret:3fa9c1d27b04>, which is swapped back only to plan. Commands
+// and prose are never rewritten.
 import * as z from 'zod';
 import { draftSchema, type Draft } from '@/lib/contract/draft';
-import { MASK, isSecretName, maskText } from '@/lib/core/secrets';
+import { readInventory, shownText, textFile } from '@/lib/core/inventory';
+import type { Inventory } from '@/lib/core/model/inventory';
+import { InputError } from '@/lib/core/model/problem';
+import type { SourceFile } from '@/lib/core/model/source';
+import {
+  MASK,
+  Secrets as InventorySecrets,
+  isSecretName,
+  secretsOf,
+  type Audience,
+} from '@/lib/core/secrets';
 import { fingerprint } from '../encryption';
+import { hostsTextOf } from './rebase-hosts';
 
 export const TOKEN = /<secret:[0-9a-f]{12}>/g;
 const LINE = /[^\r\n]+/g;
@@ -11,14 +23,24 @@ const SEPARATOR = /[,;\t|]/;
 const SEPARATED_CELL = /[^,;\t|]*[,;\t|]?/g;
 const SPACED_CELL = /\s*\S+\s*|\s+/g;
 
-/** A draft with tokens, and what each stands for. This is what is sealed and stored. */
-export const storedDraftSchema = z.object({
+const sealedSchema = z.object({
+  /** Absent from drafts whose commands have tokens too. */
+  format: z.literal(2).optional(),
   draft: draftSchema,
   secrets: z.record(z.string(), z.string()),
   writer: z.string().optional(),
 });
-export type StoredDraft = z.infer<typeof storedDraftSchema>;
+/** A draft with tokens, and what each stands for. This is what is sealed and stored. */
+export type StoredDraft = z.infer<typeof sealedSchema>;
 export type Secrets = StoredDraft['secrets'];
+
+export const storedDraftSchema = sealedSchema.transform((stored): StoredDraft => {
+  if (stored.format) return stored;
+  const steps = stored.draft.steps?.map((step) =>
+    step.type === 'run' ? { ...step, run: reveal(step.run, stored.secrets) } : step,
+  );
+  return { ...stored, format: 2, draft: { ...stored.draft, steps: steps ?? null } };
+});
 
 function tokenFor(secret: string, secrets: Secrets): string {
   // A token whose secret is not known here stays as it is, to be reported.
@@ -42,24 +64,34 @@ function concealLine(line: string, masked: string, secrets: Secrets): string {
   return reveal(concealed, secrets) === line ? concealed : tokenFor(line, secrets);
 }
 
-/** Adds each secret that it hides to `secrets`. */
-export function concealText(text: string, secrets: Secrets): string {
-  const masked = maskText(text).match(LINE) ?? [];
+/** Adds each secret that it hides to `secrets`. `masked` is the text with its secrets masked. */
+function concealText(text: string, masked: string, secrets: Secrets): string {
+  const lines = masked.match(LINE) ?? [];
   let index = 0;
-  return text.replace(LINE, (line) => concealLine(line, masked[index++] ?? MASK, secrets));
+  return text.replace(LINE, (line) => concealLine(line, lines[index++] ?? MASK, secrets));
+}
+
+/** Who reads a draft, and the inventories whose secrets are hidden wherever they turn up in it. */
+export interface Reader {
+  audience: Audience;
+  inventories: readonly Inventory[];
 }
 
 /** In a table, a secret's name is in the header. Each later row is hidden from that column on. */
-function concealTable(text: string, secrets: Secrets): string {
+function concealTable(text: string, secrets: Secrets, { audience, inventories }: Reader): string {
+  const known = new InventorySecrets(inventories);
+  const isHidden = (name: string, column: number): boolean =>
+    isSecretName(name) ||
+    (name !== '' && column > 0 && known.maskVariable(name, 'text', audience) === MASK);
   let column = -1;
   return text.replace(LINE, (line) => {
     const cells = line.match(SEPARATOR.test(line) ? SEPARATED_CELL : SPACED_CELL) ?? [];
     if (column < 0) {
-      column = cells.findIndex((cell) => isSecretName(cell.replace(/^\W+|\W+$/g, '')));
-      return concealText(line, secrets);
+      column = cells.findIndex((cell, index) => isHidden(cell.replace(/^\W+|\W+$/g, ''), index));
+      return concealText(line, known.mask(line), secrets);
     }
-    const hidden = cells.slice(column).join('');
-    return cells.slice(0, column).join('') + (hidden && tokenFor(hidden, secrets));
+    const [open, hidden] = [cells.slice(0, column).join(''), cells.slice(column).join('')];
+    return concealText(open, known.mask(open), secrets) + (hidden && tokenFor(hidden, secrets));
   });
 }
 
@@ -67,38 +99,76 @@ export function reveal(text: string, secrets: Secrets): string {
   return text.replace(TOKEN, (token) => secrets[token] ?? token);
 }
 
-type Rewrite = (text: string) => string;
+/** The text is for `audience`. The secrets explain the tokens that any audience is given. */
+export function concealHostsFile(
+  inventory: Inventory,
+  audience: Audience = 'owner',
+): { text: string; secrets: Secrets } {
+  const file = textFile(inventory.source.hostsFile, hostsTextOf(inventory));
+  const secrets: Secrets = {};
+  const textFor = (reader: Audience): string =>
+    concealText(file.text, shownText(inventory, file, secretsOf(inventory), reader), secrets);
+  const texts = { owner: textFor('owner'), viewer: textFor('viewer') };
+  return { text: texts[audience], secrets };
+}
 
-function rewriteFields(draft: Draft, text: Rewrite, table: Rewrite): Draft {
+type Rewrite = (text: string, field: 'vars' | 'list' | 'hosts') => string;
+
+function rewriteFields(draft: Draft, rewrite: Rewrite): Draft {
   return {
     ...draft,
     operations: draft.operations.map((operation) => ({
       ...operation,
-      ...('vars' in operation && { vars: text(operation.vars) }),
-      ...('list' in operation && { list: table(operation.list) }),
+      ...('vars' in operation && { vars: rewrite(operation.vars, 'vars') }),
+      ...('list' in operation && { list: rewrite(operation.list, 'list') }),
     })),
     steps:
-      draft.steps?.map((step) => ({
-        ...step,
-        ...('run' in step && { run: text(step.run) }),
-        ...('hosts' in step && { hosts: text(step.hosts) }),
-      })) ?? null,
+      draft.steps?.map((step) =>
+        step.type === 'hosts' ? { ...step, hosts: rewrite(step.hosts, 'hosts') } : step,
+      ) ?? null,
   };
 }
 
 export function revealDraft({ draft, secrets }: StoredDraft): Draft {
-  const rewrite: Rewrite = (text) => reveal(text, secrets);
-  return rewriteFields(draft, rewrite, rewrite);
+  return rewriteFields(draft, (text) => reveal(text, secrets));
+}
+
+/** Undefined for files that cannot be read, as while they are being typed. */
+function readable(files: SourceFile[]): Inventory | undefined {
+  try {
+    return readInventory({ hostsFile: files[0]!.path, files });
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** The field is read as an inventory of its own, in which references and aliases can be followed. */
+function maskField(
+  text: string,
+  field: 'vars' | 'hosts',
+  { audience, inventories }: Reader,
+): string {
+  const hostsFile = (field === 'hosts' && inventories[0]?.source.hostsFile) || 'hosts.ini';
+  const file = textFile(field === 'hosts' ? hostsFile : 'host_vars/new.yml', text);
+  const own = readable(field === 'hosts' ? [file] : [textFile(hostsFile, 'new\n'), file]);
+  const secrets = new InventorySecrets(own ? [...inventories, own] : inventories);
+  if (own) return shownText(own, file, secrets, audience);
+  return audience === 'owner' ? secrets.mask(text) : text.replace(LINE, MASK);
 }
 
 /** `known` explains the tokens that the editor was given earlier. */
-export function concealDraft(typed: Draft, known: Secrets): StoredDraft {
+export function concealDraft(
+  typed: Draft,
+  known: Secrets,
+  reader: Reader = { audience: 'owner', inventories: [] },
+): StoredDraft {
   const secrets: Secrets = {};
-  const draft = rewriteFields(
-    revealDraft({ draft: typed, secrets: known }),
-    (text) => concealText(text, secrets),
-    (text) => concealTable(text, secrets),
-  );
+  const draft = rewriteFields(revealDraft({ draft: typed, secrets: known }), (text, field) => {
+    if (!text) return text;
+    if (field === 'list') return concealTable(text, secrets, reader);
+    return concealText(text, maskField(text, field, reader), secrets);
+  });
   // A token that was cut in one save may be pasted back in the next.
-  return { draft, secrets: { ...known, ...secrets } };
+  return { format: 2, draft, secrets: { ...known, ...secrets } };
 }

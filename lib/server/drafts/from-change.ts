@@ -7,6 +7,8 @@ import {
 } from '@/lib/contract/draft';
 import type { Change, Operation, StepEntry } from '@/lib/core/model/change';
 import type { Json } from '@/lib/core/model/value';
+import { ownStepIds } from './to-change';
+import { windowFields } from './window';
 
 /** JSON is YAML too, and reads back as exactly the same value. */
 export function variablesText(vars: Record<string, Json> = {}): string {
@@ -21,6 +23,7 @@ function operationFields(
 ): z.input<typeof draftOperationSchema> {
   const key = `operation-${index}`;
   if ('remove' in operation) return { key, type: 'remove', ...operation.remove };
+  if ('reorder' in operation) return { key, type: 'reorder', host: operation.reorder.first };
   if ('replace' in operation) {
     return {
       key,
@@ -35,7 +38,10 @@ function operationFields(
 
 function stepFields(entry: StepEntry, index: number): z.input<typeof draftStepSchema> {
   const key = `step-${index}`;
-  if ('generated' in entry) return { key: entry.generated, type: 'generated', id: entry.generated };
+  if ('generated' in entry) {
+    const { generated: id, ...edited } = entry;
+    return { key: id, type: 'generated', id, ...edited };
+  }
   if ('manual' in entry) {
     const { manual: title, ...notes } = entry;
     return { key, type: 'manual', title, notes };
@@ -49,12 +55,14 @@ function stepFields(entry: StepEntry, index: number): z.input<typeof draftStepSc
 }
 
 /** The editor's fields for a change that the core has made. */
-export function fromChange({ title, unreachable, operations, steps }: Change): Draft {
-  return draftSchema.parse({
-    title,
-    unreachable,
-    window: { timeZone: 'UTC' },
+export function fromChange({ window, operations, steps, estimates = {}, ...same }: Change): Draft {
+  const draft = draftSchema.parse({
+    ...same,
+    window: windowFields(window),
     operations: operations?.map(operationFields),
     steps: steps?.map(stepFields),
   });
+  const keys = new Map([...ownStepIds(draft)].map(([key, id]) => [id, key]));
+  const minutes = Object.entries(estimates).map(([id, value]) => [keys.get(id) ?? id, value]);
+  return { ...draft, estimates: Object.fromEntries(minutes) };
 }

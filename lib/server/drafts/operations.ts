@@ -99,6 +99,8 @@ export function toOperations(operation: DraftOperation): Operation[] {
       return additions(operation, readHostList(operation.list).hosts);
     case 'remove':
       return [{ remove: { host: needed(operation.host, 'Choose the host to remove.') } }];
+    case 'reorder':
+      return [{ reorder: { first: needed(operation.host, 'Choose the host to list first.') } }];
     case 'replace': {
       const replace = {
         host: needed(operation.host, 'Choose the host to replace.'),

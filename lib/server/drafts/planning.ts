@@ -1,18 +1,20 @@
 import type { DraftCheck, DrawnPlan } from '@/lib/contract/changes';
 import type { ApiProblem } from '@/lib/contract/common';
-import type { Draft } from '@/lib/contract/draft';
+import type { Draft, DraftStepOf } from '@/lib/contract/draft';
 import { parseChange } from '@/lib/core';
 import type { Plan } from '@/lib/core/model/plan';
 import { InputError } from '@/lib/core/model/problem';
 import type { PlanRequest, PlanResult } from '@/lib/core/model/request';
 import { quorumTimelineSvg } from '@/lib/core/render';
+import { Secrets } from '@/lib/core/secrets';
 import { loadChange, type ChangeRow } from '../changes/store';
-import type { ClusterRow, StoredRevision } from '../clusters/inventories';
+import type { StoredRevision } from '../clusters/inventories';
 import { clusterRequest } from '../clusters/request';
-import { unseal } from '../encryption';
 import { clusterDurations } from '../runs/durations';
-import { revealDraft, storedDraftSchema } from './concealment';
+import { baseInventories, openDraft } from './bases';
+import { revealDraft, type StoredDraft } from './concealment';
 import { planOnce } from './plan-cache';
+import { rebaseHosts } from './rebase-hosts';
 import { ownStepIds, toChange } from './to-change';
 
 export interface PlannedDraft {
@@ -25,19 +27,40 @@ export interface PlannedDraft {
 
 export interface DraftPlanner {
   request: Omit<PlanRequest, 'change'>;
-  /** `draft` has its secrets revealed. */
-  plan(draft: Draft): PlannedDraft;
+  stored: StoredDraft;
+  /** Plans the draft, with these fields in place of its own. */
+  plan(edit?: Partial<Draft>): PlannedDraft;
 }
 
-/** Plans any number of drafts against the cluster as it is at this moment. */
-export async function draftPlanner(cluster: ClusterRow): Promise<DraftPlanner> {
+/** Plans any number of variants of a draft against the cluster as it is at this moment. */
+export async function draftPlanner(row: ChangeRow, opened?: StoredDraft): Promise<DraftPlanner> {
+  const { cluster } = row;
+  const stored = opened ?? (await openDraft(row));
+  const bases = await baseInventories(cluster.id, stored.draft);
   const { request: live, revision: base, key } = await clusterRequest(cluster);
   const durations = await clusterDurations(cluster.id);
-  const request = { ...live, inventoryPath: cluster.inventoryPath, durations };
+  const request = { ...live, inventoryPath: cluster.inventoryPath, durations, isShared: true };
 
-  function plan(draft: Draft): PlannedDraft {
-    const { change, problems, locate } = toChange(draft);
-    if (!change) return { result: null, problems, base, draft };
+  function hostsText({ hosts, base: number = base.number }: DraftStepOf<'hosts'>): string {
+    const written = bases.get(number);
+    const rebased = written && rebaseHosts(hosts, written, request.inventory);
+    if (rebased !== undefined) return rebased;
+    throw new InputError({
+      cause: `Your hosts file was made from revision ${number} of the inventory, and cannot be merged with revision ${base.number}: it would undo what has changed since. Delete the step, and make the edit again.`,
+    });
+  }
+
+  /** A cause may quote what was typed, and a viewer reads it. */
+  function masked(problems: ApiProblem[]): ApiProblem[] {
+    if (problems.length === 0) return problems;
+    const secrets = new Secrets([request.inventory], { others: Object.values(stored.secrets) });
+    return problems.map((problem) => ({ ...problem, cause: secrets.mask(problem.cause) }));
+  }
+
+  function plan(edit: Partial<Draft> = {}): PlannedDraft {
+    const draft = revealDraft({ ...stored, draft: { ...stored.draft, ...edit } });
+    const { change, problems, locate } = toChange(draft, hostsText);
+    if (!change) return { result: null, problems: masked(problems), base, draft };
     try {
       const result = planOnce(key + JSON.stringify(durations), {
         ...request,
@@ -46,14 +69,19 @@ export async function draftPlanner(cluster: ClusterRow): Promise<DraftPlanner> {
       return { result, problems, base, draft };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { result: null, problems: [...error.problems.map(locate), ...problems], base, draft };
+      return {
+        result: null,
+        problems: masked([...error.problems.map(locate), ...problems]),
+        base,
+        draft,
+      };
     }
   }
-  return { request, plan };
+  return { request, stored, plan };
 }
 
 export async function planDraft(row: ChangeRow): Promise<PlannedDraft> {
-  return (await draftPlanner(row.cluster)).plan(revealDraft(unseal(row.draft, storedDraftSchema)));
+  return (await draftPlanner(row)).plan();
 }
 
 export function drawn(plan: Plan): DrawnPlan {
@@ -62,13 +90,15 @@ export function drawn(plan: Plan): DrawnPlan {
 
 export async function checkDraft(changeId: string): Promise<DraftCheck> {
   const row = await loadChange(changeId);
-  const { result, problems, draft } = await planDraft(row);
+  const { result, problems, draft, base } = await planDraft(row);
   return {
     version: row.draftVersion,
     problems,
     result: result && drawn(result.plan),
     omittedSteps: result?.omittedSteps ?? [],
     generatedOrder: result?.generatedOrder ?? [],
+    generatedCommands: Object.fromEntries(result?.generatedCommands ?? []),
+    inventoryRevision: base.number,
     ownStepIds: Object.fromEntries(ownStepIds(draft)),
   };
 }

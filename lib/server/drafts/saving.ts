@@ -1,32 +1,83 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Draft, DraftSave, SavedDraft } from '@/lib/contract/draft';
+import { generatedIdOf } from '@/lib/contract/draft-steps';
+import type { Audience } from '@/lib/core/secrets';
 import { editGate } from '@/lib/core/workflow';
 import { audit } from '../audit';
-import { addEditor, loadChange, passGate, statusOf, withChange } from '../changes/store';
+import {
+  addEditor,
+  loadChange,
+  passGate,
+  statusOf,
+  withChange,
+  type ChangeRow,
+} from '../changes/store';
 import { inventoryRequest, loadCluster, type ClusterRow } from '../clusters/inventories';
 import { db } from '../db/client';
 import { seal, unseal } from '../encryption';
 import { Refusal } from '../errors';
-import { concealDraft, concealText, storedDraftSchema, type Secrets } from './concealment';
+import { audienceOf } from '../permissions';
+import { baseInventories, openDraft, withBases } from './bases';
+import {
+  concealDraft,
+  concealHostsFile,
+  storedDraftSchema,
+  type Secrets,
+  type StoredDraft,
+} from './concealment';
+import { draftPlanner } from './planning';
 import { titleOf } from './to-change';
 
 /** The cluster's hosts file, from which the author starts an inventory step of their own. */
 export async function concealedHostsFile(
   cluster: ClusterRow,
+  audience?: Audience,
 ): Promise<{ text: string; secrets: Secrets }> {
-  const { files, hostsFile } = (await inventoryRequest(cluster)).request.inventory.source;
-  const secrets: Secrets = {};
-  const text = concealText(files.find(({ path }) => path === hostsFile)?.text ?? '', secrets);
-  return { text, secrets };
+  return concealHostsFile((await inventoryRequest(cluster)).request.inventory, audience);
 }
 
-async function inventorySecrets(cluster: ClusterRow, draft: Draft): Promise<Secrets> {
-  const editsHostsFile = draft.steps?.some(({ type }) => type === 'hosts');
-  return editsHostsFile ? (await concealedHostsFile(cluster)).secrets : {};
+/** The draft with a token for all that this user may not read. An API token may not be an owner. */
+export async function draftFor(user: User, row: ChangeRow): Promise<StoredDraft> {
+  const { draft, secrets } = await openDraft(row);
+  const { inventory } = (await inventoryRequest(row.cluster)).request;
+  const inventories = [inventory, ...(await baseInventories(row.clusterId, draft)).values()];
+  return concealDraft(draft, secrets, { audience: audienceOf(user, row.clusterId), inventories });
+}
+
+/** The draft as it is stored. A hosts step that names no base keeps the one that it had. */
+async function toStored(
+  cluster: ClusterRow,
+  typed: Draft,
+  before?: StoredDraft,
+): Promise<StoredDraft> {
+  const draft = withBases(typed, (key) => {
+    const earlier = before?.draft.steps?.find((step) => step.key === key);
+    return (earlier?.type === 'hosts' && earlier.base) || cluster.revision;
+  });
+  const bases = [...(await baseInventories(cluster.id, draft)).values()];
+  const known = Object.assign({}, ...bases.map((base) => concealHostsFile(base).secrets));
+  const { inventory } = (await inventoryRequest(cluster)).request;
+  return concealDraft(
+    draft,
+    { ...known, ...before?.secrets },
+    { audience: 'owner', inventories: [inventory, ...bases] },
+  );
+}
+
+const generatedIdsOf = ({ steps }: Draft): string[] =>
+  steps?.flatMap((step) => generatedIdOf(step) ?? []) ?? [];
+
+/** A list that does not say which generated steps it was written for, was written for the saved draft's. */
+async function withStepsWrittenFor(draft: Draft, row: ChangeRow): Promise<Draft> {
+  const listed = generatedIdsOf(draft);
+  if (draft.stepsWrittenFor || listed.length === 0) return draft;
+  const { stored, plan } = await draftPlanner(row);
+  const order = stored.draft.stepsWrittenFor ?? plan({ steps: null }).result?.generatedOrder ?? [];
+  return listed.every((id) => order.includes(id)) ? { ...draft, stepsWrittenFor: order } : draft;
 }
 
 export async function createChange(user: User, clusterId: string, typed: Draft): Promise<string> {
-  const stored = concealDraft(typed, await inventorySecrets(await loadCluster(clusterId), typed));
+  const stored = await toStored(await loadCluster(clusterId), typed);
   return db().$transaction(async (tx) => {
     const { id } = await tx.change.create({
       data: { clusterId, title: titleOf(typed), authorId: user.id, draft: seal(stored) },
@@ -38,9 +89,10 @@ export async function createChange(user: User, clusterId: string, typed: Draft):
   });
 }
 
-export async function getDraft(changeId: string): Promise<SavedDraft> {
+export async function getDraft(user: User, changeId: string): Promise<SavedDraft> {
   const row = await loadChange(changeId);
-  return { version: row.draftVersion, draft: unseal(row.draft, storedDraftSchema).draft };
+  const { draft } = await draftFor(user, row);
+  return { version: row.draftVersion, draft: await withStepsWrittenFor(draft, row) };
 }
 
 export async function saveDraft(
@@ -48,7 +100,10 @@ export async function saveDraft(
   changeId: string,
   save: DraftSave,
 ): Promise<{ version: number }> {
-  const fromInventory = await inventorySecrets((await loadChange(changeId)).cluster, save.draft);
+  // This reads inventories and may plan, so it happens before the lock.
+  const opened = await loadChange(changeId);
+  const draft = await withStepsWrittenFor(save.draft, opened);
+  const stored = await toStored(opened.cluster, draft, await draftFor(user, opened));
 
   return withChange(changeId, async (tx, row) => {
     passGate('The draft was not saved.', editGate(statusOf(row)));
@@ -58,13 +113,12 @@ export async function saveDraft(
       throw new Refusal('version-conflict', 'This draft was saved elsewhere since you opened it.');
     }
 
-    const stored = concealDraft(save.draft, { ...fromInventory, ...before.secrets });
     const version = row.draftVersion + 1;
     await tx.change.update({
       where: { id: changeId },
       data: {
         title: titleOf(save.draft),
-        draft: seal({ ...stored, writer }),
+        draft: seal({ ...stored, secrets: { ...before.secrets, ...stored.secrets }, writer }),
         draftVersion: version,
       },
       select: { id: true },

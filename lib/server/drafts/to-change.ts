@@ -1,8 +1,7 @@
 import type { ApiProblem } from '@/lib/contract/common';
-import type { Draft, DraftOperation, DraftStep } from '@/lib/contract/draft';
+import type { Draft, DraftOperation, DraftStep, DraftStepOf } from '@/lib/contract/draft';
 import type { Change, StepEntry } from '@/lib/core/model/change';
 import { InputError, type Problem } from '@/lib/core/model/problem';
-import { maskText } from '@/lib/core/secrets';
 import { TOKEN } from './concealment';
 import { needed, toOperations } from './operations';
 import { resolveWindow } from './window';
@@ -20,24 +19,30 @@ export interface Conversion {
 
 /** The title as lists show it, whatever has been typed. */
 export function titleOf(draft: Draft): string {
-  const title = maskText(draft.title).slice(0, LONGEST_TITLE);
+  const title = draft.title.slice(0, LONGEST_TITLE);
   return title.replace(/[\p{Cc}\p{Cs}]/gu, ' ').trim() || UNTITLED;
 }
 
 function filledIn(notes: Partial<Record<string, string>> = {}): Record<string, string> {
-  const masked = Object.entries(notes).map(([name, text = '']) => [name, maskText(text.trim())]);
-  return Object.fromEntries(masked.filter(([, text]) => text !== ''));
+  const trimmed = Object.entries(notes).map(([name, text = '']) => [name, text.trim()]);
+  return Object.fromEntries(trimmed.filter(([, text]) => text !== ''));
 }
 
-function toStepEntry(step: DraftStep): StepEntry {
+/** The text that a hosts step stands for today. */
+type HostsText = (step: DraftStepOf<'hosts'>) => string;
+
+function toStepEntry(step: DraftStep, hostsText: HostsText): StepEntry {
   switch (step.type) {
-    case 'generated':
-      return { generated: step.id };
+    case 'generated': {
+      if (step.edit?.run !== undefined) needed(step.edit.run, 'Type the command.');
+      const edit = filledIn(step.edit);
+      return { generated: step.id, ...(Object.keys(edit).length > 0 && { edit }) };
+    }
     case 'manual':
       return { manual: needed(step.title, 'Say what the person does.'), ...filledIn(step.notes) };
     case 'hosts':
       needed(step.hosts, 'Paste the hosts file as it is from this step on.');
-      return { hosts: step.hosts };
+      return { hosts: hostsText(step) };
     case 'run':
       return {
         run: needed(step.run, 'Type the command.'),
@@ -68,18 +73,18 @@ function estimatesById(draft: Draft): Record<string, number> {
 function refuseLostSecrets(item: DraftOperation | DraftStep): void {
   const token = JSON.stringify(item).match(TOKEN)?.[0];
   if (token) {
-    throw new InputError({ cause: `${token} is a secret of another draft. Type it again.` });
+    throw new InputError({ cause: `${token} stands for no secret here. Type it again.` });
   }
 }
 
 function located({ cause, file, line }: Problem, field?: string): ApiProblem {
   // Beside its field, a problem needs no path into a change file that the author never saw.
   const plain = cause.replace(/^(operations|steps)\[\d+\][\w.[\]]*: /, '');
-  return { cause: maskText(plain), file, line, field };
+  return { cause: plain, file, line, field };
 }
 
 /** `draft` has its secrets revealed. A missing title or a bad window does not stop the planning. */
-export function toChange(draft: Draft): Conversion {
+export function toChange(draft: Draft, hostsText: HostsText = ({ hosts }) => hosts): Conversion {
   const problems: ApiProblem[] = [];
   function attempt<T>(field: string, convert: () => T): T | undefined {
     try {
@@ -104,8 +109,8 @@ export function toChange(draft: Draft): Conversion {
   }
 
   const operations = convertAll(draft.operations, toOperations);
-  const steps = convertAll(draft.steps ?? [], (step) => [toStepEntry(step)]);
-  if (draft.operations.length === 0 && !draft.steps?.length) {
+  const steps = convertAll(draft.steps ?? [], (step) => [toStepEntry(step, hostsText)]);
+  if (draft.operations.length === 0 && ownStepIds(draft).size === 0 && !draft.state) {
     problems.push({ cause: 'Add, remove or replace a host, or type a step of your own.' });
   }
   const plannable = problems.length === 0;
@@ -115,12 +120,14 @@ export function toChange(draft: Draft): Conversion {
 
   const change: Change = {
     title: titleOf(draft),
-    ...(draft.description.trim() && { description: maskText(draft.description.trim()) }),
+    ...(draft.description.trim() && { description: draft.description.trim() }),
     ...(window && { window }),
     ...(Object.keys(board).length > 0 && { board }),
     ...(draft.unreachable.length > 0 && { unreachable: draft.unreachable }),
+    ...(draft.state && { state: draft.state }),
     ...(operations.length > 0 && { operations: operations.map(({ value }) => value) }),
     ...(draft.steps && { steps: steps.map(({ value }) => value) }),
+    ...(draft.steps && draft.stepsWrittenFor && { stepsWrittenFor: draft.stepsWrittenFor }),
     ...(Object.keys(draft.estimates).length > 0 && { estimates: estimatesById(draft) }),
     ...(draft.preview && { preview: true }),
   };

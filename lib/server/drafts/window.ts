@@ -57,3 +57,15 @@ export function resolveWindow(typed: Draft['window']): ChangeWindow | undefined 
     timeZone,
   };
 }
+
+/** A window as it would be typed. */
+export function windowFields(window: ChangeWindow | undefined): Draft['window'] {
+  if (!window) return { start: '', end: '', timeZone: 'UTC' };
+  const { start, end, timeZone } = window;
+  const typed = (instant: string): string =>
+    Temporal.Instant.from(instant)
+      .toZonedDateTimeISO(timeZone)
+      .toPlainDateTime()
+      .toString({ smallestUnit: 'minute' });
+  return { start: typed(start), end: typed(end), timeZone };
+}

@@ -1,6 +1,7 @@
 import type { Draft, DraftFix } from '@/lib/contract/draft';
 import type { Finding } from '@/lib/core/model/finding';
 import type { PlanRequest, PlanResult } from '@/lib/core/model/request';
+import type { Audience } from '@/lib/core/secrets';
 
 export interface Situation {
   finding: Finding;
@@ -8,6 +9,7 @@ export interface Situation {
   draft: Draft;
   result: PlanResult;
   request: Omit<PlanRequest, 'change'>;
+  audience: Audience;
 }
 
 export interface Candidate extends Omit<DraftFix, 'finding'> {

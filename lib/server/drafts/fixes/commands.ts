@@ -1,14 +1,31 @@
-// Fixes to a command that the author typed. What to write is taken from the finding's own advice.
+// Fixes to a command that the author typed or edited. What to write is the finding's remedy.
 import { randomUUID } from 'node:crypto';
 import type { DraftStep } from '@/lib/contract/draft';
 import { commandLine, quote } from '@/lib/core/render/shell';
 import type { Candidate, Proposer, Situation } from './candidate';
-import { entryIndex, stepEntries } from './steps';
+import { entryIndex, stepEntries, withSteps } from './steps';
 
 const PROGRAM = /\bansible-playbook(?=\s)/g;
 const PLAYBOOK = /(?<=\s)(?![-@])[\w./-]+\.ya?ml(?=\s|$)/g;
 const INVENTORY_FLAG = /(?<=\s)(-i\s*|--inventory(?:-file)?[ =])("[^"]*"|'[^']*'|\S+)/;
-const ADVISED_VARIABLES = /-e '\{[^']*\}'/;
+const LIMIT_FLAG = / +(-l *|--limit[ =])("[^"]*"|'[^']*'|\S+)/g;
+
+/** The entry with its command rewritten, if the author wrote or edited that. */
+function rewritten(
+  { finding, result }: Situation,
+  entry: DraftStep | undefined,
+  rewrite: (run: string) => string | undefined,
+): DraftStep | undefined {
+  if (entry?.type === 'run') {
+    const run = rewrite(entry.run);
+    return run === undefined ? undefined : { ...entry, run };
+  }
+  const step = result.plan.steps.find(({ id }) => id === finding.step);
+  if (entry?.type !== 'generated' || !entry.edit?.run || !step || !('command' in step))
+    return undefined;
+  const [run, was] = [rewrite(step.command), result.generatedCommands.get(entry.id)];
+  return run === undefined ? undefined : { ...entry, edit: { ...entry.edit, run, was } };
+}
 
 /** Only a step with one playbook run is rewritten, so that the edit cannot land on another. */
 function rewriting(
@@ -16,12 +33,13 @@ function rewriting(
   label: string,
   rewrite: (run: string) => string,
 ): Candidate[] {
-  const steps = situation.draft.steps ?? [];
+  const entries = stepEntries(situation);
   const index = entryIndex(situation);
-  const step = steps[index];
-  if (step?.type !== 'run' || step.run.match(PROGRAM)?.length !== 1) return [];
-  const run = rewrite(step.run);
-  return run === step.run ? [] : [{ label, edit: { steps: steps.with(index, { ...step, run }) } }];
+  const entry = rewritten(situation, entries[index], (run) => {
+    const next = run.match(PROGRAM)?.length === 1 ? rewrite(run) : run;
+    return next === run ? undefined : next;
+  });
+  return entry ? [{ label, edit: withSteps(situation, entries.with(index, entry)) }] : [];
 }
 
 const withOption = (run: string, option: string): string =>
@@ -35,90 +53,78 @@ function withoutVariable(run: string, name: string): string {
     .replace(new RegExp(`(?<=["' ])${assignment} +| +${assignment}(?=["'])`, 'g'), '');
 }
 
-const passVariables: Proposer = (situation) => {
-  const option = ADVISED_VARIABLES.exec(situation.finding.fix)?.[0];
-  if (!option) return [];
-  const names = [...option.matchAll(/"(\w+)":/g)].map(([, name]) => name!);
+function passVariables(situation: Situation, vars: Record<string, boolean>): Candidate[] {
+  const option = `-e ${quote(JSON.stringify(vars))}`;
   return rewriting(situation, `Pass ${option}`, (run) =>
-    withOption(names.reduce(withoutVariable, run), option),
+    withOption(Object.keys(vars).reduce(withoutVariable, run), option),
   );
-};
+}
 
-const passOptions: Proposer = (situation) => {
-  const { fix } = situation.finding;
-  if (/ -b\b/.test(fix)) return rewriting(situation, 'Pass -b', (run) => withOption(run, '-b'));
-  if (!/ -i\b/.test(fix)) return [];
+function passInventory(situation: Situation): Candidate[] {
   const option = `-i ${quote(situation.request.inventoryPath)}`;
   return rewriting(situation, `Pass ${option}`, (run) =>
     INVENTORY_FLAG.test(run) ? run.replace(INVENTORY_FLAG, () => option) : withOption(run, option),
   );
-};
+}
 
-const LIMIT_FLAG = / +(-l *|--limit[ =])("[^"]*"|'[^']*'|\S+)/g;
-
-const runAdvisedPlaybook: Proposer = (situation) => {
-  const { fix } = situation.finding;
-  const advised = /^(?:Run|Join it with) ([\w/-]+\.yml)\b/.exec(fix)?.[1];
-  const unlimited = /\bno --limit/.test(fix);
-  if (!advised && !unlimited) return [];
-  const label = `Run ${advised ?? 'it'}${unlimited ? ' with no --limit' : ' instead'}`;
+function runPlaybook(situation: Situation, playbook?: string, unlimited = false): Candidate[] {
+  const label = `Run ${playbook ?? 'it'}${unlimited ? ' with no --limit' : ' instead'}`;
   return rewriting(situation, label, (run) => {
     const inventory = INVENTORY_FLAG.exec(run)?.[2];
     const renamed = run.replace(PLAYBOOK, (path) =>
-      path === inventory ? path : (advised ?? path),
+      path === inventory ? path : (playbook ?? path),
     );
     return unlimited ? renamed.replace(LIMIT_FLAG, '') : renamed;
   });
-};
+}
 
-const leaveOutDownHosts: Proposer = (situation) => {
-  const { fix, hosts = [] } = situation.finding;
-  if (!fix.includes("--limit='!")) return [];
+function leaveOutHosts(situation: Situation): Candidate[] {
+  const { hosts = [] } = situation.finding;
   const option = `--limit=${quote(hosts.map((host) => `!${host}`).join(','))}`;
   return rewriting(situation, `Pass ${option}`, (run) =>
     run.match(LIMIT_FLAG) ? run : withOption(run, option),
   );
-};
+}
 
-const useInventoryName: Proposer = (situation) => {
-  const right = /name for it: ([\w.-]+)\.$/.exec(situation.finding.fix)?.[1];
-  const [wrong] = situation.finding.hosts ?? [];
-  if (!right || !wrong) return [];
-  return rewriting(situation, `Write ${right} for ${wrong}`, (run) =>
-    run.replace(/[\w.-]+/g, (word) => (word === wrong ? right : word)),
+function renameHost(situation: Situation, from: string, to: string): Candidate[] {
+  return rewriting(situation, `Write ${to} for ${from}`, (run) =>
+    run.replace(/[\w.-]+/g, (word) => (word === from ? to : word)),
   );
-};
+}
 
-const gatherFacts: Proposer = (situation) => {
+function gatherFacts(situation: Situation, playbooks: string[]): Candidate[] {
   const index = entryIndex(situation);
-  const playbooks = /^Run (.*?), with no/
-    .exec(situation.finding.fix)?.[1]
-    ?.match(/playbooks\/\w+\.yml/g);
-  if (index < 0 || !playbooks) return [];
-  const run = commandLine([
-    'ansible-playbook',
-    '-i',
-    situation.request.inventoryPath,
-    '-b',
-    ...playbooks,
-  ]);
+  if (index < 0) return [];
+  const { inventoryPath } = situation.request;
   const step: DraftStep = {
     key: randomUUID(),
     type: 'run',
-    run,
+    run: commandLine(['ansible-playbook', '-i', inventoryPath, '-b', ...playbooks]),
     on: '',
     title: 'Gather facts from every host',
   };
   const steps = stepEntries(situation).toSpliced(index, 0, step);
-  return [{ label: 'Gather facts before this step', edit: { steps } }];
-};
+  return [{ label: 'Gather facts before this step', edit: withSteps(situation, steps) }];
+}
 
-export const COMMAND_FIXES: Record<string, Proposer> = {
-  'string-boolean': passVariables,
-  'kubespray-assert': passVariables,
-  'unreachable-host': (situation) => [...passVariables(situation), ...leaveOutDownHosts(situation)],
-  'ansible-options': passOptions,
-  'wrong-playbook': runAdvisedPlaybook,
-  'removal-target': useInventoryName,
-  'facts-before-limit': gatherFacts,
+export const commandFixes: Proposer = (situation) => {
+  const { remedy } = situation.finding;
+  switch (remedy?.type) {
+    case 'pass-variables':
+      return passVariables(situation, remedy.vars);
+    case 'pass-become':
+      return rewriting(situation, 'Pass -b', (run) => withOption(run, '-b'));
+    case 'pass-inventory':
+      return passInventory(situation);
+    case 'leave-out-hosts':
+      return leaveOutHosts(situation);
+    case 'run-playbook':
+      return runPlaybook(situation, remedy.playbook, remedy.unlimited);
+    case 'rename-host':
+      return renameHost(situation, remedy.from, remedy.to);
+    case 'gather-facts':
+      return gatherFacts(situation, remedy.playbooks);
+    default:
+      return [];
+  }
 };

@@ -1,22 +1,20 @@
+import type { User } from '@/lib/contract/accounts';
 import type { DraftFix, DraftFixes } from '@/lib/contract/draft';
 import type { Finding } from '@/lib/core/model/finding';
 import { loadChange } from '../../changes/store';
-import { unseal } from '../../encryption';
-import { revealDraft, storedDraftSchema } from '../concealment';
+import { audienceOf } from '../../permissions';
 import { draftPlanner } from '../planning';
+import { draftFor } from '../saving';
 import type { Candidate, Situation } from './candidate';
-import { COMMAND_FIXES } from './commands';
-import { OPERATION_FIXES } from './operations';
+import { commandFixes } from './commands';
+import { operationFixes } from './operations';
 import { restoreGenerated } from './steps';
 
 /** Each trial is a plan. Findings past these get their fixes once the first are mended. */
 const MOST_TRIALS = 8;
 
 function candidatesFor(situation: Situation): Candidate[] {
-  const { rule } = situation.finding;
-  return [OPERATION_FIXES[rule], restoreGenerated, COMMAND_FIXES[rule]].flatMap(
-    (propose) => propose?.(situation) ?? [],
-  );
+  return [operationFixes, restoreGenerated, commandFixes].flatMap((propose) => propose(situation));
 }
 
 /** The finding is gone, and not merely reworded; and no rule blocks that did not before. */
@@ -32,30 +30,32 @@ function mends(finding: Finding, before: Finding[], after: Finding[]): boolean {
 }
 
 /** One edit for each finding that has a mechanical fix. It is planned before it is offered. */
-export async function draftFixes(changeId: string): Promise<DraftFixes> {
+export async function draftFixes(user: User, changeId: string): Promise<DraftFixes> {
   const row = await loadChange(changeId);
-  const { draft, secrets } = unseal(row.draft, storedDraftSchema);
-  const { request, plan } = await draftPlanner(row.cluster);
-  const { result } = plan(revealDraft({ draft, secrets }));
+  const { request, stored, plan } = await draftPlanner(row, await draftFor(user, row));
+  const audience = audienceOf(user, row.clusterId);
+  const { draft } = stored;
+  const { result } = plan();
   if (!result) return { version: row.draftVersion, fixes: [] };
 
   const trials = new Map<string, Finding[] | undefined>();
   function findingsAfter({ edit }: Candidate): Finding[] | undefined {
     const key = JSON.stringify(edit);
     if (!trials.has(key) && trials.size < MOST_TRIALS) {
-      const edited = revealDraft({ draft: { ...draft, ...edit }, secrets });
-      trials.set(key, plan(edited).result?.plan.findings);
+      trials.set(key, plan(edit).result?.plan.findings);
     }
     return trials.get(key);
   }
 
   const { findings } = result.plan;
   const fixes = findings.flatMap((finding): DraftFix[] => {
-    const chosen = candidatesFor({ finding, draft, result, request }).find((candidate) => {
-      if (candidate.unfinished) return true;
-      const after = findingsAfter(candidate);
-      return after && mends(finding, findings, after);
-    });
+    const chosen = candidatesFor({ finding, draft, result, request, audience }).find(
+      (candidate) => {
+        if (candidate.unfinished) return true;
+        const after = findingsAfter(candidate);
+        return after && mends(finding, findings, after);
+      },
+    );
     return chosen ? [{ finding: finding.id, label: chosen.label, edit: chosen.edit }] : [];
   });
   return { version: row.draftVersion, fixes };

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { draftOperationSchema, type DraftOperation } from '@/lib/contract/draft';
 import { ownVariables } from '@/lib/core/cluster/own-variables';
 import { valueFromJson, valueToJson } from '@/lib/core/model/value';
-import { maskText } from '@/lib/core/secrets';
+import { secretsOf } from '@/lib/core/secrets';
 import { variablesText } from '../from-change';
 import type { Candidate, Proposer, Situation } from './candidate';
 
@@ -73,31 +73,35 @@ const nameMember: Proposer = (situation) =>
   });
 
 /** A secret is left to the author, as no reply may hold one. */
-const copyVariables: Proposer = (situation) =>
-  rewriting(situation, 'Copy them to the replacement', (operation) => {
+function copyVariables(situation: Situation, named: string[]): Candidate[] {
+  return rewriting(situation, 'Copy them to the replacement', (operation) => {
     if (operation.type !== 'replace' || !names(situation, operation.with)) return false;
     const own = ownVariables(situation.request.inventory, operation.host.trim());
-    // The finding opens with their names.
-    const named = situation.finding.message.split(':')[0]!.split(/\W+/);
     const lost = [...own].filter(([name]) => named.includes(name));
     const lines = variablesText(
       Object.fromEntries(lost.map(([name, { value }]) => [name, valueToJson(value)])),
     );
-    const isExact = lost.every(([, { value }]) =>
-      isDeepStrictEqual(valueFromJson(valueToJson(value)), value),
+    const secrets = secretsOf(situation.request.inventory);
+    const canCopy = lost.every(
+      ([name, { value }]) =>
+        isDeepStrictEqual(valueFromJson(valueToJson(value)), value) &&
+        isDeepStrictEqual(secrets.show(name, value, situation.audience), valueToJson(value)),
     );
-    return (
-      isExact &&
-      maskText(lines) === lines && { ...operation, vars: withLines(operation.vars, lines) }
-    );
+    return canCopy && { ...operation, vars: withLines(operation.vars, lines) };
   });
+}
 
-export const OPERATION_FIXES: Record<string, Proposer> = {
+const BY_RULE: Record<string, Proposer> = {
   'control-plane-not-first': listLast,
   'add-before-remove': plannersOrder,
   'etcd-quorum': plannersOrder,
   'last-of-role': plannersOrder,
   'etcd-odd-count': pairUp,
   'etcd-member-name': nameMember,
-  'replacement-variables': copyVariables,
+};
+
+export const operationFixes: Proposer = (situation) => {
+  const { rule, remedy } = situation.finding;
+  if (remedy?.type === 'copy-variables') return copyVariables(situation, remedy.names);
+  return BY_RULE[rule]?.(situation) ?? [];
 };
