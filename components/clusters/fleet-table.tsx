@@ -15,6 +15,8 @@ const failures = (number: number): string =>
 function Tolerated({ status, tolerated }: ClusterSummary): ReactNode {
   if (status.state === 'lost') return <span className="text-bad font-medium">Down</span>;
   if (status.tolerated === null) {
+    // Once something has been seen, the inventory's best case would pass for an observation.
+    if (status.seenAt !== null) return <span className="text-muted">Not known</span>;
     const ceiling = tolerated === 0 ? failures(0) : `${failures(tolerated)} at best`;
     return <span className="text-muted">{ceiling}</span>;
   }

@@ -43,6 +43,13 @@ function Trouble({ word, tone, rows }: { word: string; tone: Tone; rows: Row[] }
 
 function NodeOutlook({ forecast }: { forecast: NodeForecast }): ReactNode {
   const { host, node, drained, moves, staying, stalls, losses, unplaced, attached } = forecast;
+  const stalling: Row[] = [
+    ...stalls.map(({ budget, pods, reason }): Row => [
+      budget,
+      `${reason}: ${pods.slice(0, 3).join(', ')}${pods.length > 3 ? ', …' : ''}`,
+    ]),
+    ...(forecast.stuck ?? []).map((pod): Row => [pod, 'is stuck Terminating']),
+  ];
   const lost = (scratch: boolean): Row[] =>
     losses
       .filter(({ type }) => (type === 'empty-dir') === scratch)
@@ -67,14 +74,7 @@ function NodeOutlook({ forecast }: { forecast: NodeForecast }): ReactNode {
           node.
         </span>
       </p>
-      <Trouble
-        word="Stalls the drain"
-        tone="bad"
-        rows={stalls.map(({ budget, pods, reason }) => [
-          budget,
-          `${reason}: ${pods.slice(0, 3).join(', ')}${pods.length > 3 ? ', …' : ''}`,
-        ])}
-      />
+      <Trouble word="Stalls the drain" tone="bad" rows={stalling} />
       <Trouble word="Lost" tone="warn" rows={lost(false)} />
       <Trouble
         word="Fits nowhere"
@@ -93,8 +93,11 @@ function NodeOutlook({ forecast }: { forecast: NodeForecast }): ReactNode {
   );
 }
 
-const troubleCount = ({ stalls, losses, unplaced }: NodeForecast): number =>
-  stalls.length + unplaced.length + losses.filter(({ type }) => type !== 'empty-dir').length;
+const troubleCount = ({ stalls, stuck = [], losses, unplaced }: NodeForecast): number =>
+  stalls.length +
+  stuck.length +
+  unplaced.length +
+  losses.filter(({ type }) => type !== 'empty-dir').length;
 
 /** What draining each leaving node would do. It shows nothing where the plan holds no forecast. */
 export function DrainForecastCard({

@@ -5,7 +5,7 @@ import { Card } from '../ui/layout';
 import { Badge } from '../ui/status';
 import { Prose } from '../ui/text';
 import { Age } from './age';
-import { MendButton } from './mend-button';
+import { FixButton } from './fix-button';
 
 const SHOWN_OF_A_TYPE = 5;
 
@@ -44,7 +44,7 @@ function DriftItem({ drift, clusterId, canPlan }: DriftProps & { drift: Drift })
         <Prose text={fix} />
       </p>
       {canPlan && change && (
-        <MendButton {...{ clusterId, type, etcd, subject }} title={change.title} />
+        <FixButton {...{ clusterId, type, etcd, subject }} title={change.title} />
       )}
     </li>
   );

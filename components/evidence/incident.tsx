@@ -5,7 +5,7 @@ import { NewReplacement } from '../clusters/host-actions';
 import { CodeBlock } from '../ui/code';
 import { Mono, Prose, Sentences } from '../ui/text';
 import { Age } from './age';
-import { MendButton } from './mend-button';
+import { FixButton } from './fix-button';
 
 function Answer({ question, children }: { question: string; children: ReactNode }): ReactNode {
   return (
@@ -73,7 +73,7 @@ export function IncidentLead({ clusterId, incident, etcd, canPlan }: IncidentPro
           </ol>
           {canPlan && change && (
             <div className="mt-1.5 flex flex-wrap gap-2">
-              <MendButton
+              <FixButton
                 clusterId={clusterId}
                 type="dead-member"
                 subject={dead[0]!}

@@ -1,8 +1,14 @@
 import { createReadStream, statSync } from 'node:fs';
-import { readEvidenceStream, refuseForeignEvidence, type EvidenceProgress } from '@/lib/core';
+import {
+  originsOf,
+  readEvidenceStream,
+  refuseForeignEvidence,
+  refuseStrangers,
+  type EvidenceProgress,
+} from '@/lib/core';
 import type { EtcdClusterIds, Observation } from '@/lib/core/model/evidence';
 import { locate } from '@/lib/core/model/problem';
-import type { EvidenceRequest } from '@/lib/core/model/request';
+import type { ClusterRequest, EvidenceRequest } from '@/lib/core/model/request';
 import { printWarnings } from './output';
 import { onDisk, unreadable } from './read-files';
 
@@ -47,24 +53,23 @@ export interface EvidenceOptions {
   maxEvidenceAge?: number;
 }
 
-export async function loadEvidence({
-  evidence = [],
-  maxEvidenceAge,
-}: EvidenceOptions): Promise<EvidenceRequest> {
-  const byFile: Observation[][] = [];
+/** Throws InputError, naming the file, where one is not of the cluster that the inventory describes. */
+export async function loadEvidence(
+  { evidence: files = [], maxEvidenceAge }: EvidenceOptions,
+  cluster: ClusterRequest,
+): Promise<EvidenceRequest> {
+  const byFile = new Map<string, Observation[]>();
+  for (const file of files) byFile.set(file, await readEvidenceFile(file));
+  const evidence = [...byFile.values()].flat();
+  const origins = originsOf({ ...cluster, evidence });
   let ids: EtcdClusterIds = {};
-  for (const file of evidence) {
-    const observations = await readEvidenceFile(file);
+  for (const [file, observations] of byFile) {
     try {
+      refuseStrangers(origins, observations);
       ids = refuseForeignEvidence(observations, ids);
     } catch (error) {
       throw locate(error, { file });
     }
-    byFile.push(observations);
   }
-  return {
-    evidence: byFile.flat(),
-    now: new Date().toISOString(),
-    maxEvidenceAgeMinutes: maxEvidenceAge,
-  };
+  return { evidence, now: new Date().toISOString(), maxEvidenceAgeMinutes: maxEvidenceAge };
 }

@@ -67,12 +67,13 @@ export function liveLines({ etcd, live }: ClusterReport): string[] {
 
 export function forecastLines(forecast: DrainForecast | undefined): string[] {
   if (!forecast) return [];
-  const rows = forecast.nodes.map(({ host, moves, unplaced, stalls, losses }) => [
+  const rows = forecast.nodes.map(({ host, moves, unplaced, stalls, stuck = [], losses }) => [
     host,
     `${counted(moves.length, 'pod')} to move`,
     `${unplaced.length} without room`,
     `${counted(stalls.length, 'budget')} in the way`,
     `${losses.length} lost`,
+    stuck.length > 0 ? `${stuck.length} stuck Terminating` : '',
   ]);
   return [
     '',

@@ -39,7 +39,7 @@ export type EvidenceEntry = z.infer<typeof evidenceEntrySchema>;
 export const clusterStatusSchema = z.object({
   state: etcdReportSchema.shape.state,
   headline: z.string(),
-  /** Further failures that etcd survives; null while a voter's health is unknown. */
+  /** Further failures that etcd survives; null where the evidence does not tell. */
   tolerated: z.number().nullable(),
   /** Null until something has been compared with the inventory. */
   drift: z.number().nullable(),
@@ -78,11 +78,11 @@ export const memberEventSchema = z.object({
 export type MemberEvent = z.infer<typeof memberEventSchema>;
 
 /** Names a drift of the report, or its dead member. */
-export const mendRequestSchema = z.strictObject({
+export const driftFixRequestSchema = z.strictObject({
   type: z.enum([...driftSchema.shape.type.options, 'dead-member']),
   subject: z.string(),
   etcd: z.enum(['main', 'events']).default('main'),
   /** For the draft's window. */
   timeZone: z.string().max(100).default('UTC'),
 });
-export type MendRequest = z.infer<typeof mendRequestSchema>;
+export type DriftFixRequest = z.infer<typeof driftFixRequestSchema>;

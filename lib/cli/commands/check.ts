@@ -34,7 +34,7 @@ async function run(path: string, options: ClusterOptions): Promise<void> {
   const { inventory, hostsPath, warnings } = loadInventory(path);
   printWarnings(warnings);
   const report = checkCluster({
-    ...(await loadEvidence(options)),
+    ...(await loadEvidence(options, { inventory, tag, treatAs })),
     inventory,
     tag,
     treatAs,

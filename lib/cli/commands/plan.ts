@@ -18,12 +18,11 @@ async function run(path: string, options: Options): Promise<void> {
   printWarnings(warnings);
   const file = new ChangeFile(options.change);
   const change = file.read();
+  const cluster = { inventory, tag: options.kubespray, treatAs: options.treatAs };
   const request = {
-    ...(await loadEvidence(options)),
-    inventory,
+    ...cluster,
+    ...(await loadEvidence(options, cluster)),
     change,
-    tag: options.kubespray,
-    treatAs: options.treatAs,
     inventoryPath: options.inventoryPath ?? hostsPath,
     stepInventories: file.readStepInventories(change),
   };

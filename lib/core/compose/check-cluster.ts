@@ -1,8 +1,8 @@
 import { describeCluster } from '../cluster';
 import { observeCluster } from '../evidence/live';
 import { startingFacts } from '../evidence/live/starting-facts';
-import { liveReport } from '../evidence/report';
-import { etcdReport } from '../evidence/report/etcd';
+import { liveReport } from '../report';
+import { etcdReport } from '../report/etcd';
 import type { Cluster } from '../model/cluster';
 import { NO_INTENT } from '../model/intent';
 import type { CheckRequest, ClusterReport, HostReport } from '../model/request';

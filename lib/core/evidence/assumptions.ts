@@ -18,9 +18,9 @@ function membership({ etcd, nodes }: Live, drift: readonly Drift[]): string[] {
       ? 'differ from the inventory, as the findings say'
       : 'match the inventory';
   return [
-    etcd.listedAt === undefined
+    etcd.confirmedAt === undefined
       ? 'Not seen: that the etcd members are the inventory’s.'
-      : `Seen at ${timeText(etcd.listedAt)}: the etcd members ${verdict(/member|learner/)}.`,
+      : `Seen at ${timeText(etcd.confirmedAt)}: the etcd members ${verdict(/member|learner/)}.`,
     nodes.complete
       ? `Seen at ${timeText(nodes.at!)}: the Nodes ${verdict(/node/)}.`
       : 'Not seen: that the Nodes are the inventory’s, under the same names.',
@@ -62,13 +62,4 @@ export function seenAndAssumed(
   statedDown: readonly string[],
 ): string[] {
   return [...membership(live, drift), ...health(live, statedDown)];
-}
-
-/** A plan's `assumptions` hold both what evidence showed and what is taken for granted. */
-export function splitAssumptions(sentences: readonly string[]): {
-  seen: string[];
-  assumed: string[];
-} {
-  const isSeen = (sentence: string): boolean => sentence.startsWith('Seen at ');
-  return { seen: sentences.filter(isSeen), assumed: sentences.filter((one) => !isSeen(one)) };
 }

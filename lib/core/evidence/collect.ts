@@ -1,8 +1,8 @@
 import { describeCluster } from '../cluster';
 import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../cluster/address';
+import { installed } from '../cluster/programs';
 import type { Cluster } from '../model/cluster';
 import type { ClusterRequest } from '../model/request';
-import { installed } from '../planner/tools';
 import { findRelease } from '../releases';
 import { commandLine, quote, sh } from '../render/shell';
 import { MARKS } from './marks';

@@ -33,6 +33,7 @@ const SHAPES = {
   PersistentVolume: {
     metadata: { name: 'text' },
     spec: { claimRef: 'json', nodeAffinity: 'json', local: 'json', hostPath: 'json' },
+    status: { phase: 'text' },
   },
   VolumeAttachment: {
     metadata: { name: 'text' },
@@ -42,7 +43,10 @@ const SHAPES = {
 } satisfies Record<string, Shape>;
 export type RowKind = keyof typeof SHAPES;
 
-/** Scripts in cron jobs outlive releases: a change to a shape needs a new mark, and the old kept. */
+/**
+ * Scripts in cron jobs outlive releases. A field may be added at the end of a mapping, where older
+ * rows lack it; any other change to a shape needs a new mark, and the old kept.
+ */
 const MARK = 'quorate1';
 
 function templateOf(shape: Shape, path: string): string {

@@ -66,7 +66,7 @@ const podSchema = z.object({
   /** The kind of its controller; `Node` for a static pod. */
   owner: z.string().optional(),
   state: z.enum(['ready', 'not-ready', 'pending', 'terminating', 'finished']),
-  /** When a terminating pod should be gone. */
+  /** Its `deletionTimestamp`: when it should be gone. A finished pod may have one too. */
   dueAt: z.string().optional(),
   labels: labelsSchema,
   requests: resourcesSchema,
@@ -170,7 +170,7 @@ export const observationSchema = z.discriminatedUnion('kind', [
     kind: z.literal('etcd-health'),
     ...ofEtcd,
     items: z.array(healthSchema),
-    /** etcdctl failed before it asked any member. */
+    /** What etcdctl said where the look failed as a whole. Then there are no items. */
     failure: z.string().optional(),
   }),
   z.object({ kind: z.literal('etcd-status'), ...ofEtcd, items: z.array(statusSchema) }),

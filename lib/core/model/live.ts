@@ -38,6 +38,8 @@ export const etcdReportSchema = z.object({
   quorum: z.number(),
   /** If every member is healthy. */
   tolerated: z.number(),
+  /** As the members were last seen. Null where that does not tell. */
+  toleratedNow: z.number().nullable(),
   /** Voters that were seen healthy. */
   healthy: z.number(),
   /** `degraded` still tolerates a failure; at `at-risk` a member is down and the next is an outage. */
@@ -95,7 +97,7 @@ export const driftSchema = z.object({
   subject: z.string(),
   message: z.string(),
   fix: z.string(),
-  /** Opens a plan that mends it. */
+  /** Opens a plan that fixes it. */
   change: changeSchema.optional(),
   at: z.string(),
 });

@@ -4,7 +4,8 @@ import { memberName } from '../cluster/member-names';
 import { allOf, sh } from '../render/shell';
 import { listed } from '../text/words';
 import { onHosts, type Drafting } from './drafting';
-import { etcdctl, installed } from './tools';
+import { installed } from '../cluster/programs';
+import { etcdctl } from './tools';
 
 export function takeSnapshot(draft: Drafting): void {
   const { cluster, etcdHost } = draft;
@@ -18,7 +19,9 @@ export function takeSnapshot(draft: Drafting): void {
       expected:
         '"Snapshot saved at" with the file’s name, then a table with its hash and key count.',
       onFailure: 'Do not go on without a snapshot. Check the free space under /root.',
-      backout: nothingToUndo('None needed. The file holds every Secret, so delete it when the change is closed.'),
+      backout: nothingToUndo(
+        'None needed. The file holds every Secret, so delete it when the change is closed.',
+      ),
       estimatedMinutes: 2,
     },
     allOf([
@@ -52,7 +55,8 @@ export function moveLeadership(draft: Drafting, leavingHost: string): void {
     : sh`${`--endpoints=${urls.join(',')}`}`;
   draft.command(
     {
-      task: 'move-leader', about: leavingHost,
+      task: 'move-leader',
+      about: leavingHost,
       title: `Make ${etcdHost} the etcd leader`,
       where: onHosts(etcdHost),
       why: `If ${leavingHost} led when it was removed, writes would stall for an election. If ${etcdHost} leads already, this changes nothing.`,
@@ -78,13 +82,16 @@ export function addEventsMember(draft: Drafting, host: string): void {
   const { cluster, etcdHost } = draft;
   const { peerAddress } = cluster.machine(host);
   const text = {
-    task: 'add-member', about: `events:${host}`,
+    task: 'add-member',
+    about: `events:${host}`,
     title: `Add ${host} to the events etcd cluster`,
     why: `On ${cluster.release.tag} cluster.yml starts etcd-events on a new host before it adds the member, and fails there.`,
     expected: '"Member … added to cluster …".',
     onFailure:
       '"Peer URLs already exists" means that it is added: go on. For "unhealthy cluster", wait ten seconds and run it again.',
-    backout: undoByHand(`Remove the unstarted member with etcdctl member remove, on port ${ETCD_PORTS.events.client}.`),
+    backout: undoByHand(
+      `Remove the unstarted member with etcdctl member remove, on port ${ETCD_PORTS.events.client}.`,
+    ),
     estimatedMinutes: 1,
   };
   if (peerAddress === null) {
@@ -103,7 +110,8 @@ export function removeMemberByHand(draft: Drafting, host: string, which: EtcdClu
   const peerAddress = draft.peerAddressOf(host, which);
   const name = which === 'events' ? 'the events etcd cluster' : 'etcd';
   const text = {
-    task: 'remove-member', about: `${which}:${host}`,
+    task: 'remove-member',
+    about: `${which}:${host}`,
     title: `Remove ${host} from ${name}`,
     why:
       which === 'events'

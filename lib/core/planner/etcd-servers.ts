@@ -5,7 +5,7 @@ import { allOf, sh, type Shell } from '../render/shell';
 import { checkEtcdServers } from './checks/control-plane';
 import { reconcile } from './cluster-run';
 import { onHosts, type Drafting } from './drafting';
-import { installed } from './tools';
+import { installed } from '../cluster/programs';
 
 const identity = (machine: Machine): string => machine.address ?? machine.host;
 
@@ -36,7 +36,8 @@ export function editEtcdServers(draft: Drafting, hosts: readonly string[]): void
   for (const host of hosts) {
     draft.command(
       {
-        task: 'etcd-servers', about: host,
+        task: 'etcd-servers',
+        about: host,
         title: `Update --etcd-servers on ${host}`,
         where: onHosts(host),
         why: 'cluster.yml leaves an existing API server manifest alone. The kubelet restarts the API server when the file changes, so do one control plane at a time.',

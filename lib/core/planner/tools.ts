@@ -1,19 +1,11 @@
 import { ETCD_PORTS, httpsUrl, isIpAddress, type EtcdClusterName } from '../cluster/address';
 import { kubeconfigsNameTheFirst } from '../cluster/api-address';
 import { bastionOptions } from '../cluster/bastion';
+import { binDir, installed } from '../cluster/programs';
 import type { ConfigMapName } from '../model/action';
 import type { Cluster } from '../model/cluster';
 import { asWord, pipeline, sh, type Shell } from '../render/shell';
 import { stringVar } from '../variables';
-
-function binDir(cluster: Cluster, host: string): string {
-  return stringVar(cluster.view, host, 'bin_dir') ?? cluster.settings.binDir;
-}
-
-/** A program that Kubespray installs. sudo often drops `bin_dir` from PATH, so the path is full. */
-export function installed(cluster: Cluster, host: string, program: string): string {
-  return `${binDir(cluster, host)}/${program}`;
-}
 
 /** kubectl with the API server on `host` itself, whichever one its kubeconfig names. */
 function localKubectl(cluster: Cluster, host: string): Shell {

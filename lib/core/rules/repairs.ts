@@ -28,8 +28,7 @@ export function findRepairs({ steps }: Trace): Repairs {
   const manifestEdits = done.filter(({ action }) => documentOf(action) === MANIFEST);
   return {
     documents: new Set(done.flatMap(({ action }) => documentOf(action) ?? [])),
-    rewritesManifest: (host) =>
-      manifestEdits.some(({ hosts }) => hosts?.includes(host) ?? true),
+    rewritesManifest: (host) => manifestEdits.some(({ hosts }) => hosts?.includes(host) ?? true),
     memberIds: new Set(
       done.flatMap(({ action }) =>
         action.type === 'member-remove' && action.member.by === 'id' ? [action.member.id] : [],

@@ -1,4 +1,4 @@
-import { splitAssumptions } from '../evidence/assumptions';
+import { splitAssumptions } from '../model/assumptions';
 import { quorumOf } from '../cluster/quorum';
 import { expandHostRange } from '../inventory';
 import type { Brief, QuorumState } from '../model/brief';

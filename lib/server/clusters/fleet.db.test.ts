@@ -42,6 +42,26 @@ it('shows health, tolerance, drift and age, and none of them without evidence', 
   expect((await status()).drift).toBe(0);
 });
 
+const health = (cp2: string) =>
+  ['healthy', cp2, 'healthy']
+    .map((word, index) => `https://192.0.2.1${index + 1}:2379 is ${word}: took = 2ms`)
+    .join('\n');
+
+it('shows what is tolerated now from health alone', async () => {
+  const cluster = await newCluster(team.author);
+  await addEvidence(team.author, cluster, health('unhealthy'));
+  expect((await rowOf(cluster)).status).toMatchObject({ state: 'at-risk', tolerated: 0 });
+});
+
+it('takes fresh health of the listed members for fresh, however old the list', async () => {
+  const cluster = await newCluster(team.author);
+  const text = /^.*"members".*$/m.exec(collected())[0];
+  const at = minutesAgo(600).toISOString();
+  await team.author.ok('POST', `/clusters/${cluster.id}/evidence?at=${at}`, { text });
+  await addEvidence(team.author, cluster, health('healthy'));
+  expect((await rowOf(cluster)).status).toMatchObject({ state: 'healthy', stale: false });
+});
+
 it('shows the first window that has not ended, of a change that was submitted', async () => {
   const cluster = await newCluster(team.author);
   await newDraft(team.author, cluster, windowIn(2090));

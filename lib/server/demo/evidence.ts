@@ -32,10 +32,10 @@ export async function collectDemoEvidence(
     if (address) machines.set(name, { name, address, roles });
   }
   for (const fault of demo.faults ?? []) {
-    const isMended = done.some(({ title }) => title.includes(fault.name));
+    const isFixed = done.some(({ title }) => title.includes(fault.name));
     const machine = { ...machines.get(fault.name), ...fault };
     const { address, roles } = machine;
-    if (!isMended && address && roles) machines.set(fault.name, { ...machine, address, roles });
+    if (!isFixed && address && roles) machines.set(fault.name, { ...machine, address, roles });
   }
   const version = live.versions.inventory ?? '';
   const output = collectedOutput({ name: demo.name, version, machines: [...machines.values()] });

@@ -1,16 +1,17 @@
 import type { User } from '@/lib/contract/accounts';
 import type { AddedEvidence, EvidenceQuery, EvidenceSummary } from '@/lib/contract/evidence';
-import { checkCluster, readEvidence, readEvidenceStream, refuseForeignEvidence } from '@/lib/core';
+import { admitEvidence, checkCluster, readEvidence, readEvidenceStream } from '@/lib/core';
 import type { EvidenceRead } from '@/lib/core/evidence';
+import { isFailedLook } from '@/lib/core/evidence/read/failed-look';
 import { EVIDENCE_KINDS, type Observation } from '@/lib/core/model/evidence';
 import { PERSON, audit } from '../audit';
 import { inventoryRequest, loadCluster, lockCluster } from '../clusters/inventories';
-import { db } from '../db/client';
+import { db, type Transaction } from '../db/client';
 import { loadPolicy } from '../review/policy';
 import { recheckOpenChanges } from '../review/recheck';
-import { refuseStrangers } from './foreign';
 import { presentEntry } from './queries';
 import { knownEtcdIds, presentStatus, recordStatus, standingOf } from './status';
+import { storable } from './storable';
 import { deleteObservations, loadObservations, storeObservations, withId } from './store';
 import { superseded } from './superseded';
 
@@ -28,6 +29,13 @@ async function read(output: Output, query: EvidenceQuery): Promise<EvidenceRead>
   return { observations: observations.map((one) => ({ ...one, at: notAhead(one.at) })), warnings };
 }
 
+function labelOf(one: Observation): string {
+  const prefix = 'cluster' in one && one.cluster === 'events' ? 'events ' : '';
+  return isFailedLook(one)
+    ? `a failed look at ${prefix}etcd`
+    : prefix + EVIDENCE_KINDS[one.kind].label;
+}
+
 function summarise(
   { observations, warnings }: EvidenceRead,
   outdated: Set<Observation>,
@@ -35,17 +43,57 @@ function summarise(
   return {
     read: observations.map((one) => ({
       kind: one.kind,
-      label: `${'cluster' in one && one.cluster === 'events' ? 'events ' : ''}${EVIDENCE_KINDS[one.kind].label}`,
-      count: 'items' in one ? one.items.length : null,
+      label: labelOf(one),
+      count: 'items' in one && !isFailedLook(one) ? one.items.length : null,
       at: one.at,
       outdated: outdated.has(one),
     })),
-    // A warning may quote the output, and Postgres stores neither of these in JSON.
-    warnings: warnings.map(({ cause, line }) => ({
-      cause: cause.replace(/[\0\p{Cs}]/gu, '\uFFFD'),
-      line,
-    })),
+    warnings: warnings.map(({ cause, line }) => ({ cause: storable(cause), line })),
   };
+}
+
+/** Throws InputError, before it writes anything, where the output is of another cluster. */
+export async function storeEvidence(
+  tx: Transaction,
+  user: User,
+  clusterId: string,
+  fresh: EvidenceRead,
+  source?: string,
+): Promise<AddedEvidence> {
+  const cluster = await lockCluster(tx, clusterId);
+  const stored = await loadObservations(tx, clusterId);
+  const earlier = stored.map(({ observation }) => observation);
+  const { request } = await inventoryRequest(cluster, tx);
+  const { ids, disproved } = admitEvidence(
+    { ...request, evidence: earlier },
+    fresh.observations,
+    await knownEtcdIds(tx, clusterId),
+  );
+  const evidence = [...earlier.filter((one) => !disproved.has(one)), ...fresh.observations];
+  const report = checkCluster({ ...request, evidence });
+
+  const outdated = new Set([
+    ...disproved,
+    ...superseded({ ...request, evidence }, report.live.evidence),
+  ]);
+  const summary = summarise(fresh, outdated);
+  const row = await tx.evidence.create({
+    data: { clusterId, source, summary, addedById: user.id },
+    include: { addedBy: PERSON },
+  });
+  const kept = fresh.observations.filter((one) => !outdated.has(one));
+  await deleteObservations(
+    tx,
+    stored.filter(({ observation }) => outdated.has(observation)),
+  );
+  await storeObservations(tx, row, kept.map(withId));
+  await recordStatus(tx, clusterId, report, ids);
+
+  const { maxEvidenceAgeMinutes } = await loadPolicy(tx, clusterId);
+  const status = presentStatus(standingOf(report), maxEvidenceAgeMinutes);
+  const kinds = [...new Set(summary.read.map(({ kind }) => kind))].join(', ');
+  await audit(tx, user, 'evidence.added', { clusterId }, { kinds, etcd: status.headline });
+  return { ...presentEntry(row), status };
 }
 
 /** Stores all that the output shows, or nothing. Throws InputError where it is damaged or foreign. */
@@ -58,35 +106,9 @@ export async function addEvidence(
   await loadCluster(clusterId);
   const fresh = await read(output, query);
 
-  const added = await db().$transaction(async (tx) => {
-    const cluster = await lockCluster(tx, clusterId);
-    const ids = refuseForeignEvidence(fresh.observations, await knownEtcdIds(tx, clusterId));
-    const stored = await loadObservations(tx, clusterId);
-    const earlier = stored.map(({ observation }) => observation);
-    const evidence = [...earlier, ...fresh.observations];
-    const report = checkCluster({ ...(await inventoryRequest(cluster, tx)).request, evidence });
-    refuseStrangers(fresh.observations, earlier, report.hosts);
-
-    const outdated = superseded(evidence, report.live.evidence);
-    const summary = summarise(fresh, outdated);
-    const row = await tx.evidence.create({
-      data: { clusterId, source: query.source, summary, addedById: user.id },
-      include: { addedBy: PERSON },
-    });
-    const kept = fresh.observations.filter((one) => !outdated.has(one));
-    await deleteObservations(
-      tx,
-      stored.filter(({ observation }) => outdated.has(observation)),
-    );
-    await storeObservations(tx, row, kept.map(withId));
-    await recordStatus(tx, clusterId, report, ids);
-
-    const { maxEvidenceAgeMinutes } = await loadPolicy(tx, clusterId);
-    const status = presentStatus(standingOf(report), maxEvidenceAgeMinutes);
-    const kinds = [...new Set(summary.read.map(({ kind }) => kind))].join(', ');
-    await audit(tx, user, 'evidence.added', { clusterId }, { kinds, etcd: status.headline });
-    return { ...presentEntry(row), status };
-  });
+  const added = await db().$transaction((tx) =>
+    storeEvidence(tx, user, clusterId, fresh, query.source),
+  );
   await recheckOpenChanges(clusterId);
   return added;
 }

@@ -162,11 +162,68 @@ describe("another cluster's evidence", () => {
       'NAME STATUS ROLES AGE VERSION\nother1 Ready control-plane 9d v1.33.7\nother2 Ready <none> 9d v1.33.7\n',
     ],
     [
-      'etcd members',
+      'etcd member list',
       '8e9e05c52164694d, started, etcd1, https://203.0.113.1:2380, https://203.0.113.1:2379, false\n',
     ],
-  ])('is refused where it has no ID, and none of its %s is known', async (what, text) => {
-    expect((await post(await observed(), text)).text).toContain(`none of its ${what}`);
+  ])('is refused where it has no ID, and its %s matches no host', async (what, text) => {
+    expect((await post(await observed(), text)).text).toContain(
+      `no host of the inventory matches the ${what}`,
+    );
+  });
+});
+
+describe("another cluster's evidence, given first,", () => {
+  const theirs = collected({}, { name: 'theirs' }).replaceAll('192.0.2.', '203.0.113.');
+  const lineOf = (start) => theirs.split('\n').find((line) => start.test(line));
+  const history = async ({ id }) =>
+    (await team.viewer.ok('GET', `/clusters/${id}/etcd-events`)).items;
+
+  it('is refused, leaves no trace, and does not keep the true output out', async () => {
+    const cluster = await newCluster(team.author);
+    const refused = await post(cluster, theirs);
+    expect([refused.status, refused.text]).toEqual([422, expect.stringContaining('203.0.113.11')]);
+    expect((await reportOn(cluster)).etcd).toMatchObject({ state: 'unknown', clusterId: null });
+    expect([await storedCount(cluster), await history(cluster)]).toEqual([0, []]);
+    expect((await post(cluster, collected())).json.status.state).toBe('healthy');
+  });
+
+  it('is never green where the inventory has no addresses, and gives way to the true', async () => {
+    const cluster = await newCluster(team.author);
+    const text = HOSTS.replace(/ ansible_host=.*/g, '');
+    await team.author.ok('POST', `/clusters/${cluster.id}/revisions`, { upload: { text } });
+    const unproven = await post(cluster, `${lineOf(/"members"/)}\n${lineOf(/"health"/)}`);
+    expect([unproven.json.status.state, await history(cluster)]).toEqual(['unknown', []]);
+
+    expect((await post(cluster, collected())).json.status.state).toBe('healthy');
+    forgetMemory();
+    expect((await reportOn(cluster)).etcd.state).toBe('healthy');
+    expect((await history(cluster)).map(({ host }) => host)).not.toContain(null);
+  });
+});
+
+describe('a newer look', () => {
+  it.each([
+    ['that failed', 'Error: context deadline exceeded\0'],
+    ['at a loopback endpoint', '127.0.0.1:2379 is unhealthy: failed to commit proposal'],
+  ])('%s cancels health, also after one member is seen again', async (_, text) => {
+    const cluster = await observed(collected({}, { at: minutesAgo(5) }));
+    expect((await post(cluster, text)).json.status).toMatchObject({
+      state: 'unknown',
+      tolerated: null,
+    });
+    await post(cluster, HEALTH('healthy').split('\n')[0]);
+    forgetMemory();
+    const { etcd } = await reportOn(cluster);
+    expect(etcd.members.map(({ health }) => health)).toEqual(['healthy', 'unknown', 'unknown']);
+  });
+
+  it('that fails again and again does not pile up', async () => {
+    const cluster = await observed();
+    const once = await storedCount(cluster);
+    for (let round = 0; round < 4; round++) await post(cluster, 'Error: context deadline exceeded');
+    expect(await storedCount(cluster)).toBeLessThanOrEqual(once + 1);
+    await post(cluster, collected());
+    expect(await storedCount(cluster)).toBe(once);
   });
 });
 

@@ -30,7 +30,8 @@ async function recordEtcd(
   where: { clusterId: string; etcd: z.infer<typeof etcdSchema> },
   { members, listedAt }: EtcdReport,
 ): Promise<void> {
-  if (listedAt === null) return;
+  // Members of which none is a host may be another cluster's.
+  if (listedAt === null || members.every(({ host }) => host === null)) return;
   const present = await tx.observedMember.findMany({ where: { ...where, goneAt: null } });
 
   for (const { id, memberId } of present) {

@@ -1,5 +1,4 @@
 import { clusterStatusSchema, type ClusterStatus } from '@/lib/contract/evidence';
-import { failuresTolerated } from '@/lib/core/cluster/quorum';
 import { oldest } from '@/lib/core/evidence/live/newest';
 import type { EtcdClusterIds } from '@/lib/core/model/evidence';
 import type { EtcdReport } from '@/lib/core/model/live';
@@ -7,16 +6,10 @@ import type { ClusterReport } from '@/lib/core/model/request';
 import type { Transaction } from '../db/client';
 import type { ClusterStatus as StatusRow } from '../db/generated/client';
 import { recordMembers } from './members';
+import { storable } from './storable';
 
 const COMPARED = ['etcd-members', 'nodes', 'api-servers'];
 const RELIED_ON = ['etcd-members', 'etcd-health', 'nodes'];
-const TROUBLE: EtcdReport['state'][] = ['degraded', 'at-risk', 'alarm', 'lost'];
-
-function toleratedNow({ members, healthy, listedAt }: EtcdReport): number | null {
-  const voters = members.filter(({ learner }) => !learner);
-  const isKnown = listedAt !== null && voters.every(({ health }) => health !== 'unknown');
-  return isKnown ? Math.max(0, failuresTolerated(voters.length, healthy)) : null;
-}
 
 /** The time of the oldest output that health and drift rest on, if that is too old. */
 export function staleSince({ live }: ClusterReport): string | undefined {
@@ -26,18 +19,29 @@ export function staleSince({ live }: ClusterReport): string | undefined {
 
 type Standing = Omit<StatusRow, 'clusterId' | 'etcdClusterId' | 'eventsClusterId'>;
 
-export function standingOf({ etcd, live }: ClusterReport): Standing {
-  const { eventsEtcd, drift, evidence } = live;
-  const onlyEventsAil =
-    etcd.state === 'healthy' && eventsEtcd && TROUBLE.includes(eventsEtcd.state);
+/** The events etcd takes the green from a healthy main one, once it has been looked at. */
+function overall({
+  etcd,
+  live: { eventsEtcd },
+}: ClusterReport): Pick<EtcdReport, 'state' | 'headline'> {
+  if (etcd.state !== 'healthy' || !eventsEtcd || eventsEtcd.state === 'healthy') return etcd;
+  const headline = `Events etcd, ${eventsEtcd.headline}`;
+  if (eventsEtcd.state !== 'unknown') return { state: 'degraded', headline };
+  const wasLookedAt = eventsEtcd.members.some(({ healthAt }) => healthAt !== null);
+  return wasLookedAt && eventsEtcd.toleratedNow === null ? { state: 'unknown', headline } : etcd;
+}
+
+export function standingOf(report: ClusterReport): Standing {
+  const { drift, evidence } = report.live;
+  const { state, headline } = overall(report);
   const wasCompared = evidence.some(({ kind, complete }) => complete && COMPARED.includes(kind));
   const seenAt = oldest(
     evidence.filter(({ kind }) => RELIED_ON.includes(kind)).map(({ at }) => at),
   );
   return {
-    etcdState: onlyEventsAil ? 'degraded' : etcd.state,
-    headline: onlyEventsAil ? `Events etcd, ${eventsEtcd.headline}` : etcd.headline,
-    tolerated: toleratedNow(etcd),
+    etcdState: state,
+    headline: storable(headline),
+    tolerated: report.etcd.toleratedNow,
     driftCount: wasCompared || drift.length > 0 ? drift.length : null,
     seenAt: seenAt === undefined ? null : new Date(seenAt),
   };

@@ -1,6 +1,14 @@
 // A cluster that posts from cron must not pile up evidence. Dropping what is found here changes no report.
+import { isDeepStrictEqual } from 'node:util';
+import { describeCluster } from '@/lib/core/cluster';
+import { isOfEtcd } from '@/lib/core/evidence/cluster-ids';
+import { etcdClustersOf, observeCluster } from '@/lib/core/evidence/live';
+import type { LiveEtcd } from '@/lib/core/evidence/live/etcd';
 import { inTimeOrder, qualifiedName } from '@/lib/core/evidence/live/newest';
+import { isFailedLook } from '@/lib/core/evidence/read/failed-look';
 import type { EvidenceUse, Listing, Observation } from '@/lib/core/model/evidence';
+import type { ClusterRequest } from '@/lib/core/model/request';
+import { findRelease } from '@/lib/core/releases';
 
 function includesAll(later: string[], earlier: string[]): boolean {
   const known = new Set(later);
@@ -34,6 +42,9 @@ function covers(later: Observation, earlier: Observation, uses: EvidenceUse[]): 
   if (later.kind !== earlier.kind) return false;
   if ('scope' in later && 'scope' in earlier) return listingCovers(later, earlier, uses);
   if (!('cluster' in later && 'cluster' in earlier)) return true;
+  if (later.kind === 'etcd-health' && (isFailedLook(later) || isFailedLook(earlier))) {
+    return (later.cluster ?? 'main') === (earlier.cluster ?? 'main');
+  }
   return (
     later.cluster === earlier.cluster &&
     (earlier.clusterId === undefined || earlier.clusterId === later.clusterId) &&
@@ -41,12 +52,42 @@ function covers(later: Observation, earlier: Observation, uses: EvidenceUse[]): 
   );
 }
 
+/** As many of `candidates` as can go, oldest first, on top of those that are `gone` already. */
+function spare(
+  candidates: readonly Observation[],
+  gone: readonly Observation[],
+  canGo: (observations: readonly Observation[]) => boolean,
+): readonly Observation[] {
+  if (candidates.length === 0 || canGo([...gone, ...candidates])) return [...gone, ...candidates];
+  if (candidates.length === 1) return gone;
+  const half = Math.floor(candidates.length / 2);
+  return spare(candidates.slice(half), spare(candidates.slice(0, half), gone, canGo), canGo);
+}
+
+/** A look at etcd also speaks by whom it leaves out or fails to reach, so each loss is tried. */
+function sparedOfEtcd(
+  { inventory, tag, treatAs, evidence = [] }: ClusterRequest,
+  candidates: readonly Observation[],
+): readonly Observation[] {
+  const cluster = describeCluster(inventory, findRelease(tag, treatAs));
+  const relevant = evidence.filter((one) => isOfEtcd(one) || one.kind === 'nodes');
+  const etcdWithout = (observations: readonly Observation[]): LiveEtcd[] => {
+    const gone = new Set(observations);
+    const left = relevant.filter((one) => !gone.has(one));
+    return etcdClustersOf(observeCluster(cluster, { evidence: left }));
+  };
+  const withAll = etcdWithout([]);
+  return spare(candidates, [], (gone) => isDeepStrictEqual(etcdWithout(gone), withAll));
+}
+
 /** Those of which a later one says everything anew. `uses` is from the report on all of them. */
-export function superseded(all: readonly Observation[], uses: EvidenceUse[]): Set<Observation> {
-  const ordered = inTimeOrder(all);
-  return new Set(
-    ordered.filter((earlier, index) =>
-      ordered.slice(index + 1).some((later) => covers(later, earlier, uses)),
-    ),
+export function superseded(request: ClusterRequest, uses: EvidenceUse[]): Observation[] {
+  const ordered = inTimeOrder(request.evidence ?? []);
+  const covered = ordered.filter((earlier, index) =>
+    ordered.slice(index + 1).some((later) => covers(later, earlier, uses)),
   );
+  return [
+    ...covered.filter((one) => !isOfEtcd(one)),
+    ...sparedOfEtcd(request, covered.filter(isOfEtcd)),
+  ];
 }

@@ -68,12 +68,12 @@ function unjoined(etcd: LiveEtcd, cluster: Cluster, fixes: Fixes): Drift[] {
 }
 
 export function memberDrift(cluster: Cluster, etcd: LiveEtcd, fixes: Fixes): Drift[] {
-  const unlisted = etcd.unlisted.map(({ address, at }): Drift => ({
+  const unlisted = etcd.unlisted.map(({ address, healthy, at }): Drift => ({
     type: 'forgotten-member',
     etcd: etcd.which,
     subject: address,
-    message: `${address} answers as a healthy member of ${etcdName(etcd)}, and is not ${etcd.listedAt ? 'in the member list' : 'the address of an etcd host in the inventory'}.`,
-    fix: 'Give a new `etcdctl member list -w json`.',
+    message: `${address} ${healthy ? 'answers as a healthy' : 'is given as an unhealthy'} member of ${etcdName(etcd)}, and is not ${etcd.listedAt ? 'in the member list' : 'the address of an etcd host in the inventory'}.`,
+    fix: 'Give a new `etcdctl member list -w json`, and ask for health with `--cluster`.',
     at,
   }));
   return [

@@ -1,7 +1,7 @@
 import type { ConfigMapName } from '../../model/action';
 import type { Change } from '../../model/change';
 
-/** Writes the change that mends a drift, or nothing where no change can safely be offered. */
+/** Writes the change that fixes a drift, or nothing where no change can safely be offered. */
 export interface Fixes {
   /** Removes every forgotten member, and then joins the etcd hosts that are missing. */
   matchMembers(): Change | undefined;

@@ -3,7 +3,7 @@ import type { Cluster } from '../../model/cluster';
 import type { Drift } from '../../model/live';
 import type { Live } from '../live';
 import { deadMembers, memberLabel } from '../live/members';
-import { ownAddresses } from '../live/nodes';
+import { bindsAsDeclared, isMisplaced, ownAddresses } from '../live/nodes';
 import type { Fixes } from './fixes';
 
 function misnamed(cluster: Cluster, { nodes }: Live, fixes: Fixes): Drift[] {
@@ -22,18 +22,11 @@ function misnamed(cluster: Cluster, { nodes }: Live, fixes: Fixes): Drift[] {
   }));
 }
 
-/** A Node reports the address that its host binds to, which only `ip` tells. */
-function bindsAsDeclared(cluster: Cluster, host: string): boolean {
-  const { bindAddress, addressPresumed } = cluster.machine(host);
-  return bindAddress !== null && !addressPresumed;
-}
-
 function misplaced(cluster: Cluster, { nodes }: Live): Drift[] {
   return [...nodes.byHost].flatMap(([host, node]): Drift[] => {
-    const { name, addresses } = node;
+    if (!isMisplaced(cluster, host, node)) return [];
+    const { name, addresses = [] } = node;
     const own = ownAddresses(cluster, host);
-    if (!addresses || !bindsAsDeclared(cluster, host)) return [];
-    if (own.some((address) => addresses.includes(address))) return [];
     const message = `The Node ${name} is at ${addresses.join(', ')}, and the inventory puts ${host} at ${own[0]}.`;
     const fix = `Correct \`ip\` on ${host}, unless that Node is another machine.`;
     return [{ type: 'node-address', subject: host, message, fix, at: nodes.timeOf(node) }];
@@ -56,7 +49,7 @@ function unjoined(cluster: Cluster, live: Live, missing: string[], fixes: Fixes)
   const join = (hosts: string[]): Drift['change'] =>
     hosts.length > 0 && areToldApart(cluster, live, missing) ? fixes.join(hosts) : undefined;
   const joinWorkers = join([...workers]);
-  // cluster.yml reaches etcd too, so etcd must be sound, or be mended by the same run.
+  // cluster.yml reaches etcd too, so etcd must be sound, or be fixed by the same run.
   const isEtcdSound =
     deadMembers(live.etcd).length === 0 && live.etcd.members.every(({ host }) => host !== null);
   const joinOthers =

@@ -2,15 +2,26 @@ import type { NodeFact, NodeTerms, PodFact, VolumeFact } from '../../model/evide
 import type { NodeForecast } from '../../model/forecast';
 import type { Live } from '../live';
 import { qualifiedName } from '../live/newest';
+import { isBefore } from '../time';
 import { Budgets } from './budgets';
 import { claimsOf, pinnedVolumes, podLosses, volumeLosses } from './losses';
 import { isSized, Room, type Placement } from './placement';
 
 const PINNED = 'its volume can be reached from no Node that stays';
 
+/** How long after its grace period a pod may take to go. */
+const OVERDUE_MS = 60_000;
+
 const endsWithNode = ({ owner }: PodFact): boolean => owner === 'DaemonSet' || owner === 'Node';
 const isRecreated = ({ owner, state }: PodFact): boolean =>
   owner !== undefined && state !== 'terminating';
+
+/** A finalizer holds a pod even after its containers have ended, and the drain waits for it. */
+function isStuck(pod: PodFact, seenAt: (pod: PodFact) => string): boolean {
+  // Without its time, as in older stored evidence, it cannot be shown to be on its way.
+  if (pod.dueAt === undefined) return pod.state === 'terminating';
+  return isBefore(pod.dueAt, seenAt(pod), OVERDUE_MS);
+}
 
 export interface Leaver {
   host: string;
@@ -31,7 +42,9 @@ function runningPodsByNode(pods: readonly PodFact[]): Map<string, PodFact[]> {
 export class Forecaster {
   readonly canPlace: boolean;
   private readonly podsByNode: Map<string, PodFact[]>;
-  private readonly volumeByClaim: Map<string | undefined, VolumeFact>;
+  /** Older collect scripts give no phase, so a Released volume may still share a claim's name. */
+  private readonly volumesByClaim = new Map<string, VolumeFact[]>();
+  private readonly stuck: PodFact[];
   private readonly budgets: Budgets;
   private readonly pinned: VolumeFact[];
   private readonly placements = new Map<PodFact, Placement>();
@@ -43,7 +56,12 @@ export class Forecaster {
   ) {
     const { nodes, pods, volumes, budgets } = live;
     this.podsByNode = runningPodsByNode(pods.items);
-    this.volumeByClaim = new Map(volumes.items.map((volume) => [volume.claim, volume]));
+    for (const volume of volumes.items) {
+      const { claim } = volume;
+      if (claim)
+        this.volumesByClaim.set(claim, [...(this.volumesByClaim.get(claim) ?? []), volume]);
+    }
+    this.stuck = pods.items.filter((pod) => isStuck(pod, pods.timeOf) && !endsWithNode(pod));
     this.budgets = new Budgets(budgets.items);
     const leaving = new Set(leavers.map(({ node }) => node.name));
     const staying = nodes.items.filter(({ name }) => !leaving.has(name));
@@ -85,6 +103,7 @@ export class Forecaster {
       isRecreated(pod) &&
       !this.isPinned(pod) &&
       (roomIsAdded || !('reason' in (this.placements.get(pod) ?? {})));
+    const stuck = this.stuck.filter((pod) => drained && pod.node === node.name).map(qualifiedName);
     return {
       host,
       node: node.name,
@@ -92,6 +111,7 @@ export class Forecaster {
       moves,
       staying: (this.podsByNode.get(node.name)?.length ?? 0) - evicted.length,
       stalls: drained ? this.budgets.stalls(evicted, comesBack) : [],
+      ...(stuck.length > 0 && { stuck }),
       losses: [
         ...volumeLosses(
           node,
@@ -116,6 +136,6 @@ export class Forecaster {
   }
 
   private volumesOf(pod: PodFact): VolumeFact[] {
-    return claimsOf(pod).flatMap((claim) => this.volumeByClaim.get(claim) ?? []);
+    return claimsOf(pod).flatMap((claim) => this.volumesByClaim.get(claim) ?? []);
   }
 }

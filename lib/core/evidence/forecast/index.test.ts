@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import * as given from '@/test/evidence';
 import { budget, localVolume, mounts, nodes, planWith, pod, workloads } from '@/test/evidence';
 import { remove } from '@/test/plans';
+import { buildPlan } from '../..';
 
 function forecast(objects, { odd, leaving = ['w3'], unreachable } = {}) {
   const change = { operations: leaving.map(remove), unreachable };
@@ -71,6 +72,47 @@ describe('budgets', () => {
 
   test('a host that is down is not drained', () => {
     expect(stalled([db, budget('b', 0)], { unreachable: ['w3'] })).toEqual([]);
+  });
+});
+
+describe('a pod that is Terminating', () => {
+  const due = (minutesAgo, options) =>
+    pod('a', 'w3', { metadata: { deletionTimestamp: given.ago(minutesAgo) }, ...options });
+
+  test.each([
+    ['long past its time', due(90), ['shop/a']],
+    ['with its containers ended', due(90, { phase: 'Failed' }), ['shop/a']],
+    ['within its grace period', due(-1), undefined],
+    ['of a DaemonSet', due(90, { owner: 'DaemonSet' }), undefined],
+  ])('%s is stuck: %#', (_, object, stuck) => {
+    expect(ofW3([object]).stuck).toEqual(stuck);
+  });
+
+  test('holds up only the drain of its own Node, if there is one', () => {
+    expect(forecast([due(90)], { leaving: ['w2'] }).nodes[0].stuck).toBeUndefined();
+    expect(ofW3([due(90)], { unreachable: ['w3'] }).stuck).toBeUndefined();
+  });
+
+  test('is taken for stuck in evidence that was stored without its time', () => {
+    const request = given.requestWith([remove('w3')], [workloads(due(-1))]);
+    delete request.evidence.find(({ kind }) => kind === 'pods').items[0].dueAt;
+    expect(buildPlan(request).plan.drainForecast.nodes[0].stuck).toEqual(['shop/a']);
+  });
+});
+
+describe('a Released volume', () => {
+  const db = pod('db', 'w3', mounts('data'));
+  const old = (volume, phase) => ({ ...volume, metadata: { name: 'pv-old' }, status: { phase } });
+  const onNetwork = given.volume('data', { nfs: {} });
+
+  test('does not tie its old claim’s pod to the Node', () => {
+    const result = ofW3([db, onNetwork, old(localVolume('data', 'w3'), 'Released')]);
+    expect(result).toMatchObject({ losses: [], unplaced: [], moves: [{ pod: 'shop/db' }] });
+  });
+
+  test.each(['Released', undefined])('does not hide the claim’s new volume (phase %s)', (phase) => {
+    const result = ofW3([db, localVolume('data', 'w3'), old(onNetwork, phase)]);
+    expect(result.unplaced).toMatchObject([{ pod: 'shop/db', pinned: true }]);
   });
 });
 

@@ -2,37 +2,22 @@ import type { EtcdClusterName } from '../../cluster/address';
 import type { Cluster } from '../../model/cluster';
 import type { Observation } from '../../model/evidence';
 import type { EtcdMemberReport } from '../../model/live';
-import { addressOf, isLocal } from '../endpoints';
-import { isBefore } from '../time';
 import { alarmsIn, type Alarms } from './alarms';
 import { observeSeats } from './health';
+import { membershipIn, type Membership } from './membership';
 import { ofKind } from './newest';
 import type { LiveNodes } from './nodes';
-import { assumedSeats, listedSeats, seatAt, type Seat } from './seats';
+import { assumedSeats, listedSeats } from './seats';
 
-export interface LiveEtcd extends Alarms {
+export interface LiveEtcd extends Alarms, Membership {
   which: EtcdClusterName;
   /** The live members once they have been listed; until then the inventory's. */
   members: EtcdMemberReport[];
   listedAt: string | undefined;
   /** Hosts that the inventory makes members, and that the member list lacks. */
   unjoined: string[];
-  /** Addresses that answered as members, no earlier than a member list that lacks them. */
-  unlisted: { address: string; at: string }[];
-}
-
-function unlistedIn(
-  observations: readonly Observation[],
-  seats: readonly Seat[],
-  listedAt: string | undefined,
-): LiveEtcd['unlisted'] {
-  const latest = ofKind(observations, 'etcd-health').findLast(({ items }) =>
-    items.some(({ silent }) => !silent),
-  );
-  if (!latest || (listedAt !== undefined && isBefore(latest.at, listedAt))) return [];
-  return latest.items
-    .filter(({ endpoint, healthy }) => healthy && !isLocal(endpoint) && !seatAt(seats, endpoint))
-    .map(({ endpoint }) => ({ address: addressOf(endpoint), at: latest.at }));
+  /** What a failed look said, while some voter has not been seen since. */
+  failure: string | undefined;
 }
 
 /** `observations` are those of one etcd cluster, oldest first. */
@@ -45,6 +30,7 @@ export function liveEtcd(
   const lists = ofKind(observations, 'etcd-members');
   const listedAt = lists.at(-1)?.at;
   const seats = listedAt ? listedSeats(cluster, nodes, lists) : assumedSeats(cluster, nodes, which);
+  const membership = membershipIn(seats, observations, listedAt);
   observeSeats(seats, observations);
 
   const position = ({ host }: EtcdMemberReport): number =>
@@ -55,7 +41,8 @@ export function liveEtcd(
     members,
     listedAt,
     unjoined: cluster.etcdHosts.filter((host) => !members.some((member) => member.host === host)),
-    unlisted: unlistedIn(observations, seats, listedAt),
-    ...alarmsIn(observations),
+    failure: seats.find(({ report, failure }) => failure && !report.learner)?.failure,
+    ...membership,
+    ...alarmsIn(seats, observations),
   };
 }

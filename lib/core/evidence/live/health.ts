@@ -1,21 +1,53 @@
-import type { Observation, ObservationOf } from '../../model/evidence';
+import type { HealthFact, Observation, ObservationOf } from '../../model/evidence';
 import type { EtcdMemberReport } from '../../model/live';
+import { isLocal } from '../endpoints';
 import { isBefore, SAME_LOOK_MS } from '../time';
 import { ofKind } from './newest';
-import { seatAt, type Seat } from './seats';
+import { seatAt, seatOfStatus, type Seat } from './seats';
+
+type Health = ObservationOf<'etcd-health'>;
 
 const MISSING = 'It is missing from the health output.';
+const UNMATCHED = 'The newest health output does not name it.';
 
 function setHealth(
-  { report }: Seat,
+  seat: Seat,
   health: EtcdMemberReport['health'],
   note: string | null,
   at: string | null,
 ): void {
-  Object.assign(report, { health, healthNote: note, healthAt: at });
+  Object.assign(seat.report, { health, healthNote: note, healthAt: at });
+  seat.failure = undefined;
 }
 
-function applyHealth(seats: readonly Seat[], { items, at }: ObservationOf<'etcd-health'>): void {
+/** Good news is taken back. Bad news stands until the member is seen healthy. */
+function cancelHealth(seats: readonly Seat[], at: string, failure?: string): void {
+  for (const seat of seats.filter(({ report }) => report.health !== 'unhealthy')) {
+    const standing = failure ?? seat.failure;
+    setHealth(seat, 'unknown', standing ? `The newest look failed: ${standing}` : UNMATCHED, at);
+    seat.failure = standing;
+  }
+}
+
+/** A row from before the member list, and not in it, is that of a member that has since left. */
+function unmatchedRows(seats: readonly Seat[], { items, at }: Health): HealthFact[] {
+  const isSinceList = !isBefore(at, seats[0]?.report.listedAt ?? at);
+  return items.filter(
+    ({ endpoint }) => !seatAt(seats, endpoint) && (isSinceList || isLocal(endpoint)),
+  );
+}
+
+/** Some member is unhealthy, and the output does not say which. */
+function anonymousFailure(seats: readonly Seat[], { items }: Health): string | undefined {
+  const unhealthy = items.filter(({ healthy }) => !healthy);
+  if (unhealthy.some(({ endpoint }) => seatAt(seats, endpoint))) return undefined;
+  const row = unhealthy.find(({ endpoint }) => isLocal(endpoint));
+  return row && `${row.endpoint} is unhealthy`;
+}
+
+function applyHealth(seats: readonly Seat[], look: Health): void {
+  const { items, at } = look;
+  if (unmatchedRows(seats, look).length > 0) cancelHealth(seats, at);
   // `--cluster` leaves out, without a word, a member that has been removed or has never started.
   const isOfCluster = items.length > 1 && items.some(({ healthy }) => healthy);
   for (const seat of seats) {
@@ -29,6 +61,8 @@ function applyHealth(seats: readonly Seat[], { items, at }: ObservationOf<'etcd-
       setHealth(seat, 'unknown', null, null);
     if (row?.silent) seat.silentAt = at;
   }
+  const failure = look.failure ?? anonymousFailure(seats, look);
+  if (failure !== undefined) cancelHealth(seats, at, failure);
 }
 
 function hasFailedSinceItsStatus({ report: { health, healthAt, statusAt } }: Seat): boolean {
@@ -43,7 +77,12 @@ function applyStatus(seats: readonly Seat[], { items, at }: ObservationOf<'etcd-
     }
   }
   for (const { endpoint, id, version, dbBytes, leader, errors } of items) {
-    const seat = seats.find(({ report }) => report.id === id) ?? seatAt(seats, endpoint);
+    const seat = seatOfStatus(seats, { id, endpoint });
+    const isLeaderless = errors.some((error) => error.includes('no leader'));
+    if (!seat && isLeaderless) {
+      const seenBefore = seats.filter(({ report }) => !isBefore(at, report.healthAt ?? at));
+      cancelHealth(seenBefore, at, `${endpoint} has no leader`);
+    }
     // Another ID at a member's address is the member that it replaced.
     if (!seat || (seat.report.listedAt !== null && seat.report.id !== id)) continue;
     const { report, silentAt } = seat;
@@ -53,7 +92,6 @@ function applyStatus(seats: readonly Seat[], { items, at }: ObservationOf<'etcd-
       !(isOutdated && report.health === 'unhealthy') && (!silentAt || isBefore(silentAt, at));
     Object.assign(report, { id, version, dbBytes, leader: leader && answers, answers });
     report.statusAt = at;
-    const isLeaderless = errors.some((error) => error.includes('no leader'));
     if (isLeaderless && report.health !== 'unhealthy' && !isBefore(at, report.healthAt ?? at)) {
       setHealth(seat, 'unhealthy', 'It has no leader.', at);
     }
@@ -67,7 +105,7 @@ function settle(seat: Seat, healthWasSeen: boolean): void {
     setHealth(seat, 'unhealthy', 'It was added and has never started.', listedAt);
   } else if (learner && healthNote?.includes('learner')) {
     setHealth(seat, 'unknown', 'A learner does not answer health checks.', healthAt);
-  } else if (health === 'unknown' && healthWasSeen) {
+  } else if (health === 'unknown' && healthWasSeen && healthNote === null) {
     setHealth(seat, 'unknown', MISSING, null);
   }
 }

@@ -15,13 +15,15 @@ import { etcdClusterFor, isOfEtcd, refuseForeignEvidence } from '../cluster-ids'
 import { liveEtcd, type LiveEtcd } from './etcd';
 import { inTimeOrder, mergeListings, ofKind, oldest, type Merged } from './newest';
 import { liveNodes, type LiveNodes } from './nodes';
-import { liveWorkloads, type Workloads } from './workloads';
+import { hostsWithBarePods, liveWorkloads, type Workloads } from './workloads';
 
 interface Facts extends Workloads {
   ids: EtcdClusterIds;
   etcd: LiveEtcd;
   eventsEtcd: LiveEtcd | undefined;
   nodes: LiveNodes;
+  /** Hosts that run a pod which no controller manages. */
+  withBarePods: Set<string>;
   apiServers: Merged<ApiServerFact>;
   version: ObservationOf<'kube-version'> | undefined;
   clusterInfo: ObservationOf<'cluster-info'> | undefined;
@@ -50,26 +52,20 @@ interface Use {
   prefix?: string;
 }
 
-function etcdUses({ which, members, listedAt, alarmsAt }: LiveEtcd): Use[] {
+function etcdUses({ which, members, confirmedAt, alarmsAt }: LiveEtcd): Use[] {
   const prefix = which === 'events' ? 'events ' : '';
-  const ofMembers = (kind: EvidenceKind, times: (string | null)[]): Use => ({
-    kind,
-    prefix,
-    at: oldest(times),
-    complete: !times.includes(null),
-  });
   // A dead member gives no new status, and its last one must not age the others'.
   const living = members.filter(({ health, answers }) => health !== 'unhealthy' || answers);
+  const statusTimes = living.map(({ statusAt }) => statusAt);
   return [
-    { kind: 'etcd-members', prefix, at: listedAt },
-    ofMembers(
-      'etcd-health',
-      members.map(({ healthAt }) => healthAt),
-    ),
-    ofMembers(
-      'etcd-status',
-      living.map(({ statusAt }) => statusAt),
-    ),
+    { kind: 'etcd-members', prefix, at: confirmedAt },
+    {
+      kind: 'etcd-health',
+      prefix,
+      at: oldest(members.map(({ healthAt }) => healthAt)),
+      complete: members.every(({ health, learner }) => health !== 'unknown' || learner),
+    },
+    { kind: 'etcd-status', prefix, at: oldest(statusTimes), complete: !statusTimes.includes(null) },
     { kind: 'etcd-alarms', prefix, at: alarmsAt },
   ];
 }
@@ -100,12 +96,14 @@ export function observeCluster(cluster: Cluster, request: EvidenceRequest): Live
       which,
       observations.filter((one) => isOfEtcd(one) && etcdClusterFor(one, ids) === which),
     );
+  const workloads = liveWorkloads(observations, nodes);
   const facts: Facts = {
     ids,
     etcd: etcdOf('main'),
     eventsEtcd: cluster.settings.eventsCluster ? etcdOf('events') : undefined,
     nodes,
-    ...liveWorkloads(observations, nodes),
+    ...workloads,
+    withBarePods: hostsWithBarePods(cluster, nodes, workloads.pods.items),
     apiServers: mergeListings(
       ofKind(observations, 'api-servers'),
       ({ items }) => items.length >= cluster.roles['control-plane'].length,

@@ -48,6 +48,18 @@ export function ownAddresses(cluster: Cluster, host: string): string[] {
   return [bindAddress, address].filter((one) => one !== null).map(normalAddress);
 }
 
+/** A Node reports the address that its host binds to, which only `ip` tells. */
+export function bindsAsDeclared(cluster: Cluster, host: string): boolean {
+  const { bindAddress, addressPresumed } = cluster.machine(host);
+  return bindAddress !== null && !addressPresumed;
+}
+
+/** The Node is at none of the addresses that the inventory declares for its host. */
+export function isMisplaced(cluster: Cluster, host: string, { addresses }: NodeFact): boolean {
+  if (!addresses || !bindsAsDeclared(cluster, host)) return false;
+  return !ownAddresses(cluster, host).some((address) => addresses.includes(address));
+}
+
 const shortName = (name: string): string =>
   /^[\d.]+$/.test(name) ? name : name.split('.')[0]!.toLowerCase();
 

@@ -1,19 +1,24 @@
-import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../../cluster/address';
+import { ETCD_PORTS, httpsUrl, isIpAddress, type EtcdClusterName } from '../../cluster/address';
 import { memberName } from '../../cluster/member-names';
 import type { Cluster } from '../../model/cluster';
 import type { ObservationOf } from '../../model/evidence';
 import type { EtcdMemberReport } from '../../model/live';
 import { addressOf, isLocal, normalAddress } from '../endpoints';
+import { findByName } from '../host-names';
 import type { LiveNodes } from './nodes';
 
 /** A member while what was seen of it is being gathered. */
 export interface Seat {
   report: EtcdMemberReport;
   addresses: string[];
+  /** The host names by which it may be dialled. */
+  names: string[];
   /** When it was first listed, if an earlier list lacked it. */
   arrivedAt?: string;
   /** When it last failed to give its status. */
   silentAt?: string;
+  /** What the look that cancelled its health said, if that look failed. */
+  failure?: string;
 }
 
 const UNSEEN: EtcdMemberReport = {
@@ -36,13 +41,34 @@ const UNSEEN: EtcdMemberReport = {
 
 /** Where the inventory does not say what a host binds to, its Node's are taken. */
 function addressesOfHost(cluster: Cluster, nodes: LiveNodes, host: string): string[] {
-  const { peerAddress, address, bindAddress, sshHost } = cluster.machine(host);
+  const { peerAddress, address, bindAddress, addressPresumed, sshHost } = cluster.machine(host);
   const own = [peerAddress, address, bindAddress].filter((one) => one !== null);
   const seen = [sshHost, ...(nodes.byHost.get(host)?.addresses ?? [])];
-  return [...own, ...(bindAddress === null ? seen : []), host].map(normalAddress);
+  const needsSeen = bindAddress === null || addressPresumed;
+  return [...own, ...(needsSeen ? seen : []), host].filter(isIpAddress).map(normalAddress);
 }
 
-/** Members match hosts by peer URL, never by name: default names follow positions, and move. */
+function namesOfHost(cluster: Cluster, nodes: LiveNodes, host: string): string[] {
+  const { nodeName, sshHost } = cluster.machine(host);
+  const names = [host, nodeName, sshHost, nodes.byHost.get(host)?.name ?? host];
+  return names.filter((name) => !isIpAddress(name));
+}
+
+/** Which of `hosts` is at one of these addresses or host names. */
+export function hostAt(
+  cluster: Cluster,
+  nodes: LiveNodes,
+  hosts: readonly string[],
+  addresses: readonly string[],
+): string | undefined {
+  const isThere = (host: string): boolean =>
+    addressesOfHost(cluster, nodes, host).some((address) => addresses.includes(address));
+  const named = (name: string): string | undefined =>
+    findByName(name, hosts, (host) => namesOfHost(cluster, nodes, host));
+  return hosts.find(isThere) ?? addresses.map(named).find((host) => host !== undefined);
+}
+
+/** Members match hosts by peer URL, never by member name: default names follow positions, and move. */
 export function listedSeats(
   cluster: Cluster,
   nodes: LiveNodes,
@@ -52,10 +78,10 @@ export function listedSeats(
   const free = new Set(cluster.etcdHosts);
   return items.map(({ id, name, peerUrls, clientUrls, learner }) => {
     const peers = peerUrls.map(addressOf);
-    const host = [...free].find((one) =>
-      addressesOfHost(cluster, nodes, one).some((address) => peers.includes(address)),
-    );
+    const host = hostAt(cluster, nodes, [...free], peers);
     if (host !== undefined) free.delete(host);
+    const advertised = [...peers, ...clientUrls.filter((url) => !isLocal(url)).map(addressOf)];
+    const isByName = host !== undefined && !advertised.some(isIpAddress);
     const lastWithout = lists.findLastIndex((list) => list.items.every((one) => one.id !== id));
     return {
       report: {
@@ -68,7 +94,11 @@ export function listedSeats(
         started: name !== '',
         listedAt: at,
       },
-      addresses: [...peers, ...clientUrls.filter((url) => !isLocal(url)).map(addressOf)],
+      addresses: [...advertised, ...(isByName ? addressesOfHost(cluster, nodes, host) : [])],
+      names: [
+        ...advertised.filter((one) => !isIpAddress(one)),
+        ...(host === undefined ? [] : namesOfHost(cluster, nodes, host)),
+      ],
       arrivedAt: lastWithout < 0 ? undefined : lists[lastWithout + 1]!.at,
     };
   });
@@ -82,11 +112,24 @@ export function assumedSeats(cluster: Cluster, nodes: LiveNodes, which: EtcdClus
     return {
       report: { ...UNSEEN, name, nameGuessed: true, peerUrl, host },
       addresses: addressesOfHost(cluster, nodes, host),
+      names: namesOfHost(cluster, nodes, host),
     };
   });
 }
 
 export function seatAt(seats: readonly Seat[], endpoint: string): Seat | undefined {
-  if (isLocal(endpoint) && seats.length === 1) return seats[0];
-  return seats.find(({ addresses }) => addresses.includes(addressOf(endpoint)));
+  if (isLocal(endpoint)) return seats.length === 1 ? seats[0] : undefined;
+  const address = addressOf(endpoint);
+  return (
+    seats.find(({ addresses }) => addresses.includes(address)) ??
+    findByName(address, seats, ({ names }) => names)
+  );
+}
+
+/** A status gives its member's ID, which tells even through a loopback endpoint. */
+export function seatOfStatus(
+  seats: readonly Seat[],
+  { id, endpoint }: { id: string; endpoint: string },
+): Seat | undefined {
+  return seats.find(({ report }) => report.id === id) ?? seatAt(seats, endpoint);
 }

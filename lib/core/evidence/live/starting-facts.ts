@@ -38,18 +38,14 @@ function asObserved({ id, name, peerUrl }: EtcdMemberReport): ObservedMember {
   return { id: id!, name: name ?? '', peerAddress: addressOf(peerUrl!) };
 }
 
-function hostsWithBarePods({ pods, nodes }: Live): Set<string> {
-  const bare = pods.items.filter(({ owner, state }) => owner === undefined && state !== 'finished');
-  const names = new Set(bare.map(({ node }) => node));
-  return new Set([...nodes.byHost].filter(([, { name }]) => names.has(name)).map(([host]) => host));
-}
-
 export function startingFacts(live: Live, statedDown: readonly string[] = []): StartingFacts {
   const listed = live.etcd.members.filter(({ listedAt }) => listedAt !== null);
   // Health proves a quorum only together with the list of who votes.
+  const { confirmedAt, unlisted } = live.etcd;
+  const areVotersKnown =
+    confirmedAt !== undefined && !live.isStale(confirmedAt) && unlisted.length === 0;
   const fresh = votersThatAre(live.etcd, 'healthy').filter(
-    ({ healthAt, listedAt }) =>
-      listedAt !== null && !live.isStale(healthAt) && !live.isStale(listedAt),
+    ({ healthAt }) => areVotersKnown && !live.isStale(healthAt),
   );
   return {
     down: new Set([...statedDown, ...deadMemberHosts(live), ...silentHosts(live)]),
@@ -67,6 +63,6 @@ export function startingFacts(live: Live, statedDown: readonly string[] = []): S
     unjoined: new Set(live.etcd.unjoined),
     cordons: new Map([...live.nodes.byHost].map(([host, node]) => [host, node.cordoned])),
     strangers: live.nodes.strangers.map(({ name }) => name),
-    withBarePods: hostsWithBarePods(live),
+    withBarePods: new Set(live.withBarePods),
   };
 }

@@ -1,3 +1,4 @@
+import type { Cluster } from '../../model/cluster';
 import type {
   AttachmentFact,
   BudgetFact,
@@ -28,6 +29,20 @@ function podsLookFull(pods: readonly PodFact[], nodes: LiveNodes): boolean {
     used.size > 1 &&
     nodes.items.every(({ name, state }) => state !== 'ready' || used.has(name))
   );
+}
+
+/** Pods may have been seen without the Nodes, and then the inventory names each host's Node. */
+export function hostsWithBarePods(
+  cluster: Cluster,
+  nodes: LiveNodes,
+  pods: readonly PodFact[],
+): Set<string> {
+  const bare = pods.filter(({ owner, state }) => owner === undefined && state !== 'finished');
+  if (bare.length === 0) return new Set();
+  const names = new Set(bare.map(({ node }) => node));
+  const nodeName = (host: string): string =>
+    nodes.byHost.get(host)?.name ?? cluster.machine(host).nodeName;
+  return new Set(cluster.hosts.filter((host) => names.has(nodeName(host))));
 }
 
 export function liveWorkloads(observations: readonly Observation[], nodes: LiveNodes): Workloads {

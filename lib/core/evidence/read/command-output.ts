@@ -1,4 +1,13 @@
+import type { Observation } from '../../model/evidence';
 import type { Asked } from './command-line';
+import {
+  asksForHealth,
+  failedLook,
+  isFailedLook,
+  isNoAnswerFromEtcd,
+  showsTrouble,
+  SOME_ARE_UNHEALTHY,
+} from './failed-look';
 import type { Harvest } from './harvest';
 import { KubeList, scopeOf } from './kube-list';
 
@@ -11,10 +20,11 @@ export type Ending = number | 'prompt' | 'none-found' | undefined;
 /** What one command has printed so far. */
 export class CommandOutput {
   readonly rows = new KubeList();
-  error: string | undefined;
   nodeTableWidth: number | undefined;
   /** It is of a kind that was turned down with advice, so its other lines need no word. */
   isAdvised = false;
+  private error: string | undefined;
+  private saidUnhealthy = false;
   private unknownFrom: number | undefined;
   private readonly firstObservation: number;
 
@@ -29,6 +39,15 @@ export class CommandOutput {
     this.unknownFrom ??= line;
   }
 
+  noteError(line: string): void {
+    this.error ??= line.slice(0, 200);
+    this.saidUnhealthy ||= line === SOME_ARE_UNHEALTHY;
+    if (!isNoAnswerFromEtcd(line, this.asked)) return;
+    // Rows that follow are of another try.
+    this.harvest.endOutput();
+    this.harvest.add(failedLook(line, this.asked));
+  }
+
   end(ending: Ending, inScript: boolean): void {
     const { harvest, asked, rows } = this;
     const failed = this.error !== undefined || (typeof ending === 'number' && ending !== 0);
@@ -40,10 +59,14 @@ export class CommandOutput {
       harvest.add(one);
     }
 
+    const error = this.error ?? `exit status ${ending}`;
+    if (failed && this.isUnexplained(ending, seen)) {
+      harvest.add(failedLook(this.saidUnhealthy ? SOME_ARE_UNHEALTHY : error, asked));
+    }
     // etcdctl exits 1 over a dead member, which is an answer and no failure.
-    if (failed && seen.length === 0) {
+    if (failed && seen.every(isFailedLook)) {
       const command = inScript && asked ? `\`${asked.text}\`` : 'A command';
-      harvest.warn(`${command} failed: ${this.error ?? `exit status ${ending}`}`);
+      harvest.warn(`${command} failed: ${error}`);
     }
     // A play's log and a certificate's text are mostly lines of no use.
     const isWordy = seen.some(({ kind }) => kind === 'recap' || kind === 'certificate');
@@ -54,6 +77,14 @@ export class CommandOutput {
       );
     }
     harvest.endOutput();
+  }
+
+  /** A look at health failed, and no row says why. */
+  private isUnexplained(ending: Ending, seen: readonly Observation[]): boolean {
+    if (seen.some(showsTrouble)) return false;
+    // An error beside sound rows, such as sudo's about the host's name, is not etcdctl's.
+    const isEtcdctls = seen.length === 0 || (typeof ending === 'number' && ending !== 0);
+    return this.saidUnhealthy || (asksForHealth(this.asked) && isEtcdctls);
   }
 
   private takeSilence(ending: NonNullable<Ending>): void {

@@ -151,7 +151,7 @@ describe('alarms', () => {
 
   test.each([
     ['no later prompt', typed('etcdctl alarm list', '')],
-    ['an error', typed('etcdctl alarm list', 'Error: context deadline exceeded\n$ ')],
+    ['an error', typed('etcdctl alarm list', 'Error: unknown flag: --all\n$ ')],
     ['unknown text', typed('etcdctl alarm list', 'Killed\n$ ')],
     ['a filter', typed('etcdctl alarm list | grep CORRUPT', '$ ')],
     ['a redirection', typed('etcdctl alarm list > alarms.txt', '$ ')],
@@ -164,4 +164,42 @@ describe('alarms', () => {
 test('the health of a loopback endpoint comes with advice', () => {
   const text = '127.0.0.1:2379 is healthy: successfully committed proposal: took = 2ms';
   expect(read(text).warnings[0].cause).toContain('endpoint health --cluster');
+});
+
+describe('a look that failed', () => {
+  const HEALTH = 'etcdctl endpoint health --cluster';
+  const DEADLINE = 'Error: context deadline exceeded';
+  const failuresIn = (text) => read(text).observations.flatMap(({ failure }) => failure ?? []);
+
+  test.each([
+    ['alone', LOG + DEADLINE, DEADLINE],
+    ['after older rows', health() + DEADLINE, DEADLINE],
+    ['of the alarms', typed('etcdctl alarm list', `${DEADLINE}\n$ `), DEADLINE],
+    ['for any reason', typed(HEALTH, 'Error: open ca.pem: denied'), 'Error: open ca.pem: denied'],
+    ['without its row', `${health()}Error: unhealthy cluster`, 'Error: unhealthy cluster'],
+    [
+      'in the collect script',
+      `### quorate collect at ${given.NOW}\n### run: ${HEALTH}\n### exit: 124\n### quorate collect ends`,
+      'exit status 124',
+    ],
+  ])('is kept, %s', (_, text, failure) => {
+    expect(failuresIn(text)).toEqual([failure]);
+  });
+
+  test.each([
+    ['a dead member', health(CONTROL_PLANES, { down: ['cp2'] })],
+    ['a grumble of sudo', typed(HEALTH, `sudo: unable to resolve host cp1\n${health()}`)],
+    ['another program’s error', health() + typed('helm list', DEADLINE)],
+    [
+      'etcd’s refusal',
+      health() + typed('etcdctl member remove 1', 'Error: etcdserver: member not found'),
+    ],
+  ])('is not made of %s', (_, text) => {
+    expect(failuresIn(text)).toEqual([]);
+  });
+
+  test('is of the cluster that was asked', () => {
+    const text = typed(`${HEALTH} --endpoints=https://127.0.0.1:2383`, DEADLINE);
+    expect(read(text).observations).toMatchObject([{ cluster: 'events', items: [] }]);
+  });
 });

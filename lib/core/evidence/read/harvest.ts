@@ -60,7 +60,9 @@ export class Harvest {
 
   warnOfLocalEndpoints(): void {
     const isAnonymous = (one: Observation): boolean =>
-      one.kind === 'etcd-health' && one.items.every(({ endpoint }) => isLocal(endpoint));
+      one.kind === 'etcd-health' &&
+      one.items.length > 0 &&
+      one.items.every(({ endpoint }) => isLocal(endpoint));
     if (!this.observations.some(isAnonymous)) return;
     this.warn(
       'The health of a loopback endpoint does not say which member answered. Run `etcdctl endpoint health --cluster`.',

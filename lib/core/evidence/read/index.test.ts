@@ -147,6 +147,18 @@ describe('the collect script’s output', () => {
     expect(result.warnings).toHaveLength(warned);
   });
 
+  test.each([
+    ['an older script', '', 'shop/data'],
+    ['a bound volume', ',["Bound"]', 'shop/data'],
+    ['a Released volume', ',["Released"]', undefined],
+  ])('gives the claim in the row of %s', (_, phase, claim) => {
+    const spec = '[[{"namespace":"shop","name":"data"}],[],[{"path":"/data"}],[]]';
+    const volume = `["quorate1","PersistentVolume",[["pv-a"],${spec}${phase}]]`;
+    expect(read(script(ran('kubectl get pv', volume))).observations[0].items).toEqual([
+      { name: 'pv-a', claim, onNodeDisk: true },
+    ]);
+  });
+
   test('is refused with a broken row', () => {
     const broken = ran('kubectl get volumeattachments', row.slice(0, -5));
     expect(() => read(script(broken))).toThrow('not whole');

@@ -100,6 +100,9 @@ export const budgetSchema = z
     };
   });
 
+/** In these phases `claimRef` names a deleted claim, whose name a new one may have taken. */
+const CLAIM_IS_GONE = ['Released', 'Failed'];
+
 export const volumeSchema = z
   .object({
     metadata: namedSchema,
@@ -111,10 +114,14 @@ export const volumeSchema = z
       local: z.object({}).optional(),
       hostPath: z.object({}).optional(),
     }),
+    status: z.object({ phase: z.string().optional() }).optional(),
   })
-  .transform(({ metadata, spec }): VolumeFact => ({
+  .transform(({ metadata, spec, status }): VolumeFact => ({
     name: metadata.name,
-    ...(spec.claimRef && { claim: `${spec.claimRef.namespace}/${spec.claimRef.name}` }),
+    ...(spec.claimRef &&
+      !CLAIM_IS_GONE.includes(status?.phase ?? '') && {
+        claim: `${spec.claimRef.namespace}/${spec.claimRef.name}`,
+      }),
     ...unlessEmpty('nodeTerms', spec.nodeAffinity?.required?.nodeSelectorTerms),
     onNodeDisk: Boolean(spec.local ?? spec.hostPath),
   }));

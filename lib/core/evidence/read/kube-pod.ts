@@ -112,6 +112,7 @@ export const podSchema = rawPodSchema.transform((pod): PodFact => {
     ...(spec.nodeName && { node: spec.nodeName }),
     ...(owner && { owner }),
     state: stateOf(pod),
+    ...(metadata.deletionTimestamp && { dueAt: metadata.deletionTimestamp }),
     labels: metadata.labels,
     requests: effectiveRequests(spec),
     ...(Object.keys(spec.nodeSelector).length > 0 && { nodeSelector: spec.nodeSelector }),

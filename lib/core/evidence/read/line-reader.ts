@@ -136,7 +136,7 @@ export class LineReader {
     if (advice) {
       harvest.warn(advice, number);
       output.isAdvised = true;
-    } else if (isErrorLine(line)) output.error ??= line.slice(0, 200);
+    } else if (isErrorLine(line)) output.noteError(line);
     else if (!isChatter(line)) output.noteUnknown(number);
   }
 

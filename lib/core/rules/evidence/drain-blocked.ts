@@ -16,7 +16,9 @@ function stuckPods({ nodes }: DrainForecast): Report[] {
 function unforcedDrains({ trace }: PlanContext, { nodes }: DrainForecast): Report[] {
   const withBarePods = nodes.filter(({ losses }) => losses.some(({ type }) => type === 'bare-pod'));
   return trace.steps.flatMap(({ step, commands }) => {
-    const drained = commands.flatMap((one) => (one.type === 'drain' && !one.force ? one.nodes : []));
+    const drained = commands.flatMap((one) =>
+      one.type === 'drain' && !one.force ? one.nodes : [],
+    );
     const hosts = hostsIn(withBarePods.filter(({ node }) => drained.includes(node)));
     if (hosts.length === 0) return [];
     const says = `drains ${listed(hosts)} without --force, and would stop at the pods that no controller manages.`;
@@ -45,10 +47,10 @@ export const drainBlocked: PlanRule = {
       const message = `The drain of ${listed(hosts)} would stall at ${listed(group.flatMap(({ pods }) => pods))}, under the budget ${budget}: ${reason}.`;
       return { severity: 'acknowledge', message, fix: drainBlocked.fix, hosts };
     });
-    return unlessUnseen(forecast, ['pods', 'budgets'], [
-      ...reports,
-      ...stuckPods(forecast),
-      ...unforcedDrains(context, forecast),
-    ]);
+    return unlessUnseen(
+      forecast,
+      ['pods', 'budgets'],
+      [...reports, ...stuckPods(forecast), ...unforcedDrains(context, forecast)],
+    );
   },
 };

@@ -25,6 +25,17 @@ function alarms(etcd: LiveEtcd): Report[] {
   }));
 }
 
+function failedLook(etcd: LiveEtcd): Report[] {
+  if (etcd.failure === undefined || hasLostQuorum(etcd)) return [];
+  return [
+    {
+      severity: 'acknowledge',
+      message: `The newest look at ${etcdName(etcd)} failed (${etcd.failure}), so its health is not known.`,
+      fix: 'Run the script from `quorate collect`: it asks the other members if the local one does not answer.',
+    },
+  ];
+}
+
 function deadMember(
   { live, trace }: PlanContext,
   etcd: LiveEtcd,
@@ -88,13 +99,15 @@ export const etcdHealth: PlanRule = {
   title: 'etcd was seen healthy, with no alarm',
   severity: 'block',
   firesWhen:
-    'An alarm is raised, a member is unhealthy and stays, or a dead member’s machine is up.',
+    'An alarm is raised, the newest look failed, a member is unhealthy and stays, or a dead member’s machine is up.',
   why: 'An alarm stops every write, and so every join and drain. A member can fail on a machine that is otherwise well, and then a repair costs less than a replacement.',
   fix: 'Clear the cause of the alarm, or repair the member, before any other change.',
   checkPlan(context) {
     const seen = etcdClustersOf(context.live).filter(
-      ({ members, alarmsAt }) =>
-        alarmsAt !== undefined || members.some(({ healthAt }) => healthAt !== null),
+      ({ members, alarms, failure }) =>
+        alarms.length > 0 ||
+        failure !== undefined ||
+        members.some(({ health }) => health !== 'unknown'),
     );
     if (seen.length === 0) return 'not-applicable';
     const dead = seen.flatMap((etcd) => {
@@ -105,6 +118,11 @@ export const etcdHealth: PlanRule = {
       );
       return members.flatMap((member) => deadMember(context, etcd, member));
     });
-    return [...seen.flatMap(alarms), ...dead, ...contradictions(context)];
+    return [
+      ...seen.flatMap(alarms),
+      ...seen.flatMap(failedLook),
+      ...dead,
+      ...contradictions(context),
+    ];
   },
 };

@@ -32,7 +32,7 @@ test('a forgotten member of the events cluster blocks too', () => {
   expect(saidBy(RULE, checkWith(outputs, cluster))).toEqual([expect.stringContaining(':2382')]);
 });
 
-test('replacing the member that never started mends it', () => {
+test('replacing the member that never started fixes it', () => {
   const outputs = [memberList(CONTROL_PLANES, { unstarted: ['cp3'] }), health(['cp1', 'cp2'])];
   expect(saidBy(RULE, planWith([replace('cp3', 'cp4')], outputs))).toEqual([]);
 });

@@ -43,7 +43,7 @@ export const etcdMembershipDrift: PlanRule = {
   title: 'The live etcd members are the inventory’s',
   severity: 'block',
   firesWhen:
-    'The live member list and the etcd hosts differ, or a member is unstarted or a learner, and the change does not mend it. A stale `--etcd-servers` needs an acknowledgement.',
+    'The live member list and the etcd hosts differ, or a member is unstarted or a learner, and the change does not fix it. A stale `--etcd-servers` needs an acknowledgement.',
   why: 'Kubespray counts and configures the inventory’s hosts, while etcd counts its own members. A forgotten member costs a vote, and makes the health probe before a join fail.',
   fix: 'Make the two agree first: remove the forgotten member, join the missing host, or correct the host’s `ip`.',
   upstream: ['roles/etcd/tasks/configure.yml'],
@@ -55,7 +55,7 @@ export const etcdMembershipDrift: PlanRule = {
     if (drift.length === 0 && etcdClustersOf(live).every(({ listedAt }) => !listedAt))
       return 'not-applicable';
     const open = drift.filter((one) => !isRepaired(context, one));
-    // Several drifts are mended one change at a time, so a change that only mends may leave some.
+    // Several drifts are fixed one change at a time, so a change that only fixes may leave some.
     const onlyRepairs = open.length < drift.length && context.trace.runs.length === 0;
     return open.map(({ type, subject, message, fix }): Report => {
       const severity = type === 'etcd-servers' || onlyRepairs ? 'acknowledge' : 'block';

@@ -11,7 +11,7 @@ const FAULTS = {
   },
   failed: {
     says: 'failed, so the host may be half configured, and the next run may stop at the same task',
-    fix: 'Mend what failed and finish that run first, then give its recap.',
+    fix: 'Fix what failed and finish that run first, then give its recap.',
   },
 };
 

@@ -5,12 +5,12 @@ import {
   evidenceEntrySchema,
   evidenceQuerySchema,
   memberEventSchema,
-  mendRequestSchema,
+  driftFixRequestSchema,
 } from '@/lib/contract/evidence';
 import { refreshDemoEvidence } from '../../demo/evidence';
 import { forgetEvidence } from '../../evidence/commands';
 import { listMemberEvents } from '../../evidence/members';
-import { draftMend } from '../../evidence/mend';
+import { draftFix } from '../../evidence/fix';
 import { addPostedEvidence } from '../../evidence/posted';
 import { getCollectScript, listEvidence } from '../../evidence/queries';
 import { canAddEvidence, canAuthor, canManageClusters, canView } from '../../permissions';
@@ -64,10 +64,10 @@ export const EVIDENCE_ROUTES = [
   route('POST', '/clusters/{id}/fixes', {
     summary: 'Draft the change that the report offers for a drift or a dead member.',
     access: canAuthor,
-    body: mendRequestSchema,
+    body: driftFixRequestSchema,
     reply: z.object({ id: z.string() }),
     status: 201,
-    handle: async ({ user, params, body }) => ({ id: await draftMend(user, params.id, body) }),
+    handle: async ({ user, params, body }) => ({ id: await draftFix(user, params.id, body) }),
   }),
   route('POST', '/demo/evidence', {
     summary: "Make the demo's evidence up anew. Only in the demo.",

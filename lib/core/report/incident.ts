@@ -1,14 +1,20 @@
-import { failuresTolerated, quorumOf } from '../../cluster/quorum';
-import { recoveryAdvice } from '../../cluster/recovery';
-import type { Cluster } from '../../model/cluster';
-import type { EtcdMemberReport, Incident } from '../../model/live';
-import { etcdctl } from '../../planner/tools';
-import { sh } from '../../render/shell';
-import { agree, counted, listed } from '../../text/words';
-import type { Fixes } from '../drift/fixes';
-import type { Live } from '../live';
-import type { LiveEtcd } from '../live/etcd';
-import { deadMembers, hasLostQuorum, memberLabel, votersOf, votersThatAre } from '../live/members';
+import { failuresTolerated, quorumOf } from '../cluster/quorum';
+import { recoveryAdvice } from '../cluster/recovery';
+import type { Cluster } from '../model/cluster';
+import type { EtcdMemberReport, Incident } from '../model/live';
+import { etcdctl } from '../planner/tools';
+import { sh } from '../render/shell';
+import { agree, counted, listed } from '../text/words';
+import type { Fixes } from '../evidence/drift/fixes';
+import type { Live } from '../evidence/live';
+import type { LiveEtcd } from '../evidence/live/etcd';
+import {
+  deadMembers,
+  hasLostQuorum,
+  memberLabel,
+  votersOf,
+  votersThatAre,
+} from '../evidence/live/members';
 
 /** A host on which etcdctl can be expected to work. */
 function survivorOf(etcd: LiveEtcd): string | undefined {

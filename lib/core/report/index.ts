@@ -1,11 +1,11 @@
-import { isNode } from '../../cluster';
-import type { Cluster } from '../../model/cluster';
-import type { NodeFact } from '../../model/evidence';
-import type { LiveReport, MachineRow, NodeReport } from '../../model/live';
-import { findDrift } from '../drift';
-import { DriftChanges } from '../drift/changes';
-import type { Live } from '../live';
-import { memberLabel } from '../live/members';
+import { isNode } from '../cluster';
+import type { Cluster } from '../model/cluster';
+import type { NodeFact } from '../model/evidence';
+import type { LiveReport, MachineRow, NodeReport } from '../model/live';
+import { findDrift } from '../evidence/drift';
+import { DriftChanges } from '../drift-fixes';
+import type { Live } from '../evidence/live';
+import { memberLabel } from '../evidence/live/members';
 import { etcdReport } from './etcd';
 import { describeIncident } from './incident';
 

@@ -1,13 +1,13 @@
-import { undoByHand } from '../../planner/backout';
-import { isNode } from '../../cluster';
-import { checkController, checkRunningVersion } from '../../planner/checks/controller';
-import { checkEtcdAlarms, checkEtcdHealth, checkEtcdMembers } from '../../planner/checks/etcd';
-import { checkNodes } from '../../planner/checks/nodes';
-import { runCluster } from '../../planner/cluster-run';
-import type { Drafting } from '../../planner/drafting';
-import { takeSnapshot } from '../../planner/etcd-commands';
-import { scaleOut } from '../../planner/scale-out';
-import { agree, listed } from '../../text/words';
+import { undoByHand } from '../planner/backout';
+import { isNode } from '../cluster';
+import { checkController, checkRunningVersion } from '../planner/checks/controller';
+import { checkEtcdAlarms, checkEtcdHealth, checkEtcdMembers } from '../planner/checks/etcd';
+import { checkNodes } from '../planner/checks/nodes';
+import { runCluster } from '../planner/cluster-run';
+import type { Drafting } from '../planner/drafting';
+import { takeSnapshot } from '../planner/etcd-commands';
+import { scaleOut } from '../planner/scale-out';
+import { agree, listed } from '../text/words';
 
 function joinWithClusterRun(draft: Drafting, hosts: readonly string[]): void {
   const { cluster } = draft;

@@ -54,6 +54,8 @@ test.each([
   const { change } = driftIn(outputs).find((drift) => drift.type === type);
   const plan = planWith(change, outputs);
   expect(blockingRules(plan)).toEqual([]);
+  expect(given.saidBy('unknown-command', plan)).toEqual([]);
+  expect(given.saidBy('unproven-change', plan)).toEqual([]);
   expect(plan.steps.map(({ command, patch }) => command ?? patch).join('\n')).toContain(words);
 });
 

@@ -1,5 +1,5 @@
 import type { User } from '@/lib/contract/accounts';
-import type { MendRequest } from '@/lib/contract/evidence';
+import type { DriftFixRequest } from '@/lib/contract/evidence';
 import { getReport } from '../clusters/queries';
 import { refuseWhileRunning } from '../clusters/running';
 import { db } from '../db/client';
@@ -8,14 +8,14 @@ import { createChange } from '../drafts/saving';
 import { Refusal } from '../errors';
 
 /** Drafts the change that the report offers now, so that a page left open cannot start an old fix. */
-export async function draftMend(
+export async function draftFix(
   user: User,
   clusterId: string,
-  asked: MendRequest,
+  asked: DriftFixRequest,
 ): Promise<string> {
   // Half way through a change, the cluster differs from the inventory on purpose.
   await refuseWhileRunning(db(), clusterId, 'plan this fix');
-  const { drift, incident } = (await getReport(clusterId)).live;
+  const { drift, incident } = (await getReport(clusterId, 'owner')).live;
   const offer =
     asked.type === 'dead-member'
       ? incident?.dead.includes(asked.subject) && incident

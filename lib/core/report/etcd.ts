@@ -1,11 +1,40 @@
-import { failuresTolerated, quorumOf } from '../../cluster/quorum';
-import type { EtcdReport } from '../../model/live';
-import { counted, listed } from '../../text/words';
-import type { Live } from '../live';
-import type { LiveEtcd } from '../live/etcd';
-import { hasLostQuorum, memberLabel, votersOf, votersThatAre } from '../live/members';
+import { failuresTolerated, quorumOf } from '../cluster/quorum';
+import type { EtcdReport } from '../model/live';
+import { counted, listed } from '../text/words';
+import type { Live } from '../evidence/live';
+import type { LiveEtcd } from '../evidence/live/etcd';
+import { hasLostQuorum, memberLabel, votersOf, votersThatAre } from '../evidence/live/members';
 
 type Standing = Pick<EtcdReport, 'state' | 'headline'>;
+
+/** Why what was seen of the members' health cannot be taken for the cluster's. */
+function doubtAbout(etcd: LiveEtcd): string | undefined {
+  const { members, listedAt, unlisted, failure } = etcd;
+  if (unlisted.length > 0) {
+    const labels = unlisted.map(
+      ({ address, healthy }) => address + (healthy ? '' : ' (unhealthy)'),
+    );
+    return `etcd also names ${listed(labels)}, which the ${listedAt ? 'member list' : 'inventory'} lacks`;
+  }
+  if (members.every(({ host, health }) => host === null && health !== 'unhealthy')) {
+    return 'no member matches a host of the inventory';
+  }
+  const voters = votersOf(etcd);
+  if (voters.some(({ health }) => health === 'healthy')) return undefined;
+  if (failure !== undefined) return `the newest look failed (${failure})`;
+  const isCancelled = voters.every(({ health, healthAt }) => health === 'unknown' && healthAt);
+  return isCancelled ? 'the newest look does not say which member answered' : undefined;
+}
+
+function toleratedNow(etcd: LiveEtcd): number | null {
+  const voters = votersOf(etcd).length;
+  const unhealthy = votersThatAre(etcd, 'unhealthy').length;
+  const atBest = failuresTolerated(voters, voters - unhealthy);
+  // Members whose health is unknown cannot make it better than none.
+  if (unhealthy > 0 && atBest === 0) return 0;
+  const isKnown = votersThatAre(etcd, 'unknown').length === 0 && doubtAbout(etcd) === undefined;
+  return isKnown ? atBest : null;
+}
 
 function standing(etcd: LiveEtcd): Standing {
   const voters = votersOf(etcd).length;
@@ -18,8 +47,11 @@ function standing(etcd: LiveEtcd): Standing {
   }
   if (etcd.alarms.length > 0) {
     const alarms = listed([...new Set(etcd.alarms.map(({ alarm }) => alarm))]);
-    return { state: 'alarm', headline: `${count}, but the ${alarms} alarm stops writes` };
+    const seen = unknown.length === voters ? 'Health is not known, and' : `${count}, but`;
+    return { state: 'alarm', headline: `${seen} the ${alarms} alarm stops writes` };
   }
+  const doubt = doubtAbout(etcd);
+  if (doubt !== undefined) return { state: 'unknown', headline: `Health not known: ${doubt}` };
   if (unknown.length === voters) {
     const tolerated = counted(failuresTolerated(voters), 'failure');
     return {
@@ -64,9 +96,10 @@ export function etcdReport(live: Live, etcd: LiveEtcd): EtcdReport {
     listedAt: listedAt ?? null,
     quorum: quorumOf(voters),
     tolerated: failuresTolerated(voters),
+    toleratedNow: toleratedNow(etcd),
     healthy: votersThatAre(etcd, 'healthy').length,
     ...standing(etcd),
-    stale: [listedAt, ...members.map(({ healthAt }) => healthAt)].some(live.isStale),
+    stale: [etcd.confirmedAt, ...members.map(({ healthAt }) => healthAt)].some(live.isStale),
     alarms: alarmsAt
       ? alarms.map(({ alarm, member }) => ({ alarm, member: nameOf(member) }))
       : null,

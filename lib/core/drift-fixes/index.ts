@@ -1,19 +1,19 @@
-import type { ConfigMapName } from '../../model/action';
-import type { Change } from '../../model/change';
-import { NO_INTENT } from '../../model/intent';
-import type { Cluster } from '../../model/cluster';
-import { repointConfigMap } from '../../planner/api-access';
-import { checkEtcdMembers } from '../../planner/checks/etcd';
-import { Drafting } from '../../planner/drafting';
-import { editEtcdServers } from '../../planner/etcd-servers';
-import { agree, listed } from '../../text/words';
-import { addressOf } from '../endpoints';
-import { etcdClustersOf, type Live } from '../live';
-import { deadMembers, hasLostQuorum, memberLabel } from '../live/members';
-import { startingFacts, type StartingFacts } from '../live/starting-facts';
-import { apiServerOf } from './addresses';
+import type { ConfigMapName } from '../model/action';
+import type { Change } from '../model/change';
+import { NO_INTENT } from '../model/intent';
+import type { Cluster } from '../model/cluster';
+import { repointConfigMap } from '../planner/api-access';
+import { checkEtcdMembers } from '../planner/checks/etcd';
+import { Drafting } from '../planner/drafting';
+import { editEtcdServers } from '../planner/etcd-servers';
+import { agree, listed } from '../text/words';
+import { addressOf } from '../evidence/endpoints';
+import { etcdClustersOf, type Live } from '../evidence/live';
+import { deadMembers, hasLostQuorum, memberLabel } from '../evidence/live/members';
+import { startingFacts, type StartingFacts } from '../evidence/live/starting-facts';
+import { apiServerOf } from '../evidence/drift/addresses';
 import { asEntries, asTitle, withNodeNames } from './entries';
-import type { Fixes } from './fixes';
+import type { Fixes } from '../evidence/drift/fixes';
 import { joinListedHosts } from './join-steps';
 import { deleteForgottenNode, forgottenMembers, removeForgottenMembers } from './removal-steps';
 
@@ -141,7 +141,13 @@ export class DriftChanges implements Fixes {
   private write(title: string, addSteps: (draft: Drafting) => void): Change | undefined {
     const { cluster, start } = this;
     if (hasLostQuorum(this.live.etcd)) return undefined;
-    const draft = new Drafting({ cluster, intent: NO_INTENT, preview: false, ...this.checkout, ...start });
+    const draft = new Drafting({
+      cluster,
+      intent: NO_INTENT,
+      preview: false,
+      ...this.checkout,
+      ...start,
+    });
     draft.members = draft.members.filter(({ host }) => !start.unjoined.has(host));
     const outOfEvents = this.live.eventsEtcd?.unjoined ?? [];
     draft.eventsMembers = draft.eventsMembers.filter(({ host }) => !outOfEvents.includes(host));

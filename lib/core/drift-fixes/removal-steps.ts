@@ -1,14 +1,14 @@
-import { noUndo, undoByHand } from '../../planner/backout';
-import type { EtcdClusterName } from '../../cluster/address';
-import type { EtcdMemberReport } from '../../model/live';
-import { unlistedMachine } from '../../cluster/machine';
-import { checkEtcdHealth, checkEtcdMembers } from '../../planner/checks/etcd';
-import { onHosts, type Drafting } from '../../planner/drafting';
-import { takeSnapshot } from '../../planner/etcd-commands';
-import { etcdctl, kubectl } from '../../planner/tools';
-import { sh } from '../../render/shell';
-import { etcdClustersOf, type Live } from '../live';
-import { memberLabel } from '../live/members';
+import { noUndo, undoByHand } from '../planner/backout';
+import type { EtcdClusterName } from '../cluster/address';
+import type { EtcdMemberReport } from '../model/live';
+import { unlistedMachine } from '../cluster/machine';
+import { checkEtcdHealth, checkEtcdMembers } from '../planner/checks/etcd';
+import { onHosts, type Drafting } from '../planner/drafting';
+import { takeSnapshot } from '../planner/etcd-commands';
+import { etcdctl, kubectl } from '../planner/tools';
+import { sh } from '../render/shell';
+import { etcdClustersOf, type Live } from '../evidence/live';
+import { memberLabel } from '../evidence/live/members';
 
 // The planner removes only hosts that are in the inventory; these steps remove what it forgot.
 

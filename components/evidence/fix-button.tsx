@@ -5,18 +5,18 @@ import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { readerTimeZone } from '@/lib/client/format';
 import { useAction } from '@/lib/client/hooks';
-import type { MendRequest } from '@/lib/contract/evidence';
+import type { DriftFixRequest } from '@/lib/contract/evidence';
 import { Button } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
 
-interface MendButtonProps extends Pick<MendRequest, 'type' | 'subject'> {
+interface FixButtonProps extends Pick<DriftFixRequest, 'type' | 'subject'> {
   clusterId: string;
-  etcd?: MendRequest['etcd'];
+  etcd?: DriftFixRequest['etcd'];
   /** Of the change that it drafts. */
   title: string;
 }
 
-export function MendButton({ clusterId, title, ...what }: MendButtonProps): ReactNode {
+export function FixButton({ clusterId, title, ...what }: FixButtonProps): ReactNode {
   const body = { ...what, timeZone: readerTimeZone() };
   const action = useAction(
     () => api<{ id: string }>('POST', `/clusters/${clusterId}/fixes`, body),

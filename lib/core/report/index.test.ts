@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import * as given from '@/test/evidence';
 import { checkWith, health, HEALTHY, memberList, minutesAgo, nodes, status } from '@/test/evidence';
 import { CONTROL_PLANES } from '@/test/plans';
-import { liveReportSchema } from '../../model/live';
+import { liveReportSchema } from '../model/live';
 
 const rowOf = (outputs, host) => checkWith(outputs).live.machines.find((row) => row.host === host);
 

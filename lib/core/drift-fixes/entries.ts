@@ -1,11 +1,11 @@
-import { editInventory } from '../../inventory';
-import type { StepEntry } from '../../model/change';
-import type { DraftStep } from '../../model/draft-step';
-import type { Inventory } from '../../model/inventory';
-import type { Step } from '../../model/plan';
-import { InputError } from '../../model/problem';
-import { commandLine } from '../../render/shell';
-import { maskText } from '../../secrets';
+import { editInventory } from '../inventory';
+import type { StepEntry, StepNotes } from '../model/change';
+import type { DraftStep } from '../model/draft-step';
+import type { Inventory } from '../model/inventory';
+import type { Step } from '../model/plan';
+import { InputError } from '../model/problem';
+import { commandLine } from '../render/shell';
+import { secretsOf } from '../secrets';
 
 // What a fix is made of, in the terms of a change file.
 
@@ -15,12 +15,19 @@ export function asTitle(text: string): string {
   return text.slice(0, LONGEST_TITLE);
 }
 
+/** A note is either written or left out, never empty. */
+function notesOf({ why, expected, onFailure, hold, backout, undo }: DraftStep | Step): StepNotes {
+  const notes = { why, expected, onFailure, hold, backout };
+  if (undo?.how === 'none') notes.backout = 'None needed.';
+  if (undo?.how === 'unstated') notes.backout = '';
+  return Object.fromEntries(Object.entries(notes).filter(([, text]) => text));
+}
+
 /** A step as an author would write it, with its hold and its expectation. */
 export function asEntries(step: DraftStep | Step): StepEntry[] {
-  const { where, why, expected, onFailure, hold, undo } = step;
+  const { where } = step;
   const title = asTitle(step.title);
-  const backout = undo?.how === 'none' ? 'None needed.' : step.backout;
-  const notes = { why, expected, onFailure, hold, ...(undo?.how !== 'unstated' && { backout }) };
+  const notes = notesOf(step);
   if (step.kind === 'manual' || step.kind === 'inventory') return [{ manual: title, ...notes }];
   const entry = {
     run: step.kind === 'playbook' ? commandLine(step.argv) : step.command,
@@ -47,7 +54,7 @@ export function withNodeNames(
     const after = editInventory(inventory, edits).source.files;
     const [edited, ...others] = after.filter(({ path, text }) => before.get(path) !== text);
     if (edited?.path !== hostsFile || others.length > 0) return undefined;
-    return maskText(edited.text) === edited.text ? edited.text : undefined;
+    return secretsOf(inventory).mask(edited.text) === edited.text ? edited.text : undefined;
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
