@@ -50,7 +50,7 @@ function NewFreezeForm({ clusterId }: { clusterId?: string }): ReactNode {
   const names = useInBrowser() ? new Set(['UTC', ...Intl.supportedValuesOf('timeZone')]) : [];
   return (
     <Form action={create} submit="Add freeze" success="Added.">
-      <TextField label="Reason" required maxLength={200} {...field('reason')} />
+      <TextField label="Reason" shared required maxLength={200} {...field('reason')} />
       <div className="grid grid-cols-[repeat(auto-fit,minmax(12rem,1fr))] gap-3">
         <TextField label="Freeze starts" type="datetime-local" required {...field('start')} />
         <TextField label="Freeze ends" type="datetime-local" required {...field('end')} />

@@ -64,6 +64,7 @@ export function ReviewCard({ change, revision, plan }: ReviewCardProps): ReactNo
       <GivenReasons finding={finding} revision={revision} />
       {mayApprove && finding.severity === 'acknowledge' && (
         <TextArea
+          shared
           label={`Why ${finding.rule} is acceptable`}
           rows={2}
           value={reasons[finding.id] ?? ''}
@@ -95,6 +96,7 @@ export function ReviewCard({ change, revision, plan }: ReviewCardProps): ReactNo
           {maySendBack && (
             <>
               <TextArea
+                shared
                 label="Comment"
                 hint="Needed when you request changes."
                 rows={2}

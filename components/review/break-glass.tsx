@@ -22,7 +22,13 @@ function OwedReview({ change }: { change: ChangeDetail }): ReactNode {
   const disabled = review.busy || !comment.trim();
   return (
     <div className="mt-1 flex flex-col gap-2">
-      <TextArea label="What your review found" rows={2} value={comment} onValue={setComment} />
+      <TextArea
+        shared
+        label="What your review found"
+        rows={2}
+        value={comment}
+        onValue={setComment}
+      />
       <ErrorNotice error={review.error} />
       <div className="flex flex-wrap gap-2">
         <Button disabled={disabled} onClick={() => review.run(true)}>

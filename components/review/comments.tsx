@@ -59,6 +59,7 @@ function CommentForm({
   return (
     <div className="flex flex-col gap-2">
       <TextArea
+        shared
         label={place.step ? 'Comment on this step' : 'Comment on the plan'}
         rows={2}
         autoFocus={Boolean(place.step)}

@@ -28,6 +28,7 @@ export function ReasonDialog(props: ReasonDialogProps): ReactNode {
     <AskDialog {...dialog} onConfirm={confirm}>
       {children}
       <TextArea
+        shared
         label={field}
         hint="It goes into the as-run record, with your name."
         required={!optional}

@@ -1,4 +1,5 @@
 import { useId, type ComponentProps, type ReactNode } from 'react';
+import { typedSecretIn } from '@/lib/core/model/typed-secret';
 
 export const CONTROL =
   'min-h-8 w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 py-1 placeholder:text-muted/75 disabled:opacity-60';
@@ -9,6 +10,8 @@ interface Labelled {
   hideLabel?: boolean;
   hint?: ReactNode;
   mono?: boolean;
+  /** Others read the text as it is typed, so a secret in it draws a warning. */
+  shared?: boolean;
   className?: string;
   onValue?(value: string): void;
 }
@@ -22,11 +25,12 @@ interface ControlProps {
   onChange(event: { target: { value: string } }): void;
 }
 
-function useField<Props extends Labelled>(
+function useField<Props extends Labelled & { value?: unknown }>(
   props: Props,
 ): [Omit<Props, keyof Labelled> & ControlProps, (control: ReactNode) => ReactNode] {
-  const { label, hideLabel, hint, mono, className = '', onValue, ...rest } = props;
+  const { label, hideLabel, hint, mono, shared, className = '', onValue, ...rest } = props;
   const id = useId();
+  const secret = shared && typedSecretIn(String(props.value ?? ''));
   const control: ControlProps = {
     id,
     className: mono ? `${CONTROL} font-mono text-[13px]` : CONTROL,
@@ -43,6 +47,12 @@ function useField<Props extends Labelled>(
       {hint && (
         <p id={`${id}-hint`} className="text-muted text-xs">
           {hint}
+        </p>
+      )}
+      {secret && (
+        <p role="alert" className="text-warn text-xs">
+          This seems to hold {secret}. It is saved as typed, and everyone who can see the cluster
+          reads it.
         </p>
       )}
     </div>

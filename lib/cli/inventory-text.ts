@@ -1,8 +1,8 @@
 import { hostVariables } from '@/lib/core/inventory';
 import type { Inventory } from '@/lib/core/model/inventory';
 import { InputError } from '@/lib/core/model/problem';
-import { type Value, valueToJson } from '@/lib/core/model/value';
-import { maskValue } from '@/lib/core/secrets';
+import type { Value } from '@/lib/core/model/value';
+import { secretsOf } from '@/lib/core/secrets';
 
 const NAMES_SHOWN = 12;
 
@@ -23,9 +23,9 @@ function table(rows: string[][]): string[] {
   );
 }
 
-function shown(name: string, value: Value | undefined): string {
+function shown(inventory: Inventory, name: string, value: Value | undefined): string {
   if (value === undefined) return '-';
-  const json = valueToJson(maskValue(name, value));
+  const json = secretsOf(inventory).show(name, value, 'owner');
   return typeof json === 'string' && !json.includes('\n') ? json : JSON.stringify(json);
 }
 
@@ -44,7 +44,12 @@ export function describeInventory(inventory: Inventory, hostsPath: string): stri
   const hostRows = [...hosts.values()].map(({ name, groups: own }) => {
     const vars = hostVariables(inventory, name);
     const sshHost = vars.get('ansible_host') ?? vars.get('ansible_ssh_host');
-    return [name, shown('ansible_host', sshHost), shown('ip', vars.get('ip')), own.join(', ')];
+    return [
+      name,
+      shown(inventory, 'ansible_host', sshHost),
+      shown(inventory, 'ip', vars.get('ip')),
+      own.join(', '),
+    ];
   });
   const files = count(source.files.length - 1, 'variable file');
   return [
@@ -62,5 +67,7 @@ export function describeHostVariables(inventory: Inventory, host: string): strin
     throw new InputError({ cause: `${host} is not in the inventory, whose hosts are: ${known}` });
   }
   const vars = hostVariables(inventory, host);
-  return table([...vars.keys()].sort().map((name) => [name, shown(name, vars.get(name))]));
+  return table(
+    [...vars.keys()].sort().map((name) => [name, shown(inventory, name, vars.get(name))]),
+  );
 }

@@ -1,5 +1,6 @@
 import { USER_ROLES, type User, type UserRole } from '@/lib/contract/accounts';
 import { TOKEN_SCOPES, type TokenScope } from '@/lib/contract/tokens';
+import type { Audience } from '@/lib/core/secrets';
 
 export interface Permission {
   /** Without a cluster, this asks whether there is any on which it is allowed. */
@@ -75,6 +76,11 @@ export const canDownloadInventory = perCluster(
   'author',
   ['inventory', 'run'],
 );
+
+/** Whoever may download an inventory is shown more of it. */
+export const audienceOf = (user: User, clusterId: string): Audience =>
+  canDownloadInventory(user, clusterId) ? 'owner' : 'viewer';
+
 export const canAddEvidence = perCluster('add evidence', 'author', ['evidence', 'run']);
 export const canAuthor = perCluster('write changes', 'author', ['plan']);
 export const canComment = perCluster('comment on changes', 'author', ['plan']);

@@ -33,8 +33,12 @@ test("a host's variables show with secrets masked", () => {
   );
 });
 
-test('--json holds what ansible-inventory holds, unless --mask is given', () => {
+test('--json masks secrets, unless --no-mask is given', () => {
   const password = (...flags: string[]) =>
     JSON.parse(run('--json', ...flags).stdout).hostvars.cp2.ansible_password;
-  expect([password(), password('--mask')]).toEqual(['hunter2', '********']);
+  expect([password(), password('--mask'), password('--no-mask')]).toEqual([
+    '********',
+    '********',
+    'hunter2',
+  ]);
 });

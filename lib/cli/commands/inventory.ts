@@ -34,7 +34,8 @@ export function registerInventory(program: Command): void {
     .addOption(
       new Option('--host <name>', "show one host's variables, secrets masked").conflicts('json'),
     )
-    .option('--json', 'print groups and variables as ansible-inventory has them, secrets included')
-    .option('--mask', 'mask secrets in --json too')
+    .option('--json', 'print groups and variables as ansible-inventory has them, secrets masked')
+    .addOption(new Option('--mask').default(true).hideHelp())
+    .option('--no-mask', 'show the secrets in --json')
     .action(run);
 }

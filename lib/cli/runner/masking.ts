@@ -1,34 +1,34 @@
-import { knownSecrets } from '@/lib/core/bundle/pieces';
+import { readInventory } from '@/lib/core/inventory';
+import type { Inventory } from '@/lib/core/model/inventory';
+import { InputError } from '@/lib/core/model/problem';
 import type { InventorySource } from '@/lib/core/model/source';
-import { LineMasker, MASK } from '@/lib/core/secrets';
-
-// Anything shorter would be found all over a log, which would give it away.
-const SHORTEST = 4;
+import { Secrets } from '@/lib/core/secrets';
 
 /** Hides what looks like a secret, and the secrets that the runner knows wherever they turn up. */
 export class Masking {
-  private readonly secrets = new Set<string>();
+  private readonly inventories: Inventory[] = [];
+  private readonly passwords: string[] = [];
 
-  /** A word of the plan is no secret, and hiding it could turn a check's verdict. */
+  /** A word of the plan is no secret, and hiding it could turn the server's verdict on a check. */
   constructor(private readonly planText: string) {}
 
-  learn(values: readonly string[]): void {
-    for (const value of values.map((one) => one.trim())) {
-      if (value.length >= SHORTEST && !this.planText.includes(value)) this.secrets.add(value);
-    }
+  learn(passwords: readonly string[]): void {
+    this.passwords.push(...passwords.map((one) => one.trim()));
   }
 
   learnFrom(source: InventorySource): void {
-    const hidden = [...knownSecrets('start', source).keys()].map((key) => key.replace(/^\S+ /, ''));
-    this.learn(hidden.map((text) => text.trim().replace(/^(["'])(.*)\1(\s+#.*)?$/, '$2')));
+    try {
+      this.inventories.push(readInventory(source));
+    } catch (error) {
+      // Files that cannot be read are not those of the plan, which the checksum says better.
+      if (!(error instanceof InputError)) throw error;
+    }
   }
 
   /** For one stream: a key's lines are known by the line before them. */
   stream(): (line: string) => string {
-    const masker = new LineMasker();
-    const secrets = [...this.secrets].sort((left, right) => right.length - left.length);
-    return (line) =>
-      secrets.reduce((text, secret) => text.replaceAll(secret, MASK), masker.mask(line));
+    const isPublic = (text: string): boolean => this.planText.includes(text);
+    return new Secrets(this.inventories, { others: this.passwords, isPublic }).stream();
   }
 
   text(whole: string): string {

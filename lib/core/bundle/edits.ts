@@ -1,11 +1,12 @@
 import { decodeFile, encodeFile } from '../inventory/encoding';
 import { normalisePath } from '../inventory/paths';
+import { readInventory } from '../inventory/read';
 import { BUNDLE_FILE, editsSchema, type Edits, type Piece, type StepEdit } from '../model/bundle';
 import type { Plan } from '../model/plan';
 import { InputError } from '../model/problem';
 import type { InventorySource, SourceFile } from '../model/source';
 import { sha256Hex } from '../planfile/digest';
-import { maskText } from '../secrets';
+import { Secrets } from '../secrets';
 import { readJson, writeJson } from './json';
 import { knownSecrets, literalBytes, piecesOf } from './pieces';
 
@@ -20,21 +21,25 @@ export function describeEdits(
   start: InventorySource,
   steps: readonly { id: string; source: InventorySource }[],
 ): Edits {
-  const knownAtStart = knownSecrets('start', start);
+  const secrets = new Secrets([start, ...steps.map(({ source }) => source)].map(readInventory));
+  const knownAtStart = knownSecrets('start', start, secrets);
   const files = start.files.map((file) => ({
     path: file.path,
-    sha256: maskText(file.text) === file.text ? sha256Hex(encodeFile(file)) : null,
+    sha256: secrets.mask(file.text) === file.text ? sha256Hex(encodeFile(file)) : null,
   }));
   const edits = steps.map(({ id, source }, index): StepEdit => {
     const before = steps[index - 1]?.source ?? start;
     const [old, next] = [byPath(before), byPath(source)];
-    const known = new Map([...knownAtStart, ...knownSecrets('before', before)]);
+    const known = new Map([...knownAtStart, ...knownSecrets('before', before, secrets)]);
     return {
       id,
       hostsFile: source.hostsFile,
       write: source.files
         .filter((file) => !isSameFile(old.get(file.path), file))
-        .map((file) => ({ path: file.path, pieces: piecesOf(old.get(file.path), file, known) })),
+        .map((file) => ({
+          path: file.path,
+          pieces: piecesOf(old.get(file.path), file, known, secrets),
+        })),
       remove: [...old.keys()].filter((path) => !next.has(path)),
     };
   });

@@ -1,7 +1,7 @@
-import { encodeFile } from '../inventory/encoding';
+import { encodeFile, splitLines } from '../inventory/encoding';
 import type { Piece } from '../model/bundle';
 import type { Encoding, InventorySource, SourceFile } from '../model/source';
-import { maskText } from '../secrets';
+import type { Secrets } from '../secrets';
 
 type Copy = Extract<Piece, { from: string }>;
 
@@ -12,8 +12,6 @@ interface Line {
   /** From the first hidden character to the last. */
   secret?: { start: number; end: number };
 }
-
-const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 const markOf = (encoding: Encoding): Uint8Array => encodeFile({ path: '', text: '', encoding });
 
@@ -31,8 +29,8 @@ function hiddenSpan(text: string, shown: string): Line['secret'] {
   return { start, end: text.length - tail };
 }
 
-function linesOf({ text, encoding }: SourceFile): Line[] {
-  const shown = splitLines(maskText(text));
+function linesOf({ text, encoding }: SourceFile, secrets: Secrets): Line[] {
+  const shown = splitLines(secrets.mask(text));
   let next = markOf(encoding).length;
   return splitLines(text).map((line, index) => {
     const [offset, length] = [next, bytesOf(line, encoding).length];
@@ -42,11 +40,15 @@ function linesOf({ text, encoding }: SourceFile): Line[] {
 }
 
 /** Where the controller holds each secret already, by its encoding and its text. */
-export function knownSecrets(from: Copy['from'], source: InventorySource): Map<string, Copy> {
+export function knownSecrets(
+  from: Copy['from'],
+  source: InventorySource,
+  secrets: Secrets,
+): Map<string, Copy> {
   const known = new Map<string, Copy>();
-  for (const file of source.files.filter(({ text }) => maskText(text) !== text)) {
+  for (const file of source.files.filter(({ text }) => secrets.mask(text) !== text)) {
     const size = (text: string): number => bytesOf(text, file.encoding).length;
-    for (const { text, offset, secret } of linesOf(file)) {
+    for (const { text, offset, secret } of linesOf(file, secrets)) {
       if (!secret) continue;
       const hidden = text.slice(secret.start, secret.end);
       known.set(`${file.encoding} ${hidden}`, {
@@ -99,14 +101,15 @@ export function piecesOf(
   before: SourceFile | undefined,
   after: SourceFile,
   known: Map<string, Copy>,
+  secrets: Secrets,
 ): Piece[] {
   const { path, encoding } = after;
-  const old = before?.encoding === encoding ? linesOf(before) : [];
+  const old = before?.encoding === encoding ? linesOf(before, secrets) : [];
   const firstAt = new Map(old.map(({ text }, index) => [text, index] as const).reverse());
   const mark = markOf(encoding);
   const pieces: Piece[] = mark.length > 0 ? [{ base64: base64Of(mark) }] : [];
   let next = 0;
-  for (const line of linesOf(after)) {
+  for (const line of linesOf(after, secrets)) {
     const index = old[next]?.text === line.text ? next : firstAt.get(line.text);
     if (index === undefined) {
       for (const piece of newLine(line, encoding, known)) append(pieces, piece);

@@ -1,8 +1,8 @@
 import type { Definition, Inventory, VariableTable } from '../model/inventory';
 import type { SourceLocation } from '../model/problem';
 import { ROLES, type Role } from '../model/roles';
-import { type Json, valueToJson } from '../model/value';
-import { maskValue } from '../secrets';
+import type { Json } from '../model/value';
+import { Secrets, type Audience } from '../secrets';
 import { sameOrder } from './collections';
 import { groupsOfHost } from './host-variables';
 import { ORDERED_GROUPS, ROLE_OF_GROUP } from './role-groups';
@@ -83,15 +83,17 @@ function variableChanges(
   after: Inventory,
   scope: 'group' | 'host',
   owners: Iterable<string>,
+  secrets: Secrets,
+  audience: Audience,
 ): VariableChange[] {
   return [...new Set(owners)].flatMap((owner) => {
     const [old, next] = [definitionsOn(before, scope, owner), definitionsOn(after, scope, owner)];
     return [...new Set([...old.keys(), ...next.keys()])].flatMap((name) => {
       const [was, is] = [old.get(name), next.get(name)];
       if (sameValue(was?.value, is?.value)) return [];
-      const shown = ({ value }: Definition): Json => valueToJson(maskValue(name, value));
+      const shown = ({ value }: Definition): Json => secrets.show(name, value, audience);
       const sides = { ...(was && { before: shown(was) }), ...(is && { after: shown(is) }) };
-      return [{ scope, owner, name, ...sides, at: (is ?? was)!.at }];
+      return [{ scope, owner, name: secrets.mask(name), ...sides, at: (is ?? was)!.at }];
     });
   });
 }
@@ -108,7 +110,12 @@ function fileChanges(before: Inventory, after: Inventory): InventoryComparison['
 }
 
 /** What a re-import changes, as plain JSON with secrets masked. */
-export function compareInventories(before: Inventory, after: Inventory): InventoryComparison {
+export function compareInventories(
+  before: Inventory,
+  after: Inventory,
+  audience: Audience = 'viewer',
+): InventoryComparison {
+  const secrets = new Secrets([before, after]);
   const onlyIn = (one: Inventory, other: Inventory): InventoryComparison['added'] =>
     missingFrom(other.hosts.keys(), one.hosts.keys()).map((host) => ({
       host,
@@ -132,8 +139,8 @@ export function compareInventories(before: Inventory, after: Inventory): Invento
       .filter(({ joined, left }) => joined.length + left.length > 0),
     order: orderChanges(before, after),
     variables: [
-      ...variableChanges(before, after, 'group', groups),
-      ...variableChanges(before, after, 'host', staying),
+      ...variableChanges(before, after, 'group', groups, secrets, audience),
+      ...variableChanges(before, after, 'host', staying, secrets, audience),
     ],
     files,
   };

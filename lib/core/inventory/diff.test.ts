@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sourceFrom, unlessRefused } from '@/test/inventory';
+import { inventoryFrom, sourceFrom, unlessRefused } from '@/test/inventory';
 import { Dice, seeds } from '@/test/inventory-dice';
 import { generatedEdit, generatedInventory } from '@/test/inventory-generator';
 import { scratchFolder, writeSource } from '@/test/inventory-on-disk';
@@ -15,7 +15,7 @@ function appliedPatch(
   after: InventorySource,
   folder = scratchFolder(),
 ): string {
-  const { patch, masked } = diffInventories(before, after);
+  const { patch, masked } = diffInventories(readInventory(before), readInventory(after), 'owner');
   expect(masked).toBe(false);
   writeSource(folder, before);
   if (patch) execFileSync('git', ['apply'], { cwd: folder, input: patch, stdio: 'pipe' });
@@ -73,17 +73,19 @@ test('context stops short of a secret, and the patch still applies', () => {
 });
 
 test.each([
-  ['on a changed line', 'a\nb token=hunter2\n', 'a\n'],
-  ['right after a change', 'a\nb token=hunter2\n', 'c\nb token=hunter2\n'],
+  ['on a changed line', 'hosts', 'a\nb token=hunter2\n', 'a\n'],
+  ['right after a change', 'hosts', 'a\nb token=hunter2\n', 'c\nb token=hunter2\n'],
   [
     'far below its name',
+    'host_vars/a',
     'ssh_key: |\n  1\n  2\n  3\n  4\n  hunter2\n',
     'ssh_key: |\n  1\n  2\n  3\n  4\n',
   ],
-])('a secret %s is masked, and the diff says so', (_, before, after) => {
+])('a secret %s is masked, and the diff says so', (_, path, before, after) => {
   const { patch, masked } = diffInventories(
-    sourceFrom({ hosts: before }),
-    sourceFrom({ hosts: after }),
+    inventoryFrom({ hosts: 'a\n', [path]: before }),
+    inventoryFrom({ hosts: 'a\n', [path]: after }),
+    'owner',
   );
   expect(patch).not.toContain('hunter2');
   expect(masked).toBe(true);

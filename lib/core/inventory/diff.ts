@@ -1,13 +1,14 @@
 import { diffArrays, type ChangeObject } from 'diff';
-import type { InventorySource, SourceFile } from '../model/source';
+import type { SourceFile } from '../model/source';
 import type { Inventory } from '../model/inventory';
-import { maskText, type Audience } from '../secrets';
-import { cached } from './collections';
+import { Secrets, type Audience } from '../secrets';
+import { splitLines } from './encoding';
 import { compareText } from './paths';
+import { shownText } from './shown-text';
 
 export interface InventoryDiff {
   patch: string;
-  /** A secret or an unprintable encoding had to be hidden, so the patch is for reading only. */
+  /** A value or an unprintable encoding had to be hidden, so the patch is for reading only. */
   masked: boolean;
 }
 
@@ -18,10 +19,10 @@ interface Row {
   shown: string;
 }
 
-/** As git sees them, and as they may be shown. */
-interface Lines {
-  real: string[];
-  shown: string[];
+/** A file before or after the edit. */
+interface Side {
+  file: SourceFile;
+  show(wanted: (line: number) => boolean): string[];
 }
 
 type Part = Pick<ChangeObject<unknown>, 'added' | 'removed' | 'count'>;
@@ -30,18 +31,31 @@ const CONTEXT = 3;
 const MARGIN = 50;
 const FEW_EDITS = 20;
 const MOST_EDITS = 2_000;
-const NO_LINES = { real: [], shown: [] };
+/** A key in a comment is known by its first line, which may be this far above. */
+const LINES_OF_A_KEY = 100;
 
-const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+const markOf = ({ encoding }: SourceFile): string => (encoding === 'utf-8-bom' ? '\ufeff' : '');
 
-const linesOf = cached((file: SourceFile): Lines => {
-  const mark = file.encoding === 'utf-8-bom' ? '\ufeff' : '';
-  const masked = maskText(file.text);
-  // A patch travels as UTF-8, so it cannot quote the bytes of another code page.
-  const shown = file.encoding === 'latin1' ? masked.replace(/[^\0-\x7f]/g, '?') : masked;
-  const real = splitLines(mark + file.text);
-  return { real, shown: shown === file.text ? real : splitLines(mark + shown) };
-});
+const realLines = (side?: Side): string[] =>
+  side ? splitLines(markOf(side.file) + side.file.text) : [];
+
+/** How the lines that a hunk can reach may be shown. `edges` are the lines at which the files part. */
+function linesToShow(side: Side | undefined, edges: readonly number[]): string[] {
+  if (!side) return [];
+  const wanted = new Set<number>();
+  let next = 0;
+  for (const edge of edges) {
+    for (next = Math.max(next, edge - LINES_OF_A_KEY); next <= edge + CONTEXT + 1; next++)
+      wanted.add(next);
+  }
+  return side
+    .show((line) => wanted.has(line))
+    .map((line, index) => {
+      // A patch travels as UTF-8, so it cannot quote the bytes of another code page.
+      if (side.file.encoding === 'latin1') return line.replace(/[^\0-\x7f]/g, '?');
+      return index === 0 ? markOf(side.file) + line : line;
+    });
+}
 
 function pairsIn(parts: readonly Part[]): [number, number][] {
   const pairs: [number, number][] = [];
@@ -77,33 +91,49 @@ function commonLines(before: string[], after: string[]): [number, number][] {
 }
 
 /** Leaves out the equal lines at both ends that no hunk can reach. */
-function changedPart(before: Lines, after: Lines): { old: Lines; next: Lines; skipped: number } {
-  const shortest = Math.min(before.real.length, after.real.length);
+function changedPart(
+  before: string[],
+  after: string[],
+): { old: string[]; next: string[]; skipped: number } {
+  const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
-  while (head < shortest && before.real[head] === after.real[head]) head++;
-  while (head + tail < shortest && before.real.at(-1 - tail) === after.real.at(-1 - tail)) tail++;
+  while (head < shortest && before[head] === after[head]) head++;
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   const [skipped, dropped] = [Math.max(0, head - MARGIN), Math.max(0, tail - MARGIN)];
-  const cut = ({ real, shown }: Lines): Lines => ({
-    real: real.slice(skipped, real.length - dropped),
-    shown: shown.slice(skipped, real.length - dropped),
-  });
+  const cut = (lines: string[]): string[] => lines.slice(skipped, lines.length - dropped);
   return { old: cut(before), next: cut(after), skipped };
 }
 
-function rowsOf(old: Lines, next: Lines): Row[] {
-  const rows: Row[] = [];
+function rowsOf(before?: Side, after?: Side): { rows: Row[]; skipped: number } {
+  const { old, next, skipped } = changedPart(realLines(before), realLines(after));
+  const steps: { sign: Row['sign']; text: string; oldLine: number; newLine: number }[] = [];
   let [i, j] = [0, 0];
-  const end: [number, number] = [old.real.length, next.real.length];
-  for (const [left, right] of [...commonLines(old.real, next.real), end]) {
-    for (; i < left; i++) rows.push({ sign: '-', text: old.real[i]!, shown: old.shown[i]! });
-    for (; j < right; j++) rows.push({ sign: '+', text: next.real[j]!, shown: next.shown[j]! });
-    if (i === old.real.length) break;
-    const text = old.real[i]!;
-    rows.push({ sign: ' ', text, shown: old.shown[i] === text ? next.shown[j]! : old.shown[i]! });
+  const add = (sign: Row['sign'], text: string): number =>
+    steps.push({ sign, text, oldLine: skipped + i, newLine: skipped + j });
+  const end: [number, number] = [old.length, next.length];
+  for (const [left, right] of [...commonLines(old, next), end]) {
+    for (; i < left; i++) add('-', old[i]!);
+    for (; j < right; j++) add('+', next[j]!);
+    if (i === old.length) break;
+    add(' ', old[i]!);
     i++;
     j++;
   }
-  return rows;
+  const changed = steps.filter(({ sign }) => sign !== ' ');
+  const oldShown = linesToShow(
+    before,
+    changed.map(({ oldLine }) => oldLine),
+  );
+  const newShown = linesToShow(
+    after,
+    changed.map(({ newLine }) => newLine),
+  );
+  const rows = steps.map(({ sign, text, oldLine, newLine }) => {
+    // A line that both sides have is hidden if either side hides it.
+    const isOld = sign === '-' || (sign === ' ' && oldShown[oldLine] !== text);
+    return { sign, text, shown: isOld ? oldShown[oldLine]! : newShown[newLine]! };
+  });
+  return { rows, skipped };
 }
 
 /**
@@ -134,12 +164,8 @@ function quotedPath(path: string): string {
   return `"${path.replace(/["\\]/g, '\\$&').replace(/[\0-\x1f]/g, octal)}"`;
 }
 
-function diffFile(path: string, before?: SourceFile, after?: SourceFile): InventoryDiff {
-  const { old, next, skipped } = changedPart(
-    before ? linesOf(before) : NO_LINES,
-    after ? linesOf(after) : NO_LINES,
-  );
-  const rows = rowsOf(old, next);
+function diffFile(path: string, before?: Side, after?: Side): InventoryDiff {
+  const { rows, skipped } = rowsOf(before, after);
   const hunks = hunksOf(rows);
   if (before && after && hunks.length === 0) return { patch: '', masked: false };
   const [a, b] = [quotedPath(`a/${path}`), quotedPath(`b/${path}`)];
@@ -152,7 +178,7 @@ function diffFile(path: string, before?: SourceFile, after?: SourceFile): Invent
   const tab = path.includes(' ') ? '\t' : '';
   const out = [`--- ${before ? a + tab : '/dev/null'}\n+++ ${after ? b + tab : '/dev/null'}\n`];
 
-  let masked = [before, after].some((file) => file?.encoding.startsWith('utf-16'));
+  let masked = [before, after].some((side) => side?.file.encoding.startsWith('utf-16'));
   let [oldLines, newLines, passed] = [skipped, skipped, 0];
   const span = (earlier: number, count: number): string =>
     `${earlier + Math.min(count, 1)},${count}`;
@@ -173,13 +199,23 @@ function diffFile(path: string, before?: SourceFile, after?: SourceFile): Invent
 }
 
 /** A patch for `git apply`, to be run in the folder of the hosts file. */
-export function diffInventories({ source: before }: Inventory, { source: after }: Inventory, _audience: Audience): InventoryDiff {
-  const old = new Map(before.files.map((file) => [file.path, file]));
-  const next = new Map(after.files.map((file) => [file.path, file]));
+export function diffInventories(
+  before: Inventory,
+  after: Inventory,
+  audience: Audience,
+): InventoryDiff {
+  const old = new Map(before.source.files.map((file) => [file.path, file]));
+  const next = new Map(after.source.files.map((file) => [file.path, file]));
+  const secrets = new Secrets([before, after]);
+  const side = (inventory: Inventory, file?: SourceFile): Side | undefined =>
+    file && {
+      file,
+      show: (wanted) => splitLines(shownText(inventory, file, secrets, audience, wanted)),
+    };
   const others = [...old.keys(), ...next.keys()].sort(compareText);
-  const diffs = [...new Set([after.hostsFile, before.hostsFile, ...others])]
+  const diffs = [...new Set([after.source.hostsFile, before.source.hostsFile, ...others])]
     .filter((path) => old.get(path) !== next.get(path))
-    .map((path) => diffFile(path, old.get(path), next.get(path)))
+    .map((path) => diffFile(path, side(before, old.get(path)), side(after, next.get(path))))
     // Git would take the next file's header as the rest of an empty file's.
     .sort((a, b) => Number(a.patch.startsWith('diff')) - Number(b.patch.startsWith('diff')));
   return {

@@ -21,7 +21,7 @@ test('a damaged inventory is read and edited, or cleanly refused', () => {
     const inventory = readInventory(source);
     inventoryListing(inventory, { mask: true });
     const edited = editInventory(inventory, [generatedEdit(dice, inventory, 'fresh')]);
-    return diffInventories(source, edited.source);
+    return diffInventories(inventory, edited, 'viewer');
   });
 });
 

@@ -1,6 +1,6 @@
 import type { Inventory, VariableTable } from '../model/inventory';
 import { type Json, valueToJson, type ValueMap } from '../model/value';
-import { maskValue } from '../secrets';
+import { secretsOf } from '../secrets';
 import { cached } from './collections';
 import { reachable } from './group-tree';
 import { compareText } from './paths';
@@ -66,7 +66,10 @@ export function inventoryListing(inventory: Inventory, { mask = false } = {}): I
     Object.fromEntries(
       [...hostVariables(inventory, host)]
         .filter(([name]) => !RESERVED.test(name))
-        .map(([name, value]) => [name, valueToJson(mask ? maskValue(name, value) : value)]),
+        .map(([name, value]) => [
+          name,
+          mask ? secretsOf(inventory).show(name, value, 'owner') : valueToJson(value),
+        ]),
     );
   const hosts = inventory.members.get('all') ?? [];
   return {

@@ -16,6 +16,7 @@ export { pastedInventory, selectInventory } from './import/select';
 export { LIMITS } from './limits';
 export { readInventory } from './read';
 export { parsePythonLiteral } from './read/python-literal';
+export { shownText } from './shown-text';
 export { splitShellWords } from './shell-words';
 export { sameValue } from './values';
 export { parseYaml, yamlLine } from './yaml/document';

@@ -3,9 +3,11 @@
 /** `NAME=value`, `--name=value`, `"name": "value"`, and `name: value` where the name is no English word. */
 const ASSIGNED =
   /(?<![\w.-])([\w.-]+)(?:=|\\?["']: *|(?<=[_-]\w{1,40}): +)(\\?["'][^"'\n]*|[^\s"']+)/g;
-const FLAG = /(?<!\S)(--[\w-]+) +(["'][^"'\n]*|[^\s"'-][^\s"']*)/g;
+/** A short plain word after a flag is prose, as in "the --token flag". */
+const FLAG = /(?<!\S)(--[\w-]+) +(?![a-z]{1,6}(?![\w.!@#-]))(["'][^"'\n]*|[^\s"'-][^\s"']*)/g;
 /** In prose, only a word with a digit or a sign in it: "password: see the vault" holds none. */
-const IN_PROSE = /\b(password|passphrase|token|secret)(?::| is) +["']?(?=\S*[\d!@#%^&*])([^\s"']{6,})/gi;
+const IN_PROSE =
+  /\b(password|passphrase|token|secret)(?::| is) +["']?(?=\S*[\d!@#%^&*])([^\s"']{6,})/gi;
 
 const KINDS: [name: RegExp, phrase: string][] = [
   [/(?:password|passwd|passphrase|[_-]pass|sshpass|[_-]pwd?|rootpw|bindpw)$/i, 'a password'],
@@ -21,7 +23,10 @@ const SHAPES: [shape: RegExp, phrase: string][] = [
   [/\bsshpass +-p *(\S+)/g, 'a password'],
   [/\b(?:curl|etcdctl)\b[^\n|;&]{0,500}? (?:-u *|--user[= ])["']?[\w.@-]+:(\S+)/g, 'a password'],
   [/\b(?:Bearer|Authorization: Basic) +(?![a-z]+\b)([\w.~+/=-]{8,})/g, 'a token'],
-  [/(?<![\w.-])(?=[a-z]{0,5}\d|.{7}[a-z]{0,15}\d)([a-z\d]{6}\.[a-z\d]{16})(?![\w-]|\.\w)/g, 'a token'],
+  [
+    /(?<![\w.-])(?=[a-z]{0,5}\d|.{7}[a-z]{0,15}\d)([a-z\d]{6}\.[a-z\d]{16})(?![\w-]|\.\w)/g,
+    'a token',
+  ],
 ];
 
 /** A variable, a template, a file, a placeholder or a switch stands where the secret would. */

@@ -1,7 +1,7 @@
 import type { Finding, Judgement, RuleOutcome, Severity, Verdict } from '../model/finding';
 import type { RunView } from '../model/variables';
 import { sha256Hex } from '../planfile/digest';
-import { secretsOf } from '../secrets';
+import { Secrets } from '../secrets';
 import { judgedViews } from './judged-views';
 import { withoutKnockOns } from './knock-on';
 import type { PlanContext, Report, Rule, RuleResult } from './rule';
@@ -40,13 +40,10 @@ function check(rule: Rule, views: readonly RunView[], context: PlanContext): Rul
   }
 }
 
-function toFinding(rule: string, report: Report, { trace }: PlanContext): Finding {
-  const secrets = secretsOf(trace.end.cluster.inventory);
+function toFinding(rule: string, report: Report, secrets: Secrets): Finding {
   const [message, fix] = [secrets.mask(report.message), secrets.mask(report.fix)];
-  // A variable on a line of its own is read as a host's name.
-  const hosts = report.hosts?.map((host) => (host.includes('=') ? secrets.mask(host) : host));
   const id = `${rule}:${sha256Hex(`${report.severity} ${message}`).slice(0, 12)}`;
-  return { id, rule, ...report, message, fix, ...(hosts && { hosts }) };
+  return { id, rule, ...report, message, fix };
 }
 
 export function verdictOf(findings: readonly Finding[]): Verdict {
@@ -57,6 +54,7 @@ export function verdictOf(findings: readonly Finding[]): Verdict {
 
 export function judge(rules: readonly Rule[], context: PlanContext): Judgement {
   const views = judgedViews(context.trace);
+  const secrets = new Secrets([context.cluster.inventory, context.trace.end.cluster.inventory]);
   const outcomes: RuleOutcome[] = [];
   const byId = new Map<string, Finding>();
   for (const rule of rules) {
@@ -66,7 +64,7 @@ export function judge(rules: readonly Rule[], context: PlanContext): Judgement {
       continue;
     }
     outcomes.push({ rule: rule.id, outcome: result.length > 0 ? 'finding' : 'passed' });
-    for (const finding of result.map((report) => toFinding(rule.id, report, context)))
+    for (const finding of result.map((report) => toFinding(rule.id, report, secrets)))
       byId.set(finding.id, finding);
   }
   const rank = ({ severity }: Finding): number => SEVERITY_ORDER.indexOf(severity);

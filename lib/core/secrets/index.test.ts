@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { valueFromJson, valueToJson, VaultText } from '../model/value';
-import { isSecretName, MASK, maskText, maskValue } from '.';
+import { isSecretName, MASK, maskText, maskValue, withoutCiphertext } from '.';
 
 test.each([
   'ansible_ssh_pass',
   'ansible_become_password',
   'kube_api_pwd',
+  'rootpw',
+  'ldap_bindpw',
   'kube_vip_bgp_peerpass',
   'hcloud_api_token',
   'clientSecret',
@@ -40,7 +42,7 @@ test('values are masked at any depth, but switches, references and paths show', 
     proxy: `http://ops:${secret}@proxy.example.com:3128`,
   });
   expect(valueToJson(maskValue('all', valueFromJson(value('p@ss'))))).toEqual(value(MASK));
-  expect([maskValue('pass', 1234), maskValue('any', new VaultText('61'))]).toEqual([MASK, MASK]);
+  expect([maskValue('pass', 1234), withoutCiphertext(new VaultText('61'))]).toEqual([MASK, MASK]);
 });
 
 test.each([
@@ -66,12 +68,30 @@ test.each([
   `ansible-playbook -e '{"ansible_password": "hunter2"}' scale.yml`,
   'ansible-playbook -e "{\\"ansible_password\\": \\"hunter2\\"}" scale.yml',
   'sshpass -p hunter2 ssh w1',
+  'Could not reach http://ops:a@b/hunter2@proxy.example.com:3128/',
+  'Could not reach ops:hunter2@proxy.example.com',
+  'ansible_password=$hunter2',
+  '"stdout": "Using token:\\nabcdef.hunter2hunter2ab"',
+  'abcdef.hunter2hunter2ab   23h   authentication,signing',
   'curl -u ops:hunter2 -H "Authorization: Bearer hunter2hunter2" https://example.com',
 ])('%j is masked, line for line and once for all', (text) => {
   const masked = maskText(text);
   expect(masked).not.toContain('hunter2');
   expect(masked.split('\n')).toHaveLength(text.split('\n').length);
   expect(maskText(masked)).toBe(masked);
+});
+
+test.each([
+  'Using certificate key:\nKEY\n',
+  '"stdout": "[upload-certs] Using certificate key:\\nKEY",',
+  '"[upload-certs] Using certificate key:",\n    "KEY"',
+  '["[upload-certs] Using certificate key:", "KEY"]',
+  '# kubeadm certs certificate-key\nKEY',
+  '  --control-plane --certificate-key KEY',
+  '  certificateKey: KEY',
+])("kubeadm's certificate key in %j is masked, and a checksum is not", (text) => {
+  const [key, checksum] = ['0f'.repeat(32), `\n${'1e'.repeat(32)}  hosts.ini`];
+  expect(maskText(text.replace('KEY', key) + checksum)).toBe(text.replace('KEY', MASK) + checksum);
 });
 
 test('what follows a secret stays', () => {
@@ -87,6 +107,11 @@ test.each([
   'ansible-playbook --ask-become-pass scale.yml --private-key ~/.ssh/id',
   'image: example.com/a:1@sha256:1234',
   'ssh://ops@example.com:22/repo',
+  'ssh -J ops@a.example.com:22,ops@b.example.com w1 --private-key=$HOME/.ssh/id_rsa',
+  'https://example.com:5000/a@sha256:1234 https://example.com:8443/@v/list',
+  '{"url":"https://a.example.com:1","mail":"ops@example.com"}',
+  'root@cp1:~# docker run -u 1000:1000 a',
+  'First pass: drain w1',
 ])('%j holds no secret and is left alone', (text) => {
   expect(maskText(text)).toBe(text);
 });

@@ -1,4 +1,5 @@
+export { Secrets, secretsOf, type Audience } from './inventory-secrets';
+export { withoutMisplacedValue } from './known-variables';
 export { isSecretName, MASK } from './names';
-export { LineMasker, maskText } from './text';
-export { maskValue } from './values';
-export { secretsOf, type Audience } from './inventory-secrets';
+export { maskText } from './text';
+export { maskValue, textOf, withoutCiphertext } from './values';

@@ -1,7 +1,7 @@
 export const MASK = '********';
 
 const SECRET_WORD =
-  /(?:password|passwd|passphrase|secret|token|credential|apikey|accesskey|secretkey|privatekey|authkey)s?\d*$|(?:(?<!by|com)pass|pwd|^pw|^psk|^creds)\d*$/;
+  /(?:password|passwd|passphrase|secret|token|credential|apikey|accesskey|secretkey|privatekey|authkey)s?\d*$|(?:(?<!by|com)pass|pwd|pw|^psk|^creds|^bgppeers)\d*$/;
 
 /** A "key" is a secret unless it is one of these kinds. */
 const HARMLESS_KEY_KIND =
@@ -13,7 +13,7 @@ const ABOUT_A_SECRET =
 
 /** Base64 may begin with a slash too, so a path needs a usual beginning or ending. */
 const PATH =
-  /^(?:~|\.\.?|\{\{ *\w+ *\}\}|\/(?:etc|home|root|opt|var|usr|srv|tmp|run))\/[\w./{} -]+$|^[\w./-]+\.(?:pem|key|pub)$/;
+  /^(?:~|\.\.?|\$\{?HOME\}?|\{\{ *\w+ *\}\}|\/(?:etc|home|root|opt|var|usr|srv|tmp|run))\/[\w./{} -]+$|^[\w./-]+\.(?:pem|key|pub)$/;
 
 function wordsOf(name: string): string[] {
   return name
@@ -25,7 +25,7 @@ function wordsOf(name: string): string[] {
 
 /** Whether a variable, key or flag of this name holds a password, token or key. */
 export function isSecretName(name: string): boolean {
-  if (!/pass|pw|psk|secret|token|cred|key|auth/i.test(name)) return false;
+  if (!/pass|pw|psk|secret|token|cred|key|auth|bgppeers/i.test(name)) return false;
   const words = wordsOf(name);
   // A registry's or a proxy's `auth` is a user and password in base64.
   if (/^(?:.*(?:basic|registry|proxy) )?auth(?:orization)?$/.test(words.join(' '))) return true;
@@ -37,9 +37,21 @@ export function isSecretName(name: string): boolean {
   return last >= 0 && !words.slice(last + 1).some((word) => ABOUT_A_SECRET.test(word));
 }
 
+/** Among the fields of a login, those that say whose it is or where it is used. */
+export function describesSecret(field: string): boolean {
+  const last = wordsOf(field).at(-1) ?? '';
+  return ABOUT_A_SECRET.test(last) || /^(?:registry|host|server|address|email|region)$/.test(last);
+}
+
+const SWITCH = /^(?:|true|false|yes|no|null|none|~|\{\}|\[\]|\*{8})$/i;
+const REFERENCE = /^\{\{ *[A-Za-z_][\w.]* *\}\}$/;
+const LOOKUP = /^\{\{ *lookup\(['"](?:env|file|password)['"],[^|(),]*\)(?: *\| *\w+)* *\}\}$/;
+
+/** Text that only names another variable. */
+export const isReference = (text: string): boolean => REFERENCE.test(text);
+
 /** Text that gives nothing away even under a secret's name: a switch, a reference or a path. */
 export function isHarmlessValue(name: string, text: string): boolean {
-  if (/^(?:|true|false|yes|no|null|none|~|\{\}|\[\]|\*{8})$/i.test(text)) return true;
-  if (/^\{\{ *[A-Za-z_][\w.]* *\}\}$|^\$\{?[A-Z_]+\}?$|^\$\(/.test(text)) return true;
+  if (SWITCH.test(text) || isReference(text) || LOOKUP.test(text)) return true;
   return /keys?$/i.test(name) && PATH.test(text);
 }

@@ -1,26 +1,61 @@
-import { UnsafeText, VaultText, type Value } from '../model/value';
+import { Float, UnsafeText, VaultText, type Value, type ValueMap } from '../model/value';
 import { isHarmlessValue, isSecretName, MASK } from './names';
+import { maskLogin } from './places';
 import { maskText } from './text';
 
-/** Hides what a secret's name holds, however deep, and credentials inside any text. */
-export function maskValue(name: string, value: Value): Value {
-  return mask(name, value, isSecretName(name));
+/** What is hidden beside the secrets that a name or a place gives away. */
+export interface Hiding {
+  /** The whole variable is a secret, whatever its name. */
+  isSecret?: boolean;
+  /** Text is hidden, while numbers and switches show. */
+  hidesText?: boolean;
+  /** Hides known values inside a text. */
+  byValue?(text: string): string;
+  /** Whether a field is hidden like the text of an unknown variable. */
+  hidesField?(name: string): boolean;
 }
 
-function mask(name: string, value: Value, isSecret: boolean): Value {
-  if (value === null || typeof value === 'boolean') return value;
-  if (value instanceof VaultText) return MASK;
-  if (Array.isArray(value)) return value.map((item) => mask(name, item, isSecret));
+/** Text and numbers as text. A switch, a list or an encrypted value has none. */
+export function textOf(value: Value): string | undefined {
+  if (value instanceof UnsafeText) return value.text;
+  if (value instanceof Float) return String(value.value);
+  return typeof value === 'object' || typeof value === 'boolean' ? undefined : String(value);
+}
+
+/** In `{ name: DB_PASSWORD, value: … }` the value goes by that name. */
+export function fieldName(map: ValueMap, key: string): string {
+  const label = map.get('name');
+  return key === 'value' && typeof label === 'string' ? label : key;
+}
+
+/** Hides what a secret's name holds, however deep, and credentials inside any text. */
+export function maskValue(name: string, value: Value, outer: Hiding = {}): Value {
+  const hiding = isSecretName(name) ? { ...outer, isSecret: true } : outer;
+  const { isSecret, hidesText, byValue = (text) => text, hidesField } = hiding;
+  if (Array.isArray(value)) return value.map((item) => maskValue(name, item, hiding));
   if (value instanceof Map) {
-    // The shape of an environment variable: { name: DB_PASSWORD, value: … }
-    const label = value.get('name');
-    const holdsSecret = (key: string): boolean =>
-      isSecretName(key === 'value' && typeof label === 'string' ? label : key);
-    return new Map(
-      [...value].map(([key, item]) => [key, mask(key, item, isSecret || holdsSecret(key))]),
-    );
+    const entries = [...value].map(([key, item]): [string, Value] => {
+      const inner = hidesField?.(key) ? { ...hiding, hidesText: true } : hiding;
+      return [key, maskValue(fieldName(value, key), item, inner)];
+    });
+    return new Map(entries);
   }
-  if (value instanceof UnsafeText) return isSecret ? MASK : new UnsafeText(maskText(value.text));
-  if (typeof value !== 'string') return isSecret ? MASK : value;
-  return isSecret && !isHarmlessValue(name, value) ? MASK : maskText(value);
+  const text = textOf(value);
+  if (text === undefined) return value;
+  if (typeof value !== 'string' && !(value instanceof UnsafeText)) {
+    return isSecret || byValue(text) !== text ? MASK : value;
+  }
+  const isHarmless = typeof value === 'string' && isHarmlessValue(isSecret ? name : '', text);
+  if (isHarmless) return value;
+  if (isSecret || hidesText) return MASK;
+  const shown = maskText(byValue(maskLogin(name, text, () => MASK)));
+  return typeof value === 'string' ? shown : new UnsafeText(shown);
+}
+
+/** An encrypted value is of no use to a reader, and could be attacked at leisure. */
+export function withoutCiphertext(value: Value): Value {
+  if (value instanceof VaultText) return MASK;
+  if (Array.isArray(value)) return value.map(withoutCiphertext);
+  if (!(value instanceof Map)) return value;
+  return new Map([...value].map(([key, item]) => [key, withoutCiphertext(item)]));
 }

@@ -1,14 +1,14 @@
-import { sameValue } from '../inventory';
 import type { Inventory } from '../model/inventory';
 import { InputError } from '../model/problem';
 import type { Release } from '../model/release';
 import { type Json, type Value, type ValueMap, valueToJson } from '../model/value';
 import type { Assignment, Resolution, RunView, VariableSource } from '../model/variables';
-import { MASK, maskValue } from '../secrets';
+import { maskValue, secretsOf, withoutCiphertext, type Audience } from '../secrets';
+import { assignmentMasker, maskedView, type MaskAssignment } from './masked-view';
 import { PLAN_VARIABLES } from './plan-variables';
 import { groupTables, hostTables } from './precedence';
-import { buildView, runView } from './run-view';
-import { KUBESPRAY_LAYERS, valueVar } from './typed';
+import { buildView } from './run-view';
+import { KUBESPRAY_LAYERS } from './typed';
 
 /** `value` is as written, untemplated. It is null where Kubespray's own logic is not recorded. */
 export interface ExplainedAssignment extends VariableSource {
@@ -37,15 +37,15 @@ export interface VariableExplanation {
 
 interface Views {
   run: RunView;
-  /** Templated from masked values, so that a secret stays hidden in whatever is made from it. */
-  masked: RunView;
   written: RunView;
+  mask: MaskAssignment;
 }
 
 function viewsOf(
   inventory: Inventory,
   release: Release,
   host: string,
+  audience: Audience,
   extraVars?: ValueMap,
 ): Views {
   if (!inventory.hosts.has(host)) {
@@ -56,9 +56,10 @@ function viewsOf(
       cause: `there is no host ${JSON.stringify(host)}.${hint}`,
     });
   }
+  const mask = assignmentMasker(inventory, audience);
   return {
-    run: runView(inventory, release, extraVars),
-    masked: buildView(inventory, release, { extraVars, rewrite: maskValue }),
+    mask,
+    run: maskedView(inventory, release, mask, extraVars),
     written: buildView(inventory, release, { writtenGroupsOnly: true }),
   };
 }
@@ -70,8 +71,9 @@ export function explainVariable(
   host: string,
   name: string,
   extraVars?: ValueMap,
+  audience: Audience = 'owner',
 ): VariableExplanation {
-  return explain(viewsOf(inventory, release, host, extraVars), host, name);
+  return explain(viewsOf(inventory, release, host, audience, extraVars), host, name);
 }
 
 /** By name: what the inventory sets for the host, and the defaults that plans depend on. */
@@ -79,8 +81,9 @@ export function listVariables(
   inventory: Inventory,
   release: Release,
   host: string,
+  audience: Audience = 'owner',
 ): VariableExplanation[] {
-  const views = viewsOf(inventory, release, host);
+  const views = viewsOf(inventory, release, host, audience);
   const tables = [
     ...groupTables(inventory, views.run.groupNames(host)),
     ...hostTables(inventory, host),
@@ -89,7 +92,11 @@ export function listVariables(
     ...tables.flatMap(({ variables }) => [...variables.keys()]),
     ...PLAN_VARIABLES.filter((name) => views.run.assignments(host, name).length > 0),
   ]);
-  return [...names].sort().map((name) => explain(views, host, name));
+  // A slip such as `name=value:` in YAML puts a value into the name.
+  const secrets = secretsOf(inventory);
+  return [...names]
+    .sort()
+    .map((name) => ({ ...explain(views, host, name), name: secrets.mask(name) }));
 }
 
 function explain(views: Views, host: string, name: string): VariableExplanation {
@@ -99,13 +106,13 @@ function explain(views: Views, host: string, name: string): VariableExplanation 
   if (state === 'undefined') return blank;
 
   const { winner, overridden } = resolution;
-  const shown = (value: Value): Json => hidden(name, value, valueVar(views.masked, host, name));
+  const shown = (value: Value): Json => valueToJson(maskValue(name, value));
   const ansibleInventory = otherView(views, host, name);
   const explanation: VariableExplanation = {
     ...blank,
     source: winner?.source ?? null,
-    raw: winner ? describe(name, winner).value : null,
-    overridden: overridden.map((each) => describe(name, each)),
+    raw: winner ? describe(views, name, winner).value : null,
+    overridden: overridden.map((each) => describe(views, name, each)),
     ...(ansibleInventory && { ansibleInventory }),
   };
   if (state === 'known') return { ...explanation, known: true, value: shown(resolution.value) };
@@ -113,25 +120,18 @@ function explain(views: Views, host: string, name: string): VariableExplanation 
   return { ...explanation, reason, ...(presumed !== undefined && { presumed: shown(presumed) }) };
 }
 
-function hidden(name: string, real: Value, fromMasked: Value | undefined): Json {
-  if (fromMasked === undefined) return MASK;
-  const json = valueToJson(maskValue(name, fromMasked));
-  // Something worked out from a mask, such as its length, would be a wrong answer.
-  return sameValue(real, fromMasked) || JSON.stringify(json).includes(MASK) ? json : MASK;
-}
-
-function describe(name: string, { source, raw, upstreamText }: Assignment): ExplainedAssignment {
-  return {
-    ...source,
-    value: upstreamText === 'not-recorded' ? null : valueToJson(maskValue(name, raw)),
-  };
+function describe({ mask }: Views, name: string, assignment: Assignment): ExplainedAssignment {
+  const { source, upstreamText } = assignment;
+  if (upstreamText === 'not-recorded') return { ...source, value: null };
+  return { ...source, value: valueToJson(withoutCiphertext(mask(name, assignment))) };
 }
 
 function otherView(
-  { run, written }: Views,
+  views: Views,
   host: string,
   name: string,
 ): VariableExplanation['ansibleInventory'] {
+  const { run, written } = views;
   const inInventory = (view: RunView): Assignment | undefined =>
     view
       .assignments(host, name)
@@ -141,6 +141,6 @@ function otherView(
   const other = inInventory(written);
   return {
     explanation: `${host} joins ${group} only while a playbook runs, so ansible-inventory ${other ? 'shows another line' : 'does not show this variable'}.`,
-    shows: other ? describe(name, other) : null,
+    shows: other ? describe(views, name, other) : null,
   };
 }

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { viewOf } from '@/test/variables';
-import { mirrorUrls } from '.';
+import { findRelease } from '../releases';
+import { mirrorProbes } from '.';
 
 const mirrorsWith = (settings: string) =>
-  mirrorUrls(viewOf({ 'group_vars/all.yml': settings }), 'w1');
+  mirrorProbes(viewOf({ 'group_vars/all.yml': settings }), findRelease('v2.30.0'), 'w1');
 
 test('a cluster that only avoids one public registry is not air-gapped', () => {
   expect(mirrorsWith('docker_image_repo: cache.example.com')).toEqual([]);
@@ -15,9 +16,17 @@ files_repo: http://me:hunter2@files.example.com:8080/repo
 github_url: "{{ files_repo }}/github.com"
 dl_k8s_io_url: "{{ files_repo }}/dl.k8s.io"
 kube_image_repo: registry.example.com:5000/k8s`;
-  expect(mirrorsWith(settings)).toEqual([
-    'http://files.example.com:8080/',
-    'https://registry.example.com:5000/v2/',
+  expect(mirrorsWith(settings)).toMatchObject([
+    {
+      server: 'files.example.com:8080',
+      urls: ['amd64', 'arm64'].map((architecture) =>
+        expect.stringMatching(
+          `^http://files.example.com:8080/repo/dl.k8s.io/.*/${architecture}/kubelet$`,
+        ),
+      ),
+      needsLogin: true,
+    },
+    { urls: ['https://registry.example.com:5000/v2/'], isRegistry: true, needsLogin: false },
   ]);
 });
 
@@ -27,5 +36,5 @@ registry_host: registry.example.com
 kube_image_repo: "{{ registry_host }}"
 containerd_registries_mirrors:
   - { prefix: "{{ registry_host }}", mirrors: [{ host: "http://192.0.2.5:5000" }] }`;
-  expect(mirrorsWith(settings)).toEqual(['http://192.0.2.5:5000/v2/']);
+  expect(mirrorsWith(settings)).toMatchObject([{ urls: ['http://192.0.2.5:5000/v2/'] }]);
 });

@@ -57,8 +57,8 @@ function ownValue(
 }
 
 function readerOf(input: ResolverInput, name: string): ReturnType<RunView['plain']> {
-  const { inventory, rewrite } = input;
-  if (rewrite || SPECIAL.has(name) || SET_FACT_CONDITIONS.has(name)) return undefined;
+  const { inventory, render } = input;
+  if (render || SPECIAL.has(name) || SET_FACT_CONDITIONS.has(name)) return undefined;
   const { below, above } = sharedLayers(input, [], name, 'task');
   const [fallback] = below.assignments;
   const defaultsToOwnName = fallback?.raw === OWN_NAME && !fallback.upstreamText;

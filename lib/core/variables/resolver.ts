@@ -1,6 +1,7 @@
 import type { Inventory } from '../model/inventory';
 import type { Release } from '../model/release';
-import type { Value, ValueMap } from '../model/value';
+import type { ValueMap } from '../model/value';
+import type { Assignment } from '../model/variables';
 import { SET_FACT_CONDITIONS } from '../releases/variables';
 import { type HostContext, type Outcome, recall, remember } from './host-contexts';
 import {
@@ -31,8 +32,8 @@ export interface ResolverInput {
   extraVars: ValueMap;
   groups: ReadonlyMap<string, readonly string[]>;
   contextOf(host: string): HostContext;
-  /** Changes each value before it is templated. */
-  rewrite?: (name: string, raw: Value) => Value;
+  /** Templates an assignment in another way than Ansible does. */
+  render?: (name: string, assignment: Assignment, scope: Scope) => Operand;
 }
 
 /** Ansible's own variables, which nothing overrides. */
@@ -131,7 +132,9 @@ export class Resolver {
       outcome,
       budget,
     );
-    const value = renderValue(this.input.rewrite?.(name, winner.raw) ?? winner.raw, scope);
+    const value = this.input.render
+      ? this.input.render(name, winner, scope)
+      : renderValue(winner.raw, scope);
     if (winner.upstreamText !== 'not-recorded') return value;
     const prefix = value instanceof Unknown ? value.prefix : typeof value === 'string' ? value : '';
     return new Unknown(

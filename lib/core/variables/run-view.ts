@@ -19,7 +19,9 @@ export function runView(inventory: Inventory, release: Release, extraVars?: Valu
   return view;
 }
 
-interface ViewOptions extends Pick<ResolverInput, 'rewrite'> {
+interface ViewOptions extends Pick<ResolverInput, 'render'> {
+  /** Changes each variable's result before it is reported. */
+  report?: (operand: Operand) => Operand;
   extraVars?: ValueMap;
   /** Leaves out the groups that Kubespray builds, as `ansible-inventory` does. */
   writtenGroupsOnly?: boolean;
@@ -30,13 +32,13 @@ export function buildView(
   release: Release,
   options: ViewOptions = {},
 ): RunView {
-  const { extraVars = new Map(), rewrite, writtenGroupsOnly } = options;
+  const { extraVars = new Map(), render, report, writtenGroupsOnly } = options;
   const built = writtenGroupsOnly
     ? { members: inventory.members, joined: new Map() }
     : runGroups(inventory, release);
   const groups = built.members;
   const { contextOf, profileOf } = hostContexts(inventory, built);
-  const input = { inventory, release, extraVars, groups, contextOf, rewrite };
+  const input = { inventory, release, extraVars, groups, contextOf, render };
   const resolver = new Resolver(input);
   return {
     inventory,
@@ -46,7 +48,8 @@ export function buildView(
       const ready = recall(context, name)?.resolution;
       if (ready) return ready;
       const outcome = resolver.outcome(context, name);
-      return (outcome.resolution ??= toResolution(outcome));
+      const operand = report ? report(outcome.operand) : outcome.operand;
+      return (outcome.resolution ??= toResolution({ ...outcome, operand }));
     },
     assignments: (host, name) => resolver.candidates(contextOf(host), name).assignments,
     plain: plainReaders(input),

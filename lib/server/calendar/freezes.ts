@@ -2,7 +2,6 @@ import type { User } from '@/lib/contract/accounts';
 import type { Freeze, NewFreeze } from '@/lib/contract/calendar';
 import type { Page, PageQuery } from '@/lib/contract/common';
 import { InputError } from '@/lib/core/model/problem';
-import { maskText } from '@/lib/core/secrets';
 import type { Period } from '@/lib/core/workflow';
 import { PERSON, audit } from '../audit';
 import { lockCluster } from '../clusters/inventories';
@@ -68,7 +67,7 @@ export function liftableBy(user: User, freezes: Freeze[]): string[] {
 /** Without a cluster it covers all of them, and those added later. */
 export function createFreeze(user: User, typed: NewFreeze, clusterId?: string): Promise<Freeze> {
   const { start, end, timeZone } = resolveWindow(typed)!;
-  const reason = maskText(typed.reason);
+  const { reason } = typed;
   if (Date.parse(end) <= Date.now()) {
     throw new InputError({ cause: 'This freeze would be over already. Check its dates.' });
   }

@@ -1,6 +1,5 @@
 import type { User } from '@/lib/contract/accounts';
 import type { NewDecision } from '@/lib/contract/changes';
-import { maskText } from '@/lib/core/secrets';
 import * as gates from '@/lib/core/workflow';
 import { audit } from '../audit';
 import type { Transaction } from '../db/client';
@@ -25,12 +24,9 @@ const approve: Decide = async (tx, row, user, { digest, comment, acknowledgement
       planRevisionId: state.revisionId,
       ...act,
       kind: 'approve',
-      comment: maskText(comment),
+      comment,
       acknowledgements: {
-        create: [...reasons].map(([findingId, reason]) => ({
-          findingId,
-          reason: maskText(reason),
-        })),
+        create: [...reasons].map(([findingId, reason]) => ({ findingId, reason })),
       },
     },
   });
@@ -59,7 +55,7 @@ const sendBack: Decide = async (tx, row, user, { digest, comment }) => {
       planRevisionId: state.revisionId,
       ...act,
       kind: 'request_changes',
-      comment: maskText(comment),
+      comment,
     },
   });
   await setStatus(tx, row.id, 'changes-requested');

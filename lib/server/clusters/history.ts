@@ -1,3 +1,4 @@
+import type { User } from '@/lib/contract/accounts';
 import type { EtcdStay, InventoryRevision, RevisionDetail } from '@/lib/contract/clusters';
 import type { Page, PageQuery } from '@/lib/contract/common';
 import { compareInventories } from '@/lib/core/inventory';
@@ -6,6 +7,7 @@ import { db } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import { found, revisionNumber } from '../errors';
 import { belowNumber, toPage } from '../paging';
+import { audienceOf } from '../permissions';
 import { loadCluster, loadInventory, loadRevision } from './inventories';
 
 const WITH = { createdBy: PERSON, change: { select: { id: true, number: true, title: true } } };
@@ -40,6 +42,7 @@ export async function listRevisions(
 }
 
 export async function getRevision(
+  user: User,
   clusterId: string,
   revision: string | number,
 ): Promise<RevisionDetail> {
@@ -52,7 +55,7 @@ export async function getRevision(
   return {
     ...present(row),
     files: inventory.source.files.map(({ path }) => path),
-    comparison: before && compareInventories(before, inventory),
+    comparison: before && compareInventories(before, inventory, audienceOf(user, clusterId)),
   };
 }
 

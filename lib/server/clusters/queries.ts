@@ -2,6 +2,7 @@ import { basename } from 'node:path/posix';
 import type { Cluster, Report } from '@/lib/contract/clusters';
 import { checkCluster } from '@/lib/core';
 import type { CheckRequest } from '@/lib/core/model/request';
+import { MASK, secretsOf, withoutMisplacedValue, type Audience } from '@/lib/core/secrets';
 import { db } from '../db/client';
 import { sharedRecent } from '../recent';
 import { loadCluster, type ClusterRow } from './inventories';
@@ -23,14 +24,36 @@ export async function getCluster(id: string): Promise<Cluster> {
 }
 
 export function reportOf(request: CheckRequest): Report {
-  return { ...checkCluster(request), warnings: [...request.inventory.warnings] };
+  const secrets = secretsOf(request.inventory);
+  const warnings = request.inventory.warnings.map((one) => ({
+    ...one,
+    cause: secrets.mask(one.cause),
+  }));
+  return { ...checkCluster(request), warnings };
+}
+
+/** A fix may carry a whole hosts file, which is not for viewers. */
+function forViewers(report: Report): Report {
+  const drift = report.live.drift.map((one) => {
+    if (!one.change?.steps?.some((step) => 'hosts' in step)) return one;
+    const steps = one.change.steps.map((step) =>
+      'hosts' in step ? { ...step, hosts: MASK } : step,
+    );
+    return { ...one, change: { ...one.change, steps } };
+  });
+  return { ...report, live: { ...report.live, drift } };
 }
 
 /** Weighed in hosts. */
 const recent = sharedRecent<Report>('reports', 30_000);
 const BASE_WEIGHT = 100;
 
-export async function getReport(clusterId: string): Promise<Report> {
+export async function getReport(clusterId: string, audience: Audience = 'viewer'): Promise<Report> {
+  const report = await wholeReport(clusterId);
+  return audience === 'owner' ? report : forViewers(report);
+}
+
+async function wholeReport(clusterId: string): Promise<Report> {
   const cluster = await loadCluster(clusterId);
   const { inventoryPath } = cluster;
   const { request, revision, key } = await clusterRequest(cluster);
@@ -51,9 +74,11 @@ export async function getReport(clusterId: string): Promise<Report> {
 export async function listHostNames(
   cluster: Cluster,
 ): Promise<{ name: string; roles: string[] }[]> {
-  return db().host.findMany({
+  const hosts = await db().host.findMany({
     where: { revision: { clusterId: cluster.id, number: cluster.revision } },
     orderBy: { position: 'asc' },
     select: { name: true, roles: true },
   });
+  // Earlier releases stored a misplaced variable whole.
+  return hosts.map(({ name, roles }) => ({ name: withoutMisplacedValue(name), roles }));
 }

@@ -80,7 +80,9 @@ export async function previewImport(request: PreviewRequest): Promise<ImportPrev
     const result = {
       files: inventory.source.files.map(({ path }) => path),
       report: reportOf(requestFor(request, inventory)),
-      comparison: current ? compareInventories(current.request.inventory, inventory) : null,
+      comparison: current
+        ? compareInventories(current.request.inventory, inventory, 'owner')
+        : null,
     };
     return { ...found, problems: [], result };
   } catch (error) {

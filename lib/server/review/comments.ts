@@ -1,7 +1,6 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Page, PageQuery } from '@/lib/contract/common';
 import type { Comment, NewComment } from '@/lib/contract/review';
-import { maskText } from '@/lib/core/secrets';
 import { PERSON, audit } from '../audit';
 import { getPlan } from '../changes/plans';
 import { withChange } from '../changes/store';
@@ -45,7 +44,7 @@ export async function addComment(
         revision,
         stepId: step?.id,
         stepTitle: step?.title,
-        text: maskText(given.text),
+        text: given.text,
         authorId: user.id,
       },
       include: WITH,

@@ -71,13 +71,13 @@ it('shows someone with one cluster nothing of another', async () => {
   expect((await local.call('GET', `/calendar?cluster=${other.cluster.id}`)).status).toBe(404);
 });
 
-it('keeps comments on a step or the plan across revisions, without secrets', async () => {
+it('keeps comments on a step or the plan across revisions, as they were typed', async () => {
   const { change, plan } = await team.submitted();
   const comment = (body) =>
     team.reviewer.call('POST', `${change}/comments`, { revision: 1, ...body });
   const { id, title } = plan.steps[2];
   await comment({ step: id, text: 'Why here?' });
-  await comment({ text: 'I tried it with ansible_password=hunter22' });
+  await comment({ text: 'First pass: drain w1, with TOKEN=abc' });
   for (const [bad, status] of [
     [{ step: 'none' }, 404],
     [{ revision: 2 }, 404],
@@ -91,7 +91,7 @@ it('keeps comments on a step or the plan across revisions, without secrets', asy
     { step: null },
     { revision: 1, step: { id, title }, text: 'Why here?' },
   ]);
-  expect(items[0].text).not.toContain('hunter22');
+  expect(items[0].text).toBe('First pass: drain w1, with TOKEN=abc');
 });
 
 it('compares with the revision that each reader last read', async () => {

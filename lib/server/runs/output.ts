@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { RunLog } from '@/lib/contract/runs';
 import { cleanText } from '@/lib/core/evidence/read/clean-text';
-import { maskText } from '@/lib/core/secrets';
+import type { RunEvent } from '@/lib/core/model/run';
+import type { Secrets } from '@/lib/core/secrets';
 import { loadChange } from '../changes/store';
 import { db, type Transaction } from '../db/client';
 import { unseal } from '../encryption';
@@ -14,11 +15,28 @@ const KEY_OPENER = '-----BEGIN PRIVATE KEY-----\n';
 const KEY_GOES_ON = '\u0001';
 
 /** Masked first: a cut could part a secret from its name. */
-export function storableOutput(text: string): string {
-  const masked = maskText(cleanText(text));
+export function storableOutput(text: string, secrets: Secrets): string {
+  const masked = secrets.mask(cleanText(text));
   if (masked.length <= 2 * KEPT_AT_EACH_END) return masked;
   const cut = masked.length - 2 * KEPT_AT_EACH_END;
   return `${masked.slice(0, KEPT_AT_EACH_END)}\n[${cut} characters left out]\n${masked.slice(-KEPT_AT_EACH_END)}`;
+}
+
+/** A verdict is reached on the whole output, and quotes it. */
+export function storableEvent(event: RunEvent, secrets: Secrets): RunEvent {
+  if (event.type !== 'step-finished') return event;
+  const { result } = event.verdict;
+  const mask = (text: string): string => (secrets.areIn(text) ? secrets.mask(text) : text);
+  const differences = result.differences.map((one) => ({
+    ...one,
+    subject: mask(one.subject),
+    found: mask(one.found),
+  }));
+  const verdict = {
+    ...event.verdict,
+    result: { ...result, summary: mask(result.summary), differences },
+  };
+  return { ...event, verdict };
 }
 
 const readOutput = (sealed: Uint8Array | null): string =>
@@ -29,6 +47,7 @@ export async function storableLog(
   runId: string,
   stepId: string,
   text: string,
+  secrets: Secrets,
 ): Promise<string> {
   const last = await tx.runEvent.findFirst({
     where: { runId },
@@ -40,7 +59,7 @@ export async function storableLog(
   const whole = (isInKey ? KEY_OPENER : '') + text;
   const opened = [...whole.matchAll(/-----BEGIN [A-Z ]*PRIVATE KEY/g)].at(-1)?.index;
   const staysInKey = opened !== undefined && !whole.includes('-----END', opened);
-  const masked = storableOutput(whole);
+  const masked = storableOutput(whole, secrets);
   return (
     (isInKey ? masked.slice(masked.indexOf('\n') + 1) : masked) + (staysInKey ? KEY_GOES_ON : '')
   );
@@ -66,8 +85,12 @@ export async function getLog(
   return { chunks: query.tail ? chunks.reverse() : chunks };
 }
 
-export async function getOutput(changeId: string, sequence: string): Promise<{ text: string }> {
-  const row = await db().runEvent.findFirst({
+export async function getOutput(
+  changeId: string,
+  sequence: string,
+  tx: Transaction = db(),
+): Promise<{ text: string }> {
+  const row = await tx.runEvent.findFirst({
     where: { run: { changeId }, sequence: revisionNumber(sequence), type: 'step-finished' },
     select: { output: true },
   });

@@ -1,3 +1,5 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+
 const TERMINAL_CODE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][\w]|[=>])/g;
 const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b\n]*\x1b?|[()])?$|\r+$/;
 const UNUSUAL = /[\x1b\r\u00a0\u200b\ufeff]/;
@@ -11,12 +13,6 @@ export function cleanText(text: string): string {
     .replace(/\r+\n?/g, '\n')
     .replace(/[\u200b\ufeff]/g, '')
     .replaceAll('\u00a0', ' ');
-}
-
-/** PowerShell's `>` writes UTF-16. Output starts with ASCII, so a zero byte gives it away too. */
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : 'utf-8';
 }
 
 /** `cleanText` for chunks, which may end inside a character, a colour code or a line end. */
@@ -40,7 +36,8 @@ export class TextCleaner {
     this.firstBytes =
       this.firstBytes.length > 0 ? Uint8Array.from([...this.firstBytes, ...chunk]) : chunk;
     if (this.firstBytes.length < 2) return '';
-    this.decoder = new TextDecoder(encodingOf(this.firstBytes));
+    // PowerShell's `>` writes UTF-16, with a mark of two bytes.
+    this.decoder = new TextDecoder(getBOMEncoding(this.firstBytes) ?? 'utf-8');
     return this.decoder.decode(this.firstBytes, { stream: true });
   }
 }

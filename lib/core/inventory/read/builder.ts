@@ -1,6 +1,7 @@
 import type { Definition, VariableTable } from '../../model/inventory';
 import { InputError, locate, type Problem, type SourceLocation } from '../../model/problem';
 import { Float } from '../../model/value';
+import { withoutMisplacedValue } from '../../secrets';
 import { splitPort } from '../host-address';
 import { expandHostRange } from '../host-range';
 import { LIMITS, limitError } from '../limits';
@@ -85,7 +86,7 @@ export class InventoryBuilder {
     let names: string[];
     let port: number | undefined;
     try {
-      const split = splitPort(pattern);
+      const split = splitPort(withoutMisplacedValue(pattern));
       port = split.port;
       names = expandHostRange(split.address);
     } catch (error) {

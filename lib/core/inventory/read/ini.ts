@@ -1,7 +1,7 @@
 import type { Definition, VariableTable } from '../../model/inventory';
 import { InputError, locate, type SourceLocation } from '../../model/problem';
 import type { SourceFile } from '../../model/source';
-import { MASK, maskText } from '../../secrets';
+import { MASK, maskText, withoutMisplacedValue } from '../../secrets';
 import { splitShellWords } from '../shell-words';
 import { invisibleSpaces } from '../text-faults';
 import { type InventoryBuilder, NO_VARIABLES } from './builder';
@@ -16,7 +16,7 @@ const UNICODE_LINE = /[^\n-\r\x1c-\x1e\x85\u2028\u2029]*(?:\r\n|[^]|$)/g;
 const BYTEWISE_LINE = /[^\n-\r\x1c-\x1e]*(?:\r\n|[^]|$)/g;
 
 function quote(line: string): string {
-  const masked = maskText(line);
+  const masked = maskText(line).replace(/[^\s=]+\s*=\s*\S*/g, withoutMisplacedValue);
   // What follows a secret may be the rest of it.
   const shown = masked === line ? line : masked.slice(0, masked.indexOf(MASK) + MASK.length);
   return JSON.stringify(shown.length > 120 ? `${shown.slice(0, 120)}…` : shown);
@@ -138,7 +138,7 @@ class IniReader {
 
   private readChild(line: string, index: number, at: SourceLocation): void {
     const parent = this.section.group;
-    const child = CHILD.exec(line)?.[1];
+    const child = withoutMisplacedValue(CHILD.exec(line)?.[1] ?? '');
     if (!child) throw refuse(`expected a group's name in [${parent}:children], not ${quote(line)}`);
     this.outline.links.push({ parent, child, index });
     // A child takes its place among its siblings only once it is declared.

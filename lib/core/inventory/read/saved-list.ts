@@ -1,3 +1,4 @@
+import { withoutMisplacedValue } from '../../secrets';
 import type { YamlDocument } from '../yaml/document';
 import type { MappingNode, SequenceNode, YamlNode } from '../yaml/nodes';
 import type { InventoryBuilder, Listing } from './builder';
@@ -53,7 +54,8 @@ export function readSavedList(
     return list.items.map((item) => {
       // Some releases of Ansible print names as {"__ansible_unsafe": name}.
       const name = item.kind === 'mapping' ? item.entries[0]?.value : item;
-      if (name?.kind === 'scalar' && !name.plain && name.text) return [name.text, item];
+      if (name?.kind === 'scalar' && !name.plain && name.text)
+        return [withoutMisplacedValue(name.text), item];
       throw document.error(item, 'expected a name in quotes');
     });
   };

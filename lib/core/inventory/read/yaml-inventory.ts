@@ -1,6 +1,7 @@
 import type { Definition, VariableTable } from '../../model/inventory';
 import type { SourceLocation } from '../../model/problem';
 import type { Value } from '../../model/value';
+import { withoutMisplacedValue } from '../../secrets';
 import type { YamlDocument } from '../yaml/document';
 import { type Entry, followAlias, type MappingNode, type YamlNode } from '../yaml/nodes';
 import { type InventoryBuilder, type Listing, NO_VARIABLES } from './builder';
@@ -55,7 +56,7 @@ class YamlReader {
 
   readGroups(within: MappingNode, parent?: string): void {
     for (const entry of this.document.entries(within).values()) {
-      const group = this.nameOf(entry.key, 'group');
+      const group = withoutMisplacedValue(this.nameOf(entry.key, 'group'));
       const at = this.placeOf(entry.key);
       const body = followAlias(entry.value);
       if (body.kind === 'mapping' || this.document.value(body) === null) {
@@ -79,7 +80,7 @@ class YamlReader {
       if (!SECTIONS.includes(name)) {
         this.warn(
           key,
-          `Ansible skips ${name} in ${site.group}: a group takes hosts, children, vars`,
+          `Ansible skips ${withoutMisplacedValue(name)} in ${site.group}: a group takes hosts, children, vars`,
         );
       } else if (section.kind !== 'mapping') this.readLoneName(site, name, section);
       else if (name === 'children') this.readGroups(section, site.group);
@@ -103,8 +104,9 @@ class YamlReader {
     const at = this.placeOf(node);
     if (/\s/.test(name)) this.warn(node, `Ansible reads this as one name: end each with a colon`);
     if (section === 'hosts') this.list(site, name, NO_VARIABLES, at);
-    else if (section === 'children') this.builder.addChild(site.group, name, at);
-    else this.builder.setVariable(site.group, name, { value: null, at });
+    else if (section === 'children')
+      this.builder.addChild(site.group, withoutMisplacedValue(name), at);
+    else this.builder.setVariable(site.group, withoutMisplacedValue(name), { value: null, at });
   }
 
   private readHosts(site: GroupSite, hosts: MappingNode): void {
@@ -112,7 +114,10 @@ class YamlReader {
       const pattern = this.nameOf(entry.key, 'host');
       const body = followAlias(entry.value);
       if (body.kind !== 'mapping' && !isEmptyValue(this.document.value(body))) {
-        throw this.document.error(body, `the variables of ${pattern} must be "key: value" lines`);
+        throw this.document.error(
+          body,
+          `the variables of ${withoutMisplacedValue(pattern)} must be "key: value" lines`,
+        );
       }
       const vars = body.kind === 'mapping' ? definitionsOf(this.document, body) : NO_VARIABLES;
       this.list(site, pattern, vars, this.placeOf(entry.key), entry);

@@ -1,5 +1,5 @@
 import { typedSecretIn } from '../../model/typed-secret';
-import { secretsOf } from '../../secrets';
+import { Secrets } from '../../secrets';
 import { listed } from '../../text/words';
 import type { PlanRule } from '../rule';
 
@@ -10,9 +10,9 @@ export const typedSecret: PlanRule = {
   firesWhen: 'A command or a note seems to hold a password, a token or a key.',
   why: 'What an author types is stored and printed as it is, and everyone who can see the cluster reads it.',
   fix: 'Read the secret from a file or a variable on the machine that runs the step.',
-  checkPlan({ typed, cluster }) {
+  checkPlan({ typed, cluster, trace }) {
     if (typed.length === 0) return 'not-applicable';
-    const secrets = secretsOf(cluster.inventory);
+    const secrets = new Secrets([cluster.inventory, trace.end.cluster.inventory]);
     const signs = typed.flatMap(
       (text) => typedSecretIn(text) ?? (secrets.areIn(text) ? 'a secret of the inventory' : []),
     );

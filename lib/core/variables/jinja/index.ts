@@ -1,5 +1,14 @@
 export type { Scope } from './evaluate';
-export { Budget, LazyMap, LimitReached, orUnknown, settle, Undefined, Unknown } from './operand';
+export {
+  Budget,
+  Hidden,
+  LazyMap,
+  LimitReached,
+  orUnknown,
+  settle,
+  Undefined,
+  Unknown,
+} from './operand';
 export type { Operand } from './operand';
 export { isTemplate } from './parse-template';
 export { compareVersions } from './predicates';

@@ -17,6 +17,16 @@ export class Unknown {
   ) {}
 }
 
+/** A secret. Like any unknown value it cannot be looked into, so no answer can depend on it. */
+export class Hidden extends Unknown {
+  static readonly REASON = 'it is made from a value that is hidden';
+
+  /** `shown` is the text with a mask in the secret's place. */
+  constructor(readonly shown: string) {
+    super(Hidden.REASON);
+  }
+}
+
 /** A mapping whose entries are worked out on demand, such as `hostvars`. */
 export class LazyMap {
   constructor(readonly get: (key: string) => Operand) {}

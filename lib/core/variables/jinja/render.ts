@@ -1,7 +1,7 @@
 import { UnsafeText, type Value } from '../../model/value';
 import { evaluate, type Scope, valueOf } from './evaluate';
 import { itemsOf } from './filters';
-import { type Operand, orUnknown, settle, Undefined, Unknown } from './operand';
+import { Hidden, type Operand, orUnknown, settle, Undefined, Unknown } from './operand';
 import { isTemplate, parseTemplate } from './parse-template';
 import { isTruthy, toText } from './python';
 import type { Expression, Statement } from './syntax';
@@ -46,7 +46,8 @@ function concatenate(outputs: Operand[], { budget }: Scope): Operand {
   for (const output of outputs) {
     if (output === NOTHING) continue;
     if (output instanceof Undefined) return output;
-    const part = orUnknown(() => toText(settle(output, budget)));
+    const part =
+      output instanceof Hidden ? output.shown : orUnknown(() => toText(settle(output, budget)));
     if (part instanceof Unknown) return new Unknown(part.reason, text + part.prefix);
     text += part;
   }

@@ -26,6 +26,7 @@ import { getVariables } from '../../clusters/variables';
 import { draftFixes } from '../../drafts/fixes';
 import { concealedHostsFile } from '../../drafts/saving';
 import {
+  audienceOf,
   canAuthor,
   canCreateClusters,
   canDownloadInventory,
@@ -61,13 +62,13 @@ const INVENTORY_ROUTES = [
     large: true,
     reply: revisionDetailSchema,
     handle: async ({ user, params, body }) =>
-      getRevision(params.id, await reimport(user, params.id, body)),
+      getRevision(user, params.id, await reimport(user, params.id, body)),
   }),
   route('GET', '/clusters/{id}/revisions/{revision}', {
     summary: 'An inventory revision, and how it differs from the one before.',
     access: canView,
     reply: revisionDetailSchema,
-    handle: ({ params }) => getRevision(params.id, params.revision),
+    handle: ({ user, params }) => getRevision(user, params.id, params.revision),
   }),
   route('GET', '/clusters/{id}/revisions/{revision}/files', {
     summary: "A revision's files, with their secrets. Audited.",
@@ -79,10 +80,11 @@ const INVENTORY_ROUTES = [
     summary:
       "The hosts file in force, with tokens for its secrets that this cluster's drafts accept.",
     access: canAuthor,
-    reply: z.object({ text: z.string() }),
-    async handle({ params }) {
-      const { text } = await concealedHostsFile(await loadCluster(params.id));
-      return { text };
+    reply: z.object({ text: z.string(), revision: z.number() }),
+    async handle({ user, params }) {
+      const cluster = await loadCluster(params.id);
+      const { text } = await concealedHostsFile(cluster, audienceOf(user, cluster.id));
+      return { text, revision: cluster.revision };
     },
   }),
 ];
@@ -124,7 +126,7 @@ export const CLUSTER_ROUTES = [
     summary: 'The inventory in force beside the evidence: hosts, etcd, Nodes, drift and findings.',
     access: canView,
     reply: reportSchema,
-    handle: ({ params }) => getReport(params.id),
+    handle: ({ user, params }) => getReport(params.id, audienceOf(user, params.id)),
   }),
   route('GET', '/clusters/{id}/etcd-members', {
     summary: "A cluster's etcd members, present and past.",
@@ -137,13 +139,15 @@ export const CLUSTER_ROUTES = [
     access: canView,
     query: variableQuerySchema,
     reply: z.object({ variables: z.array(variableSchema) }),
-    handle: async ({ params, query }) => ({ variables: await getVariables(params.id, query) }),
+    handle: async ({ user, params, query }) => ({
+      variables: await getVariables(user, params.id, query),
+    }),
   }),
   route('GET', '/changes/{id}/draft/fixes', {
     summary: 'An edit to the draft for each of its findings that has a mechanical fix.',
     access: canAuthor,
     reply: draftFixesSchema,
-    handle: ({ params }) => draftFixes(params.id),
+    handle: ({ user, params }) => draftFixes(user, params.id),
   }),
   ...INVENTORY_ROUTES,
 ];

@@ -17,7 +17,7 @@ export default async function RevisionPage(
   props: RouteProps<'id' | 'revision'>,
 ): Promise<ReactNode> {
   const { user, cluster } = await openCluster(props, canView);
-  const revision = await orNotFound(getRevision(cluster.id, (await props.params).revision));
+  const revision = await orNotFound(getRevision(user, cluster.id, (await props.params).revision));
   const { number, comparison } = revision;
   const about = (
     <Card title={`Revision ${number}`} aside={number === cluster.revision && 'In force'}>

@@ -1,0 +1,41 @@
+import { diffInventories, inventoryChecksum } from '@/lib/core/inventory';
+import type { Inventory } from '@/lib/core/model/inventory';
+import type { Step } from '@/lib/core/model/plan';
+import { currentStep } from '@/lib/core/run';
+import { controllerInventory } from '@/lib/core/run/outcome';
+import { Secrets } from '@/lib/core/secrets';
+import { db, type Transaction } from '../db/client';
+import { sharedRecent } from '../recent';
+import { runInventories } from './inventories';
+import type { LoadedRun } from './store';
+
+// A plan's inventories never change, and a runner sends its log twice a second.
+const recent = sharedRecent<Secrets>('run-secrets', 20);
+
+/** Those of every inventory that the run goes through. */
+export async function runSecrets(tx: Transaction, run: LoadedRun): Promise<Secrets> {
+  const key = run.row.planRevisionId;
+  const known = recent.get(key);
+  if (known) return known;
+  const { base, steps } = await runInventories(tx, run);
+  const secrets = new Secrets([base, ...steps.values()]);
+  recent.set(key, secrets);
+  return secrets;
+}
+
+/** A stored patch hides what viewers may not see. Whoever makes the edit needs one that applies. */
+export async function currentEditForOwner(run: LoadedRun): Promise<Step | undefined> {
+  const { progress } = run;
+  const step = currentStep(progress)?.step;
+  if (step?.kind !== 'inventory' || !step.masked || run.row.endedAt) return undefined;
+  const inventories = await runInventories(db(), run);
+  // A deferral's edit is in no plan: it leads to one of the inventories without deferred hosts.
+  const states = Array.from({ length: progress.deferred.length + 1 }, (_, count) =>
+    controllerInventory({ ...progress, deferred: progress.deferred.slice(0, count) }, inventories),
+  );
+  const withChecksum = (checksum: string): Inventory | undefined =>
+    states.find(({ source }) => inventoryChecksum(source) === checksum);
+  const before = withChecksum(progress.inventoryChecksum);
+  const after = inventories.steps.get(step.id) ?? withChecksum(step.checksum);
+  return before && after && { ...step, ...diffInventories(before, after, 'owner') };
+}
