@@ -2,6 +2,7 @@
 import { buildPlan } from '@/lib/core';
 import { judgeFinish } from '@/lib/core/run';
 import { pending } from '@/lib/core/run/steps';
+import { FACTS } from './own-steps';
 import { add, addressOf, hosts, remove, replace, requestFor, WORKERS } from './plans';
 import { healthTable, memberList, nodeList, passingOutput, recap } from './run-output';
 
@@ -66,8 +67,8 @@ const SUBJECTS = [
     ],
   },
   {
-    change: own(withW4, { run: `${ANSIBLE} scale.yml -l w4 | tee /tmp/scale.log` }),
-    index: 1,
+    change: own(withW4, FACTS, { run: `${ANSIBLE} scale.yml -l w4 | tee /tmp/scale.log` }),
+    index: 2,
     cases: [
       ['a clean recap', recap(['w4']), 0, 'passed'],
       ['failed=1', recap(['w4'], { w4: { failed: 1 } }), 0, 'failed'],

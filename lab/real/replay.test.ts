@@ -2,8 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { checkCondition, workCondition } from '@/lib/core/bundle/script/judges';
+import { HELPER_HOSTS, lastRecapRows } from '@/lib/core/evidence/judge/recap';
 import { judgeFinish } from '@/lib/core/run/judge';
-import { pending } from '@/lib/core/run/steps';
+import { playedHosts } from '@/lib/core/run/recap-hosts';
+import { pending, touchedHosts } from '@/lib/core/run/steps';
 import { holdsInShell } from '@/test/shell-judges';
 import { generatedFiles } from './generate';
 import { readRecords } from './record';
@@ -46,6 +48,16 @@ describe.each(recorded)('$scenario.name', (standing) => {
     const faults = verdicts(standing).filter(({ state }) => state !== 'passed' && state !== 'done');
     if (record.observer.complaints.length === 0) expect(faults).toEqual([]);
     else expect(faults.map(({ state }) => state)).toContain('failed');
+  });
+
+  test('a real recap lists only hosts that the simulator’s plays reach', () => {
+    for (const { step, output } of replayed(standing).filter(
+      (one) => one.step.kind === 'playbook',
+    )) {
+      const reached = [...playedHosts(step), ...touchedHosts(step), ...HELPER_HOSTS];
+      const others = lastRecapRows(output).filter(({ host }) => !reached.includes(host));
+      if (step.command.includes('--limit')) expect.soft(others, step.id).toEqual([]);
+    }
   });
 
   test('run.sh’s judges agree on each step', () => {

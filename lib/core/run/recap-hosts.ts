@@ -10,7 +10,7 @@ export function commandsOf(step: Step): Action[] {
   return 'command' in step ? new CommandReader().read(step.command).flatMap(flattened) : [];
 }
 
-function playedHosts({ effects }: Step): string[] {
+export function playedHosts({ effects }: Step): string[] {
   const names = effects?.plays.flatMap(({ hosts }) => hosts.names) ?? [];
   return [...new Set(names)].flatMap((name) => expandHostRange(name));
 }

@@ -204,7 +204,7 @@ no_host_failed() { ! recaps | grep -aqE ' (failed|unreachable)=0*[1-9]' || miss 
 
 # Ansible exits 0 when it has run on no host at all.
 recap_shows() {
-  lines | awk '/PLAY RECAP/ { late = 0 } /^((PLAY|TASK) \[|ERROR!|\[ERROR\])/ { late = 1 } END { exit late }' ||
+  lines | awk '/PLAY RECAP/ { late = 0 } /^(PLAY|TASK) \[/ { late = 1 } END { exit late }' ||
     miss 'the last recap is missing' || return 1
   ! recaps | grep -a ' : ok=' | grep -aqvE ' unreachable=0 +failed=0' || miss 'the recap is not whole' || return 1
   recaps | awk '$2 == ":" && $3 ~ /^ok=/ { print $1 }' >"$work/found"

@@ -41,9 +41,9 @@ started() {
 
 # kubeadm's tokens and certificate key let a machine join the cluster.
 masked() {
-  LC_ALL=C sed -E -e 's/^[0-9a-f]{64}$/${MASK}/' \
-    -e 's/([Cc]ertificate[- ]?[Kk]ey[^0-9a-z]*)[0-9a-f]{64}/\1${MASK}/g' -e ':more' \
-    -e 's/(^|[^[:alnum:]._-])[a-z0-9]{6}[.][a-z0-9]{16}([.]?$|[.]?[^[:alnum:]._-])/\1${MASK}\2/' -e 't more'
+  LC_ALL=C sed -E '/[Cc]ertificate key:[[:space:]]*$/,/[0-9a-f]{64}/ s/[0-9a-f]{64}/${MASK}/' |
+    LC_ALL=C sed -E -e 's/([Cc]ertificate[- ]?[Kk]ey[^0-9a-z]*)[0-9a-f]{64}/\1${MASK}/g' -e ':more' \
+      -e 's/(^|[^[:alnum:]._-])[a-z0-9]{6}[.][a-z0-9]{16}([.]?$|[.]?[^[:alnum:]._-])/\1${MASK}\2/' -e 't more'
 }
 
 # finished plain|recaps [FAULT]. The dashboard judges that output again, and the stricter verdict wins.

@@ -55,7 +55,10 @@ export function judgeRecap(text: string, run: PlaybookRun): CheckResult {
     );
 
   const after = new CheckOutput(text.slice(Math.max(text.lastIndexOf(HEADING), 0)), {});
-  const wentOn = after.lines.some((line) => /^((PLAY|TASK) \[|ERROR!|\[ERROR\])/.test(line));
+  // Ansible prints errors that it ignores, so only in a paste is one a sign of a later try.
+  const isLater =
+    run.exitCode === undefined ? /^((PLAY|TASK) \[|ERROR!|\[ERROR\])/ : /^(PLAY|TASK) \[/;
+  const wentOn = after.lines.some((line) => isLater.test(line));
   if (wentOn || (recaps.length < run.playbooks && !run.cut))
     return cannotTell('The run went on after this recap, and its last one is missing.');
 
