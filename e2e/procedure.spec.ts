@@ -8,7 +8,7 @@ test('a pasted procedure has its faulty line marked, and the right plan offered'
   await page.goto(`/clusters/${(await newCluster(author)).id}/procedure`);
   await button(page, 'Add an inventory edit').click();
   const commands =
-    '# From the wiki\n$ ansible-playbook -i hosts.ini -b \\\n    scale.yml --limit=w3';
+    '# From the wiki\n$ ansible-playbook -i inventory/test/inventory.ini -b \\\n    scale.yml --limit=w3';
   await fill(page, {
     '1. The hosts file from here on': HOSTS.replace(
       '\n[all:vars]',

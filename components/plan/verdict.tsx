@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
 import type { Judgement, Severity } from '@/lib/core/model/finding';
+import { uncheckedText } from '@/lib/core/model/step-actions';
 import { Notice } from '../ui/notice';
 
 /** Puts the core's verdict into words. */
@@ -10,19 +11,23 @@ export function VerdictNotice({
 }: Pick<Judgement, 'verdict' | 'findings'>): ReactNode {
   const counted = (wanted: Severity): string =>
     count(findings.filter(({ severity }) => severity === wanted).length, 'finding');
+  const unchecked = uncheckedText(findings);
 
   switch (verdict) {
     case 'blocked':
       return (
         <Notice tone="bad" title="Blocked">
-          <p>{counted('block')} must be fixed before this can be approved.</p>
+          <p>
+            {counted('block')} must be fixed before this can be approved. {unchecked}
+          </p>
         </Notice>
       );
     case 'needs-acknowledgement':
       return (
         <Notice tone="warn" title="Needs acknowledgement">
           <p>
-            Nothing blocks this. Approving it takes a written reason for {counted('acknowledge')}.
+            {unchecked ?? 'Nothing blocks this.'} Approving it takes a written reason for{' '}
+            {counted('acknowledge')}.
           </p>
         </Notice>
       );

@@ -62,7 +62,7 @@ function ProcedureForm({
   const { parts, down } = typed;
   const addEdit = useMutation({
     mutationFn: async () =>
-      parts.findLast((part) => 'hosts' in part)?.hosts ?? fetchHostsFile(clusterId),
+      parts.findLast((part) => 'hosts' in part)?.hosts ?? (await fetchHostsFile(clusterId)).text,
     // The edit goes before an empty last box, which is where its commands will be typed.
     onSuccess(hosts) {
       const filled = parts.filter((part) => !('shell' in part) || part.shell.trim());

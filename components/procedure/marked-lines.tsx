@@ -1,9 +1,35 @@
 import { Fragment, type ReactNode } from 'react';
 import type { ProcedureCheck } from '@/lib/contract/procedure';
 import type { Finding } from '@/lib/core/model/finding';
+import type { PassedOver } from '@/lib/core/model/procedure';
 import { FindingList } from '../plan/findings';
 
 const LINE_TONE = { block: 'bg-bad-soft', acknowledge: 'bg-warn-soft', note: 'bg-accent-soft' };
+
+const PASSED_OVER: Record<PassedOver['as'], string> = {
+  note: 'kept as a note',
+  output: 'output, kept as a note',
+  'too-long': 'not kept: the note is full',
+  shell: 'changes the shell',
+  markup: 'not a command',
+};
+
+/** What became of one line. */
+function fateOf({ plan, marks, passedOver }: ProcedureCheck, part: number, line: number): string {
+  const passed = passedOver.find((one) => one.part === part && one.line === line);
+  if (passed) return PASSED_OVER[passed.as];
+  const mark = marks.find(
+    (one) => one.part === part && one.firstLine <= line && line <= one.lastLine,
+  );
+  const index = plan.steps.findIndex(({ id }) => id === mark?.step);
+  if (!mark || index < 0) return '';
+  const step = `step ${index + 1}`;
+  if (line > mark.firstLine) return `${step}, continued`;
+  if (mark.isQuestion) return `${step}, not run: a command?`;
+  const { where } = plan.steps[index]!;
+  if (where.on === 'person') return `${step}, by hand`;
+  return where.on === 'hosts' ? `${step}, on ${where.hosts.join(', ')}` : step;
+}
 
 /** Most severe first, as in the plan. */
 export function findingsOf({ plan }: ProcedureCheck, ids: string[]): Finding[] {
@@ -27,14 +53,12 @@ export function MarkedLines({ text, part, check }: MarkedLinesProps): ReactNode 
 
   return text
     .trimEnd()
-    .split(/\r?\n/)
+    .split(/\r\n?|\n/)
     .map((content, index) => {
       const line = index + 1;
       const [worst] = findingsWhere(
         ({ firstLine, lastLine }) => firstLine <= line && line <= lastLine,
       );
-      const starting = marks.find(({ firstLine }) => firstLine === line);
-      const step = check.plan.steps.findIndex(({ id }) => id === starting?.step) + 1;
       const ending = findingsWhere(({ lastLine }) => lastLine === line);
       const passedOver = check.passedOver.some((each) => each.part === part && each.line === line);
       return (
@@ -49,7 +73,7 @@ export function MarkedLines({ text, part, check }: MarkedLinesProps): ReactNode 
               {content}
             </span>
             <span className="text-muted font-sans text-xs leading-5">
-              {passedOver ? 'not read as a command' : step > 0 && `step ${step}`}
+              {fateOf(check, part, line)}
             </span>
           </p>
           {ending.length > 0 && (

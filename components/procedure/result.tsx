@@ -3,6 +3,7 @@ import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
 import type { ChangeDetail } from '@/lib/contract/changes';
 import type { Procedure, ProcedureChange, ProcedureCheck } from '@/lib/contract/procedure';
+import { noMovesText } from '@/lib/core/model/step-actions';
 import { FindingList, RulesChecked } from '../plan/findings';
 import { PlanPictures } from '../plan/plan-pictures';
 import { stepsSummary } from '../plan/step-list';
@@ -24,7 +25,7 @@ interface ResultProps {
 function WayForward({
   clusterId,
   procedure,
-  check: { suggestion, noSuggestionBecause },
+  check: { plan, suggestion, noSuggestionBecause },
 }: ResultProps): ReactNode {
   const start = useAction(
     (from: ProcedureChange['from']) =>
@@ -45,8 +46,7 @@ function WayForward({
         </>
       ) : (
         <p className="text-muted">
-          There is none.{' '}
-          <Prose text={noSuggestionBecause ?? 'No host joins or leaves in this procedure.'} />
+          There is none. <Prose text={noSuggestionBecause ?? noMovesText(plan)} />
         </p>
       )}
       <ErrorNotice error={start.error} />

@@ -1,6 +1,7 @@
 import type { Finding, Judgement } from '@/lib/core/model/finding';
 import type { Plan, Step } from '@/lib/core/model/plan';
 import { describeProblem } from '@/lib/core/model/problem';
+import { uncheckedText } from '@/lib/core/model/step-actions';
 import {
   durationText,
   estimatedMinutes,
@@ -22,9 +23,11 @@ function findingLines({ severity, rule, message, fix, at }: Finding): string[] {
 
 export function judgementLines({ verdict, findings, rules }: Judgement): string[] {
   const passed = rules.filter(({ outcome }) => outcome === 'passed').length;
+  const unchecked = uncheckedText(findings);
   return [
     ...findings.flatMap(findingLines),
     '',
+    ...(unchecked ? [unchecked] : []),
     `Verdict: ${VERDICT_LABEL[verdict]} (${counted(findings.length, 'finding')}, ${counted(passed, 'rule')} passed)`,
   ];
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { planSchema } from '@/lib/core/model/plan';
-import { procedurePartSchema } from '@/lib/core/model/procedure';
+import { passedOverSchema, procedurePartSchema } from '@/lib/core/model/procedure';
 import { drawnPlanSchema } from './changes';
 
 export const procedureSchema = z.strictObject({
@@ -19,10 +19,12 @@ export const procedureCheckSchema = drawnPlanSchema.extend({
       lastLine: z.number(),
       step: z.string(),
       findings: z.array(z.string()),
+      /** The lines may be a command or not, so the step runs nothing. */
+      isQuestion: z.boolean().optional(),
     }),
   ),
-  /** Lines that are no step: comments, prose and output. They are kept in a step's notes. */
-  passedOver: z.array(z.object({ part: z.number(), line: z.number() })),
+  /** Every line that is neither blank nor in a step. */
+  passedOver: z.array(passedOverSchema),
   /** The generated plan for the same end state. */
   suggestion: planSchema.nullable(),
   noSuggestionBecause: z.string().nullable(),

@@ -2,6 +2,7 @@ import type { Action, MemberReference } from '../model/action';
 import { optionSpec, readOptions } from '../shell/options';
 import { parseScript } from '../shell/parse';
 import { isLiteral, UNKNOWN, type Word } from '../shell/words';
+import { isPlaceForSnapshot } from './scratch-paths';
 
 const OPTIONS = optionSpec(
   `--write-out,-w --endpoints --cacert --cert --key --peer-urls --user --password --limit
@@ -47,7 +48,10 @@ export function readEtcdctl(words: readonly Word[], defaultEndpoints: string | u
   const is = (start: string): boolean => `${command} `.startsWith(`${start} `);
   const [strange] = options.unknown;
   if (strange !== undefined)
-    return { type: 'unknown', reason: `what ${strange.split('=')[0]} does to etcdctl is not known` };
+    return {
+      type: 'unknown',
+      reason: `what ${strange.split('=')[0]} does to etcdctl is not known`,
+    };
   const endpoints = options.last('--endpoints') ?? defaultEndpoints ?? '';
   const port = Number(/:(\d+)\/?(?:,|$)/.exec(endpoints)?.[1] ?? 2379);
   const operand = options.positionals[2];
@@ -55,8 +59,7 @@ export function readEtcdctl(words: readonly Word[], defaultEndpoints: string | u
   if (READING.some(is)) return { type: 'read' };
   if (is('move-leader')) return { type: 'precaution', name: 'move-leader' };
   if (is('snapshot save') && operand !== undefined) {
-    const overwrites = /^\/(etc|dev|usr|var\/lib)\//.test(operand);
-    if (overwrites) return { type: 'unknown', reason: `it writes to ${operand}` };
+    if (!isPlaceForSnapshot(operand)) return { type: 'unknown', reason: `it writes to ${operand}` };
     return { type: 'precaution', name: 'snapshot' };
   }
   if (is('member remove') && operand !== undefined) {

@@ -1,24 +1,22 @@
 import { OWN_ADDRESS, type Action } from '../model/action';
-import { optionSpec, readOptions } from '../shell/options';
 import { parseScript, type Pipeline, type SimpleCommand } from '../shell/parse';
 import { UNKNOWN, UnreadableShell, type ShellVariables, type Word } from '../shell/words';
 import { readAdHocCommand, readPlaybookCommand } from './ansible';
 import { readEtcdctl } from './etcdctl';
 import { configMapOf, isDryRun, kubectlOptions, readKubectl } from './kubectl';
 import { isDiscarded, isScratchPath } from './scratch-paths';
+import { readSshCall } from './ssh';
 import { documentsNamedIn, readSed, readUtility } from './utilities';
 import { programOf, unwrap } from './wrappers';
 
 const DEEPEST_REMOTE = 4;
-const SSH_OPTIONS = optionSpec('-i -p -l -o -F -J', '-t -T -n -q -v -A -4 -6');
 // These make Ansible run something other than what the command line says.
 const STEERING_VARIABLES = /^ANSIBLE_(RUN_TAGS|SKIP_TAGS|CONFIG|CACHE_PLUGIN)$/;
 // With these, a program that only reads runs another.
-const LOADING_VARIABLES = /^(LD_|GIT_|LESS|BASH_ENV$|ENV$|IFS$)|PAGER$/;
+const LOADING_VARIABLES = /^(LD_|GIT_|LESS|BASH_ENV$|ENV$|IFS$|KUBECTL_EXTERNAL_DIFF$)|PAGER$/;
 /** Kubespray installs these wherever `bin_dir` says. Others are themselves only in the system's folders. */
 const INSTALLED_ANYWHERE = /^(kubectl|kubeadm|etcdctl(\.sh)?|etcdutl|crictl|ansible(-\w+)?)$/;
 const SYSTEM_PROGRAM = /^((\/usr)?(\/local)?\/s?bin\/)?[^/]+$/;
-const COMMENT_ALONE = /^\s*#[^\n]*$/;
 
 const texts = (words: readonly Word[]): string[] => words.map(({ text }) => text);
 
@@ -26,6 +24,11 @@ function withOwnAddress({ text, substitutions }: Word): string {
   const readsOwnAddress =
     substitutions.length === 1 && substitutions[0]!.includes('--advertise-address');
   return readsOwnAddress ? text.replace(UNKNOWN, OWN_ADDRESS) : text;
+}
+
+/** Such a step runs nothing. It stands for a line that may have been meant to run. */
+export function isOnlyComment(script: string): boolean {
+  return script.split('\n').every((line) => /^\s*(#|$)/.test(line)) && script.includes('#');
 }
 
 export function onlyReads(action: Action): boolean {
@@ -65,7 +68,7 @@ function readWrite(path: string): Action[] {
   return unknown(`it writes to ${path.replaceAll(UNKNOWN, '…')}`, path);
 }
 
-/** Reads shell text into actions. One reader serves a whole plan, as one shell would. */
+/** Reads shell text into actions. One reader serves all the steps on a machine, as one shell would. */
 export class CommandReader {
   private readonly variables: ShellVariables = new Map([
     ['HOME', { text: '~', substitutions: [] }],
@@ -75,9 +78,9 @@ export class CommandReader {
   constructor(private readonly depth = 0) {}
 
   read(script: string): Action[] {
-    if (COMMENT_ALONE.test(script)) {
+    if (isOnlyComment(script)) {
       const reason =
-        'it may be a command, or only a comment or output. Take the # away to run it, or delete it';
+        'it may be a command, or only a comment or output, so it is not run. Write it as a command, after $ in pasted text, or delete it';
       return [{ type: 'unknown', reason }];
     }
     try {
@@ -99,7 +102,7 @@ export class CommandReader {
 
   private readPipeline({ commands, uncertain }: Pipeline): Action[] {
     const actions = this.readRewrite(commands) ?? commands.flatMap((one) => this.readCommand(one));
-    const isPlain = commands.length === 1 && !uncertain;
+    const isPlain = commands.length === 1 && !uncertain && !commands[0]!.isRedirected;
     if (!uncertain || actions.every(onlyReads)) return isPlain ? actions : actions.map(filtered);
     return [{ type: 'unknown', reason: 'part of it runs only on failure, or in the background' }];
   }
@@ -115,7 +118,8 @@ export class CommandReader {
     const call = readSed(sed!.slice(1).map(withOwnAddress));
     const document = source.positionals[0] === 'get' ? configMapOf(source) : undefined;
     const stores = ['replace', 'apply'].includes(sink.positionals[0] ?? '');
-    if (!document || !stores || isDryRun(sink) || !call || call.quiet || call.inPlace) return undefined;
+    if (!document || !stores || isDryRun(sink) || !call || call.quiet || call.inPlace)
+      return undefined;
     return [{ type: 'edit', document, program: call.program }];
   }
 
@@ -173,15 +177,9 @@ export class CommandReader {
   }
 
   private readSsh(args: readonly string[]): Action[] | undefined {
-    // Options after the destination belong to the remote command.
-    const end = args.findIndex(
-      (_, index) => readOptions(args.slice(0, index + 1), SSH_OPTIONS).positionals.length > 0,
-    );
-    const script = args.slice(end + 1).join(' ');
-    const options = readOptions(args.slice(0, end), SSH_OPTIONS);
-    const runsLocally = options.all('-o').some((option) => /command/i.test(option));
-    if (end < 0 || script === '' || options.unknown.length > 0 || runsLocally) return undefined;
-    const pattern = args[end]!.replace(/^.*@/, '');
-    return [{ type: 'remote', pattern, actions: fromElsewhere(this.readElsewhere(script)) }];
+    const call = readSshCall(args);
+    if (!call?.isPlain || call.script === '') return undefined;
+    const actions = fromElsewhere(this.readElsewhere(call.script));
+    return [{ type: 'remote', pattern: call.host, actions }];
   }
 }

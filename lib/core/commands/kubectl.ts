@@ -49,7 +49,11 @@ function onNodes(
   if (isSelection || nodes.length === 0 || nodes.some((name) => name.includes(UNKNOWN))) {
     return { type: 'unknown', reason: 'which Nodes it acts on cannot be told from the command' };
   }
-  return { type, nodes, ...(options.has('--force') && { force: true }) };
+  return {
+    type,
+    nodes,
+    ...(['', 'true'].includes(options.last('--force') ?? 'false') && { force: true }),
+  };
 }
 
 /** `false` and `none` are values of this flag too, and with them the command is carried out. */

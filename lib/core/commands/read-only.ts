@@ -1,5 +1,5 @@
 // The everyday commands that are known to change nothing. Whatever is not listed here may.
-import { optionSpec, readOptions } from '../shell/options';
+import { optionSpec, readOptions, type Options } from '../shell/options';
 import { UNKNOWN } from '../shell/words';
 import { isDiscarded } from './scratch-paths';
 
@@ -21,6 +21,11 @@ interface Allowed {
 const NO_OPERANDS = /^$/;
 
 const ALLOWED: Record<string, Allowed> = {
+  // Its programs can write and run anything. These only pick lines and print fields.
+  awk: {
+    valued: '-F',
+    operands: /^(\/[\w .:-]*\/|NR *[>=!]=? *\d+)? *\{ *print( *,? *\$(\d+|NF))* *\}( [\w./-]+)*$/,
+  },
   'ansible-inventory': {
     valued: '--inventory,-i --host --limit,-l --vault-password-file --vault-id',
     switches: '--list --graph --vars --yaml,-y --export --ask-vault-pass',
@@ -32,7 +37,7 @@ const ALLOWED: Record<string, Allowed> = {
   },
   curl: {
     valued: `--output,-o --max-time,-m --connect-timeout --url --header,-H --user,-u --retry
-      --cacert --cert,-E --key --resolve --noproxy`,
+      --cacert --cert,-E --key --resolve --noproxy --write-out,-w`,
     switches: `--silent,-s --show-error,-S --insecure,-k --fail,-f --location,-L --head,-I
       --include,-i --verbose,-v -4 -6`,
     operands: /^((https?:\/\/\S+|[\w.-]+(:\d+)?(\/\S*)?)( |$))*$/,
@@ -79,13 +84,21 @@ const SPELT_OUT: Record<string, (line: string) => boolean> = {
   '.': (line) => /^\S*\/bin\/activate$/.test(line),
 };
 
+function curlOnlyPrints(options: Options): boolean {
+  const formats = options.all('--write-out');
+  return (
+    options.all('--output').every((path) => path === '-' || isDiscarded(path)) &&
+    formats.every((format) => !/%output|^@|\0/.test(format))
+  );
+}
+
 function hasAllowedOptions(program: string, args: readonly string[]): boolean {
   const { valued = '', switches, operands } = ALLOWED[program]!;
   const options = readOptions(args, optionSpec(valued, switches));
   const words = [...options.positionals, ...options.rest];
   // A variable may hold options.
   if (options.unknown.length > 0 || words.some((word) => word.startsWith(UNKNOWN))) return false;
-  if (program === 'curl' && !options.all('--output').every(isDiscarded)) return false;
+  if (program === 'curl' && !curlOnlyPrints(options)) return false;
   return operands?.test(words.join(' ')) ?? true;
 }
 

@@ -1,5 +1,6 @@
 import { parseScript, type SimpleCommand } from '../shell/parse';
 import { UnreadableShell, type Word } from '../shell/words';
+import { isScratchPath } from './scratch-paths';
 
 type Command = Pick<SimpleCommand, 'words' | 'environment'>;
 
@@ -20,10 +21,16 @@ const UV: Wrapper = {
 };
 
 const WRAPPERS = new Map<string, Wrapper>([
-  ['sudo', { valued: '-u --user -g --group -p --prompt -D --chdir -C -T', diverting: '-l -e -b' }],
+  [
+    'sudo',
+    {
+      valued: '-u --user -g --group -p --prompt -D --chdir -C -T',
+      diverting: '-l -e -b -h --list --edit --background --host',
+    },
+  ],
   ['doas', { valued: '-u' }],
   ['env', { valued: '-u --unset -C --chdir', diverting: '-S --split-string' }],
-  ['time', { valued: '-f --format', diverting: '-o --output' }],
+  ['time', { valued: '-f --format -o --output' }],
   ['command', { diverting: '-v -V' }],
   ['exec', { valued: '-a' }],
   ['watch', { valued: '-n --interval' }],
@@ -100,11 +107,15 @@ function insideWrapper(command: Command): Unwrapped | undefined {
   let index = split(name).length;
   for (; index < command.words.length; index += 1) {
     const word = command.words[index]!;
+    const next = command.words[index + 1]?.text ?? '';
     if (split(wrapper.diverting).includes(word.text.split('=')[0]!)) return undefined;
     if (program === 'env' && ['-i', '-', '--ignore-environment'].includes(word.text))
       environment.clear();
-    if (program === 'env' && ['-u', '--unset'].includes(word.text))
-      environment.delete(command.words[index + 1]?.text ?? '');
+    if (program === 'env' && ['-u', '--unset'].includes(word.text)) environment.delete(next);
+    if (program === 'time' && /^-(a?o|-o)/.test(word.text)) {
+      const isRecord = /^(-o|--output)$/.test(word.text) && isScratchPath(next);
+      if (!isRecord) return undefined;
+    }
     if (split(wrapper.valued).includes(word.text)) index += 1;
     else if (!assign(environment, word) && !word.text.startsWith('-')) break;
   }

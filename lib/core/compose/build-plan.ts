@@ -20,6 +20,7 @@ import { withEstimates } from './estimates';
 import { finalSteps } from './final-steps';
 import { judgeTrace } from './judge-trace';
 import { overview } from './overview';
+import { commandOf } from './own-steps';
 
 function statedDownHosts(cluster: Cluster, { unreachable = [] }: Change): string[] {
   const index = unreachable.findIndex((host) => cluster.rolesOf(host).length === 0);
@@ -33,9 +34,10 @@ function statedDownHosts(cluster: Cluster, { unreachable = [] }: Change): string
 function statedState(cluster: Cluster, { state }: Change): ClusterState | undefined {
   const named = [...Object.keys(state?.hosts ?? {}), ...(state?.unannounced ?? [])];
   const former = state?.former.map(({ host }) => host) ?? [];
-  const stranger = [...named, ...(state?.joinEndpoints.filter((host) => !former.includes(host)) ?? [])].find(
-    (host) => cluster.rolesOf(host).length === 0,
-  );
+  const stranger = [
+    ...named,
+    ...(state?.joinEndpoints.filter((host) => !former.includes(host)) ?? []),
+  ].find((host) => cluster.rolesOf(host).length === 0);
   if (stranger === undefined) return state;
   const cause = `state: ${stranger} is not a cluster host in the inventory`;
   throw new InputError({ cause, path: ['state'] });
@@ -52,7 +54,7 @@ function usableInventoryPath(path: string): string {
 }
 
 /** All that the author wrote as commands or prose, which is stored as typed. */
-function typedTexts({ title, description = '', board = {}, steps = [] }: Change): string[] {
+export function typedTexts({ title, description = '', board = {}, steps = [] }: Change): string[] {
   const written = steps.flatMap((entry) => {
     if ('generated' in entry) return Object.values({ ...entry.edit, was: '' });
     return 'run' in entry || 'manual' in entry ? Object.values(entry) : [];
@@ -75,8 +77,15 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
   const cluster = describeCluster(inventory, release);
   const statedDown = statedDownHosts(cluster, change);
   const live = observeCluster(cluster, request);
-  const start = { cluster, state: statedState(cluster, change), ...startingFacts(live, statedDown) };
+  const start = {
+    cluster,
+    state: statedState(cluster, change),
+    ...startingFacts(live, statedDown),
+  };
   const { down } = start;
+  // A member that an earlier run could not start shows as dead, and its host answers all the same.
+  for (const [host, { member }] of Object.entries(start.state?.hosts ?? {}))
+    if (member === 'down' && !statedDown.includes(host)) down.delete(host);
   const inventoryPath = usableInventoryPath(request.inventoryPath);
   const intent = resolveIntent(cluster, change, down, start.unjoined);
 
@@ -136,6 +145,7 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
     plan,
     finalInventory,
     generatedOrder: generated.steps.map(({ id }) => id),
+    generatedCommands: new Map(generated.steps.map((step) => [step.id, commandOf(step)])),
     inventories: new Map(
       steps.flatMap((step) => (step.kind === 'inventory' ? [[step.id, step.after]] : [])),
     ),

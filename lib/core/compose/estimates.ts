@@ -1,7 +1,7 @@
 import type { Step } from '../model/plan';
 import type { PlanRequest } from '../model/request';
-import { measuredMinutes } from '../run/durations';
 import { counted } from '../text/words';
+import { measuredMinutes } from './measured-minutes';
 
 /** The author's figure comes first, then what earlier runs took, then the built-in guess. */
 export function withEstimates(

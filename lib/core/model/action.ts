@@ -35,9 +35,7 @@ export type MemberReference =
   | { by: 'unknown' };
 
 /** A whole, unfiltered list, which a judge can read. */
-export type Listed =
-  | { of: 'nodes'; names: string[] }
-  | { of: 'members'; port: number };
+export type Listed = { of: 'nodes'; names: string[] } | { of: 'members'; port: number };
 
 /** What a person's words say that they do. */
 export type Precaution = 'snapshot' | 'move-leader' | 'balancer' | 'reinstall' | 'reboot';

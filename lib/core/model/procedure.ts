@@ -25,15 +25,28 @@ export interface ProcedureMark {
   step: string;
   /** The `id` of each finding against that step. */
   findings: string[];
+  /** The lines may be a command or not. The step holds them as a comment, and runs nothing. */
+  isQuestion?: boolean;
 }
+
+export const passedOverSchema = z.object({
+  part: z.number(),
+  line: z.number(),
+  /**
+   * A `note` or `output` is kept in a step's `why`, unless it is `too-long` for it. A `shell` line
+   * says where the next steps run. `markup` is a fence or an empty prompt.
+   */
+  as: z.enum(['note', 'output', 'too-long', 'shell', 'markup']),
+});
+export type PassedOver = z.infer<typeof passedOverSchema>;
 
 /** The changes hold what the author typed, secrets included; the plans are masked. */
 export interface ProcedureResult {
   change: Change;
   plan: Plan;
   marks: ProcedureMark[];
-  /** Lines that are no step: comments, prose and output. They are kept in a step's notes. */
-  passedOver: { part: number; line: number }[];
+  /** Every line that is neither blank nor in a step. */
+  passedOver: PassedOver[];
   /** Our own plan for the same end state. Absent where no host joins or leaves. */
   suggestion?: { change: Change; plan: Plan };
   noSuggestionBecause?: string;

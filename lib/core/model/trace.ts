@@ -43,6 +43,7 @@ export type NotJoinedBecause =
   | 'tags'
   | 'kubeadm-etcd'
   | 'peers-outside-limit'
+  | 'no-certificate-key'
   | 'events-start'
   | 'already-node'
   | 'unprepared';

@@ -1,44 +1,12 @@
 import { describeCluster } from '../cluster';
 import { buildPlan } from '../compose/build-plan';
-import type { Change, StepEntry } from '../model/change';
-import type { Cluster } from '../model/cluster';
+import type { Change } from '../model/change';
 import type { Plan } from '../model/plan';
 import { InputError } from '../model/problem';
 import type { ProcedureMark, ProcedureRequest, ProcedureResult } from '../model/procedure';
 import { findRelease } from '../releases';
+import { readParts, type Placed } from './entries';
 import { operationsForSameEnd } from './same-end-state';
-import { splitPasted } from './split';
-
-type Placed = Omit<ProcedureMark, 'step' | 'findings'> & { entry: StepEntry };
-
-function readParts(
-  { parts }: ProcedureRequest,
-  cluster: Cluster,
-): { placed: Placed[]; passedOver: ProcedureResult['passedOver'] } {
-  const placed: Placed[] = [];
-  const passedOver: ProcedureResult['passedOver'] = [];
-  for (const [part, content] of parts.entries()) {
-    if ('hosts' in content) {
-      const lastLine = content.hosts.trimEnd().split('\n').length;
-      placed.push({ part, firstLine: 1, lastLine, entry: content });
-      continue;
-    }
-    const pasted = splitPasted(content.shell);
-    passedOver.push(...pasted.passedOver.map((line) => ({ part, line })));
-    for (const { text, firstLine, lastLine, promptHost } of pasted.commands) {
-      // The controller is often a cluster host too; a playbook's prompt says nothing of its hosts.
-      const isOnHost =
-        promptHost && cluster.rolesOf(promptHost).length > 0 && !text.includes('ansible');
-      placed.push({
-        part,
-        firstLine,
-        lastLine,
-        entry: { run: text, on: isOnHost ? promptHost : undefined },
-      });
-    }
-  }
-  return { placed, passedOver };
-}
 
 function marksOf(placed: readonly Placed[], plan: Plan): ProcedureMark[] {
   return placed.map(({ entry, ...place }, index) => {
@@ -55,7 +23,7 @@ function marksOf(placed: readonly Placed[], plan: Plan): ProcedureMark[] {
 export function checkProcedure(request: ProcedureRequest): ProcedureResult {
   const { parts, title = 'Pasted procedure', unreachable, ...common } = request;
   const cluster = describeCluster(request.inventory, findRelease(request.tag, request.treatAs));
-  const { placed, passedOver } = readParts(request, cluster);
+  const { placed, passedOver } = readParts(parts, cluster);
   if (!placed.some(({ entry }) => 'run' in entry)) {
     throw new InputError({ cause: 'No command was found in the procedure.', path: ['parts'] });
   }

@@ -17,16 +17,26 @@ test.each([
   ['X=1; a "$X" ${X}2 $Y', [[[]], [['a', '1', '12', UNKNOWN]]]],
   [`a "$(b ')' "c)")" d`, [[['a', UNKNOWN, 'd']]]],
   ['a node=<NODE NAME> b', [[['a', `node=${UNKNOWN}`, 'b']]]],
+  ['X="b  c"; a $X "$X"', [[[]], [['a', 'b', 'c', 'b  c']]]],
+  ['for x in 1 2; do a $x; done; b', [[['a', '1']], [['a', '2']], [['b']]]],
+  ['for x in 1 2\ndo for y in 3; do a $x$y; done\ndone', [[['a', '13']], [['a', '23']]]],
+  ['a w{1,2} "w{1,2}"', [[['a', `w${UNKNOWN}1,2}`, 'w{1,2}']]]],
 ])('%j is split as a shell splits it', (script, expected) => {
   expect(wordsOf(script)).toEqual(expected);
 });
 
-test.each(['(a)', 'if a; then b; fi', 'a <<END', 'a "b', 'a $(b', 'a\u00a0b'])(
-  '%j is refused',
-  (script) => {
-    expect(() => parseScript(script)).toThrow();
-  },
-);
+test.each([
+  '(a)',
+  'if a; then b; fi',
+  'a <<END',
+  'for x in 1; do a',
+  'for x in $y; do a; done',
+  'a "b',
+  'a $(b',
+  'a\u00a0b',
+])('%j is refused', (script) => {
+  expect(() => parseScript(script)).toThrow();
+});
 
 test('options are read in every spelling', () => {
   const spec = {

@@ -1,4 +1,12 @@
-import { fieldsOf, isLiteral, UnreadableShell, unsplit, WordReader, type ShellVariables, type Word } from './words';
+import {
+  fieldsOf,
+  isLiteral,
+  UnreadableShell,
+  unsplit,
+  WordReader,
+  type ShellVariables,
+  type Word,
+} from './words';
 
 export interface SimpleCommand {
   words: Word[];
@@ -6,6 +14,8 @@ export interface SimpleCommand {
   environment: Map<string, Word>;
   /** The files that its output is redirected into. */
   writes: string[];
+  /** What it prints is sent to a file, or thrown away. */
+  isRedirected?: boolean;
 }
 
 export interface Pipeline {
@@ -93,7 +103,8 @@ class ScriptParser {
       reader.position = body;
       this.readCommands(true);
     }
-    if (reader.match(/[ \t]*&(?![&>])/y)) throw new UnreadableShell('a loop runs in the background');
+    if (reader.match(/[ \t]*&(?![&>])/y))
+      throw new UnreadableShell('a loop runs in the background');
     return true;
   }
 
@@ -104,6 +115,7 @@ class ScriptParser {
     if (/>&[\d-]$/.test(redirect)) return;
     this.reader.match(BLANKS);
     const target = unsplit(this.reader.readWord()).text;
+    if (/^[1&]?>/.test(redirect)) this.command.isRedirected = true;
     if (redirect.includes('>') && target !== '/dev/null') this.command.writes.push(target);
   }
 

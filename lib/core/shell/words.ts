@@ -42,10 +42,10 @@ export class UnreadableShell extends Error {
 
 const WORD_END = /[\s;&|<>()]/;
 /** What people write in a procedure where the reader must fill something in. */
-const PLACEHOLDER = /<[A-Za-z][\w -]{0,40}>/y;
+const PLACEHOLDER = /<[A-Za-z][\w -]{0,40}(?<! )>/y;
 const VARIABLE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\}|\{[^}]*\}|[\d@*#?$!])/y;
 /** bash makes several words of `w{01,02}`, and sh leaves it alone. */
-const BRACES = /\{[^\s{}]{0,200}?(?:,|\.\.)[^\s{}]{0,200}\}/y;
+const BRACES = /\{(?=[^\s{}]{0,200}?(?:,|\.\.)[^\s{}]{0,200}\})/y;
 const DEEPEST_NESTING = 20;
 const LONGEST_WORD = 200_000;
 
@@ -127,6 +127,8 @@ export class WordReader {
       this.position += 1;
       return;
     }
+    if (/[`']|\$\(|[^{]=/.test(variable[0]))
+      throw new UnreadableShell('the default of a variable in it runs or sets something');
     const value = this.variables.get(variable[1] ?? variable[2] ?? '');
     const text = value?.text ?? UNKNOWN;
     word.text += blank ? text.replace(/\s/g, blank) : text;

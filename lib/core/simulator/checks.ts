@@ -19,7 +19,9 @@ function membershipOf(listed: Listed): Membership {
 }
 
 function hostsMovedBy(actions: readonly StepAction[], what: Membership): string[] {
-  return [...new Set(actions.flatMap((one) => ('what' in one && one.what === what && one.hosts) || []))];
+  return [
+    ...new Set(actions.flatMap((one) => ('what' in one && one.what === what && one.hosts) || [])),
+  ];
 }
 
 export type NodeNamer = (host: string, inForce: Cluster) => string;

@@ -3,7 +3,7 @@ import type { Run } from '../model/trace';
 import { booleanVar } from '../variables';
 import { delegateToFirst, needHost } from './delegation';
 import { etcdListText } from './documents';
-import type { TagFilter } from './tags';
+import type { TagFilter } from '../cluster/tags';
 import { addMember, restartMembers, startMember } from './transitions';
 import type { World } from './world';
 

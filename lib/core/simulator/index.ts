@@ -1,5 +1,5 @@
 import { describeCluster } from '../cluster';
-import { CommandReader, flattened, onlyReads } from '../commands';
+import { CommandReader, flattened, isOnlyComment, onlyReads } from '../commands';
 import { precautionsIn, readManualStep } from '../commands/prose';
 import { cached } from '../inventory/collections';
 import type { Action } from '../model/action';
@@ -29,7 +29,8 @@ function actionsOf(step: DraftStep, reader: CommandReader): Action[] {
       return reader.read(step.command);
     case 'command': {
       const actions = reader.read(step.command);
-      if (!actions.flatMap(flattened).some(({ type }) => type === 'unknown')) return actions;
+      const isFollowed = actions.flatMap(flattened).every(({ type }) => type !== 'unknown');
+      if (isFollowed || isOnlyComment(step.command)) return actions;
       // Where a command cannot be followed, its words are all that there is to go by.
       const hosts = step.where.on === 'hosts' ? step.where.hosts : [];
       return [...actions, ...precautionsIn([...hosts, step.command].join(' '))];
@@ -39,6 +40,16 @@ function actionsOf(step: DraftStep, reader: CommandReader): Action[] {
     case 'inventory':
       return [];
   }
+}
+
+/** Each machine has a shell of its own: a variable set on one is not set on another. */
+function readSteps(steps: readonly DraftStep[]): Action[][] {
+  const readers = new Map<string, CommandReader>();
+  return steps.map((step) => {
+    const machine = step.where.on === 'hosts' ? step.where.hosts.join() : '';
+    if (!readers.has(machine)) readers.set(machine, new CommandReader());
+    return actionsOf(step, readers.get(machine)!);
+  });
 }
 
 /** Looks a Node name up in every inventory of the plan, the latest first. */
@@ -81,7 +92,8 @@ function endState(world: World): EndState {
     idleMembers: hostsOf(
       [...world.etcd.members, ...world.eventsEtcd.members].filter(
         ({ machine, state, learner }) =>
-          !world.down.has(machine.host) && (learner || state === 'stopped' || state === 'unstarted'),
+          !world.down.has(machine.host) &&
+          (learner || state === 'stopped' || state === 'unstarted'),
       ),
     ),
     down: world.down,
@@ -108,7 +120,9 @@ const withoutRepeats = (action: StepAction): StepAction =>
 /** A host that is not in the inventory in force goes by its first entry, or else its last. */
 function hostNames(world: World, start: Cluster): Parameters<typeof verifiedBy>[2] {
   const machineOf = (host: string, inForce: Cluster): Machine | undefined =>
-    [inForce, start, world.cluster].find(({ inventory }) => inventory.hosts.has(host))?.machine(host);
+    [inForce, start, world.cluster]
+      .find(({ inventory }) => inventory.hosts.has(host))
+      ?.machine(host);
   return {
     node: (host, inForce) => machineOf(host, inForce)?.nodeName ?? host,
     peer: (host, inForce) => {
@@ -133,8 +147,7 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
       inventories.length > 0 &&
       !describeCluster(inventories.at(-1)!, release).etcdHosts.includes(host),
   };
-  const reader = new CommandReader();
-  const actionsByStep = steps.map((step) => actionsOf(step, reader));
+  const actionsByStep = readSteps(steps);
   const lastInstall = lastInstalls(actionsByStep);
   const names = hostNames(world, start.cluster);
   const traced: TracedStep[] = [];

@@ -15,6 +15,7 @@ import {
 import { runEtcdRole } from './etcd-role';
 import {
   configureRuntime,
+  firstControlPlane,
   isNewcomer,
   joinControlPlanes,
   joinNodes,
@@ -22,7 +23,7 @@ import {
   renewKubeadmFiles,
 } from './node-roles';
 import { writeLocalProxies } from './proxies';
-import type { TagFilter } from './tags';
+import type { TagFilter } from '../cluster/tags';
 import { deleteNode, removeMember, restartApiServer, restartMembers } from './transitions';
 import { NODE_ROLES, type NodeRole, type World } from './world';
 
@@ -70,13 +71,7 @@ function upgradeControlPlanes(world: World, run: Run): void {
   const { cluster } = run;
   const { behaviour } = cluster.release;
   const hosts = reached(world, run, 'control-plane').filter((host) => world.apiServers.has(host));
-  const byNodeName = [...world.apiServers.values()].sort((a, b) =>
-    a.nodeName < b.nodeName ? -1 : 1,
-  );
-  const first =
-    behaviour.firstControlPlane === 'first-listed-node'
-      ? byNodeName[0]?.host
-      : cluster.roles['control-plane'][0];
+  const first = firstControlPlane(world, run);
 
   for (const host of hosts) restartApiServer(world, host);
   if (cluster.settings.etcdDeployment === 'kubeadm') restartMembers(world, hosts, 1);

@@ -36,7 +36,8 @@ function noteUnlinkedGroups(world: World, after: Cluster): void {
   for (const { name: parent, children } of world.cluster.inventory.groups.values()) {
     if (!isOfRole(parent)) continue;
     for (const child of children.filter(isOfRole)) {
-      if (!isWithin(after.inventory, child, parent)) world.record({ type: 'unlinked', parent, child });
+      if (!isWithin(after.inventory, child, parent))
+        world.record({ type: 'unlinked', parent, child });
     }
   }
 }

@@ -44,12 +44,33 @@ function joinsAsLearner({ settings }: Cluster): boolean {
   return Number(settings.kubeVersion?.split('.')[1]) >= 29;
 }
 
+/** The host that the control-plane role takes for the first. */
+export function firstControlPlane(world: World, { cluster, invocation }: Run): string | undefined {
+  const given = invocation.vars.get('first_kube_control_plane');
+  if (typeof given === 'string') return given;
+  if (cluster.release.behaviour.firstControlPlane === 'first-in-inventory')
+    return cluster.roles['control-plane'][0];
+  return [...world.apiServers.values()].sort((a, b) => (a.nodeName < b.nodeName ? -1 : 1))[0]?.host;
+}
+
+/** The first control plane uploads the certificates, and a newcomer needs their key. */
+function getsCertificateKey(world: World, run: Run, newcomer: string): boolean {
+  const { release, roles, view } = run.cluster;
+  if (release.behaviour.firstControlPlane === 'first-in-inventory') return true;
+  const first = firstControlPlane(world, run);
+  if (first === undefined || !run.inLimit(first)) return false;
+  const isMisread =
+    release.behaviour.readsKeyFromInventoryFirst && first !== roles['control-plane'][0];
+  return !isMisread || isSetByUser(view, newcomer, 'kubeadm_certificate_key');
+}
+
 export function joinControlPlanes(world: World, run: Run, hosts: readonly string[]): void {
   const { cluster, playbook } = run;
   if (hosts.length === 0) return;
   // Alone in the play, a newcomer would find no encryption key to copy, and would make its own.
-  if (![...world.apiServers.keys()].some(run.inLimit)) {
-    const because = 'peers-outside-limit';
+  const isAlone = ![...world.apiServers.keys()].some(run.inLimit);
+  if (isAlone || !getsCertificateKey(world, run, hosts[0]!)) {
+    const because = isAlone ? 'peers-outside-limit' : 'no-certificate-key';
     for (const host of hosts) {
       world.record({ type: 'not-joined', host, role: 'control-plane', playbook, because });
     }

@@ -10,7 +10,7 @@ import { booleanVar, runView, stringVar } from '../variables';
 import { runCluster, runRecovery, runScale, runUpgrade } from './install';
 import { ALL_NODES, NODE, playsOf } from './plays';
 import { runRemoval, runReset } from './remove';
-import { TagFilter } from './tags';
+import { TagFilter } from '../cluster/tags';
 import type { World } from './world';
 
 const MODELS: Record<Playbook, (world: World, run: Run, tags: TagFilter) => void> = {

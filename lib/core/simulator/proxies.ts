@@ -1,7 +1,7 @@
 // The proxy on each worker has a file, a pod manifest with that file's checksum, and a list in use.
 import type { Run } from '../model/trace';
 import { proxyText } from './documents';
-import type { TagFilter } from './tags';
+import type { TagFilter } from '../cluster/tags';
 import type { World } from './world';
 
 export function writeLocalProxies(

@@ -44,7 +44,8 @@ function asLastAnnounced({ cluster, state }: World): Cluster {
     ...cluster,
     roles: { ...cluster.roles, 'control-plane': controlPlanes },
     etcdHosts: known('etcd', cluster.etcdHosts),
-    machine: (key) => (machines.has(key) ? formerMachine(machines.get(key)!) : cluster.machine(key)),
+    machine: (key) =>
+      machines.has(key) ? formerMachine(machines.get(key)!) : cluster.machine(key),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Run } from '../model/trace';
 import { booleanVar, stringVar, valueVar } from '../variables';
 import { delegateToFirst } from './delegation';
 import { findCutOff } from './references';
-import type { TagFilter } from './tags';
+import type { TagFilter } from '../cluster/tags';
 import { deleteNode, drain, removeMember, wipe } from './transitions';
 import type { World } from './world';
 

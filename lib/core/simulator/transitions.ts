@@ -11,7 +11,10 @@ export function areListed(world: World, hosts: readonly string[]): boolean {
     world.cluster.inventory.hosts.has(host) || world.everSeen.some((one) => one.host === host);
   const stranger = hosts.find((host) => !isKnown(host));
   if (stranger === undefined) return true;
-  world.record({ type: 'unknown', reason: `it runs on ${stranger}, which is not in the inventory` });
+  world.record({
+    type: 'unknown',
+    reason: `it runs on ${stranger}, which is not in the inventory`,
+  });
   return false;
 }
 

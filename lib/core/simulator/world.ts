@@ -111,7 +111,9 @@ export class World {
         start.seenHealthy?.has(host) ? [] : (this.etcd.find(host) ?? []),
       ),
     );
-    for (const host of this.etcd.notRunning) this.down.add(host);
+    // A member that an earlier run could not start is on a host that answers.
+    for (const host of this.etcd.notRunning)
+      if (stateOf(state, host).member !== 'down') this.down.add(host);
     this.everSeen = [
       ...cluster.roles['control-plane'].map(cluster.machine),
       ...Object.keys(state.hosts).map(cluster.machine),

@@ -1,29 +1,50 @@
+import { CommandReader } from '../commands';
 import { expandHostRange } from '../inventory';
 import type { Plan, Step } from '../model/plan';
+import { does, hostsOfActions } from '../model/step-actions';
 
-// These visit every host to read it, and alter at most the one that leaves.
-const VISITING_PLAYBOOK = /(^|\/)(facts|remove[-_]node)\.yml$/;
+/** These playbooks visit every host to read it, and alter at most the one that leaves. */
+function onlyVisits({ actions = [] }: Step): boolean {
+  return actions.every((one) =>
+    one.type === 'playbook'
+      ? one.playbook === 'facts' || one.playbook === 'remove-node'
+      : one.type !== 'unknown',
+  );
+}
 
-function hostsAlteredBy(step: Step): string[] {
+/** The hosts on which it runs, where it may change them. */
+function hostsWorkedOn(step: Step): string[] {
   if (step.kind !== 'playbook' && step.kind !== 'command') return [];
   const touched = step.effects?.touches.names.flatMap(expandHostRange) ?? [];
-  if (step.kind === 'playbook') {
-    return step.argv.some((word) => VISITING_PLAYBOOK.test(word)) ? [] : touched;
-  }
+  if (step.kind === 'playbook') return onlyVisits(step) ? [] : touched;
   // The planner only borrows a control plane to run kubectl on. An author's command may do anything.
   if (step.origin === 'planner' && !step.effects?.restarts.length) return [];
   return [...touched, ...(step.where.on === 'hosts' ? step.where.hosts : [])];
 }
 
-/** The hosts that a plan adds, removes, installs on or restarts something on. */
+function hostsAlteredBy(step: Step): string[] {
+  const named = hostsOfActions(step, 'join', 'leave', 'drain', 'cordon', 'uncordon', 'wipe');
+  return [...named, ...hostsWorkedOn(step)];
+}
+
+/** The hosts that a plan adds, removes, drains, installs on or restarts something on. */
 export function alteredHosts({ hosts, steps }: Pick<Plan, 'hosts' | 'steps'>): string[] {
   return [...new Set([...hosts.joining, ...hosts.leaving, ...steps.flatMap(hostsAlteredBy)])];
 }
 
-/** A command that was not understood, and names no host, may reach any. */
-function hasUnknownReach({ steps, findings }: Plan): boolean {
-  const unknown = findings.filter(({ rule }) => rule === 'unknown-command').map(({ step }) => step);
-  return steps.some((step) => unknown.includes(step.id) && hostsAlteredBy(step).length === 0);
+/** What was not understood, and is not kept to some hosts, may reach any. */
+function hasUnknownReach(step: Step): boolean {
+  if (!does(step, 'unknown')) return false;
+  if (hostsWorkedOn(step).length === 0) return true;
+  if (step.kind !== 'command' || step.where.on !== 'controller') return false;
+  return new CommandReader().read(step.command).some(({ type }) => type === 'unknown');
+}
+
+/** Of the documents that hold addresses, only a worker's own kubelet.conf is not the control plane's. */
+function editsControlPlane(step: Step): boolean {
+  const documents = step.actions?.flatMap((one) => (one.type === 'edit' ? one.document : [])) ?? [];
+  const isOnNamedHosts = step.where.on === 'hosts' || (step.effects?.touches.count ?? 0) > 0;
+  return documents.some((name) => name !== 'kubelet.conf' || !isOnNamedHosts);
 }
 
 export function altersControlPlane(plan: Plan): boolean {
@@ -34,6 +55,8 @@ export function altersControlPlane(plan: Plan): boolean {
     plan.timeline.length > 1 ||
     roles.some((role) => before[role].join() !== after[role].join()) ||
     alteredHosts(plan).some((host) => core.has(host)) ||
-    hasUnknownReach(plan)
+    plan.steps.some(
+      (step) => hasUnknownReach(step) || editsControlPlane(step) || does(step, 'move-leader'),
+    )
   );
 }

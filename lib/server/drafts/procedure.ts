@@ -3,6 +3,7 @@ import type { Procedure, ProcedureChange, ProcedureCheck } from '@/lib/contract/
 import { checkProcedure } from '@/lib/core';
 import { InputError } from '@/lib/core/model/problem';
 import type { ProcedureResult } from '@/lib/core/model/procedure';
+import { noMovesText } from '@/lib/core/model/step-actions';
 import { loadCluster } from '../clusters/inventories';
 import { clusterRequest } from '../clusters/request';
 import { reveal } from './concealment';
@@ -50,9 +51,7 @@ export async function changeFromPasted(
   const result = await judge(clusterId, request);
   const change = request.from === 'procedure' ? result.change : result.suggestion?.change;
   if (!change) {
-    throw new InputError({
-      cause: result.noSuggestionBecause ?? 'No host joins or leaves in this procedure.',
-    });
+    throw new InputError({ cause: result.noSuggestionBecause ?? noMovesText(result.plan) });
   }
   return createChange(user, clusterId, fromChange(change));
 }

@@ -39,7 +39,11 @@ function inventoryFaults({ step, invocation, cluster }: Run): Report[] {
   if (folder === undefined || !hostsFile.endsWith('.ini')) return [];
   const says = `gives -i what looks like a folder, ${folder}. Kubespray’s ansible.cfg ignores .ini files in a folder, so the run would find no host.`;
   return [
-    atStep(step, says, { severity: 'acknowledge', fix: `Name the file: -i …/${hostsFile}.`, remedy }),
+    atStep(step, says, {
+      severity: 'acknowledge',
+      fix: `Name the file: -i …/${hostsFile}.`,
+      remedy,
+    }),
   ];
 }
 
@@ -47,7 +51,9 @@ function becomeFaults(run: Run): Report[] {
   if (runsAsRoot(run)) return [];
   const says = 'has no -b, and the inventory neither sets ansible_become nor logs in as root.';
   const fix = 'Pass -b to every playbook.';
-  return [atStep(run.step, says, { severity: 'acknowledge', fix, remedy: { type: 'pass-become' } })];
+  return [
+    atStep(run.step, says, { severity: 'acknowledge', fix, remedy: { type: 'pass-become' } }),
+  ];
 }
 
 export const ansibleOptions: PlanRule = {

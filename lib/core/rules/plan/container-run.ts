@@ -46,7 +46,9 @@ export const containerRun: PlanRule = {
     const playbookSteps = new Set(context.trace.runs.map(({ step }) => step.id));
     const uses = context.trace.steps
       .filter(({ step }) => playbookSteps.has(step.id))
-      .flatMap(({ step, text = '' }) => containersIn(text).map((container) => ({ step, container })));
+      .flatMap(({ step, text = '' }) =>
+        containersIn(text).map((container) => ({ step, container })),
+      );
     if (uses.length === 0) return 'not-applicable';
     const reports = uses.flatMap(({ step, container }) => [
       ...otherTag(context, step, container),

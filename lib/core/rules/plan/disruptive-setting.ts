@@ -1,9 +1,10 @@
+import type { Part } from '../../cluster/tags';
 import type { Run } from '../../model/trace';
 import { listed } from '../../text/words';
 import { booleanVar, stringVar } from '../../variables';
 import { whereSet } from '../inventory/nodes';
 import type { PlanRule, Report } from '../rule';
-import { runningNodesReached, runsPart, type Part } from './run-parts';
+import { runningNodesReached, runsPart } from './run-parts';
 import { atStep, fileOf } from './trace-queries';
 
 /** A variable that makes a run do more to running nodes than its command suggests. */

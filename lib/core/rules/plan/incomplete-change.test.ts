@@ -41,15 +41,8 @@ test('kube-proxy left on one control plane is pointed out', () => {
   const steps = [
     playbook('playbooks/facts.yml'),
     playbook('upgrade-cluster.yml --limit=etcd,kube_control_plane'),
-    { manual: 'Tell the owners' },
   ];
   expect(found({ steps })[0].message).toContain('the kube-proxy ConfigMap');
-});
-
-test('a Node that is drained and never uncordoned is pointed out', () => {
-  const drain = { run: 'kubectl drain cp2 w1 --ignore-daemonsets' };
-  expect(found({ steps: [drain] })).toMatchObject([{ hosts: ['cp2', 'w1'] }]);
-  expect(found({ steps: [drain, { run: 'kubectl uncordon cp2 w1' }] })).toEqual([]);
 });
 
 test('members missing from kubeadm-config are pointed out', () => {

@@ -151,14 +151,12 @@ export const incompleteChange: PlanRule = {
     const { trace, intent } = context;
     const isAsked = intent.arrivals.length + intent.departures.length > 0;
     const hasChanged =
-      trace.end.cluster !== context.cluster || trace.events.length > 0 || !!context.state;
+      trace.end.cluster !== context.cluster ||
+      trace.events.length + trace.runs.length > 0 ||
+      context.state !== undefined;
     // With quorum lost the plan is a recovery, which `etcd-quorum` blocks and explains.
     if ((!isAsked && !hasChanged) || trace.moments[0]!.quorum === 'lost') return 'not-applicable';
     const unmet = unmetOperations(context);
-    return [
-      ...unmet.reports,
-      ...listedButAbsent(context, unmet.hosts),
-      ...unannounced(trace),
-    ];
+    return [...unmet.reports, ...listedButAbsent(context, unmet.hosts), ...unannounced(trace)];
   },
 };

@@ -34,6 +34,6 @@ export const otherInventory: PlanRule = {
         }),
       ];
     });
-    return grouped(reports, ({ fix }) => fix).map(([first]) => first);
+    return grouped(reports, ({ severity, fix }) => `${severity} ${fix}`).map(([first]) => first);
   },
 };

@@ -1,4 +1,5 @@
 import { isNode } from '../../cluster';
+import { TagFilter, type Part } from '../../cluster/tags';
 import type { Role } from '../../model/roles';
 import type { Playbook } from '../../model/step';
 import type { Run, Trace } from '../../model/trace';
@@ -6,28 +7,12 @@ import { eventsOf, hostsIn } from './trace-queries';
 
 const INSTALLING: readonly Playbook[] = ['cluster', 'scale', 'upgrade', 'recover'];
 
-/** Tasks that rules ask about, with every tag that they carry or inherit. */
-const TAGS = {
-  runtime: ['container-engine', 'containerd'],
-  asserts: ['preinstall', 'asserts'],
-  download: ['download'],
-  etcdCertificates: ['etcd', 'etcd-secrets'],
-  kubeletUnit: ['node', 'kubelet', 'kubeadm'],
-  systemUpgrade: ['system-upgrade'],
-  network: ['network'],
-  reflector: ['network', 'calico_rr'],
-};
-export type Part = keyof typeof TAGS | 'controlPlane';
-
 /** Whether the run installs anything, and its `--tags` and `--skip-tags` leave these tasks in. */
 export function runsPart({ playbook, invocation, cluster }: Run, part: Part): boolean {
   if (!INSTALLING.includes(playbook) || invocation.checkMode) return false;
-  const own = part === 'controlPlane' ? [cluster.release.behaviour.controlPlaneTag] : TAGS[part];
-  const matches = (tags: readonly string[]): boolean =>
-    tags.some((tag) => tag === 'all' || tag === 'tagged' || own.includes(tag));
-  return (
-    (invocation.tags.length === 0 || matches(invocation.tags)) && !matches(invocation.skipTags)
-  );
+  const tags = new TagFilter(invocation);
+  if (part === 'controlPlane') return tags.runsTagged([cluster.release.behaviour.controlPlaneTag]);
+  return tags.runs(part);
 }
 
 /** The hosts with a kubelet that the run installs on. `scale.yml` installs only on workers. */

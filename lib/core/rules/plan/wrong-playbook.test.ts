@@ -52,3 +52,20 @@ test('on v2.31 the etcd role by itself needs an earlier download', () => {
   expect(severities('v2.31.0', playbook('cluster.yml --tags=etcdctl'), etcdAlone)).toEqual([]);
   expect(severities('v2.30.0', etcdAlone)).toEqual([]);
 });
+
+test.each([
+  ['v2.27.1', '', true],
+  ['v2.27.1', '-e first_kube_control_plane=cp2', false],
+  ['v2.28.1', '', false],
+  ['v2.29.1', '--limit=cp2,cp4', true],
+  ['v2.30.0', '--limit=cp2,cp4', false],
+])(
+  'on %s, with cp2 first and "%s", a join lacks the certificate key: %s',
+  (tag, words, isFound) => {
+    const etcd = ['cp1', 'cp2', 'cp3'];
+    const listing = hosts({ controlPlanes: ['cp2', 'cp1', 'cp3', 'cp4'], etcd });
+    const plan = planFor({ steps: [listing, playbook(`cluster.yml ${words}`)] }, { tag });
+    const messages = findingsOf(plan, 'wrong-playbook').map(({ message }) => message);
+    expect(messages.join().includes('key does not reach')).toBe(isFound);
+  },
+);

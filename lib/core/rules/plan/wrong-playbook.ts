@@ -28,6 +28,13 @@ function explain({ because, role, playbook, host }: NotJoined): Explanation {
       fix: `Remove ${host} with remove-node.yml, reboot or reimage it, and then join it in its new role.`,
     };
   }
+  if (because === 'no-certificate-key') {
+    return {
+      reason:
+        'this release has the control plane that comes first by name upload the certificates, and their key does not reach the newcomer',
+      fix: 'Add -e first_kube_control_plane=HOST with the inventory’s first control plane, and keep that host in the limit.',
+    };
+  }
   if (because === 'unprepared') {
     return {
       reason: 'its tags start the join, and leave out what the host needs first',

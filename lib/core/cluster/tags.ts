@@ -1,20 +1,26 @@
 import type { Invocation } from '../model/action';
 
-/** The parts of a run that the model tells apart, and the tags that select each. */
+/** The parts of a run that are told apart, with every tag that each carries or inherits. */
 const PARTS = {
   preinstall: ['preinstall'],
+  asserts: ['preinstall', 'asserts'],
+  runtime: ['container-engine', 'containerd'],
+  download: ['download'],
   etcd: ['etcd'],
+  etcdCertificates: ['etcd', 'etcd-secrets'],
   etcdDownload: ['download', 'etcdctl'],
   proxy: ['node', 'nginx', 'haproxy'],
+  kubeletUnit: ['node', 'kubelet', 'kubeadm'],
   controlPlane: ['control-plane', 'master'],
   kubeadm: ['kubeadm'],
   network: ['network'],
-  runtime: ['container-engine', 'containerd'],
+  reflector: ['network', 'calico_rr'],
+  systemUpgrade: ['system-upgrade'],
   drain: ['pre-remove'],
   wipe: ['reset'],
   deleteNode: ['post-remove'],
 } as const;
-type Part = keyof typeof PARTS;
+export type Part = keyof typeof PARTS;
 
 const NEEDED_FOR_A_JOIN = [
   'preinstall',
@@ -27,7 +33,7 @@ const NEEDED_FOR_A_JOIN = [
 const BESIDE_THE_POINT = [
   ...['all', 'always', 'facts', 'bootstrap_os', 'bootstrap-os', 'client', 'apps', 'resolvconf'],
   ...['node-label', 'node-taint', 'multus', 'ingress-controller', 'cluster-roles', 'upload'],
-  ...['kubectl', 'kubelet', 'etcd-secrets', 'system-upgrade', 'calico_rr'],
+  'kubectl',
 ];
 const KNOWN = new Set([...Object.values(PARTS).flat(), ...NEEDED_FOR_A_JOIN, ...BESIDE_THE_POINT]);
 
@@ -46,9 +52,12 @@ export class TagFilter {
   }
 
   runs(part: Part): boolean {
-    const tags: readonly string[] = PARTS[part];
-    const isSelected = this.only?.some((tag) => tags.includes(tag)) ?? true;
-    return isSelected && !this.skipped.some((tag) => tags.includes(tag));
+    return this.runsTagged(PARTS[part]);
+  }
+
+  runsTagged(tags: readonly string[]): boolean {
+    const names = (tag: string): boolean => tag === 'all' || tag === 'tagged' || tags.includes(tag);
+    return (this.only?.some(names) ?? true) && !this.skipped.some(names);
   }
 
   /** The task that makes Kubernetes' folders is skipped with `apps` too. */
