@@ -41,6 +41,7 @@ const BUDGETED = Object.entries(CASES).flatMap(([namespace, [options, ...budgets
 
 const SECRET = 'hunter2';
 const container = (name, more) => ({ name, image: 'registry.example.com/app', ...more });
+const RELEASED = { ...given.localVolume('old', 'w3'), status: { phase: 'Released' } };
 const OTHERS = [
   pod('bare', 'w3', { owner: null, volumes: [{ name: 'tmp', emptyDir: {} }] }),
   pod('agent', 'w3', { owner: 'DaemonSet' }),
@@ -57,7 +58,8 @@ const OTHERS = [
     tolerations: [{ operator: 'Exists' }],
   }),
   given.localVolume('data', 'w3'),
-  { ...given.localVolume('old', 'w3'), status: { phase: 'Released' } },
+  RELEASED,
+  pod('held', 'w2', { metadata: { finalizers: ['example.com/hold'] } }),
   given.attachment('pv-data', 'w3'),
   {
     apiVersion: 'v1',
@@ -70,10 +72,14 @@ const OTHERS = [
 test('the forecast is what the real eviction API answers', async (context) => {
   const lab = await openKubeLab(context);
   await lab.api.create([...BUDGETED, ...OTHERS]);
+  await lab.api.setStatus([RELEASED]);
+  await lab.api.kubectl('-n', 'shop', 'delete', 'pod', 'held', '--wait=false');
   const forecastFrom = (output) => planWith([remove('w3')], [output], clusterOf(lab)).drainForecast;
 
   const collected = await collect(lab, 'cp1');
   expect(collected.content).not.toContain(SECRET);
+  const pods = given.read(collected).observations.find(({ kind }) => kind === 'pods').items;
+  expect(pods.filter(({ dueAt }) => Date.parse(dueAt))).toMatchObject([{ name: 'held' }]);
   const forecast = forecastFrom(collected);
   const [w3] = forecast.nodes;
   expect(forecast.unseen).toEqual([]);
