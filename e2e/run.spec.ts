@@ -139,7 +139,8 @@ test('a second person says go, and an abandoned run asks what happened', async (
   await expect(next(page).locator('pre').first()).toContainText('member list');
   await other.context().close();
   await button(page, 'Abandon').click();
-  await field(dialog(page), 'Did cp3 leave?').selectOption('true');
+  await field(dialog(page), 'cp3 in etcd’s member list').selectOption('absent');
+  await field(dialog(page), 'cp3 in kubectl get nodes').selectOption('absent');
   await field(dialog(page), 'Reason').fill('The wipe hangs.');
   await button(page, 'Abandon the run').click();
   await expect(page.getByRole('heading', { name: 'Abandoned: 1 joined, 1 removed' })).toBeVisible();

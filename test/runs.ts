@@ -6,7 +6,10 @@ import { passingOutput, passingReports, report } from './run-output';
 import { requestFor } from './plans';
 
 export function runOf(change, cluster = {}) {
-  const request = requestFor(Array.isArray(change) ? { operations: change } : change, cluster);
+  return runFor(requestFor(Array.isArray(change) ? { operations: change } : change, cluster));
+}
+
+export function runFor(request) {
   const { plan, inventories: steps } = buildPlan(request);
   const fold = new RunFold(plan);
   const run = {

@@ -2,7 +2,8 @@
 
 import { Ban } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { RunView } from '@/lib/contract/runs';
+import { presenceSchema, presenceText, type Presence } from '@/lib/core/model/host-state';
+import type { MoveFact } from '@/lib/core/model/run';
 import { Button } from '../ui/button';
 import { SelectField } from '../ui/field';
 import { Disclosure } from '../ui/layout';
@@ -11,38 +12,42 @@ import { Row } from './act-button';
 import type { RunProps } from './parts';
 import { ReasonDialog } from './reason-dialog';
 
-type KnownMove = RunView['moves'][number];
-const keyOf = ({ host, move }: KnownMove): string => `${move} ${host}`;
+const keyOf = ({ host, move, what }: MoveFact): string => `${move} ${what} ${host}`;
 
-function choices({ move, isMember }: KnownMove): { yes: string; no: string } {
-  const list = isMember ? 'etcd’s member list' : 'the list of Nodes';
-  return move === 'join'
-    ? { yes: `Joined: it is in ${list}`, no: `Not joined: it is not in ${list}` }
-    : { yes: `Left: it is gone from ${list}`, no: `Not left: it is still in ${list}` };
-}
+const LOOK_IN = {
+  node: 'kubectl get nodes',
+  member: 'etcd’s member list',
+  eventsMember: 'the events etcd’s member list',
+};
 
 export function AbandonDialog({ run, controls }: RunProps): ReactNode {
   const [answers, setAnswers] = useState<Record<string, string>>({});
-  const unknown = run.moves.filter(({ happened }) => happened === null);
-  const known = run.moves.filter(({ happened }) => happened !== null);
-  const answerOf = (one: KnownMove): string => answers[keyOf(one)] ?? String(one.happened ?? '');
-  const answerAll = (answer: string): void =>
+  const unknown = run.facts.filter(({ is }) => is === null);
+  const known = run.facts.filter(({ is }) => is !== null);
+  const answerAll = (answer: Presence): void =>
     setAnswers({ ...answers, ...Object.fromEntries(unknown.map((one) => [keyOf(one), answer])) });
-  const moves = run.moves
+  const facts = run.facts
     .filter((one) => answers[keyOf(one)])
-    .map((one) => ({ host: one.host, move: one.move, happened: answerOf(one) === 'true' }));
+    .map((one) => ({ host: one.host, move: one.move, what: one.what, is: answers[keyOf(one)] }));
+  const machineOf = ({ host, move }: MoveFact): string => {
+    const isRebuilt = run.moves.some((one) => one.host === host && one.move !== move);
+    return isRebuilt ? `The ${move === 'join' ? 'new' : 'old'} ${host}` : host;
+  };
 
-  const question = (one: KnownMove): ReactNode => (
+  const question = (one: MoveFact): ReactNode => (
     <SelectField
       key={keyOf(one)}
-      label={`Did ${one.host} ${one.move}?`}
+      label={`${machineOf(one)} in ${LOOK_IN[one.what]}`}
       required
-      value={answerOf(one)}
+      value={answers[keyOf(one)] ?? one.is ?? ''}
       onValue={(answer) => setAnswers({ ...answers, [keyOf(one)]: answer })}
     >
-      {one.happened === null && <option value="">Look at the cluster, then choose</option>}
-      <option value="true">{choices(one).yes}</option>
-      <option value="false">{choices(one).no}</option>
+      {one.is === null && <option value="">Look at the cluster, then choose</option>}
+      {presenceSchema.options.map((is) => (
+        <option key={is} value={is}>
+          {is === 'absent' ? 'Not listed' : `Listed, ${presenceText(one.what, is)}`}
+        </option>
+      ))}
     </SelectField>
   );
   return (
@@ -53,7 +58,7 @@ export function AbandonDialog({ run, controls }: RunProps): ReactNode {
       icon={Ban}
       question="Abandon the run?"
       confirm="Abandon the run"
-      onConfirm={(reason) => controls.post('/abandon', { reason, moves })}
+      onConfirm={(reason) => controls.post('/abandon', { reason, facts })}
     >
       <p>
         The change ends here, and the stored inventory becomes what really happened. A follow-up or
@@ -66,8 +71,8 @@ export function AbandonDialog({ run, controls }: RunProps): ReactNode {
       )}
       {unknown.length > 2 && (
         <Row>
-          <Button onClick={() => answerAll('true')}>Yes to all</Button>
-          <Button onClick={() => answerAll('false')}>No to all</Button>
+          <Button onClick={() => answerAll('up')}>All are listed and working</Button>
+          <Button onClick={() => answerAll('absent')}>None is listed</Button>
         </Row>
       )}
       {unknown.map(question)}

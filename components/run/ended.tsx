@@ -37,13 +37,8 @@ export function Ended({
   const events = run.events.map(({ event }) => event);
   const ending = events.find((event) => 'moves' in event);
   if (!ending) return null;
-  const { moves, inventoryRevision, inventoryKept, controllerEdit } = ending;
-  const hosts = (move: string, happened: boolean): ReactNode => {
-    const names = moves
-      .filter((one) => one.move === move && one.happened === happened)
-      .map(({ host }) => host);
-    return names.length > 0 && <Mono>{names.join(', ')}</Mono>;
-  };
+  const { inventoryRevision, inventoryKept, controllerEdit } = ending;
+  const cordoned = run.left?.cordoned ?? [];
   const drafted = events.filter((event) => event.type === 'drafted');
   async function draft(kind: DraftKind): Promise<void> {
     router.push(`/changes/${(await controls.post<{ id: string }>('/drafts', { kind })).id}`);
@@ -65,10 +60,10 @@ export function Ended({
       <Facts
         rows={[
           ['Reason', ending.type === 'abandoned' && ending.reason],
-          ['Joined', hosts('join', true)],
-          ['Removed', hosts('leave', true)],
-          [ending.type === 'closed' ? 'Deferred' : 'Not joined', hosts('join', false)],
-          ['Not removed', hosts('leave', false)],
+          ...run.hostsByOutcome.map(({ outcome, hosts }): [string, ReactNode] => [
+            outcome.charAt(0).toUpperCase() + outcome.slice(1),
+            <Mono key={outcome}>{hosts.join(', ')}</Mono>,
+          ]),
           ['Inventory', stored],
           ...drafted.map(({ kind, changeId, number }): [string, ReactNode] => [
             `${kind === 'backout' ? 'Backout' : 'Follow-up'} ${changeLabel(number)}`,
@@ -78,6 +73,11 @@ export function Ended({
           ]),
         ]}
       />
+      {cordoned.length > 0 && (
+        <Notice tone="warn" title={`Left cordoned: ${cordoned.join(', ')}`}>
+          <p>No pod starts there. The follow-up or the backout deals with that.</p>
+        </Notice>
+      )}
       {inventoryKept && (
         <Notice tone="warn" title="The stored inventory was left as it is">
           <p>

@@ -3,6 +3,7 @@
 import { Check, RotateCcw, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { StepProgress } from '@/lib/core/model/run';
+import { restsOnChecksum } from '@/lib/core/model/step-actions';
 import { AskDialog } from '../ui/ask-dialog';
 import { TextArea } from '../ui/field';
 import { ActButton, Row } from './act-button';
@@ -65,7 +66,7 @@ function OtherWays({ run, controls, target }: FormProps): ReactNode {
         />
       )}
       {hasGoneWrong && <DeferDialog run={run} controls={controls} />}
-      {hasGoneWrong && attempts > 0 && (
+      {hasGoneWrong && attempts > 0 && !restsOnChecksum(step) && (
         <ReasonDialog
           changeId={changeId}
           label="Override"
@@ -76,9 +77,8 @@ function OtherWays({ run, controls, target }: FormProps): ReactNode {
         >
           <p>
             The steps that follow were approved on the ground that this one holds.
-            {step.phase === 'post-check' &&
-              step.kind === 'check' &&
-              ' The change cannot be closed until it passes.'}
+            {step.kind === 'check' &&
+              ' If the end state rests on it, the change cannot be closed until it passes.'}
           </p>
         </ReasonDialog>
       )}

@@ -4,7 +4,9 @@ import { Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { changeLabel, type ChangeDetail, type DrawnPlan } from '@/lib/contract/changes';
 import type { RunPage, RunView } from '@/lib/contract/runs';
+import type { Plan, Topology } from '@/lib/core/model/plan';
 import { PlanPictures } from '../plan/plan-pictures';
+import { TopologyChange } from '../plan/topology';
 import { BeforeAndAfter } from '../review/diffs';
 import { Card, Columns, PageHeader } from '../ui/layout';
 import { Notice } from '../ui/notice';
@@ -32,6 +34,16 @@ interface RunScreenProps {
 function plannedStepOf({ progress: { steps, current } }: RunView): string | undefined {
   const reached = current === null ? steps : steps.slice(0, current + 1);
   return reached.findLast(({ number }) => number !== null)?.step.id;
+}
+
+function asItHappened(plan: Plan, { moves }: RunView, after: Topology): Plan {
+  const moved = (move: string): string[] =>
+    moves.filter((one) => one.move === move && one.happened).map(({ host }) => host);
+  return {
+    ...plan,
+    topology: { before: plan.topology.before, after },
+    hosts: { ...plan.hosts, joining: moved('join'), leaving: moved('leave') },
+  };
 }
 
 function RunBadge({ run }: { run: RunView }): ReactNode {
@@ -76,12 +88,17 @@ export function RunScreen({ change, userId, initial, drawn }: RunScreenProps): R
           {run.lease && <RunnerNotice run={run} controls={controls} mayRun={mayRun} />}
           {run.next && <NextStep run={run} controls={controls} page={page} userId={userId} />}
           {!run.next && !isOver && <Closing run={run} controls={controls} mayRun={mayRun} />}
-          {drawn?.plan.digest === page.digest && (
-            <>
-              {!isOver && <PlanPictures {...drawn} current={plannedStepOf(run)} />}
-              <BeforeAndAfter plan={drawn.plan} />
-            </>
-          )}
+          {drawn?.plan.digest === page.digest &&
+            (run.left ? (
+              <Card title="Before and after" aside="As it happened" flush>
+                <TopologyChange plan={asItHappened(drawn.plan, run, run.left.topology)} />
+              </Card>
+            ) : (
+              <>
+                <PlanPictures {...drawn} current={plannedStepOf(run)} />
+                <BeforeAndAfter plan={drawn.plan} />
+              </>
+            ))}
           <StepHistory run={run} controls={controls} />
         </Columns>
       ) : (

@@ -39,8 +39,8 @@ export function Trouble({ run, target }: { run: RunView; target: StepProgress })
     return <Notice tone="info" title={`This attempt is narrowed to ${only.join(', ')}.`} />;
   if (state === 'overridden') {
     return (
-      <Notice tone="warn" title="The change stays open until this post-check passes">
-        <p>It was overridden. Mend the cause and run it again, or abandon the run.</p>
+      <Notice tone="warn" title="The change stays open until this check passes">
+        <p>It was overridden. Fix the cause and run it again, or abandon the run.</p>
       </Notice>
     );
   }

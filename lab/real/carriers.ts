@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import type { Plan, Step } from '@/lib/core/model/plan';
 import { HOSTS_FILE, inKubespray, KUBESPRAY, onController } from './controller';
-import { Dashboard } from './dashboard';
+import { Dashboard, type Approved } from './dashboard';
 import { CONTROLLER, succeeded, type Ended, type Machines } from './machines';
 import { carriedSteps, Operator, type Carried } from './operator';
 import { layoutsOf, type Scenario } from './scenarios';
@@ -56,16 +56,28 @@ async function prepareOnline(
   machines: Machines,
   scenario: Scenario,
   tag: string,
-  evidence: string,
+  collect: () => Promise<string>,
 ): Promise<Prepared> {
+  const { before } = layoutsOf(scenario);
+  const run = async ({ plan, url, token }: Approved, killAt?: string): Promise<void> => {
+    await machines.write(CONTROLLER, '/root/token', token);
+    const command = `quorate run ${url} --token-file /root/token ${PLACES}`;
+    await new Operator(machines, before).attend(command, plan, killAt);
+  };
   const dashboard = await Dashboard.start(machines);
-  const { plan, url, token } = await dashboard.approve(scenario, tag, evidence);
-  await machines.write(CONTROLLER, '/root/token', token);
-  const command = `quorate run ${url} --token-file /root/token ${PLACES}`;
+  let approved = await dashboard.approve(scenario, tag, await collect());
+  if (scenario.followUp) {
+    await run(approved, scenario.killAt);
+    const isNode = async (host: string): Promise<boolean> =>
+      (await machines.attempt(before.controlPlanes.at(-1)!, `kubectl get node ${host}`))
+        .exitCode === 0;
+    approved = await dashboard.followUp(await collect(), isNode);
+    await machines.must(CONTROLLER, inKubespray('rm -r inventory/lab/.quorate'));
+  }
   return {
-    plan,
+    plan: approved.plan,
     async carry() {
-      await new Operator(machines, layoutsOf(scenario).before).attend(command, plan);
+      await run(approved);
       return { steps: carriedSteps(machines), closed: await dashboard.isDone() };
     },
   };
@@ -75,11 +87,11 @@ export async function prepare(
   machines: Machines,
   scenario: Scenario,
   tag: string,
-  evidence: string,
+  collect: () => Promise<string>,
 ): Promise<Prepared> {
   const { carrier, killAt } = scenario;
-  if (carrier === 'dashboard') return prepareOnline(machines, scenario, tag, evidence);
-  const plan = await planOffline(machines, scenario, tag, evidence);
+  if (carrier === 'dashboard') return prepareOnline(machines, scenario, tag, collect);
+  const plan = await planOffline(machines, scenario, tag, await collect());
   if (carrier === 'hand')
     return {
       plan,

@@ -1,6 +1,7 @@
 // The built dashboard, on the controller's loopback.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LEASE_SECONDS } from '@/lib/contract/runs';
 import type { Plan } from '@/lib/core/model/plan';
 import { accountOf, Client } from '@/test/server/client';
 import { approvalOf, newDraft, submit, uploadOf } from '@/test/server/scenario';
@@ -29,7 +30,14 @@ function fetchBeside(machines: Machines): (request: Request) => Promise<Response
   };
 }
 
+export interface Approved {
+  plan: Plan;
+  url: string;
+  token: string;
+}
+
 export class Dashboard {
+  private cluster = '';
   private change = '';
 
   private constructor(
@@ -52,24 +60,42 @@ export class Dashboard {
   }
 
   /** Imports the cluster and its evidence, and takes the change to approved. */
-  async approve(
-    { name, change }: Scenario,
-    tag: string,
-    evidence: string,
-  ): Promise<{ plan: Plan; url: string; token: string }> {
-    const { author, reviewer } = this;
+  async approve({ name, change }: Scenario, tag: string, evidence: string): Promise<Approved> {
+    const { author } = this;
     const upload = uploadOf(readInventory(this.machines));
     const settings = { name, tag, inventoryPath: HOSTS_FILE, upload };
     const cluster = await author.ok('POST', '/clusters', settings);
-    const asText = { 'content-type': 'text/plain' };
-    const path = `/clusters/${cluster.id}/evidence`;
-    const { status, text } = await author.call('POST', path, Buffer.from(evidence), asText);
-    if (status >= 300) throw new Error(`The evidence was refused: ${text}`);
-
+    this.cluster = `/clusters/${cluster.id}`;
     const operations = change.operations!.flatMap((operation, index) =>
       Object.entries(operation).map(([type, fields]) => ({ key: `${index}`, type, ...fields })),
     );
     this.change = await newDraft(author, cluster, { title: name, operations });
+    return this.review(evidence);
+  }
+
+  /** Abandons a run whose runner has died, and takes its follow-up to approved. */
+  async followUp(evidence: string, isNode: (host: string) => Promise<boolean>): Promise<Approved> {
+    const { author } = this;
+    const run = `${this.change}/run`;
+    await new Promise((resolve) => setTimeout(resolve, LEASE_SECONDS * 1000));
+    await author.ok('POST', `${run}/lease/release`, { takeOver: true });
+    const facts = [];
+    for (const { host, move, what, is } of (await author.ok('GET', run)).run.facts) {
+      if (is === null && what === 'node')
+        facts.push({ host, move, what, is: (await isNode(host)) ? 'up' : 'absent' });
+    }
+    await author.ok('POST', `${run}/abandon`, { reason: 'The runner died.', facts });
+    const { id } = await author.ok('POST', `${run}/drafts`, { kind: 'follow-up' });
+    this.change = `/changes/${id}`;
+    return this.review(evidence);
+  }
+
+  private async review(evidence: string): Promise<Approved> {
+    const { author, reviewer } = this;
+    const asText = { 'content-type': 'text/plain' };
+    const path = `${this.cluster}/evidence`;
+    const { status, text } = await author.call('POST', path, Buffer.from(evidence), asText);
+    if (status >= 300) throw new Error(`The evidence was refused: ${text}`);
     const plan = await submit(author, this.change);
     await reviewer.ok('POST', `${this.change}/decisions`, approvalOf(plan));
     const { token } = await author.withToken(['run']);

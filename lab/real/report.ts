@@ -57,7 +57,8 @@ export function labRuns(all: Standing[]): LabRuns {
 const table = (head: string[], rows: string[][]): string =>
   [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 
-function carriedBy({ carrier = 'runner', throughBastion, killAt }: Scenario): string {
+function carriedBy({ carrier = 'runner', throughBastion, killAt, followUp }: Scenario): string {
+  if (followUp) return 'dashboard, after the first run was killed in the join';
   if (throughBastion) return 'runner, plain Ansible, sudo';
   return killAt ? 'runner, killed and resumed' : carrier;
 }

@@ -60,9 +60,11 @@ async function play(machines: Machines, scenario: Scenario, project: string): Pr
   const { tag } = SHAPES[scenario.shape]!;
   const { before, after } = layoutsOf(scenario);
   await setTheScene(machines, scenario, project);
+  const { plan, carry } = await prepare(machines, scenario, tag, () =>
+    collect(machines, tag, before),
+  );
   const inventory = readInventory(machines);
-  const evidence = await collect(machines, tag, before);
-  const { plan, carry } = await prepare(machines, scenario, tag, evidence);
+  const { followUp: operations } = scenario;
 
   const runs = dirname(await machines.cgroup());
   const countRuns = (): number =>
@@ -93,7 +95,7 @@ async function play(machines: Machines, scenario: Scenario, project: string): Pr
     mitogen: !scenario.throughBastion,
     runsAtOnce,
     inventory,
-    change: scenario.change,
+    change: operations ? { operations, state: plan.state } : scenario.change,
     findings: plan.findings.map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`),
     closed,
     seconds: Math.round((steps.at(-1)!.endedAt - steps[0]!.startedAt) / 1000),

@@ -8,7 +8,7 @@ export interface Scenario {
   shape: string;
   /** The scenario whose end this one starts from, if not the shape as installed. */
   follows?: string;
-  change: { operations?: object[]; steps?: object[]; unreachable?: string[] };
+  change: { operations?: object[]; steps?: object[]; unreachable?: string[]; state?: object };
   after: Partial<Layout>;
   /** A blocked plan cannot be bundled, so its steps are carried by hand. */
   carrier?: 'runner' | 'run.sh' | 'dashboard' | 'hand';
@@ -16,6 +16,8 @@ export interface Scenario {
   throughBastion?: true;
   /** The runner and its Ansible are killed when this text is printed, and then resumed. */
   killAt?: string;
+  /** The killed run is abandoned instead. What is recorded is its follow-up, with these operations. */
+  followUp?: object[];
   /** A wrong procedure: the rule that blocks it, and what its run must show. */
   wrong?: { rule: string; outcome: string; shows: RegExp[] };
   /** Planned by the earlier Quorate that `--quorate` names, with kube_version unpinned. */
@@ -87,6 +89,14 @@ const ON_V2_30: Scenario[] = [
   },
   { name: 'replace-later', shape: 'stacked', ...REPLACE_LAST },
   { name: 'replace-first', shape: 'stacked', ...REPLACE_FIRST },
+  {
+    name: 'follow-up-of-abandoned',
+    shape: 'stacked',
+    ...REPLACE_FIRST,
+    carrier: 'dashboard',
+    killAt: 'Copy kubelet binary',
+    followUp: [remove('cp1'), add('cp4', 'control-plane', 'etcd')],
+  },
   {
     name: 'replace-dead-first',
     shape: 'stacked',

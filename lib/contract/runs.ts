@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { momentSchema } from '@/lib/core/model/plan';
+import { momentSchema, topologySchema } from '@/lib/core/model/plan';
 import { placeSchema } from '@/lib/core/model/step';
 import {
   draftKindSchema,
   eventIdSchema,
+  moveFactSchema,
   moveSchema,
   reasonSchema,
   recordedEventSchema,
@@ -11,6 +12,7 @@ import {
   runProgressSchema,
   runReportSchema,
   runStatusSchema,
+  statedFactSchema,
 } from '@/lib/core/model/run';
 import { unmetSchema } from '@/lib/core/model/workflow';
 import { instantSchema, lineSchema, personSchema } from './common';
@@ -106,7 +108,9 @@ export const runCloseSchema = z.strictObject({ holder: eventIdSchema.optional() 
 
 export const runAbandonSchema = z.strictObject({
   reason: reasonSchema,
-  /** Needed for each move that the run leaves unknown. Others default to what it shows. */
+  /** Needed for each fact that the run leaves unknown. Others default to what it shows. */
+  facts: z.array(statedFactSchema.strict()).default([]),
+  /** Stands for every fact of a join or a removal. */
   moves: z.array(moveSchema.strict()).default([]),
 });
 export type RunAbandon = z.infer<typeof runAbandonSchema>;
@@ -145,7 +149,11 @@ export const runViewSchema = z.object({
     .nullable(),
   deferrable: z.array(z.string()),
   /** `happened` is null where only a look at the cluster can tell. */
-  moves: z.array(moveSchema.extend({ happened: z.boolean().nullable(), isMember: z.boolean() })),
+  moves: z.array(moveSchema.extend({ happened: z.boolean().nullable(), isPartial: z.boolean() })),
+  facts: z.array(moveFactSchema),
+  hostsByOutcome: z.array(z.object({ outcome: z.string(), hosts: z.array(z.string()) })),
+  /** How the run left the cluster; null until it ends. */
+  left: z.object({ topology: topologySchema, cordoned: z.array(z.string()) }).nullable(),
   /** Such as "18 joined, 2 deferred". */
   outcome: z.string(),
   time: z.object({

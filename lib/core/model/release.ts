@@ -32,6 +32,8 @@ export interface Behaviour {
   upgradeRefreshesEtcdServers: boolean;
   /** Which host `cluster.yml` treats as the first control plane. */
   firstControlPlane: 'first-listed-node' | 'first-in-inventory';
+  /** A join reads the certificate key from the inventory's first control plane, whichever uploaded it. */
+  readsKeyFromInventoryFirst: boolean;
   /** `cluster.yml` fails unless every control plane in the group is Ready. */
   waitsForAllControlPlanes: boolean;
   /** When Cilium makes workers of a kubeadm-etcd cluster fetch etcd certificates. */

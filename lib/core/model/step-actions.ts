@@ -39,3 +39,8 @@ export function uncheckedText(findings: readonly Finding[]): string | undefined 
 export function noMovesText({ findings }: { findings: readonly Finding[] }): string {
   return uncheckedText(findings) ?? 'No host joins or leaves.';
 }
+
+/** It shows that the controller's inventory is the planned one. */
+export function restsOnChecksum({ kind, task }: Step): boolean {
+  return kind === 'inventory' || task === 'hosts-file';
+}

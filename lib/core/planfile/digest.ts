@@ -1,8 +1,6 @@
-import { createHash } from 'node:crypto';
+import { sha256Hex } from '../inventory/sha256';
 
-export function sha256Hex(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
-}
+export { sha256Hex } from '../inventory/sha256';
 
 const isContainer = (value: unknown): value is object =>
   value !== null && typeof value === 'object';

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { planSchema, type Plan } from '../model/plan';
 import { InputError } from '../model/problem';
 import { canonicalJson, digestOf } from './digest';
+import { inferMeaning } from './infer-meaning';
 
 /**
  * A reader for each format that has been released. Within a format, fields may only be added, and
@@ -16,9 +17,14 @@ export function sealPlan(plan: Omit<Plan, 'digest'>): Plan {
   return { formatVersion, digest: digestOf(plan), ...rest };
 }
 
+const stored = new WeakMap<Plan, Plan>();
+
+/** Without what its reader inferred, so that it matches its digest. */
+export const asStored = (plan: Plan): Plan => stored.get(plan) ?? plan;
+
 /** The plan's canonical text, as it is stored. */
 export function writePlan(plan: Plan): string {
-  return canonicalJson(plan);
+  return canonicalJson(asStored(plan));
 }
 
 function parseJson(text: string): unknown {
@@ -53,5 +59,7 @@ export function readPlan(text: string): Plan {
   const plan = reader.safeParse(json);
   if (!plan.success)
     throw new InputError({ cause: `The plan is malformed: ${z.prettifyError(plan.error)}` });
-  return plan.data;
+  const meant = inferMeaning(plan.data);
+  stored.set(meant, plan.data);
+  return meant;
 }

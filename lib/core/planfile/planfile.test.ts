@@ -43,6 +43,16 @@ test('a plan stored in format 1 still opens whole and prints', () => {
   const text = readFileSync(new URL('fixtures/format-1.json', import.meta.url), 'utf8');
   const stored = readPlan(text);
   expect(writePlan(stored)).toBe(text);
+  const removal = stored.steps.find(({ id }) => id === stored.pointOfNoReturn);
+  expect(removal.actions).toContainEqual({
+    type: 'leave',
+    what: 'member',
+    hosts: stored.hosts.leaving,
+  });
+  expect(removal.undo).toEqual({ how: 'impossible' });
+  expect(stored.steps.flatMap(({ verifies = [] }) => verifies)).toContainEqual(
+    expect.objectContaining({ host: stored.hosts.leaving[0], what: 'node', is: 'absent' }),
+  );
   for (const render of [runbookMarkdown, runbookHtml])
     expect(render(stored, { mark: 'DONE' })).toContain(stored.digest);
 });

@@ -47,9 +47,18 @@ function reachOf(draft: Drafting): Reach {
   const addsReflector = intent.arrivals.some(({ roles }) => roles.includes('calico-rr'));
   return {
     membership: moves.some(({ roles }) => roles.includes(memberRole)) || isUnsettled(draft, 'etcd'),
-    controlPlanes: moves.some(({ roles }) => roles.includes('control-plane')) || isUnsettled(draft, 'control-plane'),
-    fullRun: moves.some(hasCoreRole) || addsReflector || intent.leaders.length > 0 || leftTheCoreUnfinished(draft),
-    coreDepartures: [...intent.departures, ...state.former].filter(hasCoreRole).map(({ host }) => host),
+    controlPlanes:
+      moves.some(({ roles }) => roles.includes('control-plane')) ||
+      isUnsettled(draft, 'control-plane'),
+    fullRun:
+      moves.some(hasCoreRole) ||
+      addsReflector ||
+      intent.leaders.length > 0 ||
+      leftTheCoreUnfinished(draft) ||
+      state.paused,
+    coreDepartures: [...intent.departures, ...state.former]
+      .filter(hasCoreRole)
+      .map(({ host }) => host),
   };
 }
 

@@ -34,7 +34,9 @@ function riskOf({ hosts }: Newcomers, addsMember: boolean): Risk {
     onFailure: addsMember
       ? 'Read the member list first. If a new member is listed as unstarted, fix that host and run the same command again; change no other member meanwhile.'
       : 'Fix the task that failed and run the same command again.',
-    backout: undoByHand(`Plan the removal of ${listed(hosts)} as a change of its own. Do not just revert the inventory: what has joined stays joined.`),
+    backout: undoByHand(
+      `Plan the removal of ${listed(hosts)} as a change of its own. Do not just revert the inventory: what has joined stays joined.`,
+    ),
   };
 }
 
@@ -59,6 +61,14 @@ function makeWayForMembers(draft: Drafting, { members }: Newcomers): RunOptions[
   return members.length > 1 ? { etcd_retries: 10 } : {};
 }
 
+/** Some releases would choose by name, and the certificates' key would not reach a newcomer. */
+function nameFirstControlPlane(draft: Drafting, { controlPlanes }: Newcomers): RunOptions['vars'] {
+  const { release, roles } = draft.cluster;
+  const first = roles['control-plane'].find((host) => !controlPlanes.includes(host));
+  const goesByName = release.behaviour.firstControlPlane === 'first-listed-node';
+  return goesByName && first && controlPlanes.length > 0 ? { first_kube_control_plane: first } : {};
+}
+
 function confirmMembers(draft: Drafting, { hosts, members }: Newcomers): void {
   draft.addMembers(members);
   for (const host of hosts) draft.partial.delete(host);
@@ -68,9 +78,13 @@ function confirmMembers(draft: Drafting, { hosts, members }: Newcomers): void {
 
 function joinInOneRun(draft: Drafting, newcomers: Newcomers, reachesNodes: boolean): void {
   const { hosts, members } = newcomers;
-  const vars = makeWayForMembers(draft, newcomers);
+  const vars = {
+    ...makeWayForMembers(draft, newcomers),
+    ...nameFirstControlPlane(draft, newcomers),
+  };
   const text = {
-    task: 'join', about: hosts[0],
+    task: 'join',
+    about: hosts[0],
     title: `Join ${listed(hosts)} with cluster.yml`,
     why: 'scale.yml joins only workers; control planes, etcd members and route reflectors need cluster.yml.',
     ...riskOf(newcomers, members.length > 0),
@@ -83,7 +97,8 @@ function prepare(draft: Drafting, { hosts }: Newcomers): void {
   runPart(
     draft,
     {
-      task: 'prepare', about: hosts[0],
+      task: 'prepare',
+      about: hosts[0],
       title: `Prepare ${listed(hosts)} with cluster.yml`,
       why: 'Checks and sets up the operating system. The cluster is not touched yet.',
       onFailure: SAFE_TO_REPEAT,
@@ -97,7 +112,8 @@ function joinEtcd(draft: Drafting, newcomers: Newcomers): void {
   downloadEtcd(draft);
   const vars = makeWayForMembers(draft, newcomers);
   const text = {
-    task: 'etcd', about: hosts[0],
+    task: 'etcd',
+    about: hosts[0],
     title:
       members.length > 0
         ? `Join ${listed(members)} to etcd with cluster.yml`
@@ -126,13 +142,15 @@ function joinInParts(draft: Drafting, newcomers: Newcomers): void {
   runPart(
     draft,
     {
-      task: 'join', about: nodes[0],
+      task: 'join',
+      about: nodes[0],
       title: `Join ${listed(nodes)} with cluster.yml`,
       why: `scale.yml joins only workers. ${first} is in the limit because it hands over the certificates and the encryption key; no other host is touched.`,
       ...riskOf(newcomers, isKubeadm),
     },
     {
       only: [...new Set([first, ...nodes])],
+      vars: nameFirstControlPlane(draft, newcomers),
       flags: skipped.length > 0 ? [`--skip-tags=${skipped.join(',')}`] : [],
     },
   );

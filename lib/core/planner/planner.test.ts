@@ -7,6 +7,7 @@ import {
   blockingRules,
   clusterFiles,
   connection,
+  findingsOf,
   planFor,
   playbookRuns,
   remove,
@@ -25,17 +26,17 @@ test('commands take their paths from the inventory’s variables', () => {
     kube_config_dir: '/srv/my kube',
   };
   const plan = planFor([replace('cp3', 'cp4')], { vars });
-  expect(commandOf(plan, 'members')).toBe(
-    'env -i PATH=/opt/bin etcdctl.sh member list -w table',
-  );
+  expect(commandOf(plan, 'members')).toBe('env -i PATH=/opt/bin etcdctl.sh member list -w table');
   expect(commandOf(plan, 'nodes')).toContain(
     "/opt/bin/kubectl --kubeconfig='/srv/my kube/admin.conf' get nodes -o wide",
   );
 });
 
-test('kubeadm etcd is reached with kubeadm’s certificates', () => {
+test('etcd is reached through Kubespray’s wrapper, which knows each kind’s certificates', () => {
   const plan = planFor([replace('cp3', 'cp4')], { vars: { etcd_deployment_type: 'kubeadm' } });
-  expect(commandOf(plan, 'members')).toContain('--cert=/etc/kubernetes/ssl/etcd/server.crt');
+  expect(commandOf(plan, 'members')).toBe(
+    'env -i PATH=/usr/local/bin etcdctl.sh member list -w table',
+  );
 });
 
 test('kubectl is given the Node’s name, and Ansible the inventory’s', () => {
@@ -191,12 +192,11 @@ test('a password reaches the inventory but not the plan', () => {
   expect(hostVariables(after, 'w4').get('token')).toBeInstanceOf(VaultText);
 });
 
-test('a password in the author’s own command is masked', () => {
-  const steps = [
-    { run: 'ansible-playbook -i h -b cluster.yml -e ansible_become_pass=hunter2' },
-    { run: 'x --password=hunter2' },
-  ];
-  expect(JSON.stringify(planFor({ steps }))).not.toContain('hunter2');
+test('a password in the author’s own command stays as typed, with a finding', () => {
+  const plan = planFor({ steps: [{ run: 'x --password=hunter2' }] });
+  expect(plan.steps[0].command).toBe('x --password=hunter2');
+  expect(findingsOf(plan, 'typed-secret')).toHaveLength(1);
+  expect(JSON.stringify(plan.findings)).not.toContain('hunter2');
 });
 
 test('the preview is optional, comes before the join and changes nothing', () => {

@@ -1,5 +1,6 @@
 // What a plan owes to an earlier change that stopped half way.
 import { stateOf } from '../model/host-state';
+import { hasCoreRole } from '../model/intent';
 import type { Role } from '../model/roles';
 import { sh } from '../render/shell';
 import { listed } from '../text/words';
@@ -18,8 +19,8 @@ export function isUnsettled({ state, initial }: Drafting, role: Role): boolean {
 }
 
 export function leftTheCoreUnfinished({ state }: Drafting): boolean {
-  const { paused, unannounced, former, joinEndpoints } = state;
-  return paused || unannounced.length + former.length + joinEndpoints.length > 0;
+  const { unannounced, former, joinEndpoints } = state;
+  return unannounced.length + former.length + joinEndpoints.length > 0;
 }
 
 function settleBalancer(draft: Drafting): void {
@@ -37,16 +38,25 @@ function settleBalancer(draft: Drafting): void {
 
 /** Comes before any host moves. Every list of addresses is then written again by the end. */
 export function takeOverUnfinished(draft: Drafting): void {
+  const { state, down, leaving, cluster } = draft;
   if (!leftTheCoreUnfinished(draft)) return;
+  // No playbook gets past a dead member or control plane, and it was only the order that changed.
+  const dead = [...down].filter(
+    (host) => !leaving.has(host) && hasCoreRole({ roles: cluster.rolesOf(host) }),
+  );
+  if (dead.length > 0 && state.unannounced.length + state.former.length === 0) {
+    for (const host of dead) repointJoinEndpoints(draft, host);
+    return;
+  }
   draft.decide(
     'An earlier change stopped half way, so what the hosts hold of one another is written again.',
   );
   draft.unapplied.add('order').add('control-plane');
-  if (draft.cluster.settings.etcdDeployment !== 'kubeadm') draft.unapplied.add('etcd');
+  if (cluster.settings.etcdDeployment !== 'kubeadm') draft.unapplied.add('etcd');
   draft.proxiesNameALeaver = isUnsettled(draft, 'control-plane');
   draft.apiServersNameALeaver = isUnsettled(draft, 'etcd');
   settleBalancer(draft);
-  for (const { host } of draft.state.former) repointJoinEndpoints(draft, host);
+  for (const { host } of state.former) repointJoinEndpoints(draft, host);
 }
 
 /** The Nodes that an earlier run drained, and that stay after all. */

@@ -24,6 +24,7 @@ const OLDEST: Release = {
     memberNotFound: 'skipped',
     upgradeRefreshesEtcdServers: true,
     firstControlPlane: 'first-listed-node',
+    readsKeyFromInventoryFirst: true,
     waitsForAllControlPlanes: false,
     ciliumNeedsEtcd: 'always',
     hasUnderscorePlaybooks: false,
@@ -82,6 +83,7 @@ const CHANGES: ReleaseChange[] = [
     kubeVersion: { default: '1.32.5', minimum: '1.30.0', leadingV: 'rejected' },
     behaviour: {
       scaleSharesEtcdPlays: true,
+      readsKeyFromInventoryFirst: false,
       evenEtcdAssert: 'validate-inventory',
       removalWithoutNode: 'refused',
       memberLookup: 'node-then-ip',

@@ -122,6 +122,11 @@ export const BEHAVIOUR_SOURCES: { [Field in keyof Behaviour]: FactSource<Behavio
     /install_\{\{[^]*name: etcdctl_etcdutl/,
     /name: etcdctl_etcdutl/,
   ),
+  readsKeyFromInventoryFirst: presence(
+    [`${CONTROL_PLANE}/kubeadm-secondary.yml`],
+    /hostvars\[groups\['kube_control_plane'\]\[0\]\]\['kubeadm_upload_cert'\]/,
+    /kubeadm_upload_cert/,
+  ),
   quotesInitialCluster: presence(
     ['roles/etcd/tasks/join_etcd_member.yml'],
     /\}\}="https:/,

@@ -1,7 +1,7 @@
 import type { Plan, Step } from '../model/plan';
 import type { EventOf, RunProgress, StepProgress } from '../model/run';
 import { deferralStep } from './deferral';
-import { stepWithout } from './narrow';
+import { actionsWithout, stepWithout, titleWithout } from './narrow';
 import { isSettled, joiningWorkers, pending, reset, succeeded } from './steps';
 
 /** A playbook whose other hosts all finished is done. Any other step starts afresh. */
@@ -30,7 +30,9 @@ export function applyDeferral(
   // The hold of a batch that is left empty passes to the next one.
   let hold: string | undefined;
   for (const target of steps.filter(({ state }) => state !== 'skipped')) {
-    let step = stepWithout(whole.get(target.step.id)!, gone, joining);
+    const title = titleWithout(whole.get(target.step.id)!, deferred);
+    target.step = { ...target.step, title };
+    let step = stepWithout({ ...whole.get(target.step.id)!, title }, gone, joining);
     if (!step) {
       if (target.awaitsGo) hold = target.step.hold;
       if (!succeeded(target)) Object.assign(target, { state: 'skipped', awaitsGo: false });
@@ -41,6 +43,7 @@ export function applyDeferral(
       target.awaitsGo = true;
       hold = undefined;
     }
+    if (target.attempts === 0) step = actionsWithout(step, event.hosts);
     whole.set(step.id, step);
     if (!isSettled(target) || step.phase === 'post-check') carryOn(target, step, deferred);
   }

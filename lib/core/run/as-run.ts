@@ -7,7 +7,9 @@ import type { Block, Fact, RunbookDocument, Section } from '../render/document';
 import { durationText, placeText, windowText } from '../render/labels';
 import { SIGNATURES } from '../render/runbook/closure';
 import { deviations } from './deviations';
-import { movesSoFar, outcomeText } from './moves';
+import { endedRun, leftCordoned } from './ended';
+import { factsSoFar } from './facts';
+import { hostsByOutcome, movesOf, outcomeText } from './moves';
 import { RunFold } from './progress';
 import { findStep } from './steps';
 
@@ -35,22 +37,20 @@ function summary({ plan, progress, events, context }: AsRun): Section {
     ({ event }) => event.type === 'closed' || event.type === 'abandoned',
   );
   const ending = last && 'moves' in last.event ? last.event : undefined;
-  const moves = ending?.moves ?? movesSoFar(plan, progress);
-  const hosts = (move: string, happened: boolean): string | undefined =>
-    moves
-      .filter((one) => one.move === move && one.happened === happened)
-      .map(({ host }) => host)
-      .join(', ') || undefined;
+  const ended = endedRun(plan, progress, ending ? [ending] : []);
+  const moves = ended?.moves ?? movesOf(plan, progress, factsSoFar(plan, progress));
+  const outcomes = hostsByOutcome(moves, progress.deferred).map(({ outcome, hosts }): Fact => [
+    outcome.charAt(0).toUpperCase() + outcome.slice(1),
+    hosts.join(', '),
+  ]);
   const approvals = context.approvals?.map(({ by, at }) => `${by}, ${timeText(at)}`);
-  const facts: [string, string | undefined][] = [
+  const facts: (readonly [string, string | undefined])[] = [
     [
       'Outcome',
-      `${outcomeText(moves, progress.deferred)}.${ending ? '' : ' The run has not ended.'}`,
+      `${outcomeText(plan, moves, progress.deferred)}.${ending ? '' : ' The run has not ended.'}`,
     ],
-    ['Joined', hosts('join', true)],
-    ['Removed', hosts('leave', true)],
-    ['Not joined', hosts('join', false)],
-    ['Not removed', hosts('leave', false)],
+    ...outcomes,
+    ['Left cordoned', (ended && leftCordoned(ended).join(', ')) || undefined],
     ['Cluster', context.cluster],
     ['Window', plan.window && windowText(plan.window)],
     ['Started', stamp(events[0]!)],

@@ -42,10 +42,10 @@ export function withoutHosts(inventory: Inventory, hosts: readonly string[]): In
 export function deferralOf(plan: Plan, inventory: Inventory, hosts: readonly string[]): Deferral {
   const { tag, treatedAs } = plan.kubespray;
   const cluster = describeCluster(inventory, findRelease(tag, treatedAs));
-  const after = withoutHosts(inventory, hosts).source;
+  const after = withoutHosts(inventory, hosts);
   return {
-    ...diffInventories(inventory.source, after),
-    checksum: inventoryChecksum(after),
+    ...diffInventories(inventory, after, 'viewer'),
+    checksum: inventoryChecksum(after.source),
     nodes: hosts.map((host) => cluster.machine(host).nodeName),
   };
 }
@@ -63,6 +63,7 @@ export function deferralStep({ id, hosts, deferral }: EventOf<'hosts-deferred'>)
     expected: 'The files differ from before by exactly this diff.',
     onFailure: 'Restore the files and make the edit again.',
     backout: 'A follow-up change adds them again.',
+    undo: { how: 'by-hand' },
     estimatedMinutes: 2,
     patch,
     masked,

@@ -1,8 +1,9 @@
 import type { Plan } from '../model/plan';
 import type { RecordedEvent, RunProgress } from '../model/run';
 import { listed } from '../text/words';
+import { endedRun } from './ended';
 import { needsSecondPerson } from './gates';
-import { movesSoFar } from './moves';
+import { factText } from './moves';
 import { RunFold } from './progress';
 import { currentStep, findStep, isSettled, stepLabel } from './steps';
 
@@ -89,17 +90,11 @@ function ofRun(plan: Plan, progress: RunProgress, { event }: RecordedEvent): str
       return [`The run was taken over from the runner ${event.label}, which had gone silent.`];
     case 'closed':
     case 'abandoned': {
-      const known = event.type === 'abandoned' ? movesSoFar(plan, progress) : [];
-      const stated = event.moves.filter(
-        (one, index) => known[index] && known[index].happened !== one.happened,
-      );
-      const words = stated.map(
-        ({ host, move, happened }) =>
-          `${host} ${happened ? { join: 'joined', leave: 'left' }[move] : `did not ${move}`}`,
-      );
+      const { facts } = endedRun(plan, progress, [event])!;
+      const words = facts.filter(({ basis }) => basis === 'stated').map(factText);
       return [
         ...(event.type === 'abandoned' ? [`The run was abandoned: ${event.reason}`] : []),
-        ...(words.length > 0 ? [`Stated, and not shown by a check: ${words.join(', ')}.`] : []),
+        ...(words.length > 0 ? [`Stated, and not shown by a check: ${words.join('; ')}.`] : []),
         ...(event.inventoryKept
           ? [
               'The stored inventory had changed since the plan was made, and was left as it is. Import the controller’s.',

@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { add } from '@/test/plans';
 import { passingOutput } from '@/test/run-output';
 import { runOf } from '@/test/runs';
-import { measure, measuredMinutes } from './durations';
+import { measuredMinutes } from '../compose/measured-minutes';
+import { measure } from './durations';
 
 const at = (minute) => new Date(Date.UTC(2030, 0, 1, 0, minute)).toISOString();
 

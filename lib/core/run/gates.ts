@@ -1,5 +1,6 @@
 import type { Plan } from '../model/plan';
 import type { RecordedEvent, RunProgress, RunReport, StepProgress } from '../model/run';
+import { restsOnChecksum } from '../model/step-actions';
 import type { Unmet } from '../model/workflow';
 import { takesConfirmation } from './progress';
 import { retryOffer } from './retry';
@@ -31,10 +32,45 @@ export function secondPersonGate(state: RunState, stepId: string, userId: string
   );
 }
 
-/** Post-checks that were overridden, or never run. */
-export function unprovenChecks({ steps }: RunProgress): StepProgress[] {
-  return steps.filter(
-    (one) => one.step.phase === 'post-check' && one.step.kind === 'check' && !succeeded(one),
+/** For each way in which a host moves, the last check that looks at it afterwards. */
+function lastProofs({ steps }: RunProgress): Set<StepProgress | undefined> {
+  const proofs = new Map<string, StepProgress | undefined>();
+  for (const one of steps.filter(({ state }) => state !== 'skipped')) {
+    for (const action of one.step.actions ?? []) {
+      if ('what' in action)
+        for (const host of action.hosts) proofs.set(`${action.what} ${host}`, undefined);
+    }
+    for (const { what, host } of one.step.verifies ?? []) {
+      if (proofs.has(`${what} ${host}`)) proofs.set(`${what} ${host}`, one);
+    }
+  }
+  return new Set(proofs.values());
+}
+
+/** What the stored cluster will rest on, and was overridden or never run. */
+export function unprovenChecks(progress: RunProgress): StepProgress[] {
+  const proofs = lastProofs(progress);
+  const lastEdit = progress.steps.findLast(({ step }) => step.kind === 'inventory');
+  return progress.steps.filter((one) => {
+    const isPostCheck = one.step.phase === 'post-check' && one.step.kind === 'check';
+    return (isPostCheck || proofs.has(one) || one === lastEdit) && !succeeded(one);
+  });
+}
+
+/** Closing stores the planned files, so nobody's word stands in for a checksum that failed. */
+function checksumGate({ events }: RunState, target: StepProgress, report: RunReport): Unmet[] {
+  const { id } = target.step;
+  if (!restsOnChecksum(target.step)) return [];
+  const hasFailed = events.some(
+    ({ event }) =>
+      event.type === 'step-finished' && event.step === id && event.verdict.state === 'failed',
+  );
+  const isWaved =
+    report.type === 'step-overridden' || (report.type === 'step-confirmed' && hasFailed);
+  if (!isWaved) return [];
+  return unmet(
+    'checksum',
+    `${stepLabel(target)} goes on only with the planned checksum. Restore the files, or abandon the run and import them.`,
   );
 }
 
@@ -79,7 +115,7 @@ function stepGate(state: RunState, target: StepProgress, report: RunReport, by: 
     return unmet('needs-output', `${label} is judged by its output. Give that, or retry it.`);
   if (report.type === 'step-overridden' && target.attempts === 0)
     return unmet('not-tried', `${label} has not been tried, so there is nothing to override.`);
-  return [];
+  return checksumGate(state, target, report);
 }
 
 /** What stops a person from reporting this now. A runner reports what has happened, and skips it. */
@@ -97,7 +133,7 @@ export function reportGate(state: RunState, report: RunReport, userId: string): 
   return turn.length > 0 ? turn : stepGate(state, target, report, userId);
 }
 
-/** An override lets a run go on past a post-check, and never lets it close. */
+/** An override lets a run go on past a check of the end state, and never lets it close. */
 export function closeGate(progress: RunProgress): Unmet[] {
   const open = progress.steps.filter((one) => !isSettled(one));
   const unproven = unprovenChecks(progress).filter(isSettled);
@@ -109,7 +145,7 @@ export function closeGate(progress: RunProgress): Unmet[] {
     })),
     ...unproven.map((one) => ({
       code: 'post-check',
-      cause: `${stepLabel(one)} is a post-check that has not passed: ${one.step.title}.`,
+      cause: `${stepLabel(one)} must pass before the change can close: ${one.step.title}.`,
     })),
   ];
 }

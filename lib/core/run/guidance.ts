@@ -1,4 +1,5 @@
 // What the run page says beside the next step.
+import type { Fact } from '../model/host-state';
 import type { Moment, Place, Plan, Step } from '../model/plan';
 import type { RunProgress } from '../model/run';
 import { sh } from '../render/shell';
@@ -48,18 +49,21 @@ export function stepWarnings(plan: Plan, progress: RunProgress, now: string): st
   return warnings;
 }
 
-/** The first member list and the first list of Nodes that the plan reads after this step. */
+/** The first checks after this step that show whether it did its work. */
 export function looksAfter(
   { steps }: RunProgress,
   stepId: string,
 ): { where: Place; command: string; expected: string }[] {
-  const later = steps.slice(steps.findIndex(({ step }) => step.id === stepId) + 1);
-  const next = later.findIndex(({ step }) => step.kind !== 'check');
-  const checks = later
-    .slice(0, next < 0 ? undefined : next)
-    .flatMap(({ step }) => (step.kind === 'check' ? [step] : []));
-  return ['etcd-members', 'nodes']
-    .flatMap((type) => checks.find(({ expectation }) => expectation.type === type) ?? [])
+  const [own, ...later] = steps.slice(steps.findIndex(({ step }) => step.id === stepId));
+  const checks = later.flatMap(({ step }) => (step.kind === 'check' ? [step] : []));
+  const looks = (own?.step.actions ?? []).flatMap((action) => {
+    if (!('what' in action)) return [];
+    const isOfIt = ({ what, host }: Fact): boolean =>
+      what === action.what && action.hosts.includes(host);
+    return checks.find(({ verifies }) => verifies?.some(isOfIt)) ?? [];
+  });
+  return checks
+    .filter((check) => looks.includes(check))
     .map(({ where, command, expected }) => ({ where, command, expected }));
 }
 

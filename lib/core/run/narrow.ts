@@ -1,6 +1,8 @@
 // The only edits that a run makes to an approved command: it leaves joining workers out.
 import { END_OF_OUTPUT } from '../model/expectation';
 import type { Step } from '../model/plan';
+import type { Verified } from '../model/step';
+import { hostsOfActions } from '../model/step-actions';
 import { commandLine } from '../render/shell';
 import { foldHosts } from '../text/host-list';
 import { listed } from '../text/words';
@@ -35,6 +37,7 @@ function nodeCheckWithout(step: Check, nodes: readonly string[]): Check | null {
   const out = new Set(nodes);
   const ready = step.expectation.ready.filter((name) => !out.has(name));
   if (ready.length === step.expectation.ready.length) return step;
+  const isOut = ({ as }: Verified): boolean => as !== null && out.has(as);
   if (step.phase !== 'post-check') {
     if (ready.length === 0) return null;
     return {
@@ -43,18 +46,19 @@ function nodeCheckWithout(step: Check, nodes: readonly string[]): Check | null {
       expected: `${listed(ready)}: status Ready. Allow five minutes.`,
       command: step.command.replace(/ node\/(\S+)/g, (word, name) => (out.has(name) ? '' : word)),
       expectation: { ...step.expectation, ready },
+      verifies: step.verifies?.filter((fact) => !isOut(fact)),
     };
   }
   // The inventory will not list them, so the cluster must not either.
   const absent = [...step.expectation.absent, ...nodes];
-  const schedulable = step.expectation.schedulable?.filter((name) => !out.has(name));
   const mark = ` &&\n  echo '${END_OF_OUTPUT}'`;
   return {
     ...step,
     command: step.command.includes(END_OF_OUTPUT) ? step.command : step.command + mark,
     expected: `${ready.length} Ready; none is named ${listed(absent)}. The last line is "${END_OF_OUTPUT}".`,
     onFailure: `If a deferred host is listed, it joined in part: power it off, then remove its Node with kubectl delete node. Otherwise: ${step.onFailure}`,
-    expectation: { type: 'nodes', ready, absent, schedulable },
+    expectation: { ...step.expectation, ready, absent },
+    verifies: step.verifies?.map((fact) => (isOut(fact) ? { ...fact, is: 'absent' } : fact)),
   };
 }
 
@@ -63,7 +67,8 @@ function hostCheckWithout(step: Check, hosts: readonly string[]): Check | null {
   if (!word || !limit) return step;
   const kept = limit.split(',').filter((host) => !hosts.includes(host));
   if (kept.length === 0) return null;
-  return { ...step, command: step.command.replace(word, LIMIT + kept.join(',')) };
+  const title = step.title.replace(listed(limit.split(',')), () => listed(kept));
+  return { ...step, title, command: step.command.replace(word, LIMIT + kept.join(',')) };
 }
 
 /** The step once these hosts are out of the inventory; null where that leaves it nothing to do. */
@@ -80,4 +85,24 @@ export function stepWithout(
   const targets = limitOf(step)?.filter((part) => joining.has(part)) ?? [];
   const isEmptied = targets.length > 0 && targets.every((host) => hosts.includes(host));
   return isEmptied ? null : playbookWithout(step, hosts);
+}
+
+/** A join must not read as if deferred hosts had joined, even where its playbook went well. */
+export function titleWithout(step: Step, deferred: readonly string[]): string {
+  const joined = hostsOfActions(step, 'join');
+  const kept = joined.filter((host) => !deferred.includes(host));
+  if (kept.length === joined.length) return step.title;
+  return kept.length > 0
+    ? `Join ${listed(kept)} with scale.yml`
+    : `scale.yml for hosts that were then deferred: ${listed(joined)}`;
+}
+
+/** The step before it has begun, which will now never reach these hosts. */
+export function actionsWithout(step: Step, hosts: readonly string[]): Step {
+  const actions = step.actions?.map((action) =>
+    'hosts' in action
+      ? { ...action, hosts: action.hosts.filter((host) => !hosts.includes(host)) }
+      : action,
+  );
+  return { ...step, actions };
 }

@@ -1,24 +1,67 @@
 // Follow-up and backout changes. They are only drafts: the planner and the rules judge them afresh.
+import { describeCluster } from '../cluster';
 import { writtenGroup } from '../cluster/groups';
 import { mergeTables, ownTables } from '../inventory/host-variables';
 import type { Change, Operation, StepEntry } from '../model/change';
+import { isPartial, type ClusterState, type FormerHost } from '../model/host-state';
 import type { Inventory } from '../model/inventory';
-import type { Plan, Step, Topology } from '../model/plan';
-import { ROLE_GROUP, ROLES } from '../model/roles';
-import type { DraftKind, Move, RunProgress, StepProgress } from '../model/run';
+import type { Step, Topology } from '../model/plan';
+import { ROLE_GROUP } from '../model/roles';
+import type { DraftKind, StepProgress } from '../model/run';
+import { changesMembership } from '../model/step-actions';
 import { valueToJson, type Json } from '../model/value';
-import { sh } from '../render/shell';
-import { finalOf, type RunInventories } from './outcome';
-import { changesMembership, FACTS, REMOVAL, runsPlaybook, stepLabel, succeeded } from './steps';
-
-export interface EndedRun {
-  plan: Plan;
-  progress: RunProgress;
-  moves: readonly Move[];
-}
+import { findRelease } from '../releases';
+import { listedTopology, rolesIn, stateLeft, type EndedRun, type LeftState } from './ended';
+import { finalOf, outcomeInventory, type RunInventories } from './outcome';
+import { stepLabel, succeeded } from './steps';
 
 const LONGEST_TITLE = 200;
 const LONGEST_DESCRIPTION = 20_000;
+
+/** What is still to be done with the hosts, in order to reach the plan's end or its start. */
+interface Way {
+  removals: string[];
+  additions: string[];
+  leaders: string[];
+}
+
+const goalOf = ({ plan }: EndedRun, kind: DraftKind): Topology =>
+  kind === 'backout' ? plan.topology.before : plan.topology.after;
+
+function leadersFor(
+  run: EndedRun,
+  kind: DraftKind,
+  removals: string[],
+  state: LeftState,
+): string[] {
+  const [goal, listed] = [goalOf(run, kind), listedTopology(run)];
+  const leaders = (['etcd', 'control-plane'] as const).flatMap((role) => {
+    const staying = listed[role].filter((host) => !removals.includes(host));
+    const first = goal[role][0];
+    if (first === undefined || !staying.includes(first) || run.plan.hosts.down.includes(first))
+      return [];
+    const isPassedOver =
+      role === 'control-plane' && state.joinEndpoints.some((host) => staying.includes(host));
+    return staying[0] !== first || isPassedOver ? [first] : [];
+  });
+  return [...new Set(leaders)];
+}
+
+function wayTo(run: EndedRun, kind: DraftKind, state: LeftState): Way {
+  const { joining, leaving } = run.plan.hosts;
+  const wanted = new Set(kind === 'backout' ? leaving : joining);
+  const wantedMachine = kind === 'backout' ? 'old' : 'new';
+  const [removals, additions]: [string[], string[]] = [[], []];
+  for (const [host, { machine }] of run.occupants) {
+    const isWhole = !isPartial(state.hosts[host] ?? {});
+    const isRight = machine === wantedMachine && wanted.has(host);
+    // A join can be taken up again. A removal has wiped what it reached, so that host starts afresh.
+    const stays = isRight && (isWhole || machine === 'new');
+    if (machine !== 'none' && !stays) removals.push(host);
+    if (wanted.has(host) && !(stays && isWhole)) additions.push(host);
+  }
+  return { removals, additions, leaders: leadersFor(run, kind, removals, state) };
+}
 
 function addition(host: string, topology: Topology, inventory: Inventory): Operation {
   const roleGroups = [...Object.values(ROLE_GROUP), 'k8s_cluster'].map((group) =>
@@ -28,69 +71,90 @@ function addition(host: string, topology: Topology, inventory: Inventory): Opera
   const own = mergeTables(ownTables(inventory, host));
   // The planner chooses a member's name from who is in the cluster then.
   own.delete('etcd_member_name');
-  const roles = ROLES.filter((role) => topology[role].includes(host));
-  return { add: { host, roles, groups, vars: valueToJson(own) as Record<string, Json> } };
+  const vars = valueToJson(own) as Record<string, Json>;
+  return { add: { host, roles: rolesIn(topology, host), groups, vars } };
 }
 
-function asEntries(step: Step): StepEntry[] {
-  const title = step.title.slice(0, LONGEST_TITLE);
-  if (step.kind === 'inventory') return [];
-  if (step.kind === 'manual') return [{ manual: title }];
-  const run = step.command;
-  return step.where.on === 'hosts'
-    ? step.where.hosts.map((on) => ({ run, on, title }))
-    : [{ run, title }];
+/** The author's own steps that did not run, which the planner cannot write again. */
+function ownStepsLeft({ progress }: EndedRun): StepProgress[] {
+  return progress.steps.filter(
+    (one) =>
+      one.step.origin === 'author' &&
+      one.step.kind !== 'inventory' &&
+      !succeeded(one) &&
+      one.state !== 'skipped',
+  );
 }
 
-/** What was still to be done after the last join or removal, such as --etcd-servers. */
-function stepsLeft({ plan, progress }: EndedRun): StepProgress[] {
-  const isRemoval = (step: Step): boolean =>
-    runsPlaybook(step, REMOVAL) || (step.kind === 'command' && changesMembership(plan, step));
-  const start = progress.steps.findLastIndex(({ step }) => isRemoval(step)) + 1;
-  return progress.steps
-    .slice(start)
-    .filter((one) => !succeeded(one) && one.state !== 'skipped' && one.step.kind !== 'inventory');
-}
-
-/** Steps that changed something other than membership, and say how to undo it. Newest first. */
-function stepsToUndo({ plan, progress }: EndedRun): StepProgress[] {
+/** The author's own steps that ran, and that say how they are undone. Newest first. */
+function ownStepsToUndo({ progress }: EndedRun): StepProgress[] {
   return progress.steps
     .filter(
-      ({ step, attempts }) => attempts > 0 && (step.kind === 'command' || step.kind === 'manual'),
+      ({ step, attempts }) => attempts > 0 && step.origin === 'author' && step.kind !== 'inventory',
     )
     .filter(
       ({ step }) =>
-        !changesMembership(plan, step) && !/^(None|Not stated|There is no undo)/.test(step.backout),
+        !changesMembership(step) && ['command', 'by-hand'].includes(step.undo?.how ?? ''),
     )
     .reverse();
 }
 
-function undoEntry(one: StepProgress): StepEntry {
-  const [, on, run] = /^On (\S+), run `([^`]+)`\.$/.exec(one.step.backout) ?? [];
-  const title = `Undo: ${one.step.title}`;
-  if (run) return { run, on, title: title.slice(0, LONGEST_TITLE) };
-  return { manual: `${title}. ${one.step.backout}`.slice(0, LONGEST_TITLE) };
+function repeatEntries(step: Step): StepEntry[] {
+  const title = step.title.slice(0, LONGEST_TITLE);
+  const notes = {
+    why: step.why,
+    expected: step.expected,
+    onFailure: step.onFailure,
+    hold: step.hold,
+  };
+  const backout = step.undo?.how === 'by-hand' ? step.backout : undefined;
+  if (!('command' in step)) return [{ manual: title, ...notes, backout }];
+  const expect = step.kind === 'check' ? step.expectation : undefined;
+  const entry = { run: step.command, title, expect, ...notes, backout };
+  return step.where.on === 'hosts' ? step.where.hosts.map((on) => ({ ...entry, on })) : [entry];
 }
 
+function undoEntry({ title: undone, undo, backout }: Step): StepEntry {
+  const title = `Undo: ${undone}`.slice(0, LONGEST_TITLE);
+  return undo?.how === 'command'
+    ? { run: undo.command, on: undo.on, title }
+    : { manual: title, why: backout };
+}
+
+const hasMoves = ({ removals, additions, leaders }: Way): boolean =>
+  removals.length + additions.length + leaders.length > 0;
+
+const leftTheCore = ({ unannounced, former, joinEndpoints, paused }: LeftState): boolean =>
+  paused || unannounced.length + former.length + joinEndpoints.length > 0;
+
 export function draftKinds(run: EndedRun): DraftKind[] {
-  const isAbandoned = run.progress.status === 'abandoned';
-  const hasRest =
-    run.moves.some(({ happened }) => !happened) || (isAbandoned && stepsLeft(run).length > 0);
-  const hasUndo = run.moves.some(({ happened }) => happened) || stepsToUndo(run).length > 0;
+  const state = stateLeft(run);
+  const hasRest = run.progress.status === 'abandoned' || hasMoves(wayTo(run, 'follow-up', state));
+  const hasUndo =
+    hasMoves(wayTo(run, 'backout', state)) ||
+    leftTheCore(state) ||
+    Object.keys(state.hosts).length + ownStepsToUndo(run).length > 0;
   return [...(hasRest ? ['follow-up' as const] : []), ...(hasUndo ? ['backout' as const] : [])];
 }
 
-function followUpSteps(run: EndedRun): StepEntry[] {
-  const left = stepsLeft(run).map(({ step }) => step);
-  const isLimited = left.some(
-    (step) => step.kind === 'playbook' && step.command.includes('--limit'),
+/** With the addresses of those that left, unless a listed host has them now. */
+function withAddresses(run: EndedRun, left: LeftState, inventories: RunInventories): ClusterState {
+  const { kubespray, state } = run.plan;
+  const release = findRelease(kubespray.tag, kubespray.treatedAs);
+  const before = describeCluster(inventories.base, release);
+  const now = describeCluster(outcomeInventory(run, inventories), release);
+  const inUse = new Set(now.hosts.map((host) => `${host} ${now.machine(host).address}`));
+  const gone = left.former.map((host): FormerHost => {
+    const { address, bindAddress } = before.machine(host);
+    return { host, roles: before.rolesOf(host), address, bindAddress };
+  });
+  const earlier = run.progress.status === 'closed' ? [] : (state?.former ?? []);
+  const former = [...earlier, ...gone].filter(
+    ({ host, address }) => !inUse.has(`${host} ${address}`),
   );
-  const facts = run.plan.steps.findLast((step) => runsPlaybook(step, FACTS));
-  const gather = facts
-    ? asEntries(facts)
-    : [{ run: sh`ansible-playbook -i ${run.plan.inventory.path} -b playbooks/facts.yml`.text }];
-  const needsFacts = isLimited && !left.some((step) => runsPlaybook(step, FACTS));
-  return [...(needsFacts ? gather : []), ...left.flatMap(asEntries)];
+  const isKnown = (host: string): boolean =>
+    now.rolesOf(host).length > 0 || former.some((one) => one.host === host);
+  return { ...left, former, joinEndpoints: left.joinEndpoints.filter(isKnown) };
 }
 
 /** `label` names the change that ended, as in "CHG-7". */
@@ -100,41 +164,47 @@ export function nextChange(
   run: EndedRun,
   inventories: RunInventories,
 ): Change {
-  const { plan, moves } = run;
+  const { plan, occupants } = run;
   const isBackout = kind === 'backout';
-  const [topology, inventory] = isBackout
-    ? [plan.topology.before, inventories.base]
-    : [plan.topology.after, finalOf(inventories)];
-  const operations = moves
-    .filter(({ happened }) => happened === isBackout)
-    .map(({ host, move }) =>
-      (move === 'join') === isBackout ? { remove: { host } } : addition(host, topology, inventory),
-    );
-  const gone = moves
-    .filter(({ move, happened }) => move === 'leave' && happened)
-    .map(({ host }) => host);
+  const left = stateLeft(run);
+  const way = wayTo(run, kind, left);
+  const entries = isBackout ? inventories.base : finalOf(inventories);
+  const operations = [
+    ...way.removals.map((host) => ({ remove: { host } })),
+    ...way.additions.map((host) => addition(host, goalOf(run, kind), entries)),
+    ...way.leaders.map((first) => ({ reorder: { first } })),
+  ];
 
-  const undo = stepsToUndo(run).map(
-    (one) => `- ${stepLabel(one)}, ${one.step.title}: ${one.step.backout}`,
-  );
+  const own = isBackout ? ownStepsToUndo(run) : ownStepsLeft(run);
+  const isPlanned = hasMoves(way) || leftTheCore(left) || own.length === 0;
+  const unplanned = (isPlanned ? own : [])
+    .filter(
+      ({ step }) => step.kind !== 'check' && step.actions?.every(({ type }) => type === 'unknown'),
+    )
+    .map(
+      (one) => `- ${stepLabel(one)}, ${one.step.title}${isBackout ? `: ${one.step.backout}` : ''}`,
+    );
+  const startsAfresh = way.additions.some((host) => occupants.get(host)?.machine !== 'new');
   const description = [
     `Drafted from the state in which ${label} ended.`,
-    ...(operations.some((one) => 'add' in one)
+    ...(startsAfresh
       ? ['A host that a playbook has touched must be reimaged before it joins.']
       : []),
-    ...(isBackout && operations.length > 0 && undo.length > 0
-      ? ['Also undo by hand, where it still applies:', ...undo]
+    ...(unplanned.length > 0
+      ? [`Also ${isBackout ? 'undo' : 'do'} by hand, where it still applies:`, ...unplanned]
       : []),
   ];
-  const ownSteps = (): StepEntry[] =>
-    isBackout ? stepsToUndo(run).map(undoEntry) : followUpSteps(run);
+  const steps = own.flatMap(({ step }) => (isBackout ? undoEntry(step) : repeatEntries(step)));
   return {
     title: `${isBackout ? 'Back out' : 'Follow up'} ${label}: ${plan.title}`.slice(
       0,
       LONGEST_TITLE,
     ),
     description: description.join('\n').slice(0, LONGEST_DESCRIPTION),
-    unreachable: plan.hosts.down.filter((host) => !gone.includes(host)),
-    ...(operations.length > 0 ? { operations } : { steps: ownSteps() }),
+    unreachable: plan.hosts.down.filter(
+      (host) => (occupants.get(host)?.machine ?? 'old') === 'old',
+    ),
+    state: withAddresses(run, left, inventories),
+    ...(isPlanned ? { operations } : { steps }),
   };
 }

@@ -2,11 +2,9 @@
 import { keptByRebuild } from '../intent/rebuild';
 import { editInventory } from '../inventory';
 import type { Inventory, InventoryEdit } from '../model/inventory';
-import type { Move, RunProgress } from '../model/run';
-import type { Unmet } from '../model/workflow';
-import { agree, listed } from '../text/words';
+import type { RunProgress } from '../model/run';
 import { withoutHosts } from './deferral';
-import type { KnownMove } from './moves';
+import type { EndedRun } from './ended';
 import { isSettled } from './steps';
 
 export interface RunInventories {
@@ -29,66 +27,18 @@ export function controllerInventory(progress: RunProgress, inventories: RunInven
   return withoutHosts(inventoriesSoFar(progress, inventories).at(-1)!, progress.deferred);
 }
 
-/** Joins what the run shows with what a person says. A person's word wins: they can look. */
-export function settleMoves(
-  known: readonly KnownMove[],
-  stated: readonly Move[],
-): { moves: Move[]; unmet: Unmet[] } {
-  const same =
-    (a: Omit<Move, 'happened'>) =>
-    (b: Omit<Move, 'happened'>): boolean =>
-      a.host === b.host && a.move === b.move;
-  const answers = known.map((one) => ({
-    ...one,
-    happened: stated.findLast(same(one))?.happened ?? one.happened,
-  }));
-  const hostsWhere = (test: (one: KnownMove) => boolean): string[] =>
-    answers.filter(test).map(({ host }) => host);
-
-  const strays = stated.filter((one) => !known.some(same(one))).map(({ host }) => host);
-  const unknown = hostsWhere(({ happened }) => happened === null);
-  const stayed = new Set(
-    hostsWhere(({ move, happened }) => move === 'leave' && happened === false),
-  );
-  const twice = hostsWhere(
-    ({ host, move, happened }) => move === 'join' && !!happened && stayed.has(host),
-  );
-  const faults: [string, string[], string][] = [
-    ['no-such-move', strays, `The plan does not move ${listed(strays)} in that way.`],
-    [
-      'unknown-outcome',
-      unknown,
-      `No check shows what became of ${listed(unknown)}. Look at the cluster, and say whether ${agree(unknown, 'it', 'each')} joined or left.`,
-    ],
-    ['impossible-outcome', twice, `${listed(twice)} cannot have joined again without having left.`],
-  ];
-  return {
-    moves: answers.map(({ host, move, happened }) => ({ host, move, happened: happened === true })),
-    unmet: faults
-      .filter(([, hosts]) => hosts.length > 0)
-      .map(([code, , cause]) => ({ code, cause })),
-  };
-}
-
 /** For each host that the plan moves, the inventory whose entry for it is the true one, if any. */
 function trueEntries(
-  moves: readonly Move[],
+  { plan, occupants }: EndedRun,
   inventories: RunInventories,
-): Map<string, Inventory | null> {
-  const entries = new Map<string, Inventory | null>();
-  for (const { host } of moves)
-    entries.set(host, inventories.base.hosts.has(host) ? inventories.base : null);
+): [string, Inventory | null][] {
   const final = finalOf(inventories);
-  for (const kind of ['leave', 'join']) {
-    for (const { host, move, happened } of moves) {
-      if (move !== kind || !happened) continue;
-      // A host may give up one role and keep another.
-      const isRebuilt =
-        move === 'leave' && moves.some((one) => one.host === host && one.move === 'join');
-      entries.set(host, final.hosts.has(host) && !isRebuilt ? final : null);
-    }
-  }
-  return entries;
+  const joining = new Set(plan.hosts.joining);
+  return [...occupants].map(([host, { machine }]) => {
+    if (machine === 'old') return [host, inventories.base];
+    // A host may give up one role and keep another.
+    return [host, machine === 'new' || !joining.has(host) ? final : null];
+  });
 }
 
 function signature(inventory: Inventory | null, host: string): string | undefined {
@@ -100,15 +50,12 @@ function signature(inventory: Inventory | null, host: string): string | undefine
 }
 
 /**
- * The newest inventory of the run that lists exactly the hosts that are in the cluster, so that its
- * bytes are ones that were approved. Where none does, the newest is edited until it does.
+ * The newest inventory of the run that lists exactly the hosts that are in the cluster, if only
+ * in part, so that its bytes are ones that were approved. Where none does, the newest is edited until it does.
  */
-export function outcomeInventory(
-  progress: RunProgress,
-  moves: readonly Move[],
-  inventories: RunInventories,
-): Inventory {
-  const entries = [...trueEntries(moves, inventories)];
+export function outcomeInventory(run: EndedRun, inventories: RunInventories): Inventory {
+  const { progress } = run;
+  const entries = trueEntries(run, inventories);
   const wrongIn = (inventory: Inventory): typeof entries =>
     entries.filter(([host, truth]) => signature(inventory, host) !== signature(truth, host));
   const candidates = [
@@ -121,7 +68,7 @@ export function outcomeInventory(
   const newest = candidates.at(-1)!;
   const wrong = wrongIn(newest);
   const additions = wrong.flatMap(([host, truth]): InventoryEdit[] => {
-    if (!truth) return [];
+    if (!truth?.hosts.has(host)) return [];
     const { vars, files } = keptByRebuild(truth, host);
     const { groups } = truth.hosts.get(host)!;
     return [{ op: 'add-host', host, groups, position: 'last', vars, varsFiles: files }];

@@ -1,18 +1,24 @@
 import type { Plan } from '../model/plan';
 import type { Retry, RunProgress, StepProgress } from '../model/run';
+import { changesMembership, does, runsPlaybook } from '../model/step-actions';
 import { listed } from '../text/words';
 import { limitOf } from './narrow';
-import { changesMembership, currentStep, joiningWorkers, runsPlaybook, SCALE } from './steps';
+import { currentStep, joiningWorkers } from './steps';
 
 /** The new workers in the limit of a scale.yml run. No other step is ever narrowed. */
 export function batchOf(plan: Plan, { step }: StepProgress): string[] {
-  if (!runsPlaybook(step, SCALE) || changesMembership(plan, step)) return [];
+  if (!runsPlaybook(step, 'scale') || changesMembership(step)) return [];
   const workers = new Set(joiningWorkers(plan));
   return limitOf(step)?.filter((part) => workers.has(part)) ?? [];
 }
 
-function whole(plan: Plan, { step }: StepProgress, why: string): Retry {
-  const lookFirst = changesMembership(plan, step);
+function whole({ step }: StepProgress, why: string): Retry {
+  if (does(step, 'unknown')) {
+    const unchecked =
+      'Quorate cannot tell what this step does. See how far it got before you run it again.';
+    return { step: step.id, why: unchecked, lookFirst: true };
+  }
+  const lookFirst = changesMembership(step);
   const careful =
     'This step changes who is in the cluster, so it is never narrowed. Read the member list and the Nodes first: it may have done its work before it failed.';
   return { step: step.id, why: lookFirst ? careful : why, lookFirst };
@@ -22,18 +28,17 @@ function narrowed(plan: Plan, target: StepProgress, unfinished: readonly string[
   const batch = batchOf(plan, target);
   if (batch.length === 0) {
     const shared = 'Hosts in this playbook depend on one another, so it is repeated whole.';
-    return whole(plan, target, target.step.kind === 'playbook' ? shared : 'It is repeated whole.');
+    return whole(target, target.step.kind === 'playbook' ? shared : 'It is repeated whole.');
   }
   const only = batch.filter((host) => unfinished.includes(host));
   const outsiders = unfinished.filter((host) => !batch.includes(host));
-  if (outsiders.length > 0)
-    return whole(plan, target, `Every new host depends on ${listed(outsiders)}.`);
+  if (outsiders.length > 0) return whole(target, `Every new host depends on ${listed(outsiders)}.`);
   if (only.length === 0 || only.length === batch.length) {
     const stopped = target.verdict?.hosts?.some(({ state }) => state === 'stopped');
     const why = stopped
       ? 'Kubespray stops every host when one fails, so failed=0 does not mean finished. Nothing shows that the others went on, so they are run again too.'
       : 'No host of this run is known to have finished.';
-    return whole(plan, target, why);
+    return whole(target, why);
   }
   const companions = limitOf(target.step)!.filter((part) => !batch.includes(part));
   const kept = companions.length > 0 ? ` The limit keeps ${listed(companions)}.` : '';

@@ -36,25 +36,6 @@ export function touchedHosts(step: Step): string[] {
   return step.effects?.touches.names.flatMap((name) => expandHostRange(name)) ?? [];
 }
 
-export function runsPlaybook(step: Step, file: RegExp): boolean {
-  return step.kind === 'playbook' && step.argv.some((word) => file.test(word));
-}
-
-export const SCALE = /(^|\/)scale\.yml$/;
-export const FACTS = /(^|\/)facts\.yml$/;
-export const REMOVAL = /(^|\/)(remove[-_]node|reset)\.yml$/;
-
-/** The step may add or remove an etcd member, or take a host out of the cluster. */
-export function changesMembership(plan: Plan, step: Step): boolean {
-  if (runsPlaybook(step, REMOVAL) || step.id === plan.pointOfNoReturn) return true;
-  if (step.kind === 'command' && /\bmember\s+(add|remove|promote)\b/.test(step.command))
-    return true;
-  return plan.timeline.some(
-    (moment, index) =>
-      moment.step === step.id && moment.voters.join() !== plan.timeline[index - 1]?.voters.join(),
-  );
-}
-
 /** The hosts that are new to the cluster and join as workers alone. */
 export function joiningWorkers({ hosts, topology }: Plan): string[] {
   const leaving = new Set(hosts.leaving);
@@ -66,4 +47,9 @@ export function joiningWorkers({ hosts, topology }: Plan): string[] {
   );
   const workers = new Set(topology.after.worker);
   return hosts.joining.filter((host) => workers.has(host) && !others.has(host));
+}
+
+/** A person may have run the current step without saying so. */
+export function mayHaveRun(progress: RunProgress, target: StepProgress): boolean {
+  return target.attempts > 0 || (target === currentStep(progress) && !target.awaitsGo);
 }

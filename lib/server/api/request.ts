@@ -1,6 +1,6 @@
 import { Refusal } from '../errors';
 import { publicUrl } from '../settings';
-import type { Route } from './route';
+import type { RawBody, Route } from './route';
 
 const MEGABYTE = 1024 * 1024;
 
@@ -23,13 +23,6 @@ export function refuseCrossSite({ headers }: Request): void {
 /** Where the caller reaches this server, for links and for the way back from an identity provider. */
 export function siteOrigin({ headers, url }: Request): string {
   return publicUrl()?.origin ?? `http://${headers.get('host') ?? new URL(url).host}`;
-}
-
-/** A body that can be read once, in one of three ways, and only up to its limit. */
-export interface RawBody {
-  chunks(): AsyncGenerator<Uint8Array>;
-  bytes(): Promise<Buffer>;
-  text(): Promise<string>;
 }
 
 export function rawBody(request: Request, megabytes: number): RawBody {

@@ -1,7 +1,6 @@
 import type { z } from 'zod';
 import type { User } from '@/lib/contract/accounts';
 import type { Permission } from '../permissions';
-import type { RawBody } from './request';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
@@ -14,6 +13,13 @@ export interface FileReply {
   name?: string;
   type: string;
   content: string | Uint8Array | ReadableStream<Uint8Array>;
+}
+
+/** A body that can be read once, in one of three ways, and only up to its limit. */
+export interface RawBody {
+  chunks(): AsyncGenerator<Uint8Array>;
+  bytes(): Promise<Buffer>;
+  text(): Promise<string>;
 }
 
 export interface Redirect {

@@ -1,12 +1,13 @@
 import type { User } from '@/lib/contract/accounts';
 import { readInventory } from '@/lib/core/inventory';
 import { inventorySourceSchema } from '@/lib/core/model/source';
-import { cancelGate, completionGate, reopenGate } from '@/lib/core/workflow';
+import { breakGlassWaives, cancelGate, completionGate, reopenGate } from '@/lib/core/workflow';
 import { audit } from '../audit';
 import { recordRevision } from '../clusters/record-revision';
 import { unseal } from '../encryption';
 import { Refusal } from '../errors';
-import { reviewState } from './state';
+import { unmetAtStart } from '../review/start';
+import { judgedState } from './state';
 import { NOT_SUBMITTED, passGate, setStatus, statusOf, withChange } from './store';
 
 export { decide } from './decide';
@@ -33,9 +34,18 @@ export function cancelChange(user: User, changeId: string): Promise<void> {
 export function completeChange(user: User, changeId: string, digest: string): Promise<void> {
   const refused = 'The change was not marked done.';
   return withChange(changeId, async (tx, row) => {
-    const state = await reviewState(tx, row);
+    const state = await judgedState(tx, row);
     if (!state) throw new Refusal('conflict', refused, NOT_SUBMITTED);
     passGate(refused, completionGate(state, { userId: user.id, digest }));
+
+    // The work is done, so refusing would only hide it. What a start would have met is kept.
+    const passed = (await unmetAtStart(tx, row.clusterId, state, digest)).filter(breakGlassWaives);
+    if (passed.length > 0) {
+      const text = `Marked done at a time when it could not have been started. ${passed.map(({ cause }) => cause).join(' ')}`;
+      await tx.comment.create({
+        data: { changeId, revision: row.revision, authorId: user.id, text },
+      });
+    }
 
     const { finalInventory } = await tx.planRevision.findUniqueOrThrow({
       where: { id: state.revisionId },
@@ -45,7 +55,8 @@ export function completeChange(user: User, changeId: string, digest: string): Pr
     const change = { id: changeId, leaving: state.plan.hosts.leaving };
     const inventoryRevision = await recordRevision(tx, user, row.cluster, inventory, change);
     await setStatus(tx, changeId, 'done');
-    const detail = { revision: row.revision, digest, inventoryRevision };
+    const waived = passed.map(({ code }) => code).join(', ');
+    const detail = { revision: row.revision, digest, inventoryRevision, ...(waived && { waived }) };
     await audit(tx, user, 'change.done', { clusterId: row.clusterId, changeId }, detail);
   });
 }

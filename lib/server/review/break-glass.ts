@@ -1,7 +1,6 @@
 import type { User } from '@/lib/contract/accounts';
 import { breakGlassSchema, type BreakGlass } from '@/lib/contract/changes';
 import type { BreakGlassReview } from '@/lib/contract/review';
-import { maskText } from '@/lib/core/secrets';
 import { breakGlassReviewGate } from '@/lib/core/workflow';
 import { PERSON, audit } from '../audit';
 import { reviewState } from '../changes/state';
@@ -46,7 +45,7 @@ export function reviewBreakGlass(
 
     const { revision, clusterId } = row;
     const { id: commentId } = await tx.comment.create({
-      data: { changeId, revision, authorId: user.id, text: maskText(comment) },
+      data: { changeId, revision, authorId: user.id, text: comment },
     });
     await tx.breakGlassReview.create({ data: { changeId, commentId, justified } });
     const detail = { revision, outcome: justified ? 'justified' : 'not justified' };

@@ -1,6 +1,5 @@
 import { USER_ROLES, type User } from '@/lib/contract/accounts';
 import type { Policy, Unmet } from '@/lib/core/model/workflow';
-import { maskText } from '@/lib/core/secrets';
 import { breakGlassWaives, startGate, type JudgedState } from '@/lib/core/workflow';
 import { audit } from '../audit';
 import { judgedState } from '../changes/state';
@@ -99,7 +98,7 @@ export async function passStartGate(
 
   if (waived.length > 0) {
     const { id: changeId, clusterId, revision } = row;
-    const reason = maskText(request.breakGlassReason?.trim() ?? '');
+    const reason = request.breakGlassReason?.trim() ?? '';
     await tx.breakGlass.create({ data: { changeId, revision, userId: user.id, reason, waived } });
     const passed = waived.map(({ code }) => code).join(', ');
     const detail = { revision, digest: request.digest, reason, waived: passed };

@@ -1,24 +1,19 @@
 import type { User } from '@/lib/contract/accounts';
 import { changeLabel } from '@/lib/contract/changes';
 import type { DraftKind } from '@/lib/core/model/run';
-import { draftKinds, nextChange, type EndedRun } from '@/lib/core/run/next-change';
+import { draftKinds, nextChange } from '@/lib/core/run/next-change';
 import { audit } from '../audit';
 import { addEditor } from '../changes/store';
 import { concealDraft } from '../drafts/concealment';
 import { fromChange } from '../drafts/from-change';
 import { seal } from '../encryption';
 import { runInventories } from './inventories';
-import { append, refusal, stamp, withRun, type LoadedRun } from './store';
-
-export function endedRun({ plan, progress, events }: LoadedRun): EndedRun | undefined {
-  const ending = events.map(({ event }) => event).find((event) => 'moves' in event);
-  return ending && { plan, progress, moves: ending.moves };
-}
+import { append, endOf, refusal, stamp, withRun } from './store';
 
 /** Returns the draft's id. Asking again gives the same draft, unless that one was cancelled. */
 export function draftNext(user: User, changeId: string, kind: DraftKind): Promise<string> {
   return withRun(changeId, async (tx, run) => {
-    const ended = endedRun(run);
+    const ended = endOf(run);
     if (!ended)
       throw refusal(
         'run-open',

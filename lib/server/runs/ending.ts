@@ -1,17 +1,20 @@
 import type { User } from '@/lib/contract/accounts';
 import type { RunAbandon } from '@/lib/contract/runs';
 import { diffInventories, inventoryChecksum } from '@/lib/core/inventory';
-import type { EventOf, Move, RunSource } from '@/lib/core/model/run';
+import type { EventOf, RunSource } from '@/lib/core/model/run';
 import { closeGate } from '@/lib/core/run';
 import { measure } from '@/lib/core/run/durations';
-import { completedMoves, movesSoFar, outcomeText } from '@/lib/core/run/moves';
-import { controllerInventory, outcomeInventory, settleMoves } from '@/lib/core/run/outcome';
-import { maskText } from '@/lib/core/secrets';
+import { endedWith, type EndedRun } from '@/lib/core/run/ended';
+import { factsAtClose, factsSoFar } from '@/lib/core/run/facts';
+import { outcomeText } from '@/lib/core/run/moves';
+import { controllerInventory, outcomeInventory } from '@/lib/core/run/outcome';
+import { settleFacts } from '@/lib/core/run/settle';
 import { audit } from '../audit';
 import { passGate, setStatus } from '../changes/store';
 import { clusterBasis } from '../clusters/inventories';
 import { recordRevision } from '../clusters/record-revision';
 import type { Transaction } from '../db/client';
+import { recheckOpenChanges } from '../review/recheck';
 import { runInventories } from './inventories';
 import { keepAsEvidence } from './last-looks';
 import { dropLease, refuseLeased, renewLease } from './lease';
@@ -20,25 +23,43 @@ import { append, refuseEnded, stamp, withRun, type LoadedRun } from './store';
 type Ending = Omit<EventOf<'closed'>, 'id' | 'at' | 'type'>;
 
 /** Moves the stored inventory and etcd membership to what happened, and frees the cluster. */
-async function settle(tx: Transaction, run: LoadedRun, user: User, moves: Move[]): Promise<Ending> {
+async function settle(
+  tx: Transaction,
+  run: LoadedRun,
+  user: User,
+  ended: EndedRun,
+): Promise<Ending> {
   const { plan, progress, change } = run;
+  const { facts, occupants } = ended;
+  const moves = ended.moves.map(({ host, move, happened }) => ({
+    host,
+    move,
+    happened: happened === true,
+  }));
   const inventories = await runInventories(tx, run);
   const held = controllerInventory(progress, inventories);
   const inventory =
     progress.current === null && moves.every(({ happened }) => happened)
       ? held
-      : outcomeInventory(progress, moves, inventories);
-  const leaving = moves
-    .filter(({ move, happened }) => move === 'leave' && happened)
+      : outcomeInventory(ended, inventories);
+  const leaving = plan.hosts.leaving.filter((host) => occupants.get(host)?.machine !== 'old');
+  const notMembers = [...occupants.values()]
+    .flatMap((occupant) => occupant.facts)
+    .filter(({ what, is }) => what === 'member' && is === 'absent')
     .map(({ host }) => host);
 
   const stored = (await clusterBasis(tx, change.cluster)).checksum;
   const isSame = stored === inventoryChecksum(inventory.source);
   const inventoryKept = stored !== plan.inventory.checksum && !isSame;
   // A rebuilt host leaves the files as they were, and is a new member all the same.
-  const stores = !inventoryKept && (!isSame || leaving.length > 0);
+  const hasMoved = ended.moves.some(({ happened, isPartial }) => happened || isPartial);
+  const stores = !inventoryKept && (!isSame || hasMoved);
   const inventoryRevision = stores
-    ? await recordRevision(tx, user, change.cluster, inventory, { id: change.id, leaving })
+    ? await recordRevision(tx, user, change.cluster, inventory, {
+        id: change.id,
+        leaving,
+        notMembers,
+      })
     : null;
 
   const measured = measure(
@@ -52,20 +73,22 @@ async function settle(tx: Transaction, run: LoadedRun, user: User, moves: Move[]
   await tx.run.update({ where: { id: run.row.id }, data: { endedAt: new Date() } });
   return {
     moves,
+    facts: [...facts],
     inventoryRevision,
     inventoryKept,
-    controllerEdit: diffInventories(held.source, inventory.source),
+    controllerEdit: diffInventories(held, inventory, 'viewer'),
   };
 }
 
 function auditDetail(
   { change, plan, progress }: LoadedRun,
-  { moves, inventoryRevision }: Ending,
+  { moves }: EndedRun,
+  { inventoryRevision }: Ending,
 ): Record<string, string | number> {
   return {
     revision: change.revision,
     digest: plan.digest,
-    outcome: outcomeText(moves, progress.deferred),
+    outcome: outcomeText(plan, moves, progress.deferred),
     ...(inventoryRevision !== null && { inventoryRevision }),
   };
 }
@@ -77,11 +100,14 @@ export async function close(
   user: User,
   source: RunSource,
 ): Promise<void> {
-  const ending = await settle(tx, run, user, completedMoves(run.plan, run.progress));
+  const { plan, progress } = run;
+  const ended = endedWith(plan, progress, factsAtClose(plan, progress));
+  const ending = await settle(tx, run, user, ended);
+  await keepAsEvidence(tx, run, user);
   await append(tx, run, { user, source }, { ...stamp(), type: 'closed', ...ending });
   await setStatus(tx, run.change.id, 'done');
-  await audit(tx, user, 'run.closed', run.subject, auditDetail(run, ending));
-  await audit(tx, user, 'change.done', run.subject, auditDetail(run, ending));
+  await audit(tx, user, 'run.closed', run.subject, auditDetail(run, ended, ending));
+  await audit(tx, user, 'change.done', run.subject, auditDetail(run, ended, ending));
 }
 
 export async function closeRun(
@@ -89,28 +115,30 @@ export async function closeRun(
   changeId: string,
   { holder }: { holder?: string },
 ): Promise<void> {
-  const hasClosed = await withRun(changeId, async (tx, run) => {
+  const clusterId = await withRun(changeId, async (tx, run) => {
     // The reply to the first request may have been lost.
-    if (run.progress.status === 'closed') return false;
+    if (run.progress.status === 'closed') return run.change.clusterId;
     refuseEnded(run);
     if (holder === undefined) refuseLeased(run);
     else await renewLease(tx, run, user, holder);
     passGate('The change stays open.', closeGate(run.progress));
     await close(tx, run, user, holder === undefined ? 'browser' : 'runner');
-    return true;
+    return run.change.clusterId;
   });
-  if (hasClosed) await keepAsEvidence(user, changeId);
+  await recheckOpenChanges(clusterId);
 }
 
 export function abandonRun(user: User, changeId: string, request: RunAbandon): Promise<void> {
   return withRun(changeId, async (tx, run) => {
     refuseEnded(run);
     refuseLeased(run);
-    const { moves, unmet } = settleMoves(movesSoFar(run.plan, run.progress), request.moves);
+    const { plan, progress } = run;
+    const { facts, unmet } = settleFacts(plan, factsSoFar(plan, progress), request);
     passGate('The run was not abandoned.', unmet);
 
-    const reason = maskText(request.reason);
-    const ending = await settle(tx, run, user, moves);
+    const { reason } = request;
+    const ended = endedWith(plan, progress, facts);
+    const ending = await settle(tx, run, user, ended);
     await append(
       tx,
       run,
@@ -118,6 +146,9 @@ export function abandonRun(user: User, changeId: string, request: RunAbandon): P
       { ...stamp(), type: 'abandoned', reason, ...ending },
     );
     await setStatus(tx, changeId, 'abandoned');
-    await audit(tx, user, 'run.abandoned', run.subject, { ...auditDetail(run, ending), reason });
+    await audit(tx, user, 'run.abandoned', run.subject, {
+      ...auditDetail(run, ended, ending),
+      reason,
+    });
   });
 }

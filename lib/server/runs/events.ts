@@ -10,7 +10,8 @@ import { loadChange, passGate } from '../changes/store';
 import { db, type Transaction } from '../db/client';
 import { runInventories } from './inventories';
 import { feedOf, refuseLeased, renewLease } from './lease';
-import { storableLog, storableOutput } from './output';
+import { storableEvent, storableLog, storableOutput } from './output';
+import { runSecrets } from './secrets';
 import { append, loadRun, refusal, refuseEnded, withRun, type LoadedRun } from './store';
 
 /** What people may say while a runner holds the run. */
@@ -40,6 +41,7 @@ async function auditEvent(
   await audit(tx, user, action, run.subject, {
     revision: run.change.revision,
     ...(target && { step: target.number ?? 0, title: target.step.title }),
+    ...(event.type === 'hosts-deferred' && { hosts: event.hosts.join(', ') }),
     // jsonb refuses both a NUL and half of a surrogate pair.
     ...(reason && { reason: reason.replace(/[\0\p{Cs}]/gu, '') }),
   });
@@ -89,10 +91,13 @@ export async function recordReport(
   source: RunSource,
   report: RunReport,
 ): Promise<void> {
-  const event = toEvent(run.plan, run.progress, report, await inventoryFor(tx, run, report));
+  const secrets = await runSecrets(tx, run);
+  const inventory = await inventoryFor(tx, run, report);
+  const event = storableEvent(toEvent(run.plan, run.progress, report, inventory), secrets);
   let output: string | undefined;
-  if (report.type === 'log') output = await storableLog(tx, run.row.id, report.step, report.text);
-  if (report.type === 'step-finished') output = storableOutput(report.output);
+  if (report.type === 'log')
+    output = await storableLog(tx, run.row.id, report.step, report.text, secrets);
+  if (report.type === 'step-finished') output = storableOutput(report.output, secrets);
   await append(tx, run, { user, source }, event, output);
   await auditEvent(tx, run, user, event);
 }

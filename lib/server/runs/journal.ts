@@ -3,11 +3,18 @@ import type { JournalReceipt } from '@/lib/contract/runs';
 import { InputError } from '@/lib/core/model/problem';
 import { closeGate, readJournal, type Journal } from '@/lib/core/run';
 import { audit } from '../audit';
-import { passGate, setStatus, statusOf, withChange, type ChangeRow } from '../changes/store';
+import {
+  loadChange,
+  passGate,
+  setStatus,
+  statusOf,
+  withChange,
+  type ChangeRow,
+} from '../changes/store';
 import type { Transaction } from '../db/client';
+import { recheckOpenChanges } from '../review/recheck';
 import { close } from './ending';
 import { recordReport, unseenReports } from './events';
-import { keepAsEvidence } from './last-looks';
 import { refuseLeased } from './lease';
 import { openRun } from './start';
 import { findRun, refusal, refuseEnded, type LoadedRun } from './store';
@@ -93,6 +100,6 @@ export async function uploadJournal(
     if (stillOpen.length === 0) await close(tx, run, user, 'journal');
     return { ...read, status: run.progress.status, stillOpen };
   });
-  if (receipt.status === 'closed' && receipt.added > 0) await keepAsEvidence(user, changeId);
+  if (receipt.status === 'closed') await recheckOpenChanges((await loadChange(changeId)).clusterId);
   return receipt;
 }

@@ -1,13 +1,13 @@
 import type { User } from '@/lib/contract/accounts';
 import { changeLabel } from '@/lib/contract/changes';
+import { readEvidence } from '@/lib/core';
 import { InputError } from '@/lib/core/model/problem';
 import type { EventOf } from '@/lib/core/model/run';
 import { findStep } from '@/lib/core/run';
-import { loadChange } from '../changes/store';
-import { db } from '../db/client';
-import { addEvidence } from '../evidence/commands';
+import type { Transaction } from '../db/client';
+import { storeEvidence } from '../evidence/commands';
 import { getOutput } from './output';
-import { loadRun, type LoadedRun } from './store';
+import type { LoadedRun } from './store';
 
 interface Look {
   sequence: number;
@@ -30,18 +30,16 @@ function lastLooks({ events, progress }: LoadedRun): Look[] {
   return looks;
 }
 
-/** After a run has closed, its post-checks are the newest evidence of the cluster. */
-export async function keepAsEvidence(user: User, changeId: string): Promise<void> {
-  const run = await loadRun(db(), await loadChange(changeId));
-  const source = `Post-checks of ${changeLabel(run.change.number)}`;
+/** When a run closes, its post-checks are the newest evidence of the cluster. */
+export async function keepAsEvidence(tx: Transaction, run: LoadedRun, user: User): Promise<void> {
+  const { id, number, clusterId } = run.change;
+  const source = `Post-checks of ${changeLabel(number)}`;
   for (const { sequence, command, event } of lastLooks(run)) {
-    const { text } = await getOutput(changeId, String(sequence));
+    const { text } = await getOutput(id, String(sequence), tx);
+    const content = `$ ${command.split(' &&')[0]}\n${text}`;
     const at = new Date(Math.min(Date.parse(event.at), Date.now())).toISOString();
     try {
-      await addEvidence(user, run.change.clusterId, `$ ${command.split(' &&')[0]}\n${text}`, {
-        source,
-        at,
-      });
+      await storeEvidence(tx, user, clusterId, readEvidence({ content, file: source, at }), source);
     } catch (error) {
       // The run is closed whether or not its output also serves as evidence.
       if (!(error instanceof InputError)) throw error;

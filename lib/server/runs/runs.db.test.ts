@@ -17,8 +17,8 @@ const send = (change, type, fields = {}, client = team.author) =>
   client.call('POST', `${change}/run/events`, { events: [report(type, fields)] });
 const runOf = async (change) => (await team.viewer.ok('GET', `${change}/run`)).run;
 const close = (change) => team.author.call('POST', `${change}/run/close`, {});
-const abandon = (change, moves?) =>
-  team.author.call('POST', `${change}/run/abandon`, { reason: 'Out of time.', moves });
+const abandon = (change, moves?, facts?) =>
+  team.author.call('POST', `${change}/run/abandon`, { reason: 'Out of time.', moves, facts });
 
 async function stored({ id }) {
   const hosts = await query(
@@ -32,6 +32,13 @@ async function stored({ id }) {
     hosts: hosts.map(({ name }) => name).join(' '),
     etcd: members.map(({ host }) => host).join(' '),
   };
+}
+
+async function auditDetail({ id }, action) {
+  const rows = await query(
+    `SELECT detail FROM "AuditEvent" WHERE "clusterId" = '${id}' AND action = '${action}'`,
+  );
+  return rows[0].detail;
 }
 
 async function drafted(change, kind) {
@@ -70,7 +77,11 @@ describe('a guided run', () => {
     const { change } = await started();
     const step = 'kubespray-tag';
     const output = 'version: 2.29.0\nansible_password=hunter2-secret\u0000';
-    await send(change, 'step-finished', { step, output, verdict: { state: 'passed' } });
+    const verdict = {
+      state: 'passed',
+      result: { outcome: 'pass', summary: 'Fine.', differences: [] },
+    };
+    await send(change, 'step-finished', { step, output, verdict });
     const run = await runOf(change);
     expect(run.progress.steps[0].state).toBe('failed');
     expect((await send(change, 'step-confirmed', { step })).codes).toEqual(['needs-output']);
@@ -161,6 +172,7 @@ describe('when it goes wrong', () => {
       reason: 'No link.',
     });
     expect(deferred.status).toBe(200);
+    expect(await auditDetail(cluster, 'run.deferred')).toMatchObject({ hosts: 'g3, g5' });
     await passUntil(team.author, change);
     const { run } = (await close(change)).json;
     expect(run.outcome).toBe('3 joined, 2 deferred');
@@ -168,7 +180,7 @@ describe('when it goes wrong', () => {
     expect((await stored(cluster)).hosts).toBe('cp1 cp2 cp3 g1 g2 g4 w1 w2');
 
     const plan = await drafted(change, 'follow-up');
-    expect(plan).toMatchObject({ verdict: 'ready', hosts: { joining: ['g3', 'g5'] } });
+    expect(plan).toMatchObject({ findings: [], hosts: { joining: ['g3', 'g5'] } });
     expect(plan.steps.find(({ kind }) => kind === 'inventory').patch).toContain(
       'g5 ansible_host=192.0.2.105',
     );
@@ -187,13 +199,17 @@ describe('when it goes wrong', () => {
     );
     expect((await abandon(change)).codes).toEqual(['unknown-outcome']);
 
-    const { run } = (await abandon(change, [{ host: 'cp4', move: 'join', happened: true }])).json;
-    expect(run.outcome).toBe('1 joined, 1 not removed');
-    expect(run.deviations.at(-1).text).toBe('Stated, and not shown by a check: cp4 joined.');
+    const member = { host: 'cp4', move: 'join', what: 'member', is: 'up' };
+    const { run } = (await abandon(change, [], [member])).json;
+    expect(run.outcome).toBe('1 joined in part, 1 not removed');
+    expect(run.deviations.at(-1).text).toBe(
+      'Stated, and not shown by a check: cp4: etcd member started.',
+    );
+    expect(run.left.topology['control-plane']).toEqual(['cp1', 'cp2', 'cp3']);
     expect((await stored(cluster)).etcd).toBe('cp1 cp2 cp3 cp4');
     expect((await drafted(change, 'follow-up')).hosts).toMatchObject({
       leaving: ['cp3'],
-      joining: [],
+      joining: ['cp4'],
     });
     expect((await drafted(change, 'backout')).hosts).toMatchObject({
       leaving: ['cp4'],
@@ -214,6 +230,51 @@ describe('when it goes wrong', () => {
     expect((await abandon(change)).codes).toEqual(['unknown-outcome']);
     await abandon(change, [{ host: 'cp3', move: 'leave', happened: false }]);
     expect((await stored(cluster)).etcd).toBe('cp1 cp2 cp3 cp4');
+  });
+
+  it('keeps a host listed, and no longer as a member, where its removal stopped half way', async () => {
+    const { cluster, change, plan } = await started({ operations: [REPLACE_CP3] });
+    await passUntil(team.author, change, plan.pointOfNoReturn);
+    await send(change, 'go', { step: plan.pointOfNoReturn });
+    const facts = [
+      { host: 'cp3', move: 'leave', what: 'member', is: 'absent' },
+      { host: 'cp3', move: 'leave', what: 'node', is: 'up' },
+    ];
+    const { run } = (await abandon(change, [], facts)).json;
+    expect(run).toMatchObject({
+      outcome: '1 joined, 1 removed in part',
+      left: { cordoned: ['cp3'] },
+    });
+    expect(await stored(cluster)).toEqual({ hosts: 'cp1 cp2 cp3 cp4 w1 w2', etcd: 'cp1 cp2 cp4' });
+    expect((await drafted(change, 'follow-up')).topology.after.etcd).toEqual(['cp1', 'cp2', 'cp4']);
+  });
+
+  it('does not close where the post-checks’ evidence cannot be stored', async () => {
+    const { change } = await started();
+    await passUntil(team.author, change);
+    await query('ALTER TABLE "Evidence" ADD CONSTRAINT "refuses" CHECK (false) NOT VALID');
+    const { status } = await close(change);
+    await query('ALTER TABLE "Evidence" DROP CONSTRAINT "refuses"');
+    expect(status).toBe(500);
+    expect((await runOf(change)).progress.status).toBe('running');
+  });
+
+  it('leaves a trace where a change is marked done in a freeze', async () => {
+    const { cluster, change, plan } = await team.approved({});
+    const [start, end] = [-1, 1].map((hours) =>
+      new Date(Date.now() + hours * 3_600_000).toISOString().slice(0, 16),
+    );
+    await team.admin.ok('POST', `/clusters/${cluster.id}/freezes`, {
+      start,
+      end,
+      timeZone: 'UTC',
+      reason: 'Year end.',
+    });
+    await team.author.ok('POST', `${change}/done`, { digest: plan.digest });
+    expect(await auditDetail(cluster, 'change.done')).toMatchObject({ waived: 'freeze' });
+    expect(JSON.stringify(await team.viewer.ok('GET', `${change}/comments`))).toContain(
+      'Year end.',
+    );
   });
 
   it('stores no revision where nothing happened, and frees the cluster', async () => {

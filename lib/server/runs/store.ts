@@ -9,6 +9,7 @@ import {
 } from '@/lib/core/model/run';
 import { readPlan } from '@/lib/core/planfile';
 import { RunFold, type RunState } from '@/lib/core/run';
+import { endedRun, type EndedRun } from '@/lib/core/run/ended';
 import { PERSON, type Subject } from '../audit';
 import { withChange, type ChangeRow } from '../changes/store';
 import type { Transaction } from '../db/client';
@@ -81,6 +82,14 @@ export function withRun<T>(
   work: (tx: Transaction, run: LoadedRun) => Promise<T>,
 ): Promise<T> {
   return withChange(changeId, async (tx, change) => work(tx, await loadRun(tx, change)));
+}
+
+export function endOf({ plan, progress, events }: LoadedRun): EndedRun | undefined {
+  return endedRun(
+    plan,
+    progress,
+    events.map(({ event }) => event),
+  );
 }
 
 export function refusal(code: string, cause: string): Refusal {

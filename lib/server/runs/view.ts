@@ -1,5 +1,6 @@
 import type { User } from '@/lib/contract/accounts';
 import type { RunPage, RunView } from '@/lib/contract/runs';
+import type { Step } from '@/lib/core/model/plan';
 import {
   closeGate,
   currentStep,
@@ -19,26 +20,28 @@ import {
   stepWarnings,
   timelinePosition,
 } from '@/lib/core/run/guidance';
-import { movesSoFar, outcomeText } from '@/lib/core/run/moves';
+import { actualTopology, leftCordoned } from '@/lib/core/run/ended';
+import { factsSoFar } from '@/lib/core/run/facts';
+import { hostsByOutcome, movesOf, outcomeText } from '@/lib/core/run/moves';
 import { draftKinds } from '@/lib/core/run/next-change';
 import { windowFit } from '@/lib/core/workflow';
 import { loadChange, type ChangeRow } from '../changes/store';
 import { db } from '../db/client';
 import { canRun } from '../permissions';
 import { startObstacles } from '../review/start';
-import { endedRun } from './drafts';
 import { leaseOf } from './lease';
-import { findRun, stamp, type LoadedRun } from './store';
+import { currentEditForOwner } from './secrets';
+import { endOf, findRun, stamp, type LoadedRun } from './store';
 
-function nextOf(run: LoadedRun, now: string): RunView['next'] {
+function nextOf(run: LoadedRun, now: string, edit?: Step): RunView['next'] {
   const { plan, progress } = run;
-  // With no step left, what is owed is a post-check that was overridden.
+  // With no step left, what is owed is a check that was overridden.
   const target = currentStep(progress) ?? unprovenChecks(progress)[0];
   if (!target || run.row.endedAt) return null;
   const { step } = target;
   return {
     index: progress.steps.indexOf(target),
-    command: 'command' in step ? step.command : editCommand(plan, step),
+    command: 'command' in step ? step.command : editCommand(plan, edit ?? step),
     takesConfirmation: takesConfirmation(target),
     isPointOfNoReturn: step.id === plan.pointOfNoReturn,
     needsSecondPerson: needsSecondPerson(run, step.id),
@@ -46,7 +49,7 @@ function nextOf(run: LoadedRun, now: string): RunView['next'] {
   };
 }
 
-function retryOf({ plan, progress, events }: LoadedRun): RunView['retry'] {
+function retryOf({ plan, progress, events }: LoadedRun, edit?: Step): RunView['retry'] {
   const offer = retryOffer(plan, progress);
   if (!offer) return null;
   const { step: id, only } = offer;
@@ -57,7 +60,7 @@ function retryOf({ plan, progress, events }: LoadedRun): RunView['retry'] {
   const { step } = findStep(retried, id)!;
   return {
     ...offer,
-    command: 'command' in step ? step.command : editCommand(plan, step),
+    command: 'command' in step ? step.command : editCommand(plan, edit?.id === id ? edit : step),
     looks: offer.lookFirst ? looksAfter(progress, id) : [],
   };
 }
@@ -79,10 +82,11 @@ function quorumOf({ plan, progress }: LoadedRun): RunView['quorum'] {
   return now ? { now, during } : null;
 }
 
-function viewOf(run: LoadedRun, now: string): RunView {
+function viewOf(run: LoadedRun, now: string, edit?: Step): RunView {
   const { plan, progress, events } = run;
-  const ended = endedRun(run);
-  const moves = movesSoFar(plan, progress);
+  const ended = endOf(run);
+  const facts = ended?.facts ?? factsSoFar(plan, progress);
+  const moves = movesOf(plan, progress, facts);
   return {
     sequence: run.sequence,
     startedAt: new Date(events[0]!.event.at).toISOString(),
@@ -90,11 +94,14 @@ function viewOf(run: LoadedRun, now: string): RunView {
     events,
     lease: leaseOf(run),
     operator: operatorOf(run)!,
-    next: nextOf(run, now),
-    retry: ended ? null : retryOf(run),
+    next: nextOf(run, now, edit),
+    retry: ended ? null : retryOf(run, edit),
     deferrable: ended ? [] : deferrableHosts(plan, progress),
-    moves: moves.map((one, index) => ({ ...one, ...ended?.moves[index] })),
-    outcome: outcomeText(ended?.moves ?? moves, progress.deferred),
+    moves,
+    facts: [...facts],
+    hostsByOutcome: hostsByOutcome(moves, progress.deferred),
+    left: ended ? { topology: actualTopology(ended), cordoned: leftCordoned(ended) } : null,
+    outcome: outcomeText(plan, moves, progress.deferred),
     time: timeOf(run),
     quorum: quorumOf(run),
     deviations: deviations(plan, events),
@@ -123,14 +130,16 @@ export async function getRunPage(user: User, changeId: string): Promise<RunPage>
   });
   const now = new Date().toISOString();
   const digest = revision?.digest ?? null;
+  const mayRun = canRun(user, change.clusterId);
+  const edit = run && mayRun ? await currentEditForOwner(run) : undefined;
   return {
     now,
     digest,
     revision: change.revision,
-    mayRun: canRun(user, change.clusterId),
+    mayRun,
     ...(run
       ? { obstacles: [], breakGlassObstacles: [] }
       : await gatesOf(user, change, digest ?? '')),
-    run: run && viewOf(run, now),
+    run: run && viewOf(run, now, edit),
   };
 }

@@ -14,7 +14,7 @@ const HEADLINES: Record<Occurrence['type'], string> = {
   'change.submitted': 'Submitted for review',
   'change.approved': 'Approval given',
   'change.sent-back': 'Changes requested',
-  'change.break-glass': 'Started without approval',
+  'change.break-glass': 'Started by breaking the glass',
   'run.started': 'Run started',
   'run.failed': 'A step failed',
   'run.closed': 'Run closed',
@@ -28,12 +28,24 @@ function linkTo({ change }: Occurrence): string | null {
   return site && change ? `${site.origin}/changes/${change.id}` : null;
 }
 
+const WAIVED: Record<string, string> = {
+  'not-approved': 'without approval',
+  'before-window': 'before its window',
+  'after-window': 'after its window',
+  freeze: 'in a freeze',
+};
+
+function waivedText({ waived = '' }: Occurrence['detail']): string {
+  const codes = new Set(String(waived).split(', '));
+  return [...codes].flatMap((code) => (WAIVED[code] ? `, ${WAIVED[code]}` : [])).join('');
+}
+
 function sentence({ type, actor, cluster, change, detail }: Occurrence): string {
   const { approvals, needed } = detail;
   const tally = approvals && needed ? `, ${approvals} of ${needed}` : '';
   const what = change ? `: ${changeLabel(change.number)} ${change.title}` : '';
   const where = cluster ? ` on ${cluster.name}` : '';
-  return `${HEADLINES[type]}${tally}${what}${where}${actor ? ` (${actor.name})` : ''}`;
+  return `${HEADLINES[type]}${waivedText(detail)}${tally}${what}${where}${actor ? ` (${actor.name})` : ''}`;
 }
 
 /** With these three escaped, a title can neither call `<!channel>` nor disguise a link. */

@@ -5,7 +5,7 @@ import { counted } from '../../text/words';
 import { windowFit } from '../../workflow/window-fit';
 import type { Block, Section } from '../document';
 import { durationText, instantText, windowText } from '../labels';
-import { boardNote, facts, listOf, stepReference, stepsOfKind } from './parts';
+import { boardNote, facts, listOf, stepReference, stepsOfTask } from './parts';
 
 const utc = (instant: string): string => `${instantText(instant, 'UTC')} UTC`;
 
@@ -65,7 +65,7 @@ export function peopleSection(plan: Plan, context: RunbookContext): Section {
 export function environmentSection(plan: Plan): Section {
   const { tag, treatedAs, ansibleCore } = plan.kubespray;
   const { path, checksum, finalChecksum } = plan.inventory;
-  const mirrors = stepsOfKind(plan, 'mirrors');
+  const mirrors = stepsOfTask(plan, 'mirrors');
   return {
     heading: 'Pinned environment',
     blocks: [

@@ -15,11 +15,10 @@ export function holdPointsSection(plan: Plan): Section[] {
   return rows.length > 0 ? [{ heading: 'Hold points', blocks }] : [];
 }
 
-const hasWayBack = ({ kind, backout }: Step): boolean =>
-  kind !== 'check' && !/^None\b/.test(backout);
+const hasWayBack = ({ undo }: Step): boolean => undo?.how !== 'none';
 
-const commandIn = ({ origin, backout }: Step): RegExpExecArray | null =>
-  origin === 'planner' ? /`([^`]+ [^`]+)`/.exec(backout) : null;
+const commandIn = ({ undo }: Step): string | undefined =>
+  undo?.how === 'command' ? undo.command : undefined;
 
 /** Beside the step's own command, the one that undoes it might be pasted by mistake. */
 export function backoutNote(step: Step, number: number): string {
@@ -32,8 +31,11 @@ function undoing(plan: Plan, step: Step): Block[] {
   const command = commandIn(step);
   if (!command) return [{ type: 'paragraph', text: heading + step.backout }];
   return [
-    { type: 'paragraph', text: heading + step.backout.replace(command[0], 'the command below') },
-    { type: 'code', language: 'sh', text: command[1]! },
+    {
+      type: 'paragraph',
+      text: heading + step.backout.replace(`\`${command}\``, 'the command below'),
+    },
+    { type: 'code', language: 'sh', text: command },
   ];
 }
 
@@ -51,7 +53,7 @@ export function backoutSection(plan: Plan): Section[] {
     [
       `Steps ${firstChange + 1} to ${undoable.length}`,
       undoable.length > firstChange
-        ? `Back out if a step or check fails and its advice does not mend it, if a hold point gets no go, or if time runs out. Undo the steps that have run, in the order below. Allow up to ${length}.`
+        ? `Back out if a step or check fails and its advice does not fix it, if a hold point gets no go, or if time runs out. Undo the steps that have run, in the order below. Allow up to ${length}.`
         : undefined,
     ],
     [

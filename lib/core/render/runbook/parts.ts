@@ -1,15 +1,20 @@
 // What the runbook's sections have in common.
 import { BOARD_NOTES, type BoardNote } from '../../model/change';
 import type { Plan, Step } from '../../model/plan';
+import type { StepAction } from '../../model/step';
+import { does } from '../../model/step-actions';
 import type { Block, Fact } from '../document';
 
 export function stepNumber({ steps }: Plan, id: string | null): number {
   return steps.findIndex((step) => step.id === id) + 1;
 }
 
-/** The planner's steps of one kind. Their `id` is the kind, then `:` or `~` and what sets each apart. */
-export function stepsOfKind({ steps }: Plan, kind: string): Step[] {
-  return steps.filter(({ id }) => id.split(/[:~]/)[0] === kind);
+export function stepsOfTask({ steps }: Plan, task: string): Step[] {
+  return steps.filter((step) => step.task === task);
+}
+
+export function stepsThat({ steps }: Plan, type: StepAction['type']): Step[] {
+  return steps.filter((step) => does(step, type));
 }
 
 /** "step 4" or "steps 4, 9 and 12". */
@@ -19,13 +24,8 @@ export function stepReference(plan: Plan, steps: readonly Step[]): string {
   return `steps ${numbers.slice(0, -1).join(', ')} and ${numbers.at(-1)}`;
 }
 
-export function runsPlaybook({ steps }: Plan, ...names: string[]): boolean {
-  const isNamed = (word: string): boolean => names.some((name) => word.split('/').at(-1) === name);
-  return steps.some((step) => step.kind === 'playbook' && step.argv.some(isNamed));
-}
-
-export function changesMembership({ timeline }: Plan): boolean {
-  return timeline.some(({ voters }) => voters.join() !== timeline[0]!.voters.join());
+export function movesMembers({ steps }: Plan): boolean {
+  return steps.some(({ actions }) => actions?.some((one) => 'what' in one && one.what !== 'node'));
 }
 
 /** A note that the author left out is printed as a line to fill in. */

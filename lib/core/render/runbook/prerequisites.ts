@@ -1,11 +1,11 @@
-import { splitAssumptions } from '../../evidence/assumptions';
+import { splitAssumptions } from '../../model/assumptions';
 import type { Finding } from '../../model/finding';
 import type { Plan } from '../../model/plan';
 import type { RunbookContext } from '../../model/runbook';
 import { counted } from '../../text/words';
 import type { Block, Section } from '../document';
 import { instantText, SEVERITY_LABEL } from '../labels';
-import { boardNote, facts, listOf, stepsOfKind, tableOf } from './parts';
+import { boardNote, facts, listOf, stepsThat, tableOf } from './parts';
 
 function findingRow(finding: Finding, { acknowledgements = [] }: RunbookContext): string[] {
   const { id, severity, rule, message, fix } = finding;
@@ -39,7 +39,7 @@ function evidence({ evidence: uses = [] }: Plan): Block[] {
 }
 
 export function prerequisitesSection(plan: Plan, context: RunbookContext): Section {
-  const takesSnapshot = stepsOfKind(plan, 'snapshot').length > 0;
+  const takesSnapshot = stepsThat(plan, 'snapshot').length > 0;
   const aboutSnapshots = (['snapshotLocation', 'lastRestoreTest'] as const)
     .filter((note) => takesSnapshot || plan.board?.[note])
     .map((note) => boardNote(plan, note));

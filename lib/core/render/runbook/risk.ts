@@ -2,7 +2,7 @@
 import { quorumOf } from '../../cluster/quorum';
 import type { Moment, Plan } from '../../model/plan';
 import { counted, listed } from '../../text/words';
-import { changesMembership, stepNumber, stepReference, stepsOfKind } from './parts';
+import { movesMembers, stepNumber, stepReference, stepsThat } from './parts';
 
 const hasFinding = ({ findings }: Plan, id: string): boolean =>
   findings.some(({ rule }) => rule === id);
@@ -18,13 +18,13 @@ function movesControlPlanes({ steps }: Plan): boolean {
 
 export function changeClass(plan: Plan): string {
   const { voters = [], up = [] } = plan.timeline[0] ?? {};
-  if (changesMembership(plan)) {
+  if (movesMembers(plan)) {
     return up.length < voters.length
       ? 'Emergency: etcd membership changes while a member is down'
       : 'Major: etcd membership changes';
   }
   if (movesControlPlanes(plan)) return 'Major: control planes change';
-  if (hasFinding(plan, 'unknown-command')) return 'Unclassified: some steps could not be modelled';
+  if (hasFinding(plan, 'unknown-command')) return 'Unclassified: some steps could not be checked';
   return plan.timeline.length > 1
     ? 'Major: etcd or API servers restart'
     : 'Standard: etcd and the control planes are left running';
@@ -66,20 +66,20 @@ export function userImpact(plan: Plan): string {
     hasFinding(plan, 'local-data') && 'Local data is lost; see the findings.',
     hasFinding(plan, 'api-interruption') && 'Workers lose the API for a moment.',
     hasFinding(plan, 'proxy-restart') && 'The container runtime restarts on existing nodes.',
-    hasFinding(plan, 'unknown-command') && 'The impact of the unmodelled steps is not known.',
+    hasFinding(plan, 'unknown-command') && 'The impact of the unchecked steps is not known.',
   ];
   return impacts.filter(Boolean).join(' ') || 'None expected for running workloads.';
 }
 
 export function worstCase(plan: Plan): string {
-  const [snapshot] = stepsOfKind(plan, 'snapshot');
+  const [snapshot] = stepsThat(plan, 'snapshot');
   if (plan.timeline.length > 1) {
     const recovery = snapshot
       ? `the snapshot of ${stepReference(plan, [snapshot])}`
       : 'your last snapshot, as this plan takes none';
     return `etcd loses quorum, and the API is down until a member is revived or etcd is restored from ${recovery}. Running pods keep running.`;
   }
-  if (hasFinding(plan, 'unknown-command')) return 'Not known: some steps could not be modelled.';
+  if (hasFinding(plan, 'unknown-command')) return 'Not known: some steps could not be checked.';
   return leavingNodes(plan).length > 0
     ? 'Evicted pods find no room or lose local data, and the host is already wiped.'
     : 'A new host fails to join, or takes pods that it cannot run, and has to be removed.';

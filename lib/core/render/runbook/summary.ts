@@ -1,6 +1,7 @@
 import { quorumOf } from '../../cluster/quorum';
 import type { Plan } from '../../model/plan';
 import type { RunbookContext } from '../../model/runbook';
+import { noMovesText } from '../../model/step-actions';
 import { counted } from '../../text/words';
 import type { Block, Section } from '../document';
 import { durationText, estimatedMinutes, VERDICT_LABEL, windowText } from '../labels';
@@ -15,7 +16,7 @@ const LONGEST_OUTLINE = 400;
 const WARNINGS: Partial<Record<RunbookContext['mark'], string>> = {
   DRAFT: 'This plan has not been approved.',
   SUPERSEDED: 'This revision has been replaced or withdrawn. Do not run it.',
-  'BREAK-GLASS': 'This plan was started without approval. A review is owed.',
+  'BREAK-GLASS': 'This plan was started by breaking the glass. A review is owed.',
 };
 
 function warnings(plan: Plan, { mark }: RunbookContext): Block[] {
@@ -32,8 +33,9 @@ function isShort(description: string): boolean {
   return description.length <= characters && description.split('\n').length <= lines;
 }
 
-function whatChanges({ summary }: Plan): string {
-  let text = summary[0] ?? 'No host joins or leaves.';
+function whatChanges(plan: Plan): string {
+  const { summary } = plan;
+  let text = summary[0] ?? noMovesText(plan);
   for (const sentence of summary.slice(1)) {
     if (text.length + sentence.length > LONGEST_OUTLINE) return `${text} The scope lists the rest.`;
     text += ` ${sentence}`;

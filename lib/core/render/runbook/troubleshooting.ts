@@ -1,6 +1,7 @@
 import type { Plan } from '../../model/plan';
+import { runsPlaybook } from '../../model/step-actions';
 import type { Section } from '../document';
-import { changesMembership, runsPlaybook, stepsOfKind, tableOf } from './parts';
+import { movesMembers, stepsThat, tableOf } from './parts';
 
 interface Fault {
   canMeet(plan: Plan): boolean;
@@ -31,7 +32,7 @@ const FAULTS: Fault[] = [
     remedy: 'Nothing has run. Paste the command again from the root of the checkout.',
   },
   {
-    canMeet: (plan) => stepsOfKind(plan, 'facts').length > 0,
+    canMeet: (plan) => plan.steps.some((step) => runsPlaybook(step, 'facts')),
     symptom: 'A limited run stops on the fact cache, or on an undefined address',
     cause:
       'The cache lasts a day, on one controller, and clusters with the same host names share it.',
@@ -50,15 +51,14 @@ const FAULTS: Fault[] = [
     remedy: 'Reimage the machine, then run the step again.',
   },
   {
-    canMeet: (plan) =>
-      stepsOfKind(plan, 'drain').length > 0 || runsPlaybook(plan, 'remove-node.yml'),
+    canMeet: (plan) => stepsThat(plan, 'drain').length > 0,
     symptom: 'The drain repeats "Cannot evict pod"',
     cause: 'A disruption budget allows no eviction.',
     remedy:
       'Scale that workload up, or ask its owner. Do not force the removal of a live node: its volumes could not move.',
   },
   {
-    canMeet: changesMembership,
+    canMeet: movesMembers,
     symptom: '"etcdserver: unhealthy cluster"',
     cause: 'A member is down, unstarted, or joined only seconds ago.',
     remedy:
@@ -69,7 +69,7 @@ const FAULTS: Fault[] = [
     symptom: 'The new member stays "unstarted"',
     cause: 'Port 2380 is closed, its name is in use, or it holds an old data directory.',
     remedy:
-      'Read etcd’s log on the new host, mend it, and run the step again. Restart no other member.',
+      'Read etcd’s log on the new host, fix it, and run the step again. Restart no other member.',
   },
   {
     canMeet: memberLeaves,

@@ -19,6 +19,7 @@ import {
 import { planSchema } from '@/lib/core/model/plan';
 import { listAuditEvents } from '../../audit';
 import { decide } from '../../changes/decide';
+import { asStored } from '@/lib/core/planfile';
 import { downloadStepInventory, getPlan } from '../../changes/plans';
 import { getChange, listChanges } from '../../changes/queries';
 import { getRunbook } from '../../changes/runbook';
@@ -45,7 +46,7 @@ const DRAFT_ROUTES = [
     summary: 'The draft as typed, with a token in place of each secret.',
     access: canAuthor,
     reply: savedDraftSchema,
-    handle: ({ params }) => getDraft(params.id),
+    handle: ({ user, params }) => getDraft(user, params.id),
   }),
   route('PUT', '/changes/{id}/draft', {
     summary: 'Save the draft, complete or not.',
@@ -162,7 +163,7 @@ export const CHANGE_ROUTES = [
     summary: 'The plan of a revision, which is a number or `draft`.',
     access: canView,
     reply: planSchema,
-    handle: ({ params }) => getPlan(params.id, params.revision),
+    handle: async ({ params }) => asStored(await getPlan(params.id, params.revision)),
   }),
   route('GET', '/changes/{id}/revisions/{revision}/runbook', {
     summary: 'The runbook to print or download; `json` is the canonical plan file.',
