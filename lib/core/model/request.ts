@@ -25,7 +25,7 @@ export interface ClusterRequest extends EvidenceRequest {
 }
 
 export interface CheckRequest extends ClusterRequest {
-  /** What follows `-i` in the changes that mend a drift. The default is the hosts file's name. */
+  /** What follows `-i` in the changes that fix a drift. The default is the hosts file's name. */
   inventoryPath?: string;
 }
 
@@ -50,6 +50,8 @@ export interface PlanResult {
   omittedSteps: { id: string; title: string }[];
   /** The `id` of each of the planner's steps, left out or not, in the planner's order. */
   generatedOrder: string[];
+  /** Their commands before any edit of the author's, by `id`. */
+  generatedCommands: Map<string, string | undefined>;
 }
 
 export interface HostReport {

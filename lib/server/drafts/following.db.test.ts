@@ -112,6 +112,14 @@ it('widens a range under an edited list that does not say what it was written fo
   expect(joinsOf(after).filter(({ command }) => command.endsWith(' -v'))).toHaveLength(1);
 });
 
+it('plans a stored list that names a step which the planner no longer writes', async () => {
+  const change = await newDraft(team.author, await newCluster(team.author));
+  const { generatedOrder } = await check(change);
+  const steps = generatedOrder.with(1, 'former').map((id) => ({ key: id, type: 'generated', id }));
+  await storeUnversioned(change, { operations: [ADD_WORKER], steps });
+  expect((await check(change)).result.plan.steps.map(({ id }) => id)).toEqual(generatedOrder);
+});
+
 it('plans a draft that has only a state, and keeps that through a save', async () => {
   const state = { hosts: { w2: { cordoned: true } } };
   const change = await newDraft(team.author, await newCluster(team.author), {

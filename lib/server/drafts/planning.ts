@@ -1,6 +1,7 @@
 import type { DraftCheck, DrawnPlan } from '@/lib/contract/changes';
 import type { ApiProblem } from '@/lib/contract/common';
 import type { Draft, DraftStepOf } from '@/lib/contract/draft';
+import { generatedIdOf } from '@/lib/contract/draft-steps';
 import { parseChange } from '@/lib/core';
 import type { Plan } from '@/lib/core/model/plan';
 import { InputError } from '@/lib/core/model/problem';
@@ -35,7 +36,7 @@ export interface DraftPlanner {
 /** Plans any number of variants of a draft against the cluster as it is at this moment. */
 export async function draftPlanner(row: ChangeRow, opened?: StoredDraft): Promise<DraftPlanner> {
   const { cluster } = row;
-  const stored = opened ?? (await openDraft(row));
+  let stored = opened ?? (await openDraft(row));
   const bases = await baseInventories(cluster.id, stored.draft);
   const { request: live, revision: base, key } = await clusterRequest(cluster);
   const durations = await clusterDurations(cluster.id);
@@ -76,6 +77,15 @@ export async function draftPlanner(row: ChangeRow, opened?: StoredDraft): Promis
         draft,
       };
     }
+  }
+
+  // A list that does not say what it was written for is taken to be for today's steps. If it names
+  // others, which of today's were deleted is not known, so all of them come in.
+  const listed = stored.draft.steps?.flatMap((step) => generatedIdOf(step) ?? []) ?? [];
+  if (listed.length > 0 && !stored.draft.stepsWrittenFor) {
+    const order = plan({ steps: null }).result?.generatedOrder;
+    const stepsWrittenFor = order && (listed.every((id) => order.includes(id)) ? order : listed);
+    stored = { ...stored, draft: { ...stored.draft, stepsWrittenFor } };
   }
   return { request, stored, plan };
 }
