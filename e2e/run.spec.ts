@@ -91,9 +91,12 @@ test('a guided run fails, is retried, defers a host and closes', async ({
     await expect(next(page).locator('pre')).toContainText('-g4 ansible_host');
     await button(page, 'The edit is made').click();
     await expect(heading(page)).toContainText('g2, g3 and g5 are Ready');
-    await paste(page, nodeList(['g2', 'g3', 'g5']));
+    await paste(page, nodeList(['g2', 'g3', 'g5'], [], SERVER_TEST_VERSION));
     await expect(heading(page)).toContainText('after the change');
-    await paste(page, nodeList(['cp1', 'cp2', 'cp3', 'w1', 'w2', 'g1', 'g2', 'g3', 'g5']));
+    await paste(
+      page,
+      nodeList(['cp1', 'cp2', 'cp3', 'w1', 'w2', 'g1', 'g2', 'g3', 'g5'], [], SERVER_TEST_VERSION),
+    );
   });
 
   await button(page, 'Close the change').click();

@@ -59,7 +59,7 @@ export function healthTable(members, { client } = ETCD_PORTS.main) {
 
 const runsAPlaybook = (step) => step.kind === 'playbook' || does(step, 'playbook');
 
-export function passingOutput(step) {
+export function passingOutput(step, version?) {
   // A removal does not log in to a dead host, and still lists it.
   const leaving = Object.values(step.leaves ?? {}).flat();
   if (runsAPlaybook(step)) return recap([...new Set([...touched(step), ...leaving])]);
@@ -80,7 +80,7 @@ export function passingOutput(step) {
       return nodeList(
         expectation.ready.length > 0 ? expectation.ready : ['another'],
         [],
-        expectation.version,
+        expectation.version ?? version,
       );
     case 'text':
       return `${expectation.includes.join('\n')}\nend of output\n`;
@@ -96,14 +96,16 @@ export function passingOutput(step) {
 }
 
 /** What a person reports for a step that went well. */
-export function passingReports(step) {
-  const finished = report('step-finished', { step: step.id, output: passingOutput(step) });
+export function passingReports(step, version?) {
+  const finished = report('step-finished', { step: step.id, output: passingOutput(step, version) });
   const confirmed = report('step-confirmed', { step: step.id });
   if (step.kind === 'manual' || step.kind === 'inventory') return [confirmed];
   if (runsAPlaybook(step)) return [finished];
   const isRead = step.kind === 'command' || step.expectation?.type === 'read-by-person';
   return isRead ? [finished, confirmed] : [finished];
 }
+
+export const SERVER_TEST_VERSION = '1.33.7';
 
 /** Through the API, passes every step before the one with this id, or all. Returns the run. */
 export async function passUntil(operator, change, id?, second = operator) {
@@ -113,7 +115,7 @@ export async function passUntil(operator, change, id?, second = operator) {
     if (!now || now.step.id === id) return run;
     const send = (client, events) => client.ok('POST', `${change}/run/events`, { events });
     if (now.awaitsGo) await send(second, [report('go', { step: now.step.id })]);
-    const { events } = await send(operator, passingReports(now.step));
+    const { events } = await send(operator, passingReports(now.step, SERVER_TEST_VERSION));
     const verdict = events.at(-1).event.verdict;
     if (['failed', 'unclear'].includes(verdict?.state)) throw new Error(verdict.result.summary);
   }

@@ -52,7 +52,7 @@ export async function recordRevision(
   user: Person,
   cluster: ClusterRow,
   inventory: Inventory,
-  change?: { id: string; leaving: string[] },
+  change?: { id: string; leaving: string[]; notMembers?: string[] },
 ): Promise<number> {
   const after = requestFor(cluster, inventory);
   if (change) {
@@ -92,7 +92,8 @@ export async function recordRevision(
     }),
   });
   await storeGroups(tx, revisionId, inventory);
-  await moveEtcdMembers(tx, revision, report.topology.etcd, change?.leaving ?? []);
+  const members = report.topology.etcd.filter((host) => !change?.notMembers?.includes(host));
+  await moveEtcdMembers(tx, revision, members, change?.leaving ?? []);
   await recordStatus(tx, cluster.id, report);
   await tx.cluster.update({ where: { id: cluster.id }, data: { revision: revision.number } });
   return revision.number;

@@ -180,7 +180,7 @@ describe('when it goes wrong', () => {
     expect((await stored(cluster)).hosts).toBe('cp1 cp2 cp3 g1 g2 g4 w1 w2');
 
     const plan = await drafted(change, 'follow-up');
-    expect(plan).toMatchObject({ findings: [], hosts: { joining: ['g3', 'g5'] } });
+    expect(plan).toMatchObject({ verdict: 'ready', hosts: { joining: ['g3', 'g5'] } });
     expect(plan.steps.find(({ kind }) => kind === 'inventory').patch).toContain(
       'g5 ansible_host=192.0.2.105',
     );
