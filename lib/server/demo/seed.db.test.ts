@@ -1,0 +1,16 @@
+import { expect, it, vi } from 'vitest';
+import { withDatabase } from '@/test/server/database';
+import { db } from '../db/client';
+import { DEMO_CHANGES } from './changes';
+import { seedDemo } from './seed';
+
+vi.mock('../settings', async (original) => ({ ...(await original()), isDemo: () => true }));
+withDatabase();
+
+it('seeds every change, and evidence that each cluster admits', async () => {
+  await seedDemo();
+  expect(await db().change.count()).toBe(DEMO_CHANGES.length);
+  const statuses = await db().clusterStatus.findMany({ where: { seenAt: { not: null } } });
+  const states = statuses.map(({ etcdState }) => etcdState).toSorted();
+  expect(states).toEqual(['at-risk', 'healthy', 'healthy', 'healthy']);
+});
