@@ -16,7 +16,7 @@ const TOOL = anyOf(`ansible(?:-\\w+)? kubectl k kubeadm etcdctl(?:\\.sh)? etcdut
   systemctl journalctl helm docker podman nerdctl ctr ssh scp rsync sudo su rm mv cp dd mkdir rmdir
   ln chmod chown sed awk grep cat tee ls cd pwd curl wget git tar vim? nano bash sh python3? pip3? uv
   pkill killall iptables ip umount swapoff apt(?:-get)? yum dnf terraform openssl xargs jq df ps
-  poweroff hostname whoami printf`);
+  poweroff hostname whoami printf ceph virsh govc ipmitool openstack aws gcloud az`);
 /** Programs whose names also start sentences. */
 const ALSO_A_WORD = anyOf(`reboot shutdown halt kill wait make find test set unset export source
   watch time timeout sleep touch mount service env exit logout head tail less diff date ping`);
@@ -29,8 +29,9 @@ const LONGEST_LINE = 1000;
 /** `set variables`, `make backup`: more often a heading than a command. */
 const IS_PHRASE = /^(?:wait|make|find|test|set|export|source)(?: [a-z]+)+$/;
 const ASSIGNS = /^[A-Za-z_]\w*=/;
-const RUNS_A_FILE = /^(?:\.{1,2}\/|~\/|\. |\$\{?[A-Za-z_]|\[\[? |\S+\.sh(?: |$))/;
+const RUNS_A_FILE = /^(?:\.{1,2}\/|~\/|\. |"?\$\{?[A-Za-z_]|\[\[? |\S+\.sh(?: |$))/;
 const HAS_OPTION = / --?[A-Za-z]| [|>]|&&|\\$/;
+const STARTS_WITH_PLAIN_WORD = /^(?:re-)?[a-z]+ /;
 const PROGRAM_NAME = /^[a-z/][\w./+-]*(?: |$)/;
 
 const SMALL_WORD = anyOf(`the an is are was be it its this that these you your we to and or but if
@@ -93,14 +94,15 @@ export function lookOf(text: string, next?: string): Look {
   const { bare } = new OpenCommand().read(text);
   // What is echoed, or is in a loop further on, is no sentence about the command.
   const isSentence = HAS_SMALL_WORD.test(bare.replace(/(?:\becho|[;&|] *(?:for|if|until)) .*/, ''));
-  if (STARTS_WITH_TOOL.test(bare) || ASSIGNS.test(bare) || RUNS_A_FILE.test(bare))
+  if (STARTS_WITH_TOOL.test(bare) || ASSIGNS.test(bare) || RUNS_A_FILE.test(text))
     return isSentence ? 'doubtful' : 'command';
   if (STARTS_WITH_WORD.test(bare) && !isSentence && !IS_PHRASE.test(bare)) return 'command';
   if (quotesACommand(text)) return 'doubtful';
   if (OUTPUT.test(text)) return 'output';
   if (PROGRAM_NAME.test(bare) && !STARTS_WITH_SMALL_WORD.test(bare)) {
     if (HAS_OPTION.test(bare)) return isSentence ? 'doubtful' : 'command';
-    return isSentence ? 'prose' : 'words';
+    if (!isSentence) return 'words';
+    return STARTS_WITH_PLAIN_WORD.test(bare) ? 'prose' : 'doubtful';
   }
   return /^[*_(`“]*\p{L}/u.test(text) && !HAS_OPTION.test(bare.replace(/`[^`]*`/g, ''))
     ? 'prose'

@@ -80,6 +80,7 @@ test.each([
   'frobnicate --all',
   'NODE=w1',
   '$KUBECTL drain w1',
+  '"$KUBECTL" drain w1',
   'echo w9 >> inventory/prod/hosts.ini',
   '(cd /etc && rm etcd.env)',
   'for h in w1 w2; do kubectl drain $h; done',
@@ -127,6 +128,7 @@ test.each([
   '--limit=w4',
   '> /etc/etcd.env',
   'frobnicate cp1',
+  'etcd-tool stop on cp3',
 ])('%s may be a command or not, so it is asked about', (line) => {
   expect(piecesOf(`$ ls\n${line}`).map(({ is }) => is)).toEqual(['command', 'question']);
 });
