@@ -12,8 +12,5 @@ for (const port of [2379, 2383]) {
   );
   await once(server.listen(port, '127.0.0.1'), 'listening');
 }
-const [status] = await once(
-  spawn('bash', ['-eo', 'pipefail', '-c', command], { stdio: 'inherit' }),
-  'exit',
-);
+const [status] = await once(spawn('sh', ['-c', command], { stdio: 'inherit' }), 'exit');
 process.exit(status ?? 1);
