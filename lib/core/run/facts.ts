@@ -36,9 +36,11 @@ function plannedFacts({ steps }: Plan): PlannedFact[] {
 
 /** What a check showed of each fact, with a person's reading of it counted as their word. */
 function shownBy({ step, state, verdict }: StepProgress): (Standing & Omit<PlannedFact, 'move'>)[] {
-  const shown = state === 'passed' || state === 'done' ? step.verifies : verdict?.seen;
-  const basis = state === 'done' ? 'stated' : 'proven';
-  return (shown ?? []).map(({ host, what, is }) => ({ host, what, is, basis }));
+  const taken = state === 'passed' || state === 'done' ? (step.verifies ?? []) : [];
+  return [
+    ...taken.map((fact) => ({ ...fact, basis: state === 'done' ? ('stated' as const) : ('proven' as const) })),
+    ...(verdict?.seen ?? []).map((fact) => ({ ...fact, basis: 'proven' as const })),
+  ];
 }
 
 /** The newest look wins, until a step may have changed what it saw. */
