@@ -1,6 +1,19 @@
 // Imports run one way: app -> lib/server -> lib/core, and lib/cli -> lib/core.
 const TEST = '\\.test\\.tsx?$';
-const APART = '^lib/core/(planner|simulator|rules)/';
+/** A wing of the core imports only those before it. */
+const WINGS = [
+  'shell',
+  'model',
+  'inventory',
+  'evidence',
+  'operations',
+  'simulate',
+  'rules',
+  'plan',
+  'render',
+  'carry',
+];
+const INSIDE_A_WING = '^lib/core/[^/]+/(?!index\\.ts$)';
 
 const forbid = (name, from, to) => ({
   name,
@@ -19,7 +32,7 @@ module.exports = {
     forbid(
       'core-has-no-node-modules',
       // Hashing is pure, and Node's is several times faster than one in JavaScript.
-      { path: '^lib/core/', pathNot: ['^lib/core/planfile/digest\\.ts$'] },
+      { path: '^lib/core/', pathNot: ['^lib/core/inventory/files/sha256\\.ts$'] },
       { dependencyTypes: ['core'] },
     ),
     forbid(
@@ -27,10 +40,29 @@ module.exports = {
       { path: '^lib/core/' },
       { path: 'node_modules/(@types/)?(next|react|react-dom|better-auth)/' },
     ),
+    forbid('no-cycle', { pathNot: ['^lib/server/db/generated/'] }, { circular: true }),
+    ...WINGS.map((wing, index) =>
+      forbid(
+        `${wing}-follows-the-arrows`,
+        { path: `^lib/core/${wing}/` },
+        { path: '^lib/core/', pathNot: `^lib/core/(${WINGS.slice(0, index + 1).join('|')})/` },
+      ),
+    ),
     forbid(
-      'planner-simulator-rules-apart',
-      { path: APART },
-      { path: APART, pathNot: '^lib/core/$1/' },
+      'wings-meet-at-their-index',
+      { path: '^lib/core/([^/]+)/' },
+      { path: INSIDE_A_WING, pathNot: '^lib/core/$1/' },
+    ),
+    forbid(
+      'no-deep-import',
+      { path: '^(app|components|lib)/', pathNot: ['^lib/core/'] },
+      { path: INSIDE_A_WING },
+    ),
+    // The planner gets no credit for what it meant.
+    forbid(
+      'judges-know-no-planner',
+      { path: '^lib/core/(simulate|rules)/' },
+      { path: '^lib/core/operations/' },
     ),
     forbid(
       'cli-uses-only-core',

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { collectScript } from '@/lib/core';
+import { collectScript } from '@/lib/core/evidence';
 import { remove, requestFor } from '@/test/plans';
 import { needProgram } from './support/programs';
 

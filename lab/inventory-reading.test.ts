@@ -1,6 +1,6 @@
 import { expect, test, type TestContext } from 'vitest';
 import { editInventory, inventoryListing, readInventory } from '@/lib/core/inventory';
-import type { InventorySource } from '@/lib/core/model/source';
+import type { InventorySource } from '@/lib/core/model';
 import { sourceFrom, unlessRefused } from '@/test/inventory';
 import { damaged, Dice, seeds } from '@/test/inventory-dice';
 import { generatedEdit, generatedInventory } from '@/test/inventory-generator';

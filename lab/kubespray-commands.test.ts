@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { buildPlan } from '@/lib/core';
+import { buildPlan } from '@/lib/core/plan';
 import { writeSource } from '@/test/inventory-on-disk';
 import { add, remove, replace, requestFor } from '@/test/plans';
 import { behaviourOf } from '@/test/proof/model/releases';

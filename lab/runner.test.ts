@@ -3,8 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { inventoryChecksum } from '@/lib/core/inventory';
 import { loadInventorySource } from '@/lib/cli/read-files';
+import { inventoryChecksum } from '@/lib/core/inventory';
 import { withBuiltCli } from '@/test/runner/build';
 import { journalPath, reportsOf, timesStarted } from '@/test/runner/files';
 import { openRunnerLab, withDashboard } from './support/runner-lab';

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { CommandReader, onlyReads } from '@/lib/core/commands';
 import { wrapCommand } from '@/lib/core/render/wrap-command';
+import { CommandReader, onlyReads } from '@/lib/core/simulate';
 import { needProgram } from './support/programs';
 import { wideRangeOfSteps } from './support/shell-plans';
 

@@ -1,10 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readInventory } from '@/lib/core/inventory';
-import { findRelease } from '@/lib/core/releases';
-import { releaseVariable, VARIABLE_RECORD } from '@/lib/core/releases/variables';
-import { runView } from '@/lib/core/variables';
+import { findRelease, readInventory, runView } from '@/lib/core/inventory';
+import { releaseVariable, VARIABLE_RECORD } from '@/lib/core/inventory/releases/variables';
 import { sourceFrom } from '@/test/inventory';
 import { asAnswer, resolveWithAnsible } from './support/ansible-variables';
 

@@ -1,7 +1,5 @@
 import { expect, test } from 'vitest';
-import { readInventory } from '@/lib/core/inventory';
-import { findRelease } from '@/lib/core/releases';
-import { runView } from '@/lib/core/variables';
+import { findRelease, readInventory, runView } from '@/lib/core/inventory';
 import { sourceFrom } from '@/test/inventory';
 import { Dice, seeds } from '@/test/inventory-dice';
 import { scratchFolder, writeSource } from '@/test/inventory-on-disk';

@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
-import { readInventory } from '@/lib/core/inventory';
-import { findRelease } from '@/lib/core/releases';
-import { runView } from '@/lib/core/variables';
+import { findRelease, readInventory, runView } from '@/lib/core/inventory';
 import { sourceFrom } from '@/test/inventory';
 import { damaged, Dice, seeds } from '@/test/inventory-dice';
 import { generateTemplate, TEMPLATE_VARIABLES } from '@/test/jinja-generator';

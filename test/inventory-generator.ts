@@ -1,5 +1,4 @@
-import type { InventoryEdit, Inventory } from '@/lib/core/model/inventory';
-import type { InventorySource } from '@/lib/core/model/source';
+import type { Inventory, InventoryEdit, InventorySource } from '@/lib/core/model';
 import { sourceFrom } from './inventory';
 import { Dice } from './inventory-dice';
 import { INI_VALUES, WRITTEN_VALUES, YAML_VALUES } from './inventory-values';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { encodeFile } from '@/lib/core/inventory';
-import type { InventorySource } from '@/lib/core/model/source';
+import type { InventorySource } from '@/lib/core/model';
 
 /** Removed when the test ends. */
 export function scratchFolder(): string {

@@ -1,5 +1,4 @@
-import type { Value } from '@/lib/core/model/value';
-import { Float, UnsafeText, VaultText } from '@/lib/core/model/value';
+import { Float, UnsafeText, VaultText, type Value } from '@/lib/core/model';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 

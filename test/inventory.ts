@@ -1,7 +1,5 @@
 import { readInventory, textFile } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model/inventory';
-import { InputError } from '@/lib/core/model/problem';
-import type { InventorySource } from '@/lib/core/model/source';
+import { InputError, type Inventory, type InventorySource } from '@/lib/core/model';
 
 /** The first key is the hosts file. */
 export function sourceFrom(files: Record<string, string>): InventorySource {

@@ -1,7 +1,6 @@
 // One corpus of outputs, for everything that judges a step.
-import { buildPlan } from '@/lib/core';
-import { judgeFinish } from '@/lib/core/run';
-import { pending } from '@/lib/core/run/steps';
+import { judgeFinish, pending } from '@/lib/core/carry';
+import { buildPlan } from '@/lib/core/plan';
 import { FACTS } from './own-steps';
 import { add, addressOf, hosts, remove, replace, requestFor, WORKERS } from './plans';
 import { healthTable, memberList, nodeList, passingOutput, recap } from './run-output';

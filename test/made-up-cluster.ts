@@ -1,5 +1,5 @@
 // A cluster that does what each step's actions say, and prints what its checks ask for.
-import { ETCD_PORTS } from '../lib/core/cluster/address';
+import { ETCD_PORTS } from '../lib/core/inventory';
 import { addressOf } from './plans';
 import { healthTable, memberList } from './run-output';
 

@@ -1,5 +1,5 @@
-import { buildPlan, parseChange } from '@/lib/core';
-import { findRelease } from '@/lib/core/releases';
+import { findRelease } from '@/lib/core/inventory';
+import { buildPlan, parseChange } from '@/lib/core/plan';
 import { inventoryFrom } from './inventory';
 
 export const CONTROL_PLANES = ['cp1', 'cp2', 'cp3'];

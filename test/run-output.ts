@@ -1,8 +1,7 @@
 // What each kind of step prints.
 import { randomUUID } from 'node:crypto';
-import { ETCD_PORTS } from '../lib/core/cluster/address';
-import { expandHostRange } from '../lib/core/inventory/host-range';
-import { does, hostsOfActions } from '../lib/core/model/step-actions';
+import { ETCD_PORTS, expandHostRange } from '../lib/core/inventory';
+import { does, hostsOfActions } from '../lib/core/model';
 
 export const report = (type, fields = {}) => ({
   id: randomUUID(),

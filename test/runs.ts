@@ -1,9 +1,8 @@
 // A run held in memory.
-import { buildPlan } from '@/lib/core';
-import { currentStep, RunFold, toEvent } from '@/lib/core/run';
-import { controllerInventory } from '@/lib/core/run/outcome';
-import { passingOutput, passingReports, report } from './run-output';
+import { controllerInventory, currentStep, RunFold, toEvent } from '@/lib/core/carry';
+import { buildPlan } from '@/lib/core/plan';
 import { requestFor } from './plans';
+import { passingOutput, passingReports, report } from './run-output';
 
 export function runOf(change, cluster = {}) {
   return runFor(requestFor(Array.isArray(change) ? { operations: change } : change, cluster));

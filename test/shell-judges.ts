@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { JUDGES } from '@/lib/core/bundle/script/judges';
+import { JUDGES } from '@/lib/core/carry/bundle/script/judges';
 
 /** Whether one of run.sh's conditions holds for this output, in a real shell. */
 export function holdsInShell(condition, output, exitCode = 0) {

@@ -1,7 +1,6 @@
-import type { RunView } from '@/lib/core/model/variables';
-import { findRelease } from '@/lib/core/releases';
+import { findRelease, runView } from '@/lib/core/inventory';
+import type { RunView } from '@/lib/core/model';
 import type { InventoryRule, Report } from '@/lib/core/rules/rule';
-import { runView } from '@/lib/core/variables';
 import { inventoryFrom } from './inventory';
 
 export const ENCRYPTED_FILE = '$ANSIBLE_VAULT;1.1;AES256\n61626364\n';

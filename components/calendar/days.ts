@@ -1,6 +1,6 @@
 // Days and months are text, as `2027-03-06` and `2027-03`, so that no time zone can shift them.
 import { wallClock } from '@/lib/client/format';
-import type { ChangeWindow } from '@/lib/core/model/change';
+import type { ChangeWindow } from '@/lib/core/model';
 
 const DAY_MS = 86_400_000;
 const dayText = (time: number): string => new Date(time).toISOString().slice(0, 10);

@@ -5,7 +5,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { wallClock } from '@/lib/client/format';
 import type { Calendar } from '@/lib/contract/calendar';
-import type { ChangeWindow } from '@/lib/core/model/change';
+import type { ChangeWindow } from '@/lib/core/model';
 import { TONES } from '../ui/status';
 import { daysOf, weeksOf } from './days';
 import { useReaderZone } from './times';

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { readerTimeZone, wallClock } from '@/lib/client/format';
 import { useInBrowser } from '@/lib/client/hooks';
-import type { ChangeWindow } from '@/lib/core/model/change';
+import type { ChangeWindow } from '@/lib/core/model';
 
 export function useReaderZone(): string {
   return useInBrowser() ? readerTimeZone() : 'UTC';

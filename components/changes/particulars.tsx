@@ -1,8 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ChangeDetail, RevisionSummary } from '@/lib/contract/changes';
-import { BOARD_NOTES, type BoardNote } from '@/lib/core/model/change';
-import type { Plan } from '@/lib/core/model/plan';
+import { BOARD_NOTES, type BoardNote, type Plan } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { Facts, Mono } from '../ui/text';
 

@@ -4,7 +4,7 @@ import type { WindowReport } from '@/lib/contract/calendar';
 import type { ChangeDetail, DrawnPlan, RevisionSummary } from '@/lib/contract/changes';
 import type { Page } from '@/lib/contract/common';
 import type { Comment, RevisionComparison } from '@/lib/contract/review';
-import type { Brief } from '@/lib/core/model/brief';
+import type { Brief } from '@/lib/core/model';
 import { BundlePanel } from '../bundles/bundle-panel';
 import { WindowCard } from '../calendar/window-card';
 import { StrandedEdits } from '../editor/save-state';

@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ChangeDetail, RevisionSummary } from '@/lib/contract/changes';
-import type { Plan } from '@/lib/core/model/plan';
+import type { Plan } from '@/lib/core/model';
 import { VerdictNotice } from '../plan/verdict';
 import { Disclosure } from '../ui/layout';
 import { Notice, ProblemList } from '../ui/notice';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { describeState, type ClusterState } from '@/lib/core/model/host-state';
+import { describeState, type ClusterState } from '@/lib/core/model';
 import { Notice } from '../ui/notice';
 import { Sentences } from '../ui/text';
 

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
 import type { Comparison } from '@/lib/contract/clusters';
-import { ROLE_LABEL, type Role } from '@/lib/core/model/roles';
+import { ROLE_LABEL, type Role } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { usePager } from '../ui/pager';
 import { Table } from '../ui/table';

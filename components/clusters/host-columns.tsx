@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { ROLE_LABEL } from '@/lib/core/model/roles';
+import { ROLE_LABEL } from '@/lib/core/model';
 import { NodeBadge } from '../evidence/badges';
 import { Badge } from '../ui/status';
 import type { Column } from '../ui/table';

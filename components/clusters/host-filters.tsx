@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import { ROLES } from '@/lib/core/model/roles';
+import { ROLES } from '@/lib/core/model';
 import { ROLE_TITLE } from '../plan/topology';
 import { SelectField, TextField } from '../ui/field';
 import type { HostLine } from './host-rows';

@@ -1,5 +1,5 @@
 import type { HostRow, Report } from '@/lib/contract/clusters';
-import type { NodeReport } from '@/lib/core/model/live';
+import type { NodeReport } from '@/lib/core/model';
 import { attentionTest } from '../evidence/machines';
 
 /** Small, because 5,000 of them go to the browser. */

@@ -4,7 +4,7 @@ import { SearchX } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { useMemo, useState, type ReactNode } from 'react';
 import { count } from '@/lib/client/format';
-import type { Topology } from '@/lib/core/model/plan';
+import type { Topology } from '@/lib/core/model';
 import { Age } from '../evidence/age';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/field';

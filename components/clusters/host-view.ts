@@ -1,7 +1,6 @@
 // What the host table shows, as its address writes it.
 import * as z from 'zod';
-import type { Topology } from '@/lib/core/model/plan';
-import { ROLES } from '@/lib/core/model/roles';
+import { ROLES, type Topology } from '@/lib/core/model';
 import type { HostLine } from './host-rows';
 
 export const STATE_FILTERS = {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Draft } from '@/lib/contract/draft';
-import { BOARD_NOTES, type BoardNote } from '@/lib/core/model/change';
+import { BOARD_NOTES, type BoardNote } from '@/lib/core/model';
 import { TextArea, TextField } from '../ui/field';
 import { Card, Disclosure } from '../ui/layout';
 import { FieldProblems } from './field-problems';

@@ -3,7 +3,7 @@ import { Undo2, WandSparkles } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import type { Draft, DraftFix, DraftFixes } from '@/lib/contract/draft';
-import type { Finding } from '@/lib/core/model/finding';
+import type { Finding } from '@/lib/core/model';
 import { Button, buttonClass } from '../ui/button';
 import type { Editor } from './use-editor';
 

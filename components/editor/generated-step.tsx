@@ -2,7 +2,7 @@ import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { DraftStep, DraftStepEdit, DraftStepOf } from '@/lib/contract/draft';
 import { generatedEntry, isEdited } from '@/lib/contract/draft-steps';
-import type { Step } from '@/lib/core/model/plan';
+import type { Step } from '@/lib/core/model';
 import { HOST_CHOICES } from '../clusters/host-choices';
 import { Button } from '../ui/button';
 import { TextArea, TextField } from '../ui/field';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { STEP_NOTE_LABELS, type StepNote, type StepNotes } from '@/lib/core/model/change';
+import { STEP_NOTE_LABELS, type StepNote, type StepNotes } from '@/lib/core/model';
 import { TextField } from '../ui/field';
 import { Disclosure } from '../ui/layout';
 import { SecretWarning } from './secret-warning';

@@ -2,7 +2,7 @@ import { FileUp } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { capitalised } from '@/lib/client/format';
 import type { DraftOperation } from '@/lib/contract/draft';
-import { ROLES, ROLE_LABEL } from '@/lib/core/model/roles';
+import { ROLE_LABEL, ROLES } from '@/lib/core/model';
 import { HOST_CHOICES } from '../clusters/host-choices';
 import { Checkbox, SelectField, TextArea, TextField } from '../ui/field';
 import { FileButton } from '../ui/file-button';

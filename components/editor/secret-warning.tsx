@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { typedSecretIn } from '@/lib/core/model/typed-secret';
+import { typedSecretIn } from '@/lib/core/model';
 import { Notice } from '../ui/notice';
 
 /** Commands and prose are stored as typed, so the author is told while typing them. */

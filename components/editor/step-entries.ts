@@ -2,7 +2,7 @@
 import { randomKey } from '@/lib/client/format';
 import type { DraftStep, DraftStepEdit, DraftStepOf } from '@/lib/contract/draft';
 import { generatedEntry, plannedEntries } from '@/lib/contract/draft-steps';
-import { mergeWords } from '@/lib/core/model/three-way';
+import { mergeWords } from '@/lib/core/model';
 import type { Editor } from './use-editor';
 
 /** The planner's steps, as far as they are known. */

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, BetweenHorizontalStart, PencilLine, Trash2 } from '
 import { useState, type ReactNode } from 'react';
 import type { DraftStep } from '@/lib/contract/draft';
 import { isEdited } from '@/lib/contract/draft-steps';
-import type { Plan, Step } from '@/lib/core/model/plan';
+import type { Plan, Step } from '@/lib/core/model';
 import { StepBody } from '../plan/step-body';
 import { StepFrame } from '../plan/step-list';
 import { IconButton } from '../ui/button';

@@ -1,6 +1,6 @@
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { EtcdMemberReport, EtcdReport, NodeReport } from '@/lib/core/model/live';
+import type { EtcdMemberReport, EtcdReport, NodeReport } from '@/lib/core/model';
 import { Badge, type Tone } from '../ui/status';
 
 interface Look {

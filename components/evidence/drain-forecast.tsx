@@ -1,8 +1,6 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
-import { EVIDENCE_KINDS, type EvidenceKind } from '@/lib/core/model/evidence';
-import type { NodeForecast } from '@/lib/core/model/forecast';
-import type { Plan } from '@/lib/core/model/plan';
+import { EVIDENCE_KINDS, type EvidenceKind, type NodeForecast, type Plan } from '@/lib/core/model';
 import { Card, Disclosure } from '../ui/layout';
 import { Badge, type Tone } from '../ui/status';
 import { Mono, Prose, Sentences } from '../ui/text';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
-import type { Drift } from '@/lib/core/model/live';
+import type { Drift } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { Badge } from '../ui/status';
 import { Prose } from '../ui/text';

@@ -1,6 +1,6 @@
 import { Crown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { EtcdMemberReport, EtcdReport } from '@/lib/core/model/live';
+import type { EtcdMemberReport, EtcdReport } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { Badge } from '../ui/status';
 import { Table } from '../ui/table';

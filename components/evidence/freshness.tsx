@@ -1,7 +1,7 @@
 import { History } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import type { EvidenceUse } from '@/lib/core/model/evidence';
+import type { EvidenceUse } from '@/lib/core/model';
 import { Notice } from '../ui/notice';
 import { DemoRefresh } from './actions';
 import { Age } from './age';

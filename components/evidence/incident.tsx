@@ -1,6 +1,6 @@
 import { OctagonX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { EtcdReport, Incident } from '@/lib/core/model/live';
+import type { EtcdReport, Incident } from '@/lib/core/model';
 import { NewReplacement } from '../clusters/host-actions';
 import { CodeBlock } from '../ui/code';
 import { Mono, Prose, Sentences } from '../ui/text';

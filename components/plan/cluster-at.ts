@@ -1,5 +1,12 @@
-import type { Moment, Plan, Step, Topology } from '@/lib/core/model/plan';
-import { ROLES, ROLE_GROUP, type Role } from '@/lib/core/model/roles';
+import {
+  ROLE_GROUP,
+  ROLES,
+  type Moment,
+  type Plan,
+  type Role,
+  type Step,
+  type Topology,
+} from '@/lib/core/model';
 
 export interface ClusterAtStep {
   /** Those that join or leave in this step are still, or already, here. */

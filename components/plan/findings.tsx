@@ -1,7 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import type { Finding, RuleOutcome } from '@/lib/core/model/finding';
-import type { Step } from '@/lib/core/model/plan';
+import type { Finding, RuleOutcome, Step } from '@/lib/core/model';
 import { Disclosure } from '../ui/layout';
 import { StatusBadge } from '../ui/status';
 import { Location, Mono, Prose } from '../ui/text';

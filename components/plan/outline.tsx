@@ -1,6 +1,6 @@
 import { Flag, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Plan } from '@/lib/core/model/plan';
+import type { Plan } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { Prose } from '../ui/text';
 import { stepAnchor } from './findings';

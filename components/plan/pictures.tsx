@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Plan } from '@/lib/core/model/plan';
+import type { Plan } from '@/lib/core/model';
 import { Card, Disclosure } from '../ui/layout';
 import { Sentences } from '../ui/text';
 import { TopologyChange } from './topology';

@@ -3,7 +3,7 @@
 import { Shield } from 'lucide-react';
 import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
 import type { DrawnPlan } from '@/lib/contract/changes';
-import type { Moment } from '@/lib/core/model/plan';
+import type { Moment } from '@/lib/core/model';
 import { Button } from '../ui/button';
 import { Card } from '../ui/layout';
 import { Badge } from '../ui/status';

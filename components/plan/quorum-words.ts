@@ -1,5 +1,5 @@
 import { count } from '@/lib/client/format';
-import type { Moment } from '@/lib/core/model/plan';
+import type { Moment } from '@/lib/core/model';
 import type { Tone } from '../ui/status';
 
 type Margin = Pick<Moment, 'quorum' | 'pause' | 'tolerated'>;

@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
-import type { Effects, HostList, Place, Step } from '@/lib/core/model/plan';
+import type { Effects, HostList, Place, Step } from '@/lib/core/model';
 import { CodeBlock, Diff } from '../ui/code';
 import { Disclosure } from '../ui/layout';
 import { Table } from '../ui/table';

@@ -1,7 +1,7 @@
 import { Flag, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count, duration } from '@/lib/client/format';
-import type { Plan, Step } from '@/lib/core/model/plan';
+import type { Plan, Step } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { StatusBadge } from '../ui/status';

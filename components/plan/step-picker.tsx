@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Step } from '@/lib/core/model/plan';
+import type { Step } from '@/lib/core/model';
 import { IconButton } from '../ui/button';
 import { SelectField } from '../ui/field';
 import { BEFORE, chooseStep } from './chosen-step';

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Plan, Topology } from '@/lib/core/model/plan';
-import { ROLES, type Role } from '@/lib/core/model/roles';
+import { ROLES, type Plan, type Role, type Topology } from '@/lib/core/model';
 import { TONES, type Tone } from '../ui/status';
 
 export const ROLE_TITLE: Record<Role, string> = {

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
-import type { Judgement, Severity } from '@/lib/core/model/finding';
-import { uncheckedText } from '@/lib/core/model/step-actions';
+import { uncheckedText, type Judgement, type Severity } from '@/lib/core/model';
 import { Notice } from '../ui/notice';
 
 /** Puts the core's verdict into words. */

@@ -8,7 +8,7 @@ import { api, fetchHostsFile } from '@/lib/client/api';
 import { useDebounced, useInBrowser } from '@/lib/client/hooks';
 import { readFromTab, writeToTab } from '@/lib/client/tab-storage';
 import type { ProcedureCheck } from '@/lib/contract/procedure';
-import { procedurePartSchema, type ProcedurePart } from '@/lib/core/model/procedure';
+import { procedurePartSchema, type ProcedurePart } from '@/lib/core/model';
 import { Button, IconButton } from '../ui/button';
 import { TextArea, TextField } from '../ui/field';
 import { Card, Empty, Loading } from '../ui/layout';

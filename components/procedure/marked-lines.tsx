@@ -1,7 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
 import type { ProcedureCheck } from '@/lib/contract/procedure';
-import type { Finding } from '@/lib/core/model/finding';
-import type { PassedOver } from '@/lib/core/model/procedure';
+import type { Finding, PassedOver } from '@/lib/core/model';
 import { FindingList } from '../plan/findings';
 
 const LINE_TONE = { block: 'bg-bad-soft', acknowledge: 'bg-warn-soft', note: 'bg-accent-soft' };

@@ -3,7 +3,7 @@ import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
 import type { ChangeDetail } from '@/lib/contract/changes';
 import type { Procedure, ProcedureChange, ProcedureCheck } from '@/lib/contract/procedure';
-import { noMovesText } from '@/lib/core/model/step-actions';
+import { noMovesText } from '@/lib/core/model';
 import { FindingList, RulesChecked } from '../plan/findings';
 import { PlanPictures } from '../plan/plan-pictures';
 import { stepsSummary } from '../plan/step-list';

@@ -1,7 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Brief } from '@/lib/core/model/brief';
-import type { Plan } from '@/lib/core/model/plan';
-import { noMovesText, uncheckedText } from '@/lib/core/model/step-actions';
+import { noMovesText, uncheckedText, type Brief, type Plan } from '@/lib/core/model';
 import { Age } from '../evidence/age';
 import { EvidenceAges } from '../evidence/freshness';
 import { HostNames } from '../plan/host-names';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
-import type { Plan } from '@/lib/core/model/plan';
+import type { Plan } from '@/lib/core/model';
 import { stepAnchor } from '../plan/findings';
 import { Instruction } from '../plan/step-body';
 import { TopologyChange } from '../plan/topology';

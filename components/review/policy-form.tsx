@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
-import { policySchema, type Policy } from '@/lib/core/model/workflow';
+import { policySchema, type Policy } from '@/lib/core/model';
 import { Checkbox, SelectField, TextField } from '../ui/field';
 import { Form, type FormValues } from '../ui/form';
 

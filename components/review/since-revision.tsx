@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
 import type { RevisionComparison } from '@/lib/contract/review';
-import type { PlanComparison, StepDifference } from '@/lib/core/model/brief';
-import type { Finding } from '@/lib/core/model/finding';
+import type { Finding, PlanComparison, StepDifference } from '@/lib/core/model';
 import { RuleLink, stepAnchor } from '../plan/findings';
 import { Diff } from '../ui/code';
 import { Card, Disclosure } from '../ui/layout';

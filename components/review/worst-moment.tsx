@@ -1,7 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Brief, QuorumState } from '@/lib/core/model/brief';
-import type { Plan } from '@/lib/core/model/plan';
-import { does, uncheckedText } from '@/lib/core/model/step-actions';
+import { does, uncheckedText, type Brief, type Plan, type QuorumState } from '@/lib/core/model';
 import { stepAnchor } from '../plan/findings';
 import { describeMargin, marginTone } from '../plan/quorum-words';
 import { TONES } from '../ui/status';

@@ -2,8 +2,7 @@
 
 import { Ban } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { presenceSchema, presenceText, type Presence } from '@/lib/core/model/host-state';
-import type { MoveFact } from '@/lib/core/model/run';
+import { presenceSchema, presenceText, type MoveFact, type Presence } from '@/lib/core/model';
 import { Button } from '../ui/button';
 import { SelectField } from '../ui/field';
 import { Disclosure } from '../ui/layout';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RunView } from '@/lib/contract/runs';
-import { eventText } from '@/lib/core/model/run-words';
+import { eventText } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { Time } from '../ui/time';
 import { stepById, stepName } from './parts';

@@ -6,7 +6,7 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { apiUrl } from '@/lib/client/api';
 import { changeLabel } from '@/lib/contract/changes';
-import type { DraftKind } from '@/lib/core/model/run';
+import type { DraftKind } from '@/lib/core/model';
 import { buttonClass } from '../ui/button';
 import { Diff } from '../ui/code';
 import { Card } from '../ui/layout';

@@ -2,7 +2,7 @@
 
 import { Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { StepProgress } from '@/lib/core/model/run';
+import type { StepProgress } from '@/lib/core/model';
 import { Notice } from '../ui/notice';
 import { Prose } from '../ui/text';
 import { ActButton, Row } from './act-button';

@@ -5,8 +5,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { apiUrl } from '@/lib/client/api';
 import { duration } from '@/lib/client/format';
 import type { RunPage, RunView } from '@/lib/contract/runs';
-import type { StepProgress } from '@/lib/core/model/run';
-import { STEP_STATE_LABEL } from '@/lib/core/model/run-words';
+import { STEP_STATE_LABEL, type StepProgress } from '@/lib/core/model';
 import { CodeBlock, Diff } from '../ui/code';
 import { Disclosure } from '../ui/layout';
 import { Notice } from '../ui/notice';
@@ -15,9 +14,9 @@ import { Facts, Prose } from '../ui/text';
 import { ActButton, Row } from './act-button';
 import { Hold } from './hold';
 import { STATE_TONE, StateBadge, stepName, Where, type RunProps } from './parts';
-import { LookFirst, Trouble } from './trouble';
 import { ReportForm } from './report-form';
 import { LiveLog } from './runner';
+import { LookFirst, Trouble } from './trouble';
 
 function LastResult({ steps, index }: { steps: StepProgress[]; index: number }): ReactNode {
   const last = steps.slice(0, index).findLast(({ state }) => state !== 'skipped');

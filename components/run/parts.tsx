@@ -1,9 +1,7 @@
 import { CircleDashed, CircleMinus, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunView } from '@/lib/contract/runs';
-import type { Place } from '@/lib/core/model/plan';
-import type { StepProgress, StepState } from '@/lib/core/model/run';
-import { STEP_STATE_LABEL } from '@/lib/core/model/run-words';
+import { STEP_STATE_LABEL, type Place, type StepProgress, type StepState } from '@/lib/core/model';
 import { Badge, type Tone } from '../ui/status';
 import { Mono } from '../ui/text';
 import type { RunControls } from './use-run';

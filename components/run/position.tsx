@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { count, duration } from '@/lib/client/format';
 import type { RunView } from '@/lib/contract/runs';
-import type { Moment } from '@/lib/core/model/plan';
+import type { Moment } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { Facts } from '../ui/text';

@@ -2,8 +2,7 @@
 
 import { Check, RotateCcw, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { StepProgress } from '@/lib/core/model/run';
-import { restsOnChecksum } from '@/lib/core/model/step-actions';
+import { restsOnChecksum, type StepProgress } from '@/lib/core/model';
 import { AskDialog } from '../ui/ask-dialog';
 import { TextArea } from '../ui/field';
 import { ActButton, Row } from './act-button';

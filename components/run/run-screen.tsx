@@ -4,7 +4,7 @@ import { Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { changeLabel, type ChangeDetail, type DrawnPlan } from '@/lib/contract/changes';
 import type { RunPage, RunView } from '@/lib/contract/runs';
-import type { Plan, Topology } from '@/lib/core/model/plan';
+import type { Plan, Topology } from '@/lib/core/model';
 import { PlanPictures } from '../plan/plan-pictures';
 import { TopologyChange } from '../plan/topology';
 import { BeforeAndAfter } from '../review/diffs';

@@ -3,8 +3,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api } from '@/lib/client/api';
-import type { StepProgress } from '@/lib/core/model/run';
-import { eventText } from '@/lib/core/model/run-words';
+import { eventText, type StepProgress } from '@/lib/core/model';
 import { CodeBlock, Diff } from '../ui/code';
 import { Card } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';

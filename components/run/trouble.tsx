@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RunView } from '@/lib/contract/runs';
-import type { HostOutcome, StepProgress } from '@/lib/core/model/run';
+import type { HostOutcome, StepProgress } from '@/lib/core/model';
 import { CodeBlock } from '../ui/code';
 import { Notice } from '../ui/notice';
 import { Facts, Mono, Prose } from '../ui/text';

@@ -5,7 +5,7 @@ import { useCallback, useRef } from 'react';
 import { api } from '@/lib/client/api';
 import { randomKey } from '@/lib/client/format';
 import type { RunFeed, RunPage } from '@/lib/contract/runs';
-import type { RunReport } from '@/lib/core/model/run';
+import type { RunReport } from '@/lib/core/model';
 
 const WATCH_MS = 2_000;
 const BEFORE_START_MS = 10_000;

@@ -1,5 +1,5 @@
 import { useId, type ComponentProps, type ReactNode } from 'react';
-import { typedSecretIn } from '@/lib/core/model/typed-secret';
+import { typedSecretIn } from '@/lib/core/model';
 
 export const CONTROL =
   'min-h-8 w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 py-1 placeholder:text-muted/75 disabled:opacity-60';

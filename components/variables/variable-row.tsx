@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Assignment, Variable } from '@/lib/contract/variables';
-import type { Layer } from '@/lib/core/model/variables';
+import type { Layer } from '@/lib/core/model';
 import { StatusBadge } from '../ui/status';
 import { Mono, Prose } from '../ui/text';
 

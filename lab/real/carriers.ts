@@ -1,6 +1,6 @@
 // The ways in which a plan is carried out.
 import { readFileSync } from 'node:fs';
-import type { Plan, Step } from '@/lib/core/model/plan';
+import type { Plan, Step } from '@/lib/core/model';
 import { HOSTS_FILE, inKubespray, KUBESPRAY, onController } from './controller';
 import { Dashboard, type Approved } from './dashboard';
 import { CONTROLLER, succeeded, type Ended, type Machines } from './machines';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LEASE_SECONDS } from '@/lib/contract/runs';
-import type { Plan } from '@/lib/core/model/plan';
+import type { Plan } from '@/lib/core/model';
 import { accountOf, Client } from '@/test/server/client';
 import { approvalOf, newDraft, submit, uploadOf } from '@/test/server/scenario';
 import { HOSTS_FILE, readInventory } from './controller';

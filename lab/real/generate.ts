@@ -8,7 +8,7 @@ export async function generatedFiles(): Promise<Map<string, string>> {
   const all = standings(readRecords());
   const files = new Map([
     ['docs/proof.md', withTables(readFileSync('docs/proof.md', 'utf8'), all)],
-    ['lib/core/lab-runs/runs.json', JSON.stringify(labRuns(all))],
+    ['lib/core/operations/lab-runs/runs.json', JSON.stringify(labRuns(all))],
   ]);
   for (const [filepath, text] of files)
     files.set(filepath, await format(text, { ...(await resolveConfig(filepath)), filepath }));

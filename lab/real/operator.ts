@@ -1,7 +1,6 @@
 // The person at the keyboard: says go at each hold, and does what a manual step asks.
 import { join } from 'node:path';
-import type { Plan } from '@/lib/core/model/plan';
-import type { RunReport } from '@/lib/core/model/run';
+import type { Plan, RunReport } from '@/lib/core/model';
 import { reportsOf } from '@/test/runner/files';
 import { HOSTS_FILE, inKubespray, KUBESPRAY, setBackends } from './controller';
 import { CONTROLLER, ending, type Ended, type Machines } from './machines';

@@ -1,8 +1,7 @@
 // What a run leaves in the repository.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Expectation } from '@/lib/core/model/expectation';
-import type { Plan, Step } from '@/lib/core/model/plan';
+import type { Expectation, Plan, Step } from '@/lib/core/model';
 import type { Observation } from './observer';
 import type { Carried } from './operator';
 import type { Scenario } from './scenarios';

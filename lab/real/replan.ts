@@ -1,6 +1,6 @@
 // Sets a record beside what today's Quorate would plan for the same cluster and change.
-import { buildPlan, parseChange } from '@/lib/core';
-import type { Plan } from '@/lib/core/model/plan';
+import type { Plan } from '@/lib/core/model';
+import { buildPlan, parseChange } from '@/lib/core/plan';
 import { inventoryFrom } from '@/test/inventory';
 import { HOSTS_FILE } from './controller';
 import { recordedSteps, type LabRecord, type RecordedStep } from './record';

@@ -1,11 +1,11 @@
 // Replays what real Kubespray runs recorded. It needs no lab.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { checkCondition, workCondition } from '@/lib/core/bundle/script/judges';
-import { HELPER_HOSTS, lastRecapRows } from '@/lib/core/evidence/judge/recap';
-import { judgeFinish } from '@/lib/core/run/judge';
-import { playedHosts } from '@/lib/core/run/recap-hosts';
-import { pending, touchedHosts } from '@/lib/core/run/steps';
+import { judgeFinish, pending } from '@/lib/core/carry';
+import { checkCondition, workCondition } from '@/lib/core/carry/bundle/script/judges';
+import { HELPER_HOSTS, lastRecapRows } from '@/lib/core/carry/judge/recap';
+import { playedHosts } from '@/lib/core/carry/run/recap-hosts';
+import { touchedHosts } from '@/lib/core/carry/run/steps';
 import { holdsInShell } from '@/test/shell-judges';
 import { generatedFiles } from './generate';
 import { readRecords } from './record';

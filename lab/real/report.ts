@@ -1,6 +1,7 @@
 // What is generated from the records: the tables in docs/proof.md, and what plans say of the lab.
-import { sequenceOf, workOf, type LabRuns } from '@/lib/core/lab-runs';
-import type { Plan } from '@/lib/core/model/plan';
+import type { Plan } from '@/lib/core/model';
+import { workOf } from '@/lib/core/operations';
+import { sequenceOf, type LabRuns } from '@/lib/core/operations/lab-runs';
 import { shortfalls, type LabRecord } from './record';
 import { isOutdated, replan } from './replan';
 import { SCENARIOS, type Scenario } from './scenarios';

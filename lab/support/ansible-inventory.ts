@@ -4,10 +4,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { TestContext } from 'vitest';
-import type { InventoryListing } from '@/lib/core/inventory';
-import { hasUnstableOrder } from '@/lib/core/inventory/read/reconcile';
-import type { Inventory } from '@/lib/core/model/inventory';
-import type { InventorySource } from '@/lib/core/model/source';
+import type { InventoryListing } from '@/lib/core/inventory/files/host-variables';
+import { hasUnstableOrder } from '@/lib/core/inventory/files/read/reconcile';
+import type { Inventory, InventorySource } from '@/lib/core/model';
 import { writeSource } from '@/test/inventory-on-disk';
 import { needProgram } from './programs';
 

@@ -3,8 +3,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { TestContext } from 'vitest';
-import type { InventorySource } from '@/lib/core/model/source';
-import { Float, type Value } from '@/lib/core/model/value';
+import { Float, type InventorySource, type Value } from '@/lib/core/model';
 import { scratchFolder, writeSource } from '@/test/inventory-on-disk';
 import { needProgram } from './programs';
 

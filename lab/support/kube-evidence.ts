@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { collectScript } from '@/lib/core';
+import { collectScript } from '@/lib/core/evidence';
 import { checkWith, requestWith } from '@/test/evidence';
 import { judged } from '@/test/judged-outputs';
 import { remove } from '@/test/plans';

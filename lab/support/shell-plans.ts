@@ -1,5 +1,5 @@
+import { buildPlan } from '@/lib/core/plan';
 import { add, addressOf, clusterFiles, remove, replace, requestFor } from '@/test/plans';
-import { buildPlan } from '@/lib/core';
 import { clusterOf, layoutOf } from '@/test/proof/scenario';
 
 const HOSTS = ['cp1', 'cp2', 'cp3', 'cp4', 'cp5', 'e1', 'e2', 'e3', 'e4', 'w1', 'w2', 'w3', 'w4'];

@@ -1,11 +1,14 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { parseDocument } from 'yaml';
-import { parseChange } from '@/lib/core';
 import { decodeFile, parseYaml, yamlLine } from '@/lib/core/inventory';
-import type { Change } from '@/lib/core/model/change';
-import { InputError, type Problem } from '@/lib/core/model/problem';
-import type { InventorySource } from '@/lib/core/model/source';
-import { valueToJson } from '@/lib/core/model/value';
+import {
+  InputError,
+  valueToJson,
+  type Change,
+  type InventorySource,
+  type Problem,
+} from '@/lib/core/model';
+import { parseChange } from '@/lib/core/plan';
 import { loadInventory, readRawFile } from './read-files';
 
 // Looking for repeated keys takes time that grows with the square of a mapping's size.

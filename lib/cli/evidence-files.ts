@@ -5,10 +5,14 @@ import {
   refuseForeignEvidence,
   refuseStrangers,
   type EvidenceProgress,
-} from '@/lib/core';
-import type { EtcdClusterIds, Observation } from '@/lib/core/model/evidence';
-import { locate } from '@/lib/core/model/problem';
-import type { ClusterRequest, EvidenceRequest } from '@/lib/core/model/request';
+} from '@/lib/core/evidence';
+import {
+  locate,
+  type ClusterRequest,
+  type EtcdClusterIds,
+  type EvidenceRequest,
+  type Observation,
+} from '@/lib/core/model';
 import { printWarnings } from './output';
 import { onDisk, unreadable } from './read-files';
 

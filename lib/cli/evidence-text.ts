@@ -1,8 +1,12 @@
-import { timeText } from '@/lib/core/evidence/time';
-import type { DrainForecast } from '@/lib/core/model/forecast';
-import type { EtcdMemberReport, EtcdReport, Incident } from '@/lib/core/model/live';
-import type { ClusterReport } from '@/lib/core/model/request';
-import { counted } from '@/lib/core/text/words';
+import { timeText } from '@/lib/core/evidence';
+import {
+  counted,
+  type ClusterReport,
+  type DrainForecast,
+  type EtcdMemberReport,
+  type EtcdReport,
+  type Incident,
+} from '@/lib/core/model';
 
 function table(rows: readonly string[][]): string[] {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]!.length));

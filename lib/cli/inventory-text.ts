@@ -1,8 +1,5 @@
-import { hostVariables } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model/inventory';
-import { InputError } from '@/lib/core/model/problem';
-import type { Value } from '@/lib/core/model/value';
-import { secretsOf } from '@/lib/core/secrets';
+import { hostVariables, secretsOf } from '@/lib/core/inventory';
+import { InputError, type Inventory, type Value } from '@/lib/core/model';
 
 const NAMES_SHOWN = 12;
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { readPlan } from '@/lib/core/planfile';
+import { readPlan } from '@/lib/core/plan';
 import { clusterFiles, hostsIni, WORKERS } from '@/test/plans';
 import { main } from './main';
 

@@ -1,5 +1,4 @@
-import type { Verdict } from '@/lib/core/model/finding';
-import { describeProblem, type Problem } from '@/lib/core/model/problem';
+import { describeProblem, type Problem, type Verdict } from '@/lib/core/model';
 import { printable } from './inventory-text';
 
 export const EXIT = { ok: 0, blocked: 1, stopped: 1, unusableInput: 2, ownFault: 70 } as const;

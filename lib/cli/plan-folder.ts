@@ -8,11 +8,15 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { describeEdits, writeEdits } from '@/lib/core/bundle/edits';
+import { describeEdits, writeEdits } from '@/lib/core/carry';
 import { encodeFile } from '@/lib/core/inventory';
-import { InputError, type Problem } from '@/lib/core/model/problem';
-import type { PlanResult } from '@/lib/core/model/request';
-import type { InventorySource, RawFile } from '@/lib/core/model/source';
+import {
+  InputError,
+  type InventorySource,
+  type PlanResult,
+  type Problem,
+  type RawFile,
+} from '@/lib/core/model';
 import { runbookHtml, runbookMarkdown } from '@/lib/core/render';
 
 const OUTPUT = ['plan.json', 'edits.json', 'runbook.md', 'runbook.html', 'final-inventory'];

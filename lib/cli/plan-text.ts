@@ -1,15 +1,19 @@
-import type { Finding, Judgement } from '@/lib/core/model/finding';
-import type { Plan, Step } from '@/lib/core/model/plan';
-import { describeProblem } from '@/lib/core/model/problem';
-import { uncheckedText } from '@/lib/core/model/step-actions';
+import {
+  counted,
+  describeProblem,
+  uncheckedText,
+  type Finding,
+  type Judgement,
+  type Plan,
+  type Step,
+} from '@/lib/core/model';
 import {
   durationText,
   estimatedMinutes,
   placeText,
   SEVERITY_LABEL,
   VERDICT_LABEL,
-} from '@/lib/core/render/labels';
-import { counted } from '@/lib/core/text/words';
+} from '@/lib/core/render';
 import { forecastLines } from './evidence-text';
 
 function findingLines({ severity, rule, message, fix, at }: Finding): string[] {

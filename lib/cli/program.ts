@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { describeProblem, InputError } from '@/lib/core/model/problem';
+import { describeProblem, InputError } from '@/lib/core/model';
 import { version } from '@/package.json';
 import { EXIT, warn } from './output';
 import { Stop } from './stop';

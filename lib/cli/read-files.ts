@@ -3,17 +3,26 @@ import { basename, dirname, join } from 'node:path';
 import {
   decodeFile,
   findInventories,
+  folderMarkers,
+  folderOf,
   isArchive,
+  isClutter,
+  isVariablesPath,
+  limitError,
+  LIMITS,
+  MAX_BYTES,
+  mayBeHostsFile,
   readInventory,
   selectInventory,
   unpackArchive,
 } from '@/lib/core/inventory';
-import { mayBeHostsFile } from '@/lib/core/inventory/import/find';
-import { LIMITS, limitError, MAX_BYTES } from '@/lib/core/inventory/limits';
-import { folderMarkers, folderOf, isClutter, isVariablesPath } from '@/lib/core/inventory/paths';
-import type { Inventory } from '@/lib/core/model/inventory';
-import { InputError, type Problem } from '@/lib/core/model/problem';
-import type { InventorySource, RawFile } from '@/lib/core/model/source';
+import {
+  InputError,
+  type Inventory,
+  type InventorySource,
+  type Problem,
+  type RawFile,
+} from '@/lib/core/model';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',

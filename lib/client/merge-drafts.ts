@@ -1,5 +1,5 @@
 import type { Draft, DraftOperation } from '@/lib/contract/draft';
-import { BOARD_NOTES, type BoardNote } from '@/lib/core/model/change';
+import { BOARD_NOTES, type BoardNote } from '@/lib/core/model';
 
 /** Something that both authors changed, each in another way. */
 export interface Clash {

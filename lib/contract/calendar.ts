@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { windowSchema } from '@/lib/core/model/change';
-import { changeStatusSchema, windowFitSchema } from '@/lib/core/model/workflow';
+import { changeStatusSchema, windowFitSchema, windowSchema } from '@/lib/core/model';
 import { instantSchema, lineSchema, personSchema } from './common';
 
 const clusterNameSchema = z.object({ id: z.string(), name: z.string() });

@@ -1,7 +1,11 @@
 import * as z from 'zod';
-import { verdictSchema } from '@/lib/core/model/finding';
-import { planSchema } from '@/lib/core/model/plan';
-import { changeStatusSchema, policySchema, unmetSchema } from '@/lib/core/model/workflow';
+import {
+  changeStatusSchema,
+  planSchema,
+  policySchema,
+  unmetSchema,
+  verdictSchema,
+} from '@/lib/core/model';
 import { instantSchema, pageQuerySchema, personSchema, problemSchema, proseSchema } from './common';
 
 /** How a change is named on screen and on paper. */

@@ -1,8 +1,13 @@
 import * as z from 'zod';
-import { findingSchema, ruleOutcomeSchema, verdictSchema } from '@/lib/core/model/finding';
-import { etcdReportSchema, liveReportSchema } from '@/lib/core/model/live';
-import { topologySchema } from '@/lib/core/model/plan';
-import { ROLES } from '@/lib/core/model/roles';
+import {
+  etcdReportSchema,
+  findingSchema,
+  liveReportSchema,
+  ROLES,
+  ruleOutcomeSchema,
+  topologySchema,
+  verdictSchema,
+} from '@/lib/core/model';
 import { instantSchema, lineSchema, personSchema, problemSchema } from './common';
 import { clusterStatusSchema } from './evidence';
 

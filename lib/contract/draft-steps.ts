@@ -1,5 +1,5 @@
 // A draft's list of steps, as the editor and the offered fixes both work on it.
-import { followOperations } from '@/lib/core/model/follow-operations';
+import { followOperations } from '@/lib/core/model';
 import type { Draft, DraftStep } from './draft';
 
 export function generatedEntry({ id, title }: { id: string; title: string }): DraftStep {

@@ -1,9 +1,13 @@
 // A draft is the editor's fields as typed. Any text is accepted, so that saving never fails on it.
 import * as z from 'zod';
-import { boardNotesSchema, STEP_NOTE_LABELS, type StepNote } from '@/lib/core/model/change';
-import { expectationSchema } from '@/lib/core/model/expectation';
-import { clusterStateSchema } from '@/lib/core/model/host-state';
-import { ROLES } from '@/lib/core/model/roles';
+import {
+  boardNotesSchema,
+  clusterStateSchema,
+  expectationSchema,
+  ROLES,
+  STEP_NOTE_LABELS,
+  type StepNote,
+} from '@/lib/core/model';
 
 const text = z.string().default('');
 /** Tells an operation or a step from its neighbours; problems name it as their `field`. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { driftSchema, etcdReportSchema } from '@/lib/core/model/live';
+import { driftSchema, etcdReportSchema } from '@/lib/core/model';
 import { instantSchema, lineSchema, personSchema, problemSchema } from './common';
 
 export const evidenceQuerySchema = z.object({

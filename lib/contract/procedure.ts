@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { planSchema } from '@/lib/core/model/plan';
-import { passedOverSchema, procedurePartSchema } from '@/lib/core/model/procedure';
+import { passedOverSchema, planSchema, procedurePartSchema } from '@/lib/core/model';
 import { drawnPlanSchema } from './changes';
 
 export const procedureSchema = z.strictObject({

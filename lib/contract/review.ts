@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { planComparisonSchema } from '@/lib/core/model/brief';
-import { policySchema } from '@/lib/core/model/workflow';
+import { planComparisonSchema, policySchema } from '@/lib/core/model';
 import { changeSummarySchema } from './changes';
 import { instantSchema, personSchema, proseSchema } from './common';
 

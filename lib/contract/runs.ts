@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { momentSchema, topologySchema } from '@/lib/core/model/plan';
-import { placeSchema } from '@/lib/core/model/step';
 import {
   draftKindSchema,
   eventIdSchema,
+  momentSchema,
   moveFactSchema,
   moveSchema,
+  placeSchema,
   reasonSchema,
   recordedEventSchema,
   retrySchema,
@@ -13,8 +13,9 @@ import {
   runReportSchema,
   runStatusSchema,
   statedFactSchema,
-} from '@/lib/core/model/run';
-import { unmetSchema } from '@/lib/core/model/workflow';
+  topologySchema,
+  unmetSchema,
+} from '@/lib/core/model';
 import { instantSchema, lineSchema, personSchema } from './common';
 
 /** A runner that is silent for this long counts as dead, and its run may be taken over. */

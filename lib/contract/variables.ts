@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { LAYERS } from '@/lib/core/model/variables';
+import { LAYERS } from '@/lib/core/model';
 
 const sourceSchema = z.object({
   layer: z.enum(LAYERS),

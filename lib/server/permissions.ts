@@ -1,6 +1,6 @@
 import { USER_ROLES, type User, type UserRole } from '@/lib/contract/accounts';
 import { TOKEN_SCOPES, type TokenScope } from '@/lib/contract/tokens';
-import type { Audience } from '@/lib/core/secrets';
+import type { Audience } from '@/lib/core/inventory';
 
 export interface Permission {
   /** Without a cluster, this asks whether there is any on which it is allowed. */

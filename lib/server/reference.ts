@@ -1,8 +1,7 @@
 // The core's catalogues, for pages, which reach the core only through the server.
 import type { ReleaseChoice } from '@/lib/contract/clusters';
-import { RULE_CATALOGUE } from '@/lib/core';
-import { RELEASES } from '@/lib/core/releases';
-import type { RuleDescription } from '@/lib/core/rules/rule';
+import { RELEASES } from '@/lib/core/inventory';
+import { RULE_CATALOGUE, type RuleDescription } from '@/lib/core/rules';
 
 /** Newest first. */
 export function listReleases(): ReleaseChoice[] {

@@ -15,7 +15,7 @@ test('the published files are current; `npm run docs:plan-format` rewrites them'
 
 test('the schema accepts a stored plan, and a new one with every kind of step', () => {
   expect(new Set(plan.steps.map(({ kind }) => kind)).size).toBe(5);
-  for (const one of [plan, readJson('lib/core/planfile/fixtures/format-1.json')]) {
+  for (const one of [plan, readJson('lib/core/plan/file/fixtures/format-1.json')]) {
     expect(accepts(one) || accepts.errors).toBe(true);
   }
 });

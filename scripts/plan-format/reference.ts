@@ -1,7 +1,7 @@
 // The plan's JSON Schema, and the page that is written from it.
 import { format, resolveConfig } from 'prettier';
 import * as z from 'zod';
-import { planSchema } from '@/lib/core/model/plan';
+import { planSchema } from '@/lib/core/model';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

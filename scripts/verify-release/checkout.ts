@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import { Float, type Value } from '@/lib/core/model/value';
+import { Float, type Value } from '@/lib/core/model';
 
 /** A Kubespray source tree. Paths are relative, with forward slashes. */
 export interface Checkout {

@@ -1,21 +1,17 @@
-import type { Behaviour, Release } from '@/lib/core/model/release';
+import { placeOf, validationsOf, type ValidationFact } from '@/lib/core/inventory';
 import {
   BEHAVIOUR_SOURCES,
-  type FactSource,
   KUBE_VERSION_SOURCES,
   RELEASE_SOURCES,
-} from '@/lib/core/releases/sources';
+  type FactSource,
+} from '@/lib/core/inventory/releases/sources';
+import { VALIDATION_FACTS } from '@/lib/core/inventory/releases/validations';
 import {
-  placeOf,
-  VALIDATION_FACTS,
-  type ValidationFact,
-  validationsOf,
-} from '@/lib/core/releases/validations';
-import {
-  type RecordedVariable,
   VARIABLE_KINDS,
+  type RecordedVariable,
   type VariableRecord,
-} from '@/lib/core/releases/variable-record';
+} from '@/lib/core/inventory/releases/variable-record';
+import type { Behaviour, Release } from '@/lib/core/model';
 import type { Checkout } from './checkout';
 import { readRunTimeNames, type TagVariables } from './read-variables';
 import { recordedVariables } from './record';

@@ -1,19 +1,15 @@
 import { createHash } from 'node:crypto';
-import { Float, type Value, valueToJson } from '@/lib/core/model/value';
+import { orUnknown, Unknown } from '@/lib/core/inventory';
 import type {
   ChecksumTable,
   RecordedVariable,
   ValueFact,
   VariableKind,
-} from '@/lib/core/releases/variable-record';
-import {
-  Budget,
-  isTemplate,
-  orUnknown,
-  renderValue,
-  settle,
-  Unknown,
-} from '@/lib/core/variables/jinja';
+} from '@/lib/core/inventory/releases/variable-record';
+import { Budget, settle } from '@/lib/core/inventory/variables/jinja/operand';
+import { isTemplate } from '@/lib/core/inventory/variables/jinja/parse-template';
+import { renderValue } from '@/lib/core/inventory/variables/jinja/render';
+import { Float, valueToJson, type Value } from '@/lib/core/model';
 import { type Checkout, entriesOf, type Entry } from './checkout';
 import { restate } from './restatements';
 

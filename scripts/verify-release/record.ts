@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
-  type RecordedVariable,
-  type Span,
   VARIABLE_KINDS,
   variableIn,
+  type RecordedVariable,
+  type Span,
   type VariableKind,
   type VariableRecord,
-} from '@/lib/core/releases/variable-record';
+} from '@/lib/core/inventory/releases/variable-record';
 import type { TagVariables } from './read-variables';
 
 export function recordedVariables(

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { RELEASES } from '@/lib/core/releases';
-import { VARIABLE_RECORD } from '@/lib/core/releases/variables';
+import { RELEASES } from '@/lib/core/inventory';
+import { VARIABLE_RECORD } from '@/lib/core/inventory/releases/variables';
 import type { Checkout } from './checkout';
 import { readRunTimeNames, readVariables } from './read-variables';
 import { formatRecord, recordedVariables, withTag } from './record';

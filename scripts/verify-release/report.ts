@@ -1,6 +1,6 @@
-import { InputError } from '@/lib/core/model/problem';
-import { RELEASES } from '@/lib/core/releases';
-import type { VariableRecord } from '@/lib/core/releases/variable-record';
+import { RELEASES } from '@/lib/core/inventory';
+import type { VariableRecord } from '@/lib/core/inventory/releases/variable-record';
+import { InputError } from '@/lib/core/model';
 import type { Checkout } from './checkout';
 import { compareRelease, compareValidations, compareVariables, PLACE_OF } from './differences';
 import { readVariables } from './read-variables';

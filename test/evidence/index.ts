@@ -1,4 +1,5 @@
-import { buildPlan, checkCluster, readEvidence } from '@/lib/core';
+import { readEvidence } from '@/lib/core/evidence';
+import { buildPlan, checkCluster } from '@/lib/core/plan';
 import { CONTROL_PLANES, requestFor, WORKERS } from '../plans';
 import { list, node } from './objects';
 import { alarms, health, memberList, typed } from './outputs';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RELEASES } from '@/lib/core/releases';
+import { RELEASES } from '@/lib/core/inventory';
 import { covering, pass, tally, variations } from './enumeration';
 import { TAGS } from './model/releases';
 

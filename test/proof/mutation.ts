@@ -1,4 +1,4 @@
-import { InputError } from '@/lib/core/model/problem';
+import { InputError } from '@/lib/core/model';
 import { add, remove, replace, STACKED } from '../plans';
 import { replay } from './model';
 import { mutantsOf } from './mutants';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readJournal } from '@/lib/core/run';
+import { readJournal } from '@/lib/core/carry';
 
 export function writeFiles(folder, files) {
   for (const [path, content] of Object.entries(files)) {

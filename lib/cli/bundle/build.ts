@@ -2,13 +2,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
-import { readEdits } from '@/lib/core/bundle/edits';
-import { packBundle } from '@/lib/core/bundle/pack';
-import { SECRETS_NOTE } from '@/lib/core/bundle/readme';
+import { packBundle, readEdits, SECRETS_NOTE } from '@/lib/core/carry';
 import { decodeFile } from '@/lib/core/inventory';
-import { BUNDLE_FILE } from '@/lib/core/model/bundle';
-import { InputError } from '@/lib/core/model/problem';
-import { readPlan } from '@/lib/core/planfile';
+import { BUNDLE_FILE, InputError } from '@/lib/core/model';
+import { readPlan } from '@/lib/core/plan';
 import { EXIT, print, warn } from '../output';
 import { readRawFile } from '../read-files';
 

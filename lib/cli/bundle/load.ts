@@ -2,11 +2,9 @@ import type { KeyObject } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { BundleDamage, openBundle, type Bundle, type BundleFiles } from '@/lib/core/bundle/open';
+import { BundleDamage, openBundle, type Bundle, type BundleFiles } from '@/lib/core/carry';
 import { isArchive, unpackArchive } from '@/lib/core/inventory';
-import { BUNDLE_FILE } from '@/lib/core/model/bundle';
-import { InputError } from '@/lib/core/model/problem';
-import type { RawFile } from '@/lib/core/model/source';
+import { BUNDLE_FILE, InputError, type RawFile } from '@/lib/core/model';
 import { onDisk, readRawFile } from '../read-files';
 import { checkSignature, type SignatureState } from './signature';
 

@@ -1,7 +1,6 @@
 import { createHash, createPublicKey, verify, type KeyObject } from 'node:crypto';
-import { BundleDamage, type Bundle } from '@/lib/core/bundle/open';
-import { BUNDLE_FILE } from '@/lib/core/model/bundle';
-import { InputError } from '@/lib/core/model/problem';
+import { BundleDamage, type Bundle } from '@/lib/core/carry';
+import { BUNDLE_FILE, InputError } from '@/lib/core/model';
 import { readRawFile } from '../read-files';
 
 /** `unchecked`: the bundle agrees with the key that it names itself, which proves nothing. */

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { approvalLine, SECRETS_NOTE } from '@/lib/core/bundle/readme';
+import { approvalLine, SECRETS_NOTE } from '@/lib/core/carry';
 import { print, printJson, warn } from '../output';
 import { loadBundle } from './load';
 import { readPublicKey, UNCHECKED_NOTE } from './signature';

@@ -1,10 +1,8 @@
 import type { Command } from 'commander';
-import { checkCluster } from '@/lib/core';
-import type { ClusterReport } from '@/lib/core/model/request';
-import { ROLE_GROUP, ROLES } from '@/lib/core/model/roles';
-import { hostListText } from '@/lib/core/render/labels';
-import { foldHosts } from '@/lib/core/text/host-list';
-import { counted } from '@/lib/core/text/words';
+import { foldHosts } from '@/lib/core/inventory';
+import { counted, ROLE_GROUP, ROLES, type ClusterReport } from '@/lib/core/model';
+import { checkCluster } from '@/lib/core/plan';
+import { hostListText } from '@/lib/core/render';
 import { loadEvidence } from '../evidence-files';
 import { liveLines } from '../evidence-text';
 import { exitCodeOf, print, printJson, printWarnings } from '../output';

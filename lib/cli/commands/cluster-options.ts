@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES } from '@/lib/core/model/evidence';
+import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES } from '@/lib/core/model';
 import type { EvidenceOptions } from '../evidence-files';
 
 export interface ClusterOptions extends EvidenceOptions {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { collectScript } from '@/lib/core';
+import { collectScript } from '@/lib/core/evidence';
 import { print, printWarnings } from '../output';
 import { loadInventory } from '../read-files';
 import { withInventoryOptions, type ClusterOptions } from './cluster-options';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { inventoryListing } from '@/lib/core/inventory';
-import { describeProblem } from '@/lib/core/model/problem';
+import { describeProblem } from '@/lib/core/model';
 import { describeHostVariables, describeInventory, printable } from '../inventory-text';
 import { loadInventory } from '../read-files';
 

@@ -1,12 +1,9 @@
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { judgeFinish, pending } from '@/lib/core/carry';
 import { decodeFile } from '@/lib/core/inventory';
-import type { CheckResult } from '@/lib/core/model/expectation';
-import type { Plan, Step } from '@/lib/core/model/plan';
-import { InputError, locate } from '@/lib/core/model/problem';
-import { readPlan } from '@/lib/core/planfile';
-import { judgeFinish } from '@/lib/core/run';
-import { pending } from '@/lib/core/run/steps';
+import { InputError, locate, type CheckResult, type Plan, type Step } from '@/lib/core/model';
+import { readPlan } from '@/lib/core/plan';
 import { print, printJson } from '../output';
 import { readRawFile } from '../read-files';
 import { wholeNumber } from './cluster-options';

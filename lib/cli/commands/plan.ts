@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { buildPlan } from '@/lib/core';
+import { buildPlan } from '@/lib/core/plan';
 import { ChangeFile } from '../change-file';
 import { loadEvidence } from '../evidence-files';
 import { exitCodeOf, print, printJson, printWarnings } from '../output';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, test, vi } from 'vitest';
-import { InputError } from '@/lib/core/model/problem';
+import { InputError } from '@/lib/core/model';
 import { sourceFrom } from '@/test/inventory';
 import { scratchFolder, writeSource } from '@/test/inventory-on-disk';
 import { SMALL_CLUSTER } from '@/test/variables';

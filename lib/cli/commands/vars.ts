@@ -1,15 +1,20 @@
 import type { Command } from 'commander';
-import { decodeFile, parseYaml } from '@/lib/core/inventory';
-import { describeProblem, InputError } from '@/lib/core/model/problem';
-import type { ValueMap } from '@/lib/core/model/value';
-import type { Layer, VariableSource } from '@/lib/core/model/variables';
-import { findRelease } from '@/lib/core/releases';
 import {
-  type ExplainedAssignment,
+  decodeFile,
   explainVariable,
+  findRelease,
   parseExtraVars,
+  parseYaml,
+  type ExplainedAssignment,
   type VariableExplanation,
-} from '@/lib/core/variables';
+} from '@/lib/core/inventory';
+import {
+  describeProblem,
+  InputError,
+  type Layer,
+  type ValueMap,
+  type VariableSource,
+} from '@/lib/core/model';
 import { printable } from '../inventory-text';
 import { loadInventory, readRawFile } from '../read-files';
 

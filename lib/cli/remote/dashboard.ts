@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import type { z } from 'zod';
 import { errorReplySchema, type ApiProblem } from '@/lib/contract/common';
-import { describeProblem, InputError } from '@/lib/core/model/problem';
+import { describeProblem, InputError } from '@/lib/core/model';
 import { warn } from '../output';
 import { readRawFile } from '../read-files';
 import { Stop } from '../stop';

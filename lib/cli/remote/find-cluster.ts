@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { clusterNameSchema, pageOf } from '@/lib/contract/common';
-import { InputError } from '@/lib/core/model/problem';
-import { listed } from '@/lib/core/text/words';
+import { InputError, listed } from '@/lib/core/model';
 import type { Dashboard } from './dashboard';
 
 const clusterSchema = clusterNameSchema.extend({ revision: z.number() });

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import * as z from 'zod';
 import { problemSchema } from '@/lib/contract/common';
 import { encodeFile } from '@/lib/core/inventory';
-import { InputError } from '@/lib/core/model/problem';
+import { InputError } from '@/lib/core/model';
 import { print, printJson, printWarnings } from '../output';
 import { loadInventory, onDisk, unreadable } from '../read-files';
 import { Dashboard, parseAddress, Refused } from './dashboard';

@@ -1,5 +1,5 @@
 import type { KeyObject } from 'node:crypto';
-import { InputError } from '@/lib/core/model/problem';
+import { InputError } from '@/lib/core/model';
 import { readBundle, type CheckedBundle } from '../bundle/load';
 import { Stop } from '../stop';
 import { Dashboard, parseAddress } from './dashboard';

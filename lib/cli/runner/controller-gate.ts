@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { judgeCheck } from '@/lib/core/evidence/judge';
+import { judgeCheck } from '@/lib/core/carry';
 import { warn } from '../output';
 import { runProgram } from './programs';
 import type { Session } from './session';

@@ -1,15 +1,19 @@
-import { methodOf } from '@/lib/core/bundle/methods';
-import type { StepProgress } from '@/lib/core/model/run';
-import { currentStep, isSettled, retryOffer } from '@/lib/core/run';
-import { unprovenChecks } from '@/lib/core/run/gates';
-import { stepLabel } from '@/lib/core/run/steps';
+import {
+  currentStep,
+  isSettled,
+  methodOf,
+  retryOffer,
+  stepLabel,
+  unprovenChecks,
+} from '@/lib/core/carry';
+import type { StepProgress } from '@/lib/core/model';
 import { print } from '../output';
+import { Stop } from '../stop';
 import { mayRepeat } from './look';
 import { latest, waitForGo } from './people';
 import { perform } from './perform';
 import type { Session } from './session';
 import { heading } from './step-text';
-import { Stop } from '../stop';
 
 /** A step that the runner began is of unknown outcome until its end is written down. */
 export function noteInterruption({ ledger, plan }: Session): void {

@@ -1,7 +1,5 @@
-import { methodOf } from '@/lib/core/bundle/methods';
-import type { StepProgress } from '@/lib/core/model/run';
-import { isSettled } from '@/lib/core/run';
-import { counted } from '@/lib/core/text/words';
+import { isSettled, methodOf } from '@/lib/core/carry';
+import { counted, type StepProgress } from '@/lib/core/model';
 import { print } from '../output';
 import type { Session } from './session';
 import { commandLines, heading } from './step-text';

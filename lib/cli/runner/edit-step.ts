@@ -1,9 +1,9 @@
 import { inventoryChecksum } from '@/lib/core/inventory';
-import type { StepProgress } from '@/lib/core/model/run';
+import type { StepProgress } from '@/lib/core/model';
 import { print } from '../output';
+import { Stop } from '../stop';
 import { backupName } from './inventory-steps';
 import type { Session } from './session';
-import { Stop } from '../stop';
 
 async function editByHand(session: Session, isMade: () => boolean): Promise<void> {
   print([

@@ -1,6 +1,5 @@
-import { unframe } from '@/lib/core/bundle/host-script';
-import { NOT_SEEN_TO_END } from '@/lib/core/evidence/judge';
-import type { Step } from '@/lib/core/model/plan';
+import { NOT_SEEN_TO_END, unframe } from '@/lib/core/carry';
+import type { Step } from '@/lib/core/model';
 import { print } from '../output';
 import { invocationsOf, type Invocation, type Runnable } from './invocations';
 import { runProgram, type Outcome } from './programs';

@@ -1,10 +1,9 @@
 // What the operator can do about a run that has stopped.
-import { InputError } from '@/lib/core/model/problem';
-import { currentStep, findStep, retryOffer } from '@/lib/core/run';
-import { stepLabel } from '@/lib/core/run/steps';
+import { currentStep, findStep, retryOffer, stepLabel } from '@/lib/core/carry';
+import { InputError } from '@/lib/core/model';
+import { Stop } from '../stop';
 import { takeStep } from './drive';
 import type { Session } from './session';
-import { Stop } from '../stop';
 
 /** The step is named, so that a command from the shell's history cannot pass a later failure. */
 function override({ ledger }: Session, name: string, reason: string): string {

@@ -1,12 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isSameFile } from '@/lib/core/bundle/edits';
-import { encodeFile } from '@/lib/core/inventory';
-import type { Edits } from '@/lib/core/model/bundle';
-import { InputError } from '@/lib/core/model/problem';
-import type { InventorySource } from '@/lib/core/model/source';
-import { maskText } from '@/lib/core/secrets';
+import { isSameFile } from '@/lib/core/carry';
+import { encodeFile, maskText } from '@/lib/core/inventory';
+import { InputError, type Edits, type InventorySource } from '@/lib/core/model';
 import { loadInventorySource } from '../read-files';
 import { replaceFile } from './durable';
 

@@ -1,11 +1,20 @@
-import { applyEdit, isSameFile, isWithheld } from '@/lib/core/bundle/edits';
-import { encodeFile, inventoryChecksum, readInventory } from '@/lib/core/inventory';
-import type { Edits } from '@/lib/core/model/bundle';
-import type { RunProgress, StepProgress } from '@/lib/core/model/run';
-import type { InventorySource, SourceFile } from '@/lib/core/model/source';
-import { sha256Hex } from '@/lib/core/planfile/digest';
-import { currentStep, isSettled, withoutHosts } from '@/lib/core/run';
-import { listed } from '@/lib/core/text/words';
+import {
+  applyEdit,
+  currentStep,
+  isSameFile,
+  isSettled,
+  isWithheld,
+  withoutHosts,
+} from '@/lib/core/carry';
+import { encodeFile, inventoryChecksum, readInventory, sha256Hex } from '@/lib/core/inventory';
+import {
+  listed,
+  type Edits,
+  type InventorySource,
+  type RunProgress,
+  type SourceFile,
+  type StepProgress,
+} from '@/lib/core/model';
 import type { InventoryFolder } from './inventory-folder';
 
 export const START_BACKUP = 'start';

@@ -1,12 +1,13 @@
 import {
   ANSIBLE_DEFAULTS,
   framedScript,
+  INVENTORY,
   PLAIN_OUTPUT,
   rawArguments,
   SHELL,
-} from '@/lib/core/bundle/host-script';
-import { INVENTORY, type Method } from '@/lib/core/bundle/methods';
-import type { Plan } from '@/lib/core/model/plan';
+  type Method,
+} from '@/lib/core/carry';
+import type { Plan } from '@/lib/core/model';
 import type { Connection } from './connection';
 
 export type Runnable = Exclude<Method, { by: 'edit' | 'person' }>;

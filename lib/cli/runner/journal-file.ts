@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, locate } from '@/lib/core/model/problem';
-import type { RunReport } from '@/lib/core/model/run';
-import { journalLine, readJournal } from '@/lib/core/run';
+import { journalLine, readJournal } from '@/lib/core/carry';
+import { InputError, locate, type RunReport } from '@/lib/core/model';
 import { replaceFile } from './durable';
 
 /** Each report is on the disk before the runner acts on it. It is also the buffer for the server. */

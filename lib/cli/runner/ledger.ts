@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { RunFold, toEvent } from '@/lib/core/carry';
 import { readInventory } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model/inventory';
-import type { Plan } from '@/lib/core/model/plan';
-import type { RunEvent, RunProgress, RunReport } from '@/lib/core/model/run';
-import { RunFold, toEvent } from '@/lib/core/run';
+import type { Inventory, Plan, RunEvent, RunProgress, RunReport } from '@/lib/core/model';
 import { deferralBackup, type InventorySteps } from './inventory-steps';
 import type { JournalFile } from './journal-file';
 

@@ -1,10 +1,15 @@
-import { lookFor, nextMove, type CheckStep, type Look } from '@/lib/core/bundle/look-first';
-import type { NextMove, Sighting } from '@/lib/core/bundle/look-first';
-import { methodOf } from '@/lib/core/bundle/methods';
-import { judgeCheck } from '@/lib/core/evidence/judge';
-import type { CheckResult, Expectation } from '@/lib/core/model/expectation';
-import type { StepProgress } from '@/lib/core/model/run';
-import { takesConfirmation } from '@/lib/core/run';
+import {
+  judgeCheck,
+  lookFor,
+  methodOf,
+  nextMove,
+  takesConfirmation,
+  type CheckStep,
+  type Look,
+  type NextMove,
+  type Sighting,
+} from '@/lib/core/carry';
+import type { CheckResult, Expectation, StepProgress } from '@/lib/core/model';
 import { print } from '../output';
 import { execute, showOutput } from './execute';
 import type { Session } from './session';

@@ -1,8 +1,5 @@
-import { readInventory } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model/inventory';
-import { InputError } from '@/lib/core/model/problem';
-import type { InventorySource } from '@/lib/core/model/source';
-import { Secrets } from '@/lib/core/secrets';
+import { readInventory, Secrets } from '@/lib/core/inventory';
+import { InputError, type Inventory, type InventorySource } from '@/lib/core/model';
 
 /** Hides what looks like a secret, and the secrets that the runner knows wherever they turn up. */
 export class Masking {

@@ -2,10 +2,9 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { describeEdits } from '@/lib/core/bundle/edits';
-import { runReportSchema } from '@/lib/core/model/run';
-import { sealPlan, writePlan } from '@/lib/core/planfile';
-import { RunFold, toEvent } from '@/lib/core/run';
+import { describeEdits, RunFold, toEvent } from '@/lib/core/carry';
+import { runReportSchema } from '@/lib/core/model';
+import { sealPlan, writePlan } from '@/lib/core/plan';
 import { corpus } from '@/test/judged-outputs';
 import { clusterFiles, requestFor } from '@/test/plans';
 import { report } from '@/test/run-output';

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { runNameOf } from '@/lib/core/bundle/run-name';
-import { InputError } from '@/lib/core/model/problem';
+import { runNameOf } from '@/lib/core/carry';
+import { InputError } from '@/lib/core/model';
 import type { CheckedBundle } from '../bundle/load';
 import { onDisk } from '../read-files';
 import type { RemoteChange } from '../remote/remote-change';
-import { RunLink } from './run-link';
+import { Stop } from '../stop';
 import { connectionOf } from './connection';
 import { Interruption } from './interruption';
 import { InventoryFolder } from './inventory-folder';
@@ -15,8 +15,8 @@ import { Ledger } from './ledger';
 import { InventoryLock } from './lock';
 import { Masking } from './masking';
 import type { RunOptions } from './options';
+import { RunLink } from './run-link';
 import type { Session } from './session';
-import { Stop } from '../stop';
 import { Terminal } from './terminal';
 
 function checkoutOf(path: string): string {

@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { InputError } from '@/lib/core/model/problem';
-import { reasonSchema } from '@/lib/core/model/run';
+import { InputError, reasonSchema } from '@/lib/core/model';
 import { publicKeyOption } from '../bundle/verify';
 import { wholeNumber } from '../commands/cluster-options';
 import { tokenFileOption } from '../remote/dashboard';

@@ -1,6 +1,6 @@
 // The steps and moments at which the runner waits for a person.
-import type { StepProgress } from '@/lib/core/model/run';
-import { findStep, isSettled, takesConfirmation } from '@/lib/core/run';
+import { findStep, isSettled, takesConfirmation } from '@/lib/core/carry';
+import type { StepProgress } from '@/lib/core/model';
 import { print } from '../output';
 import type { Session } from './session';
 import { placeOf } from './step-text';

@@ -1,7 +1,5 @@
-import { MOST_KEPT } from '@/lib/core/bundle/host-script';
-import { maySettle, methodOf } from '@/lib/core/bundle/methods';
-import type { StepProgress, StepVerdict } from '@/lib/core/model/run';
-import { judgeFinish, retryOffer } from '@/lib/core/run';
+import { judgeFinish, maySettle, methodOf, MOST_KEPT, retryOffer } from '@/lib/core/carry';
+import type { StepProgress, StepVerdict } from '@/lib/core/model';
 import { print } from '../output';
 import { editInventory } from './edit-step';
 import { execute, showOutput } from './execute';

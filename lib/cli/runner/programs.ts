@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MOST_KEPT } from '@/lib/core/bundle/host-script';
+import { MOST_KEPT } from '@/lib/core/carry';
 import type { InventoryLock } from './lock';
 
 export interface Outcome {

@@ -1,7 +1,7 @@
 import { runFeedSchema, type RunFeed as Feed } from '@/lib/contract/runs';
-import type { RunReport } from '@/lib/core/model/run';
-import type { Ledger } from './ledger';
+import type { RunReport } from '@/lib/core/model';
 import type { RemoteChange } from '../remote/remote-change';
+import type { Ledger } from './ledger';
 
 const MOST_REPORTS = 500;
 const MOST_BYTES = 500_000;

@@ -1,15 +1,14 @@
 import { hostname } from 'node:os';
 import * as z from 'zod';
-import { unmetSchema } from '@/lib/core/model/workflow';
-import { counted } from '@/lib/core/text/words';
+import { counted, unmetSchema } from '@/lib/core/model';
 import type { CheckedBundle } from '../bundle/load';
 import { print, warn } from '../output';
+import { Refused, Unreachable } from '../remote/dashboard';
+import type { RemoteChange } from '../remote/remote-change';
+import { Stop } from '../stop';
 import type { Interruption } from './interruption';
 import type { Ledger } from './ledger';
 import type { RunOptions } from './options';
-import { Stop } from '../stop';
-import { Refused, Unreachable } from '../remote/dashboard';
-import type { RemoteChange } from '../remote/remote-change';
 import { RunFeed } from './run-feed';
 
 const BEAT_MS = 1_000;

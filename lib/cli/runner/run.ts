@@ -1,12 +1,11 @@
-import { BundleDamage } from '@/lib/core/bundle/open';
-import { approvalLine, SECRETS_NOTE } from '@/lib/core/bundle/readme';
+import { approvalLine, BundleDamage, closeGate, SECRETS_NOTE } from '@/lib/core/carry';
 import { inventoryChecksum } from '@/lib/core/inventory';
-import { describeProblem } from '@/lib/core/model/problem';
-import { closeGate } from '@/lib/core/run';
+import { describeProblem } from '@/lib/core/model';
 import { loadBundle, type CheckedBundle } from '../bundle/load';
 import { readPublicKey } from '../bundle/signature';
 import { print, warn } from '../output';
 import { RemoteChange } from '../remote/remote-change';
+import { Stop } from '../stop';
 import { offlineFaults, waivers } from './approval-gate';
 import { askPasswords } from './connection';
 import { controllerFaults } from './controller-gate';
@@ -17,7 +16,6 @@ import { START_BACKUP } from './inventory-steps';
 import { openSession } from './open-session';
 import { checkOptions, type RunOptions } from './options';
 import type { Session } from './session';
-import { Stop } from '../stop';
 
 async function obtain(
   source: string,

@@ -1,6 +1,5 @@
-import type { Bundle } from '@/lib/core/bundle/open';
-import type { Plan } from '@/lib/core/model/plan';
-import type { RunLink } from './run-link';
+import type { Bundle } from '@/lib/core/carry';
+import type { Plan } from '@/lib/core/model';
 import type { Connection } from './connection';
 import type { Interruption } from './interruption';
 import type { InventorySteps } from './inventory-steps';
@@ -8,6 +7,7 @@ import type { Ledger } from './ledger';
 import type { InventoryLock } from './lock';
 import type { Masking } from './masking';
 import type { RunOptions } from './options';
+import type { RunLink } from './run-link';
 import type { Terminal } from './terminal';
 
 /** All that one `quorate run` works with. */

@@ -1,8 +1,6 @@
-import { INVENTORY, type Method } from '@/lib/core/bundle/methods';
-import type { Plan, Step } from '@/lib/core/model/plan';
-import type { StepProgress } from '@/lib/core/model/run';
-import { commandLine, quote } from '@/lib/core/render/shell';
-import { listed } from '@/lib/core/text/words';
+import { INVENTORY, type Method } from '@/lib/core/carry';
+import { listed, type Plan, type Step, type StepProgress } from '@/lib/core/model';
+import { commandLine, quote } from '@/lib/core/shell';
 import { invocationsOf } from './invocations';
 import type { Session } from './session';
 

@@ -1,9 +1,8 @@
-import type { Drift } from '../model/live';
-import { agree, listed } from '../text/words';
+import { agree, listed, type Drift } from '../model';
 import type { Live } from './live';
 import { memberLabel, votersThatAre } from './live/members';
-import { deadMemberHosts, silentHosts } from './live/starting-facts';
 import { oldest } from './live/newest';
+import { deadMemberHosts, silentHosts } from './live/starting-facts';
 import { timeText } from './time';
 
 const areDown = (hosts: readonly string[]): string =>

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { alarms, checkWith, CLUSTER_ID, memberList, read, status } from '@/test/evidence';
 import { CONTROL_PLANES } from '@/test/plans';
-import { refuseForeignEvidence } from '.';
+import { refuseForeignEvidence } from './cluster-ids';
 
 const idsIn = (text, known) => refuseForeignEvidence(read(text).observations, known);
 const main = CLUSTER_ID.toString(16);

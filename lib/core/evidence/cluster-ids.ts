@@ -1,6 +1,5 @@
-import type { EtcdClusterName } from '../cluster/address';
-import type { EtcdClusterIds, EtcdObservation, Observation } from '../model/evidence';
-import { InputError } from '../model/problem';
+import type { EtcdClusterName } from '../inventory';
+import { InputError, type EtcdClusterIds, type EtcdObservation, type Observation } from '../model';
 
 export function isOfEtcd(observation: Observation): observation is EtcdObservation {
   return 'cluster' in observation;

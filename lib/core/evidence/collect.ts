@@ -1,10 +1,13 @@
-import { describeCluster } from '../cluster';
-import { ETCD_PORTS, httpsUrl, type EtcdClusterName } from '../cluster/address';
-import { installed } from '../cluster/programs';
-import type { Cluster } from '../model/cluster';
-import type { ClusterRequest } from '../model/request';
-import { findRelease } from '../releases';
-import { commandLine, quote, sh } from '../render/shell';
+import {
+  describeCluster,
+  ETCD_PORTS,
+  findRelease,
+  httpsUrl,
+  installed,
+  type EtcdClusterName,
+} from '../inventory';
+import type { Cluster, ClusterRequest } from '../model';
+import { commandLine, quote, sh } from '../shell';
 import { MARKS } from './marks';
 import { rowTemplate, type RowKind } from './rows';
 

@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import { ETCD_PORTS, isIpAddress, type EtcdClusterName } from '../cluster/address';
+import { ETCD_PORTS, isIpAddress, type EtcdClusterName } from '../inventory';
 
 const ENDPOINT = /^(?:\w+:\/\/)?(?:\[([^\]]+)\]|([^:/\s]+))(?::(\d+))?/;
 

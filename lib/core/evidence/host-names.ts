@@ -1,4 +1,4 @@
-import { isIpAddress } from '../cluster/address';
+import { isIpAddress } from '../inventory';
 
 const plain = (name: string): string => name.toLowerCase().replace(/\.$/, '');
 const firstLabel = (name: string): string => name.split('.')[0]!;

@@ -1,22 +1,97 @@
-export { inventoryChecksum } from './checksum';
-export { compareInventories, type InventoryComparison, type VariableChange } from './compare';
-export { diffInventories, type InventoryDiff } from './diff';
-export { editInventory } from './edit';
-export { hostVarsFiles } from './edit/host-files';
-export { decodeFile, encodeFile, textFile } from './encoding';
-export { matchHosts, type HostMatch } from './host-pattern';
-export { expandHostRange } from './host-range';
-export { expandHostSeries, type NewHost } from './host-series';
-export { groupsOfHost, hostVariables, inventoryListing } from './host-variables';
-export type { InventoryListing } from './host-variables';
-export { isArchive, packInventory, unpackArchive } from './import/archive';
-export { findInventories, type FoundInventories, type InventoryCandidate } from './import/find';
-export { readHostList, type HostList } from './import/host-list';
-export { pastedInventory, selectInventory } from './import/select';
-export { LIMITS } from './limits';
-export { readInventory } from './read';
-export { parsePythonLiteral } from './read/python-literal';
-export { shownText } from './shown-text';
-export { splitShellWords } from './shell-words';
-export { sameValue } from './values';
-export { parseYaml, yamlLine } from './yaml/document';
+export { clusterOfView, describeCluster, isNode } from './cluster';
+export {
+  endpoint,
+  ETCD_PORTS,
+  httpsUrl,
+  isIpAddress,
+  isIpv4,
+  isLoopback,
+  type EtcdClusterName,
+} from './cluster/address';
+export { ciliumNamesTheFirst, kubeconfigsNameTheFirst } from './cluster/api-address';
+export { bastionOptions } from './cluster/bastion';
+export { hasHosts, isWithin, writtenGroup } from './cluster/groups';
+export {
+  declaredAddresses,
+  formerMachine,
+  nodeNameOf,
+  unlistedMachine,
+  withPeerAddress,
+} from './cluster/machine';
+export { lookUpMember, type Lookup } from './cluster/member-lookup';
+export { memberName, pinnedName, positionalName } from './cluster/member-names';
+export { ownVariables } from './cluster/own-variables';
+export { identifyPlaybook, intendedFile } from './cluster/playbook-files';
+export {
+  assertedEtcdCount,
+  PLAYBOOK_FILE,
+  runsPreinstall,
+  stopsOnEvenEtcd,
+  validatesInventory,
+} from './cluster/playbooks';
+export { binDir, installed } from './cluster/programs';
+export { failuresTolerated, quorumOf } from './cluster/quorum';
+export { canRestoreWithPlaybook, recoveryAdvice } from './cluster/recovery';
+export { hasHardenedKubelet } from './cluster/settings';
+export { TagFilter, type Part } from './cluster/tags';
+export { inventoryChecksum } from './files/checksum';
+export { append, cached, except, setOf, union } from './files/collections';
+export { compareInventories } from './files/compare';
+export { diffInventories } from './files/diff';
+export { editInventory } from './files/edit';
+export { decodeFile, encodeFile, splitLines, textFile } from './files/encoding';
+export { matchHosts } from './files/host-pattern';
+export { expandHostRange } from './files/host-range';
+export { expandHostSeries, type NewHost } from './files/host-series';
+export { hostVariables, inventoryListing, mergeTables, ownTables } from './files/host-variables';
+export { isArchive, packInventory, unpackArchive } from './files/import/archive';
+export { findInventories, mayBeHostsFile } from './files/import/find';
+export { readHostList } from './files/import/host-list';
+export { pastedInventory, selectInventory } from './files/import/select';
+export { limitError, LIMITS, MAX_BYTES } from './files/limits';
+export { folderMarkers, folderOf, isClutter, isVariablesPath, normalisePath } from './files/paths';
+export { hostsFileOf, readInventory } from './files/read';
+export { readHostsFile } from './files/read/hosts-file';
+export { ROLE_OF_GROUP } from './files/role-groups';
+export { compareInventoryPaths } from './files/same-path';
+export { sha256Hex } from './files/sha256';
+export { shownText } from './files/shown-text';
+export { keyText, sameValue } from './files/values';
+export { parseYaml, yamlLine } from './files/yaml/document';
+export { foldHosts } from './host-list';
+export { findRelease, nextReleaseWithout, RELEASES } from './releases';
+export {
+  placeOf,
+  validationsOf,
+  type ValidationFact,
+  type ValidationStage,
+} from './releases/validations';
+export { versionsWithChecksums } from './releases/variables';
+export { Secrets, secretsOf, type Audience } from './secrets/inventory-secrets';
+export { withoutMisplacedValue } from './secrets/known-variables';
+export { isSecretName, MASK } from './secrets/names';
+export { maskText } from './secrets/text';
+export {
+  explainVariable,
+  listVariables,
+  type ExplainedAssignment,
+  type VariableExplanation,
+} from './variables/explain';
+export { parseExtraVars } from './variables/extra-vars';
+export { orUnknown, Unknown } from './variables/jinja/operand';
+export { compareVersions } from './variables/jinja/predicates';
+export { isTruthy, toBoolean } from './variables/jinja/python';
+export { serversIn, variablesSetIn } from './variables/mentions';
+export { downloadsOf, isAirGapped, mirrorProbes, type MirrorProbe } from './variables/mirrors';
+export { UNSET } from './variables/plain';
+export { PLAN_VARIABLES } from './variables/plan-variables';
+export { CLUSTER_GROUP_PARTS, OLD_GROUP_NAMES } from './variables/run-groups';
+export { runView } from './variables/run-view';
+export {
+  booleanVar,
+  isSetByUser,
+  isUndefinedVar,
+  KUBESPRAY_LAYERS,
+  stringVar,
+  valueVar,
+} from './variables/typed';

@@ -1,4 +1,4 @@
-import type { SedProgram } from '../shell/sed';
+import type { SedProgram } from '../shell';
 import type { ValueMap } from './value';
 
 /** One `ansible-playbook` command line. */

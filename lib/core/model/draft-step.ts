@@ -1,6 +1,6 @@
 import type { Expectation } from './expectation';
 import type { Inventory, InventoryEdit } from './inventory';
-import type { Step } from './plan';
+import type { Step } from './step';
 
 /** What a step says to people. */
 export type StepText = Pick<

@@ -1,9 +1,9 @@
 import type { Action, DocumentName, Invocation, Precaution } from './action';
-import type { Expectation } from './expectation';
 import type { Cluster } from './cluster';
-import type { Effects, Moment } from './plan';
+import type { Expectation } from './expectation';
+import type { Moment } from './plan';
 import type { Role } from './roles';
-import type { Playbook, StepAction, Verified } from './step';
+import type { Effects, Playbook, StepAction, Verified } from './step';
 
 export interface StepRef {
   id: string;
@@ -101,7 +101,7 @@ export type Happening =
   | { type: 'no-proxy-changed'; restarted: string[] };
 
 export type TraceEvent = Happening & { step: StepRef };
-export type EventOf<Type extends Happening['type']> = Extract<TraceEvent, { type: Type }>;
+export type TraceEventOf<Type extends Happening['type']> = Extract<TraceEvent, { type: Type }>;
 
 export interface TraceMoment extends Omit<Moment, 'step'> {
   step: StepRef | null;

@@ -1,16 +1,15 @@
-import type { Plan } from '../model/plan';
-import type { RunbookContext } from '../model/runbook';
-import { documentToHtml } from './html';
-import { documentToMarkdown } from './markdown';
-import { runbookDocument } from './runbook';
-
+export type { Block, Fact, RunbookDocument, Section } from './document';
+export { documentToHtml } from './html';
+export {
+  durationText,
+  estimatedMinutes,
+  hostListText,
+  placeText,
+  SEVERITY_LABEL,
+  VERDICT_LABEL,
+  windowText,
+} from './labels';
+export { documentToMarkdown } from './markdown';
+export { runbookHtml, runbookMarkdown } from './runbook-text';
+export { SIGNATURES } from './runbook/closure';
 export { quorumTimelineSvg } from './timeline';
-
-export function runbookMarkdown(plan: Plan, context: RunbookContext): string {
-  return documentToMarkdown(runbookDocument(plan, context));
-}
-
-/** One file with no script and no outside resource, laid out for the screen and for paper. */
-export function runbookHtml(plan: Plan, context: RunbookContext): string {
-  return documentToHtml(runbookDocument(plan, context));
-}

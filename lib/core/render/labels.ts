@@ -1,7 +1,14 @@
-import type { ChangeWindow } from '../model/change';
-import type { Severity, Verdict } from '../model/finding';
-import type { HostList, Phase, Place, Plan } from '../model/plan';
-import { counted, listed } from '../text/words';
+import {
+  counted,
+  listed,
+  type ChangeWindow,
+  type HostList,
+  type Phase,
+  type Place,
+  type Plan,
+  type Severity,
+  type Verdict,
+} from '../model';
 
 export const VERDICT_LABEL: Record<Verdict, string> = {
   ready: 'Ready',

@@ -1,5 +1,5 @@
-import { quorumOf } from '../cluster/quorum';
-import type { Moment, Plan } from '../model/plan';
+import { quorumOf } from '../inventory';
+import type { Moment, Plan } from '../model';
 import { escapeMarkup } from './escape';
 import { laneLabels } from './lane-labels';
 

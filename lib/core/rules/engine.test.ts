@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { describeCluster } from '@/lib/core/cluster';
-import { findRelease } from '@/lib/core/releases';
-import { simulate } from '@/lib/core/simulator';
+import { describeCluster, findRelease } from '@/lib/core/inventory';
+import { simulate } from '@/lib/core/simulate';
 import { inventoryFrom } from '@/test/inventory';
 import { add, clusterFiles, planFor } from '@/test/plans';
 import { RULE_CATALOGUE } from './catalogue';

@@ -1,7 +1,5 @@
-import type { Finding, Judgement, RuleOutcome, Severity, Verdict } from '../model/finding';
-import type { RunView } from '../model/variables';
-import { sha256Hex } from '../planfile/digest';
-import { Secrets } from '../secrets';
+import { Secrets, sha256Hex } from '../inventory';
+import type { Finding, Judgement, RuleOutcome, RunView, Severity, Verdict } from '../model';
 import { judgedViews } from './judged-views';
 import { withoutKnockOns } from './knock-on';
 import type { PlanContext, Report, Rule, RuleResult } from './rule';

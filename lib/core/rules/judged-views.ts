@@ -1,6 +1,5 @@
-import type { Run, Trace } from '../model/trace';
-import type { RunView } from '../model/variables';
-import { runView } from '../variables';
+import { runView } from '../inventory';
+import type { Run, RunView, Trace } from '../model';
 
 /** These steer a run and say nothing about the cluster, so they need no second look at every host. */
 const STEERING = new Set([

@@ -1,5 +1,5 @@
-import { memberLabel } from '../evidence/live/members';
-import type { Finding } from '../model/finding';
+import { memberLabel } from '../evidence';
+import type { Finding } from '../model';
 import { eventsOf, hostsIn } from './plan/trace-queries';
 import type { PlanContext } from './rule';
 

@@ -1,5 +1,4 @@
-import type { Action } from '../model/action';
-import type { Trace } from '../model/trace';
+import type { Action, Trace } from '../model';
 
 /** What the steps put right that the simulator believed was right all along. */
 export interface Repairs {

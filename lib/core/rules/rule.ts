@@ -1,14 +1,17 @@
-import type { Live } from '../evidence/live';
-import type { Cluster } from '../model/cluster';
-import type { Intent } from '../model/intent';
-import type { ClusterState } from '../model/host-state';
-import type { Trace } from '../model/trace';
-import type { Finding, Severity } from '../model/finding';
-import type { DrainForecast } from '../model/forecast';
-import type { Drift } from '../model/live';
-import type { Step } from '../model/plan';
-import type { Release } from '../model/release';
-import type { RunView } from '../model/variables';
+import type { Live } from '../evidence';
+import type {
+  Cluster,
+  ClusterState,
+  DrainForecast,
+  Drift,
+  Finding,
+  Intent,
+  Release,
+  RunView,
+  Severity,
+  Step,
+  Trace,
+} from '../model';
 import type { Repairs } from './repairs';
 
 /** A finding before the engine gives it its rule and identity. */

@@ -6,7 +6,7 @@ import {
   type PasswordChange,
   type User,
 } from '@/lib/contract/accounts';
-import { InputError } from '@/lib/core/model/problem';
+import { InputError } from '@/lib/core/model';
 import { audit } from '../audit';
 import { db, takeTurns } from '../db/client';
 import { Refusal } from '../errors';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hashPassword } from 'better-auth/crypto';
 import type { Grant, Invitation, NewUser, User } from '@/lib/contract/accounts';
-import { InputError } from '@/lib/core/model/problem';
+import { InputError } from '@/lib/core/model';
 import { audit } from '../audit';
 import { db, takeTurns, type Transaction } from '../db/client';
 import { Refusal } from '../errors';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { ApiProblem, ErrorReply } from '@/lib/contract/common';
-import { InputError } from '@/lib/core/model/problem';
+import { InputError } from '@/lib/core/model';
 import { databaseAnswers } from '../db/client';
 import { Refusal } from '../errors';
 import { logError } from '../log';

@@ -1,13 +1,7 @@
 import { changeLabel } from '@/lib/contract/changes';
 import type { Person } from '@/lib/contract/common';
-import type { Approval } from '@/lib/core/model/bundle';
-import type { Unmet } from '@/lib/core/model/workflow';
-import {
-  approvalsNeeded,
-  countedApprovals,
-  outOfDate,
-  type JudgedState,
-} from '@/lib/core/workflow';
+import { approvalsNeeded, countedApprovals, outOfDate, type JudgedState } from '@/lib/core/carry';
+import type { Approval, Unmet } from '@/lib/core/model';
 import { PERSON } from '../audit';
 import type { Stored } from '../changes/state';
 import type { ChangeRow } from '../changes/store';

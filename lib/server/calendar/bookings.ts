@@ -1,6 +1,6 @@
 import type { Booking } from '@/lib/contract/calendar';
-import type { ChangeWindow } from '@/lib/core/model/change';
-import type { Period } from '@/lib/core/workflow';
+import type { Period } from '@/lib/core/carry';
+import type { ChangeWindow } from '@/lib/core/model';
 import { statusOf } from '../changes/store';
 import { db } from '../db/client';
 import type { Prisma } from '../db/generated/client';

@@ -1,6 +1,6 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Booking, Calendar, CalendarQuery, Freeze } from '@/lib/contract/calendar';
-import { overlap } from '@/lib/core/workflow';
+import { overlap } from '@/lib/core/carry';
 import { demand } from '../api/authorise';
 import { LISTED, summariser } from '../changes/summaries';
 import { db } from '../db/client';

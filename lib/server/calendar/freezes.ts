@@ -1,8 +1,8 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Freeze, NewFreeze } from '@/lib/contract/calendar';
 import type { Page, PageQuery } from '@/lib/contract/common';
-import { InputError } from '@/lib/core/model/problem';
-import type { Period } from '@/lib/core/workflow';
+import type { Period } from '@/lib/core/carry';
+import { InputError } from '@/lib/core/model';
 import { PERSON, audit } from '../audit';
 import { lockCluster } from '../clusters/inventories';
 import { db } from '../db/client';

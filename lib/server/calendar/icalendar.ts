@@ -1,9 +1,8 @@
 import ical, { ICalEventStatus, ICalEventTransparency, type ICalEventData } from 'ical-generator';
 import type { Booking, Freeze } from '@/lib/contract/calendar';
 import { changeLabel } from '@/lib/contract/changes';
-import type { ChangeWindow } from '@/lib/core/model/change';
-import type { ChangeStatus } from '@/lib/core/model/workflow';
-import { zonedTime } from '@/lib/core/workflow';
+import type { ChangeStatus, ChangeWindow } from '@/lib/core/model';
+import { zonedTime } from '@/lib/core/plan';
 import type { FileReply } from '../api/route';
 import { loadChange } from '../changes/store';
 import { Refusal } from '../errors';

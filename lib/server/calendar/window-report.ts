@@ -1,9 +1,9 @@
 import type { User } from '@/lib/contract/accounts';
 import type { WindowReport } from '@/lib/contract/calendar';
 import { changeLabel } from '@/lib/contract/changes';
-import type { Plan } from '@/lib/core/model/plan';
-import { listed } from '@/lib/core/text/words';
-import { alteredHosts, overlap, windowFit, zonedTime } from '@/lib/core/workflow';
+import { alteredHosts, overlap } from '@/lib/core/carry';
+import { listed, type Plan } from '@/lib/core/model';
+import { windowFit, zonedTime } from '@/lib/core/plan';
 import { CLOSED } from '../changes/store';
 import { db } from '../db/client';
 import type { Prisma } from '../db/generated/client';

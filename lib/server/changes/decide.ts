@@ -1,6 +1,12 @@
 import type { User } from '@/lib/contract/accounts';
 import type { NewDecision } from '@/lib/contract/changes';
-import * as gates from '@/lib/core/workflow';
+import {
+  approvalGate,
+  approvalsNeeded,
+  changeRequestGate,
+  countedApprovals,
+  statusByApprovals,
+} from '@/lib/core/carry';
 import { audit } from '../audit';
 import type { Transaction } from '../db/client';
 import { Refusal } from '../errors';
@@ -16,7 +22,7 @@ const approve: Decide = async (tx, row, user, { digest, comment, acknowledgement
   if (!state) throw new Refusal('conflict', refused, NOT_SUBMITTED);
   const act = { userId: user.id, digest };
   const reasons = new Map(acknowledgements.map(({ finding, reason }) => [finding, reason]));
-  passGate(refused, gates.approvalGate(state, act, reasons));
+  passGate(refused, approvalGate(state, act, reasons));
 
   const approval = await tx.decision.create({
     select: { userId: true, own: true },
@@ -32,12 +38,12 @@ const approve: Decide = async (tx, row, user, { digest, comment, acknowledgement
   });
   const { plan, policy } = state;
   const approvals = [...state.approvals, approval];
-  await setStatus(tx, row.id, gates.statusByApprovals(plan, approvals, policy));
+  await setStatus(tx, row.id, statusByApprovals(plan, approvals, policy));
   const detail = {
     revision: row.revision,
     digest,
-    approvals: gates.countedApprovals(approvals, policy).length,
-    needed: gates.approvalsNeeded(plan, policy),
+    approvals: countedApprovals(approvals, policy).length,
+    needed: approvalsNeeded(plan, policy),
     ...(approval.own && { approver: 'author' }),
   };
   await audit(tx, user, 'change.approved', { clusterId: row.clusterId, changeId: row.id }, detail);
@@ -48,7 +54,7 @@ const sendBack: Decide = async (tx, row, user, { digest, comment }) => {
   const state = await reviewState(tx, row);
   if (!state) throw new Refusal('conflict', refused, NOT_SUBMITTED);
   const act = { userId: user.id, digest };
-  passGate(refused, gates.changeRequestGate(state, act));
+  passGate(refused, changeRequestGate(state, act));
 
   await tx.decision.create({
     data: {

@@ -1,11 +1,14 @@
 import type { User } from '@/lib/contract/accounts';
 import { changeLabel } from '@/lib/contract/changes';
-import type { Brief } from '@/lib/core/model/brief';
-import type { Plan } from '@/lib/core/model/plan';
-import { InputError } from '@/lib/core/model/problem';
-import { inventorySourceSchema, type InventorySource } from '@/lib/core/model/source';
-import { readPlan } from '@/lib/core/planfile';
-import { reviewBrief } from '@/lib/core/workflow';
+import { reviewBrief } from '@/lib/core/carry';
+import {
+  InputError,
+  inventorySourceSchema,
+  type Brief,
+  type InventorySource,
+  type Plan,
+} from '@/lib/core/model';
+import { readPlan } from '@/lib/core/plan';
 import type { FileReply } from '../api/route';
 import { auditedDownload } from '../clusters/download';
 import { loadInventory } from '../clusters/inventories';

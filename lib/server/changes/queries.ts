@@ -1,8 +1,19 @@
 import type { User } from '@/lib/contract/accounts';
 import type { BreakGlass, ChangeDetail, RevisionSummary } from '@/lib/contract/changes';
-import { verdictSchema } from '@/lib/core/model/finding';
-import type { Unmet } from '@/lib/core/model/workflow';
-import * as gates from '@/lib/core/workflow';
+import {
+  type JudgedState,
+  approvalObstacles,
+  approvalsNeeded,
+  breakGlassReviewGate,
+  cancelGate,
+  changeRequestGate,
+  completionGate,
+  countedApprovals,
+  outOfDate,
+  reopenGate,
+  replanGate,
+} from '@/lib/core/carry';
+import { verdictSchema, type Unmet } from '@/lib/core/model';
 import { PERSON } from '../audit';
 import { db } from '../db/client';
 import { canAuthor, canReview, canRun, type Permission } from '../permissions';
@@ -54,7 +65,7 @@ export async function listPlanRevisions(changeId: string): Promise<RevisionSumma
 async function unmetFor(
   user: User,
   row: ChangeRow,
-  state: gates.JudgedState | null,
+  state: JudgedState | null,
   breakGlass: BreakGlass | null,
 ): Promise<ChangeDetail['unmet']> {
   const { clusterId } = row;
@@ -63,17 +74,17 @@ async function unmetFor(
     allowed(user, clusterId)
       ? unmet
       : [{ code: 'role', cause: `Your role does not let you ${allowed.action}.` }];
-  const through = (gate: typeof gates.approvalObstacles): Unmet[] | undefined =>
+  const through = (gate: typeof approvalObstacles): Unmet[] | undefined =>
     state ? gate(state, { userId: user.id, digest: state.plan.digest }) : undefined;
   const start = state ? await unmetAtStart(db(), clusterId, state, state.plan.digest) : [];
 
   return {
-    approve: ifAllowed(canReview, through(gates.approvalObstacles)),
-    requestChanges: ifAllowed(canReview, through(gates.changeRequestGate)),
-    complete: ifAllowed(canAuthor, through(gates.completionGate)),
-    reopen: ifAllowed(canAuthor, gates.reopenGate(status)),
-    cancel: ifAllowed(canAuthor, gates.cancelGate(status)),
-    replan: ifAllowed(canAuthor, gates.replanGate(status)),
+    approve: ifAllowed(canReview, through(approvalObstacles)),
+    requestChanges: ifAllowed(canReview, through(changeRequestGate)),
+    complete: ifAllowed(canAuthor, through(completionGate)),
+    reopen: ifAllowed(canAuthor, reopenGate(status)),
+    cancel: ifAllowed(canAuthor, cancelGate(status)),
+    replan: ifAllowed(canAuthor, replanGate(status)),
     start: ifAllowed(
       canRun,
       through(() => start),
@@ -84,7 +95,7 @@ async function unmetFor(
     ),
     reviewBreakGlass: ifAllowed(
       canReview,
-      through((now) => gates.breakGlassReviewGate(now, breakGlass, user.id)),
+      through((now) => breakGlassReviewGate(now, breakGlass, user.id)),
     ),
   };
 }
@@ -102,12 +113,12 @@ export async function getChange(user: User, id: string): Promise<ChangeDetail> {
 
   return {
     ...summarise(row),
-    stale: state && row.status !== 'draft' ? gates.outOfDate(state) : [],
+    stale: state && row.status !== 'draft' ? outOfDate(state) : [],
     revisions,
     policy,
     approvals: state && {
-      given: gates.countedApprovals(state.approvals, policy).length,
-      needed: gates.approvalsNeeded(state.plan, policy),
+      given: countedApprovals(state.approvals, policy).length,
+      needed: approvalsNeeded(state.plan, policy),
     },
     breakGlass,
     evidenceTooOld: Boolean(state?.evidence.tooOld.length),

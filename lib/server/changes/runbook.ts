@@ -1,8 +1,8 @@
 import { changeLabel, type RunbookFormat } from '@/lib/contract/changes';
-import type { RunbookContext } from '@/lib/core/model/runbook';
-import { writePlan } from '@/lib/core/planfile';
+import { approvalsNeeded, countedApprovals, outOfDate } from '@/lib/core/carry';
+import type { RunbookContext } from '@/lib/core/model';
+import { writePlan } from '@/lib/core/plan';
 import { runbookHtml, runbookMarkdown } from '@/lib/core/render';
-import { approvalsNeeded, countedApprovals, outOfDate } from '@/lib/core/workflow';
 import type { FileReply } from '../api/route';
 import { conflictSentences, windowReport } from '../calendar/window-report';
 import { db } from '../db/client';

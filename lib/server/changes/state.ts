@@ -1,11 +1,11 @@
 // What the gates judge. Every query goes through `tx`, because callers hold the cluster's lock.
 import { changeLabel } from '@/lib/contract/changes';
-import { readPlan } from '@/lib/core/planfile';
-import { SUBMITTED, inventoryNews, type JudgedState, type ReviewState } from '@/lib/core/workflow';
+import { inventoryNews, SUBMITTED, type JudgedState, type ReviewState } from '@/lib/core/carry';
+import { readPlan } from '@/lib/core/plan';
 import { clusterBasis, loadInventory, loadRevision } from '../clusters/inventories';
 import type { Transaction } from '../db/client';
-import { loadPolicy } from '../review/policy';
 import { judgeEvidence } from '../review/judge-evidence';
+import { loadPolicy } from '../review/policy';
 import { statusOf, type ChangeRow } from './store';
 
 /** With the newest revision's id. */

@@ -1,5 +1,5 @@
 import type { Person } from '@/lib/contract/common';
-import { changeStatusSchema, type ChangeStatus, type Unmet } from '@/lib/core/model/workflow';
+import { changeStatusSchema, type ChangeStatus, type Unmet } from '@/lib/core/model';
 import { PERSON } from '../audit';
 import { lockCluster } from '../clusters/inventories';
 import { db, type Transaction } from '../db/client';

@@ -1,9 +1,8 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Submission } from '@/lib/contract/changes';
-import { InputError } from '@/lib/core/model/problem';
-import type { PlanResult } from '@/lib/core/model/request';
-import { writePlan } from '@/lib/core/planfile';
-import { alteredHosts, basisOf, replanGate, staleness, submitGate } from '@/lib/core/workflow';
+import { alteredHosts, basisOf, replanGate, staleness, submitGate } from '@/lib/core/carry';
+import { InputError, type PlanResult } from '@/lib/core/model';
+import { writePlan } from '@/lib/core/plan';
 import { audit } from '../audit';
 import { clusterBasis } from '../clusters/inventories';
 import type { Transaction } from '../db/client';

@@ -1,8 +1,8 @@
 import type { User } from '@/lib/contract/accounts';
 import type { ChangeQuery, ChangeSummary } from '@/lib/contract/changes';
 import type { Page } from '@/lib/contract/common';
-import { verdictSchema } from '@/lib/core/model/finding';
-import { SUBMITTED, staleness } from '@/lib/core/workflow';
+import { staleness, SUBMITTED } from '@/lib/core/carry';
+import { verdictSchema } from '@/lib/core/model';
 import { PERSON } from '../audit';
 import { revisionsInForce } from '../clusters/inventories';
 import { db } from '../db/client';

@@ -1,7 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
+import { breakGlassWaives, cancelGate, completionGate, reopenGate } from '@/lib/core/carry';
 import { readInventory } from '@/lib/core/inventory';
-import { inventorySourceSchema } from '@/lib/core/model/source';
-import { breakGlassWaives, cancelGate, completionGate, reopenGate } from '@/lib/core/workflow';
+import { inventorySourceSchema } from '@/lib/core/model';
 import { audit } from '../audit';
 import { recordRevision } from '../clusters/record-revision';
 import { unseal } from '../encryption';

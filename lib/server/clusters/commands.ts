@@ -1,8 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
 import type { ClusterSettings, NewCluster, Reimport } from '@/lib/contract/clusters';
-import { checkCluster } from '@/lib/core';
-import { inventoryChecksum } from '@/lib/core/inventory';
-import { RELEASES, findRelease } from '@/lib/core/releases';
+import { findRelease, inventoryChecksum, RELEASES } from '@/lib/core/inventory';
+import { checkCluster } from '@/lib/core/plan';
 import { audit } from '../audit';
 import { db, type Transaction } from '../db/client';
 import { Refusal, errorCode } from '../errors';

@@ -1,6 +1,6 @@
 import type { AuditEvent, User } from '@/lib/contract/accounts';
 import { packInventory } from '@/lib/core/inventory';
-import type { InventorySource } from '@/lib/core/model/source';
+import type { InventorySource } from '@/lib/core/model';
 import type { FileReply } from '../api/route';
 import { audit, type Subject } from '../audit';
 import { db } from '../db/client';

@@ -2,8 +2,8 @@
 import type { User } from '@/lib/contract/accounts';
 import type { ClusterSummary } from '@/lib/contract/clusters';
 import type { Page, PageQuery } from '@/lib/contract/common';
-import { failuresTolerated } from '@/lib/core/cluster/quorum';
-import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES } from '@/lib/core/model/evidence';
+import { failuresTolerated } from '@/lib/core/inventory';
+import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES } from '@/lib/core/model';
 import { OPEN } from '../changes/queries';
 import { db } from '../db/client';
 import { presentStatus } from '../evidence/status';

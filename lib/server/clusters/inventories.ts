@@ -1,9 +1,7 @@
 import * as z from 'zod';
+import type { ClusterBasis } from '@/lib/core/carry';
 import { readInventory } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model/inventory';
-import type { ClusterRequest } from '@/lib/core/model/request';
-import { encodingSchema } from '@/lib/core/model/source';
-import type { ClusterBasis } from '@/lib/core/workflow';
+import { encodingSchema, type ClusterRequest, type Inventory } from '@/lib/core/model';
 import { db, type Transaction } from '../db/client';
 import type { Cluster, InventoryRevision } from '../db/generated/client';
 import { unseal } from '../encryption';

@@ -1,8 +1,8 @@
 import { basename } from 'node:path/posix';
 import type { Cluster, Report } from '@/lib/contract/clusters';
-import { checkCluster } from '@/lib/core';
-import type { CheckRequest } from '@/lib/core/model/request';
-import { MASK, secretsOf, withoutMisplacedValue, type Audience } from '@/lib/core/secrets';
+import { MASK, secretsOf, withoutMisplacedValue, type Audience } from '@/lib/core/inventory';
+import type { CheckRequest } from '@/lib/core/model';
+import { checkCluster } from '@/lib/core/plan';
 import { db } from '../db/client';
 import { sharedRecent } from '../recent';
 import { loadCluster, type ClusterRow } from './inventories';

@@ -1,7 +1,7 @@
 import type { Person } from '@/lib/contract/common';
-import { checkCluster } from '@/lib/core';
 import { inventoryChecksum } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model/inventory';
+import type { Inventory } from '@/lib/core/model';
+import { checkCluster } from '@/lib/core/plan';
 import type { Transaction } from '../db/client';
 import { seal } from '../encryption';
 import { dropOutlivedEvidence } from '../evidence/outlived';

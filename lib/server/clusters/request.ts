@@ -1,4 +1,4 @@
-import type { ClusterRequest } from '@/lib/core/model/request';
+import type { ClusterRequest } from '@/lib/core/model';
 import { db, type Transaction } from '../db/client';
 import { loadObservations } from '../evidence/store';
 import { loadPolicy } from '../review/policy';

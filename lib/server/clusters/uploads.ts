@@ -3,16 +3,14 @@ import type { ImportPreview, PreviewRequest, Upload } from '@/lib/contract/clust
 import {
   compareInventories,
   findInventories,
+  findRelease,
   isArchive,
   pastedInventory,
   readInventory,
   selectInventory,
   unpackArchive,
 } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model/inventory';
-import { InputError } from '@/lib/core/model/problem';
-import type { InventorySource, RawFile } from '@/lib/core/model/source';
-import { findRelease } from '@/lib/core/releases';
+import { InputError, type Inventory, type InventorySource, type RawFile } from '@/lib/core/model';
 import { inventoryRequest, loadCluster, requestFor } from './inventories';
 import { reportOf } from './queries';
 

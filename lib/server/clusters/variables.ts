@@ -1,8 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Variable, VariableQuery } from '@/lib/contract/variables';
-import { InputError } from '@/lib/core/model/problem';
-import { findRelease } from '@/lib/core/releases';
-import { explainVariable, listVariables, parseExtraVars } from '@/lib/core/variables';
+import { explainVariable, findRelease, listVariables, parseExtraVars } from '@/lib/core/inventory';
+import { InputError } from '@/lib/core/model';
 import { audienceOf } from '../permissions';
 import { inventoryRequest, loadCluster } from './inventories';
 

@@ -1,5 +1,5 @@
 import type { DraftInput } from '@/lib/contract/draft';
-import type { ChangeStatus } from '@/lib/core/model/workflow';
+import type { ChangeStatus } from '@/lib/core/model';
 import { EDGE, PRODUCTION, STAGING, type DemoCluster } from './inventories';
 
 export interface DemoChange {

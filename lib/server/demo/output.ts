@@ -1,7 +1,7 @@
 // What etcdctl and kubectl would print on a made-up cluster.
 import { createHash } from 'node:crypto';
-import { MARKS } from '@/lib/core/evidence/marks';
-import type { Role } from '@/lib/core/model/roles';
+import { MARKS } from '@/lib/core/evidence';
+import type { Role } from '@/lib/core/model';
 import { workloadsOn } from './workloads';
 
 export interface MadeUpMachine {

@@ -1,6 +1,6 @@
 // The inventory revisions from which a draft's own hosts files were made.
 import type { Draft } from '@/lib/contract/draft';
-import type { Inventory } from '@/lib/core/model/inventory';
+import type { Inventory } from '@/lib/core/model';
 import type { ChangeRow } from '../changes/store';
 import { loadInventory } from '../clusters/inventories';
 import { db } from '../db/client';

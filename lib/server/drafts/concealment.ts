@@ -3,17 +3,17 @@
 // and prose are never rewritten.
 import * as z from 'zod';
 import { draftSchema, type Draft } from '@/lib/contract/draft';
-import { readInventory, shownText, textFile } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model/inventory';
-import { InputError } from '@/lib/core/model/problem';
-import type { SourceFile } from '@/lib/core/model/source';
 import {
-  MASK,
-  Secrets as InventorySecrets,
   isSecretName,
+  MASK,
+  readInventory,
+  Secrets as InventorySecrets,
   secretsOf,
+  shownText,
+  textFile,
   type Audience,
-} from '@/lib/core/secrets';
+} from '@/lib/core/inventory';
+import { InputError, type Inventory, type SourceFile } from '@/lib/core/model';
 import { fingerprint } from '../encryption';
 import { hostsTextOf } from './rebase-hosts';
 

@@ -1,9 +1,9 @@
 // Each field of a draft reaches the plan, shows in a reviewer's comparison, and survives fromChange.
 import { describe, expect, it } from 'vitest';
 import { draftOperationSchema, draftSchema, draftStepSchema } from '@/lib/contract/draft';
-import { parseChange } from '@/lib/core';
-import { BOARD_NOTES, STEP_NOTE_LABELS } from '@/lib/core/model/change';
-import { comparePlans } from '@/lib/core/workflow';
+import { comparePlans } from '@/lib/core/carry';
+import { BOARD_NOTES, STEP_NOTE_LABELS } from '@/lib/core/model';
+import { parseChange } from '@/lib/core/plan';
 import { hostsIni, planFor } from '@/test/plans';
 import { fromChange } from './from-change';
 import { toChange } from './to-change';

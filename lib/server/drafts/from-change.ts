@@ -5,8 +5,7 @@ import {
   type draftOperationSchema,
   type draftStepSchema,
 } from '@/lib/contract/draft';
-import type { Change, Operation, StepEntry } from '@/lib/core/model/change';
-import type { Json } from '@/lib/core/model/value';
+import type { Change, Json, Operation, StepEntry } from '@/lib/core/model';
 import { ownStepIds } from './to-change';
 import { windowFields } from './window';
 

@@ -1,10 +1,7 @@
 // Turns the editor's fields into the operations of a change file. The core judges them.
 import type { DraftOperation } from '@/lib/contract/draft';
-import { parseYaml, readHostList } from '@/lib/core/inventory';
-import { isIpAddress } from '@/lib/core/inventory/host-series';
-import type { Operation } from '@/lib/core/model/change';
-import { InputError } from '@/lib/core/model/problem';
-import { valueToJson, type Json } from '@/lib/core/model/value';
+import { isIpAddress, parseYaml, readHostList } from '@/lib/core/inventory';
+import { InputError, valueToJson, type Json, type Operation } from '@/lib/core/model';
 
 type Variables = Record<string, Json>;
 type Of<Type> = Extract<DraftOperation, { type: Type }>;

@@ -1,10 +1,10 @@
 import { beforeAll, expect, it, vi } from 'vitest';
-import { buildPlan, buildUnsealedPlan, parseChange } from '@/lib/core';
 import { pastedInventory, readInventory } from '@/lib/core/inventory';
+import { buildPlan, buildUnsealedPlan, parseChange } from '@/lib/core/plan';
 import { HOSTS } from '@/test/server/scenario';
 import { planOnce } from './plan-cache';
 
-vi.mock('@/lib/core', { spy: true });
+vi.mock('@/lib/core/plan', { spy: true });
 beforeAll(() => void vi.stubEnv('QUORATE_SECRET', 'a secret for this test, and long enough'));
 
 const inventory = readInventory(pastedInventory(HOSTS));

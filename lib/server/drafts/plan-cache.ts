@@ -1,7 +1,5 @@
-import { buildUnsealedPlan, type UnsealedResult } from '@/lib/core';
-import type { Change } from '@/lib/core/model/change';
-import type { PlanRequest, PlanResult } from '@/lib/core/model/request';
-import { sealPlan } from '@/lib/core/planfile';
+import type { Change, PlanRequest, PlanResult } from '@/lib/core/model';
+import { buildUnsealedPlan, sealPlan, type UnsealedResult } from '@/lib/core/plan';
 import { fingerprint } from '../encryption';
 import { sharedRecent } from '../recent';
 

@@ -1,9 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Procedure, ProcedureChange, ProcedureCheck } from '@/lib/contract/procedure';
-import { checkProcedure } from '@/lib/core';
-import { InputError } from '@/lib/core/model/problem';
-import type { ProcedureResult } from '@/lib/core/model/procedure';
-import { noMovesText } from '@/lib/core/model/step-actions';
+import { InputError, noMovesText, type ProcedureResult } from '@/lib/core/model';
+import { checkProcedure } from '@/lib/core/plan';
 import { loadCluster } from '../clusters/inventories';
 import { clusterRequest } from '../clusters/request';
 import { reveal } from './concealment';

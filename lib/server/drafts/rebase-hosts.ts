@@ -1,8 +1,6 @@
 // An author's hosts file is whole, so played as it is over a later import it would undo that import.
 import { readInventory, sameValue, textFile } from '@/lib/core/inventory';
-import type { Inventory, VariableTable } from '@/lib/core/model/inventory';
-import { mergeLines } from '@/lib/core/model/three-way';
-import type { Value } from '@/lib/core/model/value';
+import { mergeLines, type Inventory, type Value, type VariableTable } from '@/lib/core/model';
 
 export function hostsTextOf({ source: { files, hostsFile } }: Inventory): string {
   return files.find(({ path }) => path === hostsFile)?.text ?? '';

@@ -1,8 +1,8 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Draft, DraftSave, SavedDraft } from '@/lib/contract/draft';
 import { generatedIdOf } from '@/lib/contract/draft-steps';
-import type { Audience } from '@/lib/core/secrets';
-import { editGate } from '@/lib/core/workflow';
+import { editGate } from '@/lib/core/carry';
+import type { Audience } from '@/lib/core/inventory';
 import { audit } from '../audit';
 import {
   addEditor,

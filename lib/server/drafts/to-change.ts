@@ -1,7 +1,6 @@
 import type { ApiProblem } from '@/lib/contract/common';
 import type { Draft, DraftOperation, DraftStep, DraftStepOf } from '@/lib/contract/draft';
-import type { Change, StepEntry } from '@/lib/core/model/change';
-import { InputError, type Problem } from '@/lib/core/model/problem';
+import { InputError, type Change, type Problem, type StepEntry } from '@/lib/core/model';
 import { TOKEN } from './concealment';
 import { needed, toOperations } from './operations';
 import { resolveWindow } from './window';

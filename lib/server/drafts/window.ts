@@ -1,7 +1,6 @@
 import { Temporal } from 'temporal-polyfill';
 import type { Draft } from '@/lib/contract/draft';
-import type { ChangeWindow } from '@/lib/core/model/change';
-import { InputError } from '@/lib/core/model/problem';
+import { InputError, type ChangeWindow } from '@/lib/core/model';
 
 function refuse(cause: string): never {
   throw new InputError({ cause });

@@ -1,9 +1,14 @@
 import type { User } from '@/lib/contract/accounts';
 import type { AddedEvidence, EvidenceQuery, EvidenceSummary } from '@/lib/contract/evidence';
-import { admitEvidence, checkCluster, readEvidence, readEvidenceStream } from '@/lib/core';
-import type { EvidenceRead } from '@/lib/core/evidence';
-import { isFailedLook } from '@/lib/core/evidence/read/failed-look';
-import { EVIDENCE_KINDS, type Observation } from '@/lib/core/model/evidence';
+import {
+  admitEvidence,
+  isFailedLook,
+  readEvidence,
+  readEvidenceStream,
+  type EvidenceRead,
+} from '@/lib/core/evidence';
+import { EVIDENCE_KINDS, type Observation } from '@/lib/core/model';
+import { checkCluster } from '@/lib/core/plan';
 import { PERSON, audit } from '../audit';
 import { inventoryRequest, loadCluster, lockCluster } from '../clusters/inventories';
 import { db, type Transaction } from '../db/client';

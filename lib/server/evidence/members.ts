@@ -5,8 +5,7 @@ import {
   type MemberEvent,
   type MemberEventKind,
 } from '@/lib/contract/evidence';
-import type { EtcdMemberReport, EtcdReport } from '@/lib/core/model/live';
-import type { ClusterReport } from '@/lib/core/model/request';
+import type { ClusterReport, EtcdMemberReport, EtcdReport } from '@/lib/core/model';
 import { loadCluster } from '../clusters/inventories';
 import { db, type Transaction } from '../db/client';
 import { belowNumber, toPage } from '../paging';

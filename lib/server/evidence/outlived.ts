@@ -1,7 +1,5 @@
-import { checkCluster } from '@/lib/core';
-import type { EvidenceKind } from '@/lib/core/model/evidence';
-import type { Drift } from '@/lib/core/model/live';
-import type { ClusterReport, ClusterRequest } from '@/lib/core/model/request';
+import type { ClusterReport, ClusterRequest, Drift, EvidenceKind } from '@/lib/core/model';
+import { checkCluster } from '@/lib/core/plan';
 import type { Transaction } from '../db/client';
 import { deleteObservations, loadObservations } from './store';
 

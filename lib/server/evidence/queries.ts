@@ -1,6 +1,6 @@
 import type { Page, PageQuery, Person } from '@/lib/contract/common';
 import { evidenceSummarySchema, type EvidenceEntry } from '@/lib/contract/evidence';
-import { collectScript } from '@/lib/core';
+import { collectScript } from '@/lib/core/evidence';
 import { PERSON } from '../audit';
 import { inventoryRequest, loadCluster } from '../clusters/inventories';
 import { db } from '../db/client';

@@ -1,8 +1,6 @@
 import { clusterStatusSchema, type ClusterStatus } from '@/lib/contract/evidence';
-import { oldest } from '@/lib/core/evidence/live/newest';
-import type { EtcdClusterIds } from '@/lib/core/model/evidence';
-import type { EtcdReport } from '@/lib/core/model/live';
-import type { ClusterReport } from '@/lib/core/model/request';
+import { oldest } from '@/lib/core/evidence';
+import type { ClusterReport, EtcdClusterIds, EtcdReport } from '@/lib/core/model';
 import type { Transaction } from '../db/client';
 import type { ClusterStatus as StatusRow } from '../db/generated/client';
 import { recordMembers } from './members';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { observationSchema, type Observation } from '@/lib/core/model/evidence';
+import { observationSchema, type Observation } from '@/lib/core/model';
 import type { Transaction } from '../db/client';
 import { seal, unseal } from '../encryption';
 import { sharedRecent } from '../recent';

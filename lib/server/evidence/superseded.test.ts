@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkCluster } from '@/lib/core';
+import { checkCluster } from '@/lib/core/plan';
 import * as given from '@/test/evidence';
 import { alarms, health, memberList, status } from '@/test/evidence';
 import { CONTROL_PLANES } from '@/test/plans';

@@ -1,14 +1,16 @@
 // A cluster that posts from cron must not pile up evidence. Dropping what is found here changes no report.
 import { isDeepStrictEqual } from 'node:util';
-import { describeCluster } from '@/lib/core/cluster';
-import { isOfEtcd } from '@/lib/core/evidence/cluster-ids';
-import { etcdClustersOf, observeCluster } from '@/lib/core/evidence/live';
-import type { LiveEtcd } from '@/lib/core/evidence/live/etcd';
-import { inTimeOrder, qualifiedName } from '@/lib/core/evidence/live/newest';
-import { isFailedLook } from '@/lib/core/evidence/read/failed-look';
-import type { EvidenceUse, Listing, Observation } from '@/lib/core/model/evidence';
-import type { ClusterRequest } from '@/lib/core/model/request';
-import { findRelease } from '@/lib/core/releases';
+import {
+  etcdClustersOf,
+  inTimeOrder,
+  isFailedLook,
+  isOfEtcd,
+  observeCluster,
+  qualifiedName,
+  type LiveEtcd,
+} from '@/lib/core/evidence';
+import { describeCluster, findRelease } from '@/lib/core/inventory';
+import type { ClusterRequest, EvidenceUse, Listing, Observation } from '@/lib/core/model';
 
 function includesAll(later: string[], earlier: string[]): boolean {
   const known = new Set(later);

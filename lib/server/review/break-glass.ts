@@ -1,7 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
 import { breakGlassSchema, type BreakGlass } from '@/lib/contract/changes';
 import type { BreakGlassReview } from '@/lib/contract/review';
-import { breakGlassReviewGate } from '@/lib/core/workflow';
+import { breakGlassReviewGate } from '@/lib/core/carry';
 import { PERSON, audit } from '../audit';
 import { reviewState } from '../changes/state';
 import { NOT_SUBMITTED, passGate, withChange } from '../changes/store';

@@ -1,6 +1,6 @@
 import type { User } from '@/lib/contract/accounts';
 import type { RevisionComparison } from '@/lib/contract/review';
-import { comparePlans } from '@/lib/core/workflow';
+import { comparePlans } from '@/lib/core/carry';
 import { getPlan } from '../changes/plans';
 import { revisionNumber } from '../errors';
 import { lastReadBefore } from './reads';

@@ -1,19 +1,17 @@
-import { parseChange } from '@/lib/core';
-import { readInventory } from '@/lib/core/inventory';
-import type { Plan } from '@/lib/core/model/plan';
-import { InputError } from '@/lib/core/model/problem';
-import { inventorySourceSchema } from '@/lib/core/model/source';
 import {
-  NOTHING_TO_JUDGE,
-  NO_EVIDENCE,
-  SUBMITTED,
   basisOf,
   evidenceStanding,
+  NO_EVIDENCE,
+  NOTHING_TO_JUDGE,
   staleness,
+  SUBMITTED,
   type EvidenceStanding,
   type ReviewState,
   type StoredPlan,
-} from '@/lib/core/workflow';
+} from '@/lib/core/carry';
+import { readInventory } from '@/lib/core/inventory';
+import { InputError, inventorySourceSchema, type Plan } from '@/lib/core/model';
+import { parseChange } from '@/lib/core/plan';
 import type { ClusterRow } from '../clusters/inventories';
 import { clusterRequest } from '../clusters/request';
 import type { Transaction } from '../db/client';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { DEFAULT_POLICY } from '@/lib/core/model/workflow';
+import { DEFAULT_POLICY } from '@/lib/core/model';
 import { sql } from '@/test/server/database';
 import {
   REPLACE_CP3,

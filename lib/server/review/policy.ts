@@ -1,4 +1,4 @@
-import { DEFAULT_POLICY, policySchema, type Policy } from '@/lib/core/model/workflow';
+import { DEFAULT_POLICY, policySchema, type Policy } from '@/lib/core/model';
 import { db, type Transaction } from '../db/client';
 import { found } from '../errors';
 

@@ -1,6 +1,6 @@
 import type { User } from '@/lib/contract/accounts';
-import type { Policy } from '@/lib/core/model/workflow';
-import { approvalsNeeded, countedApprovals, statusByApprovals } from '@/lib/core/workflow';
+import { approvalsNeeded, countedApprovals, statusByApprovals } from '@/lib/core/carry';
+import type { Policy } from '@/lib/core/model';
 import { audit } from '../audit';
 import { reviewState } from '../changes/state';
 import { loadChange, setStatus } from '../changes/store';

@@ -1,6 +1,6 @@
 import { USER_ROLES, type User } from '@/lib/contract/accounts';
-import type { Policy, Unmet } from '@/lib/core/model/workflow';
-import { breakGlassWaives, startGate, type JudgedState } from '@/lib/core/workflow';
+import { breakGlassWaives, startGate, type JudgedState } from '@/lib/core/carry';
+import type { Policy, Unmet } from '@/lib/core/model';
 import { audit } from '../audit';
 import { judgedState } from '../changes/state';
 import { NOT_SUBMITTED, passGate, setStatus, type ChangeRow } from '../changes/store';

@@ -1,7 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
 import { changeLabel } from '@/lib/contract/changes';
-import type { DraftKind } from '@/lib/core/model/run';
-import { draftKinds, nextChange } from '@/lib/core/run/next-change';
+import { draftKinds, nextChange } from '@/lib/core/carry';
+import type { DraftKind } from '@/lib/core/model';
 import { audit } from '../audit';
 import { addEditor } from '../changes/store';
 import { concealDraft } from '../drafts/concealment';

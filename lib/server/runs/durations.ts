@@ -1,4 +1,4 @@
-import type { Durations } from '@/lib/core/model/run';
+import type { Durations } from '@/lib/core/model';
 import { db, type Transaction } from '../db/client';
 
 const NEWEST_USED = 500;

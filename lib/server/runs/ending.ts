@@ -1,14 +1,19 @@
 import type { User } from '@/lib/contract/accounts';
 import type { RunAbandon } from '@/lib/contract/runs';
+import {
+  closeGate,
+  controllerInventory,
+  endedWith,
+  factsAtClose,
+  factsSoFar,
+  measure,
+  outcomeInventory,
+  outcomeText,
+  settleFacts,
+  type EndedRun,
+} from '@/lib/core/carry';
 import { diffInventories, inventoryChecksum } from '@/lib/core/inventory';
-import type { EventOf, RunSource } from '@/lib/core/model/run';
-import { closeGate } from '@/lib/core/run';
-import { measure } from '@/lib/core/run/durations';
-import { endedWith, type EndedRun } from '@/lib/core/run/ended';
-import { factsAtClose, factsSoFar } from '@/lib/core/run/facts';
-import { outcomeText } from '@/lib/core/run/moves';
-import { controllerInventory, outcomeInventory } from '@/lib/core/run/outcome';
-import { settleFacts } from '@/lib/core/run/settle';
+import type { EventOf, RunSource } from '@/lib/core/model';
 import { audit } from '../audit';
 import { passGate, setStatus } from '../changes/store';
 import { clusterBasis } from '../clusters/inventories';

@@ -1,10 +1,13 @@
 import type { User } from '@/lib/contract/accounts';
 import type { EventBatch, RunFeed } from '@/lib/contract/runs';
-import type { Inventory } from '@/lib/core/model/inventory';
-import type { RunEvent, RunReport, RunSource } from '@/lib/core/model/run';
-import { findStep, reportGate, toEvent } from '@/lib/core/run';
-import { secondPersonGate } from '@/lib/core/run/gates';
-import { controllerInventory } from '@/lib/core/run/outcome';
+import {
+  controllerInventory,
+  findStep,
+  reportGate,
+  secondPersonGate,
+  toEvent,
+} from '@/lib/core/carry';
+import type { Inventory, RunEvent, RunReport, RunSource } from '@/lib/core/model';
 import { audit } from '../audit';
 import { loadChange, passGate } from '../changes/store';
 import { db, type Transaction } from '../db/client';

@@ -1,6 +1,6 @@
+import type { RunInventories } from '@/lib/core/carry';
 import { readInventory } from '@/lib/core/inventory';
-import { inventorySourceSchema } from '@/lib/core/model/source';
-import type { RunInventories } from '@/lib/core/run/outcome';
+import { inventorySourceSchema } from '@/lib/core/model';
 import { loadInventory } from '../clusters/inventories';
 import type { Transaction } from '../db/client';
 import { unseal } from '../encryption';

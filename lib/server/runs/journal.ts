@@ -1,7 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
 import type { JournalReceipt } from '@/lib/contract/runs';
-import { InputError } from '@/lib/core/model/problem';
-import { closeGate, readJournal, type Journal } from '@/lib/core/run';
+import { closeGate, readJournal, type Journal } from '@/lib/core/carry';
+import { InputError } from '@/lib/core/model';
 import { audit } from '../audit';
 import {
   loadChange,

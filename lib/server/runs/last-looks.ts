@@ -1,9 +1,8 @@
 import type { User } from '@/lib/contract/accounts';
 import { changeLabel } from '@/lib/contract/changes';
-import { readEvidence } from '@/lib/core';
-import { InputError } from '@/lib/core/model/problem';
-import type { EventOf } from '@/lib/core/model/run';
-import { findStep } from '@/lib/core/run';
+import { findStep } from '@/lib/core/carry';
+import { readEvidence } from '@/lib/core/evidence';
+import { InputError, type EventOf } from '@/lib/core/model';
 import type { Transaction } from '../db/client';
 import { storeEvidence } from '../evidence/commands';
 import { getOutput } from './output';

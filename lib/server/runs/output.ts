@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { RunLog } from '@/lib/contract/runs';
-import { cleanText } from '@/lib/core/evidence/read/clean-text';
-import type { RunEvent } from '@/lib/core/model/run';
-import type { Secrets } from '@/lib/core/secrets';
+import { cleanText } from '@/lib/core/evidence';
+import type { Secrets } from '@/lib/core/inventory';
+import type { RunEvent } from '@/lib/core/model';
 import { loadChange } from '../changes/store';
 import { db, type Transaction } from '../db/client';
 import { unseal } from '../encryption';

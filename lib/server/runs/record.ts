@@ -1,8 +1,7 @@
 import { changeLabel } from '@/lib/contract/changes';
 import type { RecordFormat } from '@/lib/contract/runs';
-import { documentToHtml } from '@/lib/core/render/html';
-import { documentToMarkdown } from '@/lib/core/render/markdown';
-import { asRunDocument } from '@/lib/core/run/as-run';
+import { asRunDocument } from '@/lib/core/carry';
+import { documentToHtml, documentToMarkdown } from '@/lib/core/render';
 import type { FileReply } from '../api/route';
 import { PERSON } from '../audit';
 import { loadChange } from '../changes/store';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { journalLine } from '@/lib/core/run';
+import { journalLine } from '@/lib/core/carry';
 import { passingReports, report } from '@/test/run-output';
 import { sql } from '@/test/server/database';
 import { ADD_WORKER, HOSTS, newDraft, submit } from '@/test/server/scenario';

@@ -1,9 +1,6 @@
-import { diffInventories, inventoryChecksum } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model/inventory';
-import type { Step } from '@/lib/core/model/plan';
-import { currentStep } from '@/lib/core/run';
-import { controllerInventory } from '@/lib/core/run/outcome';
-import { Secrets } from '@/lib/core/secrets';
+import { controllerInventory, currentStep } from '@/lib/core/carry';
+import { diffInventories, inventoryChecksum, Secrets } from '@/lib/core/inventory';
+import type { Inventory, Step } from '@/lib/core/model';
 import { db, type Transaction } from '../db/client';
 import { sharedRecent } from '../recent';
 import { runInventories } from './inventories';

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { Person } from '@/lib/contract/common';
-import type { Plan } from '@/lib/core/model/plan';
+import { endedRun, RunFold, type EndedRun, type RunState } from '@/lib/core/carry';
 import {
   runEventSchema,
+  type Plan,
   type RecordedEvent,
   type RunEvent,
   type RunSource,
-} from '@/lib/core/model/run';
-import { readPlan } from '@/lib/core/planfile';
-import { RunFold, type RunState } from '@/lib/core/run';
-import { endedRun, type EndedRun } from '@/lib/core/run/ended';
+} from '@/lib/core/model';
+import { readPlan } from '@/lib/core/plan';
 import { PERSON, type Subject } from '../audit';
 import { withChange, type ChangeRow } from '../changes/store';
 import type { Transaction } from '../db/client';

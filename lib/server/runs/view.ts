@@ -1,30 +1,33 @@
 import type { User } from '@/lib/contract/accounts';
 import type { RunPage, RunView } from '@/lib/contract/runs';
-import type { Step } from '@/lib/core/model/plan';
 import {
+  actualTopology,
   closeGate,
   currentStep,
   deferrableHosts,
-  findStep,
-  isSettled,
-  retryOffer,
-  runProgress,
-  takesConfirmation,
-} from '@/lib/core/run';
-import { deviations } from '@/lib/core/run/deviations';
-import { needsSecondPerson, operatorOf, unprovenChecks } from '@/lib/core/run/gates';
-import {
+  deviations,
+  draftKinds,
   editCommand,
+  factsSoFar,
+  findStep,
+  hostsByOutcome,
+  isSettled,
+  leftCordoned,
   looksAfter,
   minutesLeft,
+  movesOf,
+  needsSecondPerson,
+  operatorOf,
+  outcomeText,
+  retryOffer,
+  runProgress,
   stepWarnings,
+  takesConfirmation,
   timelinePosition,
-} from '@/lib/core/run/guidance';
-import { actualTopology, leftCordoned } from '@/lib/core/run/ended';
-import { factsSoFar } from '@/lib/core/run/facts';
-import { hostsByOutcome, movesOf, outcomeText } from '@/lib/core/run/moves';
-import { draftKinds } from '@/lib/core/run/next-change';
-import { windowFit } from '@/lib/core/workflow';
+  unprovenChecks,
+} from '@/lib/core/carry';
+import type { Step } from '@/lib/core/model';
+import { windowFit } from '@/lib/core/plan';
 import { loadChange, type ChangeRow } from '../changes/store';
 import { db } from '../db/client';
 import { canRun } from '../permissions';

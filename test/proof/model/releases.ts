@@ -1,4 +1,4 @@
-// Taken from Kubespray's source, not from lib/core/releases, so that a slip there shows up here.
+// Taken from Kubespray's source, not from lib/core/inventory/releases, so that a slip there shows up here.
 
 export const TAGS = [
   'v2.25.0',

@@ -1,9 +1,11 @@
-import { isIpAddress, isLoopback } from '../../cluster/address';
-import type { ConfigMapName } from '../../model/action';
-import type { Cluster } from '../../model/cluster';
-import type { ApiServerFact } from '../../model/evidence';
-import type { Drift } from '../../model/live';
-import { listed } from '../../text/words';
+import { isIpAddress, isLoopback } from '../../inventory';
+import {
+  listed,
+  type ApiServerFact,
+  type Cluster,
+  type ConfigMapName,
+  type Drift,
+} from '../../model';
 import { addressOf, isLocal, normalAddress } from '../endpoints';
 import type { Live } from '../live';
 import { memberLabel } from '../live/members';

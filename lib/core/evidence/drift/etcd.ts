@@ -1,6 +1,5 @@
-import { ETCD_PORTS } from '../../cluster/address';
-import type { Cluster } from '../../model/cluster';
-import type { Drift, EtcdMemberReport } from '../../model/live';
+import { ETCD_PORTS } from '../../inventory';
+import type { Cluster, Drift, EtcdMemberReport } from '../../model';
 import type { LiveEtcd } from '../live/etcd';
 import { etcdName, memberLabel, votersOf } from '../live/members';
 import type { Fixes } from './fixes';

@@ -1,5 +1,4 @@
-import type { ConfigMapName } from '../../model/action';
-import type { Change } from '../../model/change';
+import type { Change, ConfigMapName } from '../../model';
 
 /** Writes the change that fixes a drift, or nothing where no change can safely be offered. */
 export interface Fixes {

@@ -1,5 +1,4 @@
-import type { Cluster } from '../../model/cluster';
-import type { Drift } from '../../model/live';
+import type { Cluster, Drift } from '../../model';
 import { etcdClustersOf, type Live } from '../live';
 import { certificateDrift, etcdServersDrift, joinEndpointDrift } from './addresses';
 import { memberDrift } from './etcd';

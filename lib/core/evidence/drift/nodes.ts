@@ -1,6 +1,5 @@
-import { isNode } from '../../cluster';
-import type { Cluster } from '../../model/cluster';
-import type { Drift } from '../../model/live';
+import { isNode } from '../../inventory';
+import type { Cluster, Drift } from '../../model';
 import type { Live } from '../live';
 import { deadMembers, memberLabel } from '../live/members';
 import { bindsAsDeclared, isMisplaced, ownAddresses } from '../live/nodes';

@@ -1,6 +1,4 @@
-import type { BudgetFact, PodFact } from '../../model/evidence';
-import type { NodeForecast } from '../../model/forecast';
-import { counted } from '../../text/words';
+import { counted, type BudgetFact, type NodeForecast, type PodFact } from '../../model';
 import { qualifiedName } from '../live/newest';
 import { meetsAll } from './selectors';
 

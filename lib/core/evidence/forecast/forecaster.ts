@@ -1,5 +1,4 @@
-import type { NodeFact, NodeTerms, PodFact, VolumeFact } from '../../model/evidence';
-import type { NodeForecast } from '../../model/forecast';
+import type { NodeFact, NodeForecast, NodeTerms, PodFact, VolumeFact } from '../../model';
 import type { Live } from '../live';
 import { qualifiedName } from '../live/newest';
 import { isBefore } from '../time';

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import * as given from '@/test/evidence';
 import { budget, localVolume, mounts, nodes, planWith, pod, workloads } from '@/test/evidence';
 import { remove } from '@/test/plans';
-import { buildPlan } from '../..';
+import { buildPlan } from '../../plan';
 
 function forecast(objects, { odd, leaving = ['w3'], unreachable } = {}) {
   const change = { operations: leaving.map(remove), unreachable };

@@ -1,8 +1,5 @@
-import { isNode } from '../../cluster';
-import type { Cluster } from '../../model/cluster';
-import type { EvidenceKind } from '../../model/evidence';
-import type { DrainForecast } from '../../model/forecast';
-import type { Trace } from '../../model/trace';
+import { isNode } from '../../inventory';
+import type { Cluster, DrainForecast, EvidenceKind, Trace } from '../../model';
 import type { Live } from '../live';
 import { Forecaster, type Leaver } from './forecaster';
 

@@ -1,5 +1,4 @@
-import type { NodeFact, PodFact, VolumeFact } from '../../model/evidence';
-import type { NodeForecast } from '../../model/forecast';
+import type { NodeFact, NodeForecast, PodFact, VolumeFact } from '../../model';
 import { qualifiedName } from '../live/newest';
 import { meetsSomeTerm } from './selectors';
 

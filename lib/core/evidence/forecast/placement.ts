@@ -1,5 +1,4 @@
-import type { NodeFact, NodeTerms, PodFact, Resources } from '../../model/evidence';
-import { counted } from '../../text/words';
+import { counted, type NodeFact, type NodeTerms, type PodFact, type Resources } from '../../model';
 import { quantityText } from '../quantity';
 import { meetsSomeTerm, toleratesAll } from './selectors';
 

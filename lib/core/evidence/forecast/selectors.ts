@@ -1,4 +1,4 @@
-import type { NodeTerms, Requirement, Taint, Toleration } from '../../model/evidence';
+import type { NodeTerms, Requirement, Taint, Toleration } from '../../model';
 
 type Labels = Readonly<Record<string, string>>;
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import * as given from '@/test/evidence';
 import { alarms, health, memberList, nodes, nodeTable, pod, status } from '@/test/evidence';
 import { CONTROL_PLANES } from '@/test/plans';
-import { admitEvidence } from '.';
+import { admitEvidence } from './index';
 
 const OURS = given.CLUSTER_ID.toString(16);
 const theirs = (text) =>

@@ -1,9 +1,12 @@
-import { describeCluster } from '../../cluster';
-import { EVIDENCE_KINDS, type EtcdClusterIds, type Observation } from '../../model/evidence';
-import { InputError } from '../../model/problem';
-import type { ClusterRequest } from '../../model/request';
-import { findRelease } from '../../releases';
-import { listed } from '../../text/words';
+import { describeCluster, findRelease } from '../../inventory';
+import {
+  EVIDENCE_KINDS,
+  InputError,
+  listed,
+  type ClusterRequest,
+  type EtcdClusterIds,
+  type Observation,
+} from '../../model';
 import { etcdClusterFor, isOfEtcd, refuseForeignEvidence } from '../cluster-ids';
 import { machinesIn, Origins } from './origin';
 

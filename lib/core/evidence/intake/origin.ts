@@ -1,6 +1,5 @@
 // Only etcdctl's JSON names its cluster. Other output gives itself away by whom it lists.
-import type { Cluster } from '../../model/cluster';
-import type { Observation, ObservationOf } from '../../model/evidence';
+import type { Cluster, Observation, ObservationOf } from '../../model';
 import { addressOf, isLocal } from '../endpoints';
 import { inTimeOrder, ofKind } from '../live/newest';
 import { isMisplaced, liveNodes, type LiveNodes } from '../live/nodes';

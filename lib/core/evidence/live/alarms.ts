@@ -1,4 +1,4 @@
-import type { AlarmFact, Observation } from '../../model/evidence';
+import type { AlarmFact, Observation } from '../../model';
 import { hexOfDecimal } from '../read/etcd-json';
 import { isBefore } from '../time';
 import { ofKind } from './newest';

@@ -1,7 +1,5 @@
-import type { EtcdClusterName } from '../../cluster/address';
-import type { Cluster } from '../../model/cluster';
-import type { Observation } from '../../model/evidence';
-import type { EtcdMemberReport } from '../../model/live';
+import type { EtcdClusterName } from '../../inventory';
+import type { Cluster, EtcdMemberReport, Observation } from '../../model';
 import { alarmsIn, type Alarms } from './alarms';
 import { observeSeats } from './health';
 import { membershipIn, type Membership } from './membership';

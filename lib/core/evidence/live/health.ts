@@ -1,5 +1,4 @@
-import type { HealthFact, Observation, ObservationOf } from '../../model/evidence';
-import type { EtcdMemberReport } from '../../model/live';
+import type { EtcdMemberReport, HealthFact, Observation, ObservationOf } from '../../model';
 import { isLocal } from '../endpoints';
 import { isBefore, SAME_LOOK_MS } from '../time';
 import { ofKind } from './newest';

@@ -1,16 +1,16 @@
-import type { EtcdClusterName } from '../../cluster/address';
-import type { Cluster } from '../../model/cluster';
+import type { EtcdClusterName } from '../../inventory';
 import {
   DEFAULT_MAX_EVIDENCE_AGE_MINUTES,
   EVIDENCE_KINDS,
   type ApiServerFact,
+  type Cluster,
   type EtcdClusterIds,
   type EvidenceKind,
+  type EvidenceRequest,
   type EvidenceUse,
   type ObservationOf,
   type RecapRow,
-} from '../../model/evidence';
-import type { EvidenceRequest } from '../../model/request';
+} from '../../model';
 import { etcdClusterFor, isOfEtcd, refuseForeignEvidence } from '../cluster-ids';
 import { liveEtcd, type LiveEtcd } from './etcd';
 import { inTimeOrder, mergeListings, ofKind, oldest, type Merged } from './newest';

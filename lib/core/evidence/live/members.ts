@@ -1,5 +1,5 @@
-import { quorumOf } from '../../cluster/quorum';
-import type { EtcdMemberReport } from '../../model/live';
+import { quorumOf } from '../../inventory';
+import type { EtcdMemberReport } from '../../model';
 import { addressOf } from '../endpoints';
 import type { LiveEtcd } from './etcd';
 

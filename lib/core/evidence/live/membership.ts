@@ -1,5 +1,5 @@
 // Health and status name members too, so they can bear out a member list or outdate it.
-import type { Observation, ObservationOf } from '../../model/evidence';
+import type { Observation, ObservationOf } from '../../model';
 import { addressOf, isLocal } from '../endpoints';
 import { isBefore } from '../time';
 import { seatAt, seatOfStatus, type Seat } from './seats';

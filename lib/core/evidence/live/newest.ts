@@ -1,4 +1,4 @@
-import type { EvidenceKind, Listing, Observation, ObservationOf } from '../../model/evidence';
+import type { EvidenceKind, Listing, Observation, ObservationOf } from '../../model';
 
 /** Oldest first. Of two with the same time, the one given later counts as newer. */
 export function inTimeOrder(observations: readonly Observation[]): Observation[] {

@@ -1,6 +1,5 @@
-import { isNode } from '../../cluster';
-import type { Cluster } from '../../model/cluster';
-import type { NodeFact, ObservationOf } from '../../model/evidence';
+import { isNode } from '../../inventory';
+import type { Cluster, NodeFact, ObservationOf } from '../../model';
 import { normalAddress } from '../endpoints';
 import { mergeListings, type Merged } from './newest';
 

@@ -1,8 +1,11 @@
-import { ETCD_PORTS, httpsUrl, isIpAddress, type EtcdClusterName } from '../../cluster/address';
-import { memberName } from '../../cluster/member-names';
-import type { Cluster } from '../../model/cluster';
-import type { ObservationOf } from '../../model/evidence';
-import type { EtcdMemberReport } from '../../model/live';
+import {
+  ETCD_PORTS,
+  httpsUrl,
+  isIpAddress,
+  memberName,
+  type EtcdClusterName,
+} from '../../inventory';
+import type { Cluster, EtcdMemberReport, ObservationOf } from '../../model';
 import { addressOf, isLocal, normalAddress } from '../endpoints';
 import { findByName } from '../host-names';
 import type { LiveNodes } from './nodes';

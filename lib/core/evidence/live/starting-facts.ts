@@ -1,5 +1,4 @@
-import type { ObservedMember } from '../../model/cluster';
-import type { EtcdMemberReport } from '../../model/live';
+import type { EtcdMemberReport, ObservedMember } from '../../model';
 import { addressOf } from '../endpoints';
 import type { Live } from './index';
 import { deadMembers, votersThatAre } from './members';

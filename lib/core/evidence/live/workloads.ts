@@ -1,11 +1,11 @@
-import type { Cluster } from '../../model/cluster';
 import type {
   AttachmentFact,
   BudgetFact,
+  Cluster,
   Observation,
   PodFact,
   VolumeFact,
-} from '../../model/evidence';
+} from '../../model';
 import { mergeListings, ofKind, type Merged } from './newest';
 import type { LiveNodes } from './nodes';
 

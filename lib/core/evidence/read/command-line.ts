@@ -1,6 +1,6 @@
-import { ETCD_PORTS, type EtcdClusterName } from '../../cluster/address';
-import type { EvidenceKind, Listing } from '../../model/evidence';
-import { readOptions, type OptionSpec } from '../../shell/options';
+import { ETCD_PORTS, type EtcdClusterName } from '../../inventory';
+import type { EvidenceKind, Listing } from '../../model';
+import { readOptions, type OptionSpec } from '../../shell';
 
 /** What the command above some output says about it. */
 export interface Asked {

@@ -1,4 +1,4 @@
-import type { Observation } from '../../model/evidence';
+import type { Observation } from '../../model';
 import type { Asked } from './command-line';
 import {
   asksForHealth,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Scope, Sighting } from '../../model/evidence';
+import type { Scope, Sighting } from '../../model';
 import type { Asked } from './command-line';
 import { protectIds, readEtcdJson } from './etcd-json';
 import { cutShort, guessKind } from './faults';

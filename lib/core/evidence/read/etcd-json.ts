@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { EtcdObservation, EvidenceKind, HealthFact, Sighting } from '../../model/evidence';
+import type { EtcdObservation, EvidenceKind, HealthFact, Sighting } from '../../model';
 import { etcdClusterOf } from '../endpoints';
 import { cutShort } from './faults';
 

@@ -1,4 +1,4 @@
-import type { EtcdObservation, EvidenceKind, Sighting } from '../../model/evidence';
+import type { EtcdObservation, EvidenceKind, Sighting } from '../../model';
 import { etcdClusterOf } from '../endpoints';
 import { parseQuantity } from '../quantity';
 import { healthFact, hexOfDecimal, normalId } from './etcd-json';

@@ -1,6 +1,6 @@
 // A look at etcd that failed is evidence too: older health no longer stands.
-import type { Observation, Sighting } from '../../model/evidence';
-import { maskText } from '../../secrets';
+import { maskText } from '../../inventory';
+import type { Observation, Sighting } from '../../model';
 import type { Asked } from './command-line';
 
 const OTHER_PROGRAM = /\b(kubectl|kubeadm|helm|crictl|nerdctl|calicoctl|cilium)\b/;

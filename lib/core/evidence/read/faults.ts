@@ -1,5 +1,4 @@
-import { EVIDENCE_KINDS, type EvidenceKind } from '../../model/evidence';
-import { InputError } from '../../model/problem';
+import { EVIDENCE_KINDS, InputError, type EvidenceKind } from '../../model';
 
 const AGAIN = 'and give all of its output';
 

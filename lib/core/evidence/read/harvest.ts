@@ -1,5 +1,4 @@
-import type { Observation, Sighting } from '../../model/evidence';
-import type { Problem } from '../../model/problem';
+import type { Observation, Problem, Sighting } from '../../model';
 import { isLocal } from '../endpoints';
 
 const MOST_WARNINGS = 20;

@@ -4,9 +4,8 @@ import { stringify } from 'yaml';
 import * as given from '@/test/evidence';
 import { ago, health, memberList, NOW, read, recap, typed } from '@/test/evidence';
 import { CONTROL_PLANES } from '@/test/plans';
-import { observationSchema } from '../../model/evidence';
-import { InputError } from '../../model/problem';
-import { EvidenceReader, readEvidenceStream } from '.';
+import { InputError, observationSchema } from '../../model';
+import { EvidenceReader, readEvidenceStream } from './index';
 
 const PASTE = [
   typed('etcdctl \\\n>   member list -w table', memberList(CONTROL_PLANES, { format: 'table' })),

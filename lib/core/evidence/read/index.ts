@@ -1,6 +1,5 @@
-import { EVIDENCE_KINDS, type Observation } from '../../model/evidence';
-import { InputError, locate, type Problem } from '../../model/problem';
-import { maskText } from '../../secrets';
+import { maskText } from '../../inventory';
+import { EVIDENCE_KINDS, InputError, locate, type Observation, type Problem } from '../../model';
 import { TextCleaner } from './clean-text';
 import { JsonDocument } from './documents';
 import { Harvest } from './harvest';

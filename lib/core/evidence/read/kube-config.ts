@@ -1,6 +1,6 @@
 import { parse, YAMLError } from 'yaml';
 import * as z from 'zod';
-import type { EvidenceKind, Sighting } from '../../model/evidence';
+import type { EvidenceKind, Sighting } from '../../model';
 import { cutShort } from './faults';
 
 export function parseYaml(text: string, kind?: EvidenceKind): unknown {

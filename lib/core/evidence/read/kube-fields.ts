@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Resources } from '../../model/evidence';
+import type { Resources } from '../../model';
 import { parseQuantity } from '../quantity';
 
 // Pieces that several kinds of Kubernetes object share.

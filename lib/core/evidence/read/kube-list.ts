@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { EvidenceKind, Listing, PodFact, Scope, Sighting } from '../../model/evidence';
+import type { EvidenceKind, Listing, PodFact, Scope, Sighting } from '../../model';
 import type { Asked } from './command-line';
 import { cutShort } from './faults';
 import { readKubeConfig } from './kube-config';

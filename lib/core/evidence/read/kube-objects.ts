@@ -7,7 +7,7 @@ import {
   type BudgetFact,
   type NodeFact,
   type VolumeFact,
-} from '../../model/evidence';
+} from '../../model';
 import { normalAddress } from '../endpoints';
 import {
   conditionsSchema,

@@ -5,7 +5,7 @@ import {
   type ApiServerFact,
   type PodFact,
   type Resources,
-} from '../../model/evidence';
+} from '../../model';
 import {
   conditionsSchema,
   labelsSchema,

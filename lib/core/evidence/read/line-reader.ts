@@ -1,6 +1,4 @@
-import type { Sighting } from '../../model/evidence';
-import { END_OF_OUTPUT } from '../../model/expectation';
-import { listed } from '../../text/words';
+import { END_OF_OUTPUT, listed, type Sighting } from '../../model';
 import { MARKS } from '../marks';
 import { isRow, objectOfRow } from '../rows';
 import { commandOn, goesOn, readCommand, type Asked } from './command-line';

@@ -1,10 +1,5 @@
-import {
-  EVIDENCE_KINDS,
-  type EvidenceKind,
-  type NodeFact,
-  type Sighting,
-} from '../../model/evidence';
-import { isIpAddress } from '../../cluster/address';
+import { isIpAddress } from '../../inventory';
+import { EVIDENCE_KINDS, type EvidenceKind, type NodeFact, type Sighting } from '../../model';
 import { normalAddress } from '../endpoints';
 import { readEtcdLine } from './etcd-text';
 import { cutShort } from './faults';

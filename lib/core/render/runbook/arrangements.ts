@@ -1,8 +1,6 @@
 // When, by whom and with what the change is run.
-import type { Plan } from '../../model/plan';
-import type { RunbookContext } from '../../model/runbook';
-import { counted } from '../../text/words';
-import { windowFit } from '../../workflow/window-fit';
+import { counted, type Plan, type RunbookContext } from '../../model';
+import { windowFit } from '../../plan';
 import type { Block, Section } from '../document';
 import { durationText, instantText, windowText } from '../labels';
 import { boardNote, facts, listOf, stepReference, stepsOfTask } from './parts';

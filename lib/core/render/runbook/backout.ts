@@ -1,5 +1,5 @@
-import type { Plan, Step } from '../../model/plan';
-import { windowFit } from '../../workflow/window-fit';
+import type { Plan, Step } from '../../model';
+import { windowFit } from '../../plan';
 import type { Block, Section } from '../document';
 import { durationText } from '../labels';
 import { facts, stepNumber, tableOf } from './parts';

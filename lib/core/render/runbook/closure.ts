@@ -1,4 +1,4 @@
-import type { Plan } from '../../model/plan';
+import type { Plan } from '../../model';
 import type { Block, Section } from '../document';
 import { boardNote, facts, stepNumber, tableOf } from './parts';
 

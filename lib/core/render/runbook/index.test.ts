@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { add, connection, planFor, playbook, remove, replace, STACKED } from '@/test/plans';
-import { quorumTimelineSvg, runbookHtml, runbookMarkdown } from '..';
-import { asWord, commandLine, sh } from '../shell';
+import { asWord, commandLine, sh } from '../../shell';
+import { runbookHtml, runbookMarkdown } from '../runbook-text';
+import { quorumTimelineSvg } from '../timeline';
 import { wrapCommand } from '../wrap-command';
 
 const HOSTILE =

@@ -1,5 +1,4 @@
-import type { Plan } from '../../model/plan';
-import type { RunbookContext } from '../../model/runbook';
+import type { Plan, RunbookContext } from '../../model';
 import type { RunbookDocument, Section } from '../document';
 import { environmentSection, peopleSection, windowSection } from './arrangements';
 import { backoutSection, holdPointsSection } from './backout';

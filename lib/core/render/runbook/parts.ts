@@ -1,8 +1,12 @@
 // What the runbook's sections have in common.
-import { BOARD_NOTES, type BoardNote } from '../../model/change';
-import type { Plan, Step } from '../../model/plan';
-import type { StepAction } from '../../model/step';
-import { does } from '../../model/step-actions';
+import {
+  BOARD_NOTES,
+  does,
+  type BoardNote,
+  type Plan,
+  type Step,
+  type StepAction,
+} from '../../model';
 import type { Block, Fact } from '../document';
 
 export function stepNumber({ steps }: Plan, id: string | null): number {

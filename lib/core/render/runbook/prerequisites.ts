@@ -1,8 +1,10 @@
-import { splitAssumptions } from '../../model/assumptions';
-import type { Finding } from '../../model/finding';
-import type { Plan } from '../../model/plan';
-import type { RunbookContext } from '../../model/runbook';
-import { counted } from '../../text/words';
+import {
+  counted,
+  splitAssumptions,
+  type Finding,
+  type Plan,
+  type RunbookContext,
+} from '../../model';
 import type { Block, Section } from '../document';
 import { instantText, SEVERITY_LABEL } from '../labels';
 import { boardNote, facts, listOf, stepsThat, tableOf } from './parts';

@@ -1,7 +1,6 @@
 // How a change board would class the plan, worked out from its simulated trace.
-import { quorumOf } from '../../cluster/quorum';
-import type { Moment, Plan } from '../../model/plan';
-import { counted, listed } from '../../text/words';
+import { quorumOf } from '../../inventory';
+import { counted, listed, type Moment, type Plan } from '../../model';
 import { movesMembers, stepNumber, stepReference, stepsThat } from './parts';
 
 const hasFinding = ({ findings }: Plan, id: string): boolean =>

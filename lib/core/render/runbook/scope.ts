@@ -1,6 +1,5 @@
-import type { MovingMachine, Plan } from '../../model/plan';
-import { ROLE_LABEL } from '../../model/roles';
-import { foldHosts } from '../../text/host-list';
+import { foldHosts } from '../../inventory';
+import { ROLE_LABEL, type MovingMachine, type Plan } from '../../model';
 import type { Section } from '../document';
 import { hostListText } from '../labels';
 import { facts, listOf, stepReference, tableOf } from './parts';

@@ -1,4 +1,4 @@
-import type { Plan, Step } from '../../model/plan';
+import type { Plan, Step } from '../../model';
 import { CODE_WIDTH, type Block, type Fact, type Section } from '../document';
 import { durationText, hostListText, PHASE_LABEL, placeText } from '../labels';
 import { backoutNote } from './backout';

@@ -1,8 +1,5 @@
-import { quorumOf } from '../../cluster/quorum';
-import type { Plan } from '../../model/plan';
-import type { RunbookContext } from '../../model/runbook';
-import { noMovesText } from '../../model/step-actions';
-import { counted } from '../../text/words';
+import { quorumOf } from '../../inventory';
+import { counted, noMovesText, type Plan, type RunbookContext } from '../../model';
 import type { Block, Section } from '../document';
 import { durationText, estimatedMinutes, VERDICT_LABEL, windowText } from '../labels';
 import { quorumTimelineSvg } from '../timeline';

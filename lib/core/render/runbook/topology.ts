@@ -1,6 +1,5 @@
-import type { Plan } from '../../model/plan';
-import { ROLE_GROUP, ROLES, type Role } from '../../model/roles';
-import { foldHosts } from '../../text/host-list';
+import { foldHosts } from '../../inventory';
+import { ROLE_GROUP, ROLES, type Plan, type Role } from '../../model';
 import type { Block } from '../document';
 import { hostListText } from '../labels';
 import { tableOf } from './parts';

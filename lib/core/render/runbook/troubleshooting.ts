@@ -1,5 +1,4 @@
-import type { Plan } from '../../model/plan';
-import { runsPlaybook } from '../../model/step-actions';
+import { runsPlaybook, type Plan } from '../../model';
 import type { Section } from '../document';
 import { movesMembers, stepsThat, tableOf } from './parts';
 

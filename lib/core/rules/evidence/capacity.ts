@@ -1,5 +1,5 @@
-import { joiningWorkers } from '../../evidence/forecast';
-import { counted, listed } from '../../text/words';
+import { joiningWorkers } from '../../evidence';
+import { counted, listed } from '../../model';
 import { hostsIn } from '../plan/trace-queries';
 import type { PlanRule } from '../rule';
 import { unlessUnseen } from './forecast-result';

@@ -1,8 +1,5 @@
-import type { NodeFact } from '../../model/evidence';
-import { valueToJson } from '../../model/value';
-import type { Run } from '../../model/trace';
-import { agree, listed } from '../../text/words';
-import { stringVar, valueVar } from '../../variables';
+import { stringVar, valueVar } from '../../inventory';
+import { agree, listed, valueToJson, type NodeFact, type Run } from '../../model';
 import { runningNodesReached, runsPart } from '../plan/run-parts';
 import { atStep, fileOf } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';

@@ -1,5 +1,4 @@
-import type { DrainForecast } from '../../model/forecast';
-import { listed } from '../../text/words';
+import { listed, type DrainForecast } from '../../model';
 import { atStep, grouped, hostsIn } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { unlessUnseen } from './forecast-result';

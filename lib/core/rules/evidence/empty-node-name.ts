@@ -1,7 +1,5 @@
-import { isNode } from '../../cluster';
-import type { Cluster } from '../../model/cluster';
-import { listed } from '../../text/words';
-import { valueVar } from '../../variables';
+import { isNode, valueVar } from '../../inventory';
+import { listed, type Cluster } from '../../model';
 import { whereSet } from '../inventory/nodes';
 import { atStep, eventsOf, hostsIn } from '../plan/trace-queries';
 import type { PlanContext, Report } from '../rule';

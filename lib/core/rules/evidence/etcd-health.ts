@@ -1,15 +1,14 @@
-import { etcdClustersOf } from '../../evidence/live';
-import type { LiveEtcd } from '../../evidence/live/etcd';
 import {
   deadMembers,
+  etcdClustersOf,
   etcdName,
   hasLostQuorum,
   memberLabel,
   votersOf,
   votersThatAre,
-} from '../../evidence/live/members';
-import type { EtcdMemberReport } from '../../model/live';
-import { listed } from '../../text/words';
+  type LiveEtcd,
+} from '../../evidence';
+import { listed, type EtcdMemberReport } from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { hostsThat, touchesEtcd } from './needs';
 

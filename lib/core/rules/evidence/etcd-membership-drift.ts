@@ -1,6 +1,5 @@
-import { etcdClustersOf } from '../../evidence/live';
-import { memberLabel } from '../../evidence/live/members';
-import type { Drift } from '../../model/live';
+import { etcdClustersOf, memberLabel } from '../../evidence';
+import type { Drift } from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { hostsThat } from './needs';
 

@@ -1,9 +1,11 @@
-import { etcdClustersOf } from '../../evidence/live';
-import type { LiveEtcd } from '../../evidence/live/etcd';
-import { etcdName, memberLabel, votersThatAre } from '../../evidence/live/members';
-import { EVIDENCE_KINDS, type EvidenceKind } from '../../model/evidence';
-import type { DrainForecast } from '../../model/forecast';
-import { agree, listed } from '../../text/words';
+import {
+  etcdClustersOf,
+  etcdName,
+  memberLabel,
+  votersThatAre,
+  type LiveEtcd,
+} from '../../evidence';
+import { agree, EVIDENCE_KINDS, listed, type DrainForecast, type EvidenceKind } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { touchesEtcd } from './needs';
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import * as given from '@/test/evidence';
 import { health, memberList, minutesAgo, outcomeOf, planWith, saidBy } from '@/test/evidence';
 import { add, replace } from '@/test/plans';
-import { buildPlan } from '../..';
+import { buildPlan } from '../../plan';
 
 const RULE = 'evidence-stale';
 const REPLACE = [replace('cp3', 'cp4')];

@@ -1,6 +1,5 @@
-import { timeText } from '../../evidence/time';
-import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES, type EvidenceKind } from '../../model/evidence';
-import { counted, listed } from '../../text/words';
+import { timeText } from '../../evidence';
+import { counted, DEFAULT_MAX_EVIDENCE_AGE_MINUTES, listed, type EvidenceKind } from '../../model';
 import { grouped } from '../plan/trace-queries';
 import type { PlanContext, PlanRule } from '../rule';
 import { changesNothing, installingRuns, touchesEtcd } from './needs';

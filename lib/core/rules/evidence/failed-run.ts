@@ -1,6 +1,5 @@
-import type { RecapRow } from '../../model/evidence';
-import { timeText } from '../../evidence/time';
-import { listed } from '../../text/words';
+import { timeText } from '../../evidence';
+import { listed, type RecapRow } from '../../model';
 import { grouped, hostsIn } from '../plan/trace-queries';
 import type { PlanRule, Report } from '../rule';
 

@@ -1,5 +1,4 @@
-import type { EvidenceKind } from '../../model/evidence';
-import type { DrainForecast } from '../../model/forecast';
+import type { DrainForecast, EvidenceKind } from '../../model';
 import type { Report, RuleResult } from '../rule';
 
 /** Finding nothing in part of the evidence is not a pass. */

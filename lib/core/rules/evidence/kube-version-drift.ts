@@ -1,8 +1,6 @@
-import { isNode } from '../../cluster';
-import type { Live } from '../../evidence/live';
-import type { Cluster } from '../../model/cluster';
-import { agree, listed } from '../../text/words';
-import { stringVar } from '../../variables';
+import type { Live } from '../../evidence';
+import { isNode, stringVar } from '../../inventory';
+import { agree, listed, type Cluster } from '../../model';
 import { grouped, hostsIn } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { changesNothing, hostsThat, installingRuns } from './needs';

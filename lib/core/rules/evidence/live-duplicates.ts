@@ -1,5 +1,5 @@
-import { ownAddresses } from '../../evidence/live/nodes';
-import type { NodeFact } from '../../model/evidence';
+import { ownAddresses } from '../../evidence';
+import type { NodeFact } from '../../model';
 import type { PlanContext, Report } from '../rule';
 import { hostsThat } from './needs';
 

@@ -1,5 +1,4 @@
-import type { NodeForecast } from '../../model/forecast';
-import { listed } from '../../text/words';
+import { listed, type NodeForecast } from '../../model';
 import { grouped, hostsIn } from '../plan/trace-queries';
 import type { PlanRule, Report } from '../rule';
 import { unlessUnseen } from './forecast-result';

@@ -1,4 +1,4 @@
-import type { Run, Trace } from '../../model/trace';
+import type { Run, Trace } from '../../model';
 
 /** Some step restarts etcd or changes its members. */
 export function touchesEtcd({ moments }: Trace): boolean {

@@ -1,9 +1,6 @@
-import { isNode } from '../../cluster';
-import { nodeNameOf } from '../../cluster/machine';
-import { editAdvice, joinEndpoints } from '../../evidence/drift/addresses';
-import { ownAddresses } from '../../evidence/live/nodes';
-import type { Drift } from '../../model/live';
-import { listed } from '../../text/words';
+import { editAdvice, joinEndpoints, ownAddresses } from '../../evidence';
+import { isNode, nodeNameOf } from '../../inventory';
+import { listed, type Drift } from '../../model';
 import { grouped } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { hostsThat, installingRuns } from './needs';

@@ -1,14 +1,13 @@
-import { isNode } from '../../cluster';
-import { ownAddresses } from '../../evidence/live/nodes';
-import type { EventOf } from '../../model/trace';
-import { listed } from '../../text/words';
+import { ownAddresses } from '../../evidence';
+import { isNode } from '../../inventory';
+import { listed, type TraceEventOf } from '../../model';
 import { atStep, eventsOf } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { emptyNodeNames, hasEmptyNodeName } from './empty-node-name';
 
 function misnamedTarget(
   { live, cluster }: PlanContext,
-  { step, run }: EventOf<'removal'>,
+  { step, run }: TraceEventOf<'removal'>,
   host: string,
 ): Report[] {
   if (!isNode(cluster, host) || hasEmptyNodeName(run.cluster, host)) return [];
@@ -57,7 +56,7 @@ export const nodeName: PlanRule = {
       removal.targets.flatMap((host) => misnamedTarget(context, removal, host)),
     );
     const reports = [...misnamed, ...emptyNodeNames(context)];
-    const isSeen = ({ targets }: EventOf<'removal'>): boolean =>
+    const isSeen = ({ targets }: TraceEventOf<'removal'>): boolean =>
       live.nodes.complete || targets.every((host) => live.nodes.byHost.has(host));
     const canTell = removals.length > 0 && removals.every(isSeen);
     return reports.length > 0 || canTell ? reports : 'not-applicable';

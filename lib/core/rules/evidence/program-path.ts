@@ -1,7 +1,5 @@
-import type { Cluster } from '../../model/cluster';
-import { agree, listed } from '../../text/words';
-import { booleanVar, stringVar } from '../../variables';
-import { variablesSetIn } from '../../variables/mentions';
+import { booleanVar, stringVar, variablesSetIn } from '../../inventory';
+import { agree, listed, type Cluster } from '../../model';
 import { whereSet } from '../inventory/nodes';
 import { atStep, eventsOf } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';

@@ -1,5 +1,5 @@
-import { silentHosts } from '../../evidence/live/starting-facts';
-import { agree, listed } from '../../text/words';
+import { silentHosts } from '../../evidence';
+import { agree, listed } from '../../model';
 import type { PlanContext, Report } from '../rule';
 import { changesNothing, hostsThat } from './needs';
 

@@ -1,7 +1,5 @@
-import { cached } from '../../inventory/collections';
-import type { VariableTable } from '../../model/inventory';
-import { valueToJson } from '../../model/value';
-import type { RunView } from '../../model/variables';
+import { cached } from '../../inventory';
+import { valueToJson, type RunView, type VariableTable } from '../../model';
 import { groupBy, membersOf, nodesOf } from './nodes';
 
 /** What most inventories set for each host, and no cluster setting is normally made from. */

@@ -1,8 +1,6 @@
 import ipaddr from 'ipaddr.js';
-import { isIpv4 } from '../../cluster/address';
-import type { RunView } from '../../model/variables';
-import { stringVar } from '../../variables';
-import { UNSET } from '../../variables/plain';
+import { isIpv4, stringVar, UNSET } from '../../inventory';
+import type { RunView } from '../../model';
 import { SSH_ADDRESS, sshEndpoint } from './connection';
 import { isIn, nodesOf } from './nodes';
 

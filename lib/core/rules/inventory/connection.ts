@@ -1,5 +1,5 @@
-import type { RunView } from '../../model/variables';
-import { isUndefinedVar, stringVar } from '../../variables';
+import { isUndefinedVar, stringVar } from '../../inventory';
+import type { RunView } from '../../model';
 
 const LOCAL = /^(ansible\.(builtin|legacy)\.)?local$/;
 

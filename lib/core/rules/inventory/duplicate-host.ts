@@ -1,7 +1,7 @@
-import { setOf } from '../../inventory/collections';
-import type { RunView } from '../../model/variables';
+import { setOf } from '../../inventory';
+import type { RunView } from '../../model';
 import type { InventoryRule, Report } from '../rule';
-import { type Claim, findClashes } from './claims';
+import { findClashes, type Claim } from './claims';
 import { groupBy, listOf, nodesOf, whereListed } from './nodes';
 import { relistedHosts } from './relisted-hosts';
 

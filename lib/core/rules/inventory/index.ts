@@ -10,7 +10,7 @@ import { podCidrCapacity } from './pod-cidr-capacity';
 import { shadowedVariable } from './shadowed-variable';
 import { unknownVariable } from './unknown-variable';
 
-export { type FailedValidation, failedValidations } from './validations';
+export { failedValidations, type FailedValidation } from './validations';
 
 export const INVENTORY_RULES: readonly InventoryRule[] = [
   inventoryGroups,

@@ -1,9 +1,5 @@
-import { setOf, union } from '../../inventory/collections';
-import type { Release } from '../../model/release';
-import { ROLE_GROUP } from '../../model/roles';
-import type { RunView } from '../../model/variables';
-import { stringVar } from '../../variables';
-import { CLUSTER_GROUP_PARTS, OLD_GROUP_NAMES } from '../../variables/run-groups';
+import { CLUSTER_GROUP_PARTS, OLD_GROUP_NAMES, setOf, stringVar, union } from '../../inventory';
+import { ROLE_GROUP, type Release, type RunView } from '../../model';
 import type { InventoryRule, Report } from '../rule';
 import { isMisspelling, probablyMeans } from './group-spelling';
 import { isIn, listOf, membersOf, nodesOf, whereListed } from './nodes';

@@ -1,5 +1,5 @@
-import type { RunView } from '../../model/variables';
-import { isSetByUser, stringVar } from '../../variables';
+import { isSetByUser, stringVar } from '../../inventory';
+import type { RunView } from '../../model';
 import type { InventoryRule } from '../rule';
 import { nodesWhere } from './alike-nodes';
 import { affected, isIn, whereSet } from './nodes';

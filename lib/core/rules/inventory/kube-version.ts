@@ -1,9 +1,12 @@
-import type { Release } from '../../model/release';
-import type { RunView } from '../../model/variables';
-import { validationsOf } from '../../releases/validations';
-import { versionsWithChecksums } from '../../releases/variables';
-import { isSetByUser, stringVar, valueVar } from '../../variables';
-import { compareVersions } from '../../variables/jinja';
+import {
+  compareVersions,
+  isSetByUser,
+  stringVar,
+  validationsOf,
+  valueVar,
+  versionsWithChecksums,
+} from '../../inventory';
+import type { Release, RunView } from '../../model';
 import type { InventoryRule, Report } from '../rule';
 import { groupNodesBy } from './alike-nodes';
 import { affected, listOf, shown, whereSet } from './nodes';

@@ -1,8 +1,5 @@
-import { cached, union } from '../../inventory/collections';
-import type { SourceLocation } from '../../model/problem';
-import { ROLE_GROUP } from '../../model/roles';
-import type { RunView } from '../../model/variables';
-import { KUBESPRAY_LAYERS } from '../../variables/typed';
+import { cached, KUBESPRAY_LAYERS, union } from '../../inventory';
+import { ROLE_GROUP, type RunView, type SourceLocation } from '../../model';
 
 const MAX_LISTED = 6;
 const NODE_GROUPS = [...Object.values(ROLE_GROUP), 'k8s_cluster'];

@@ -1,5 +1,4 @@
-import { booleanVar, isSetByUser } from '../../variables';
-import { downloadsOf, isAirGapped } from '../../variables/mirrors';
+import { booleanVar, downloadsOf, isAirGapped, isSetByUser } from '../../inventory';
 import type { InventoryRule, Report } from '../rule';
 import { alikeNodes } from './alike-nodes';
 import { affected, listOf, whereSet } from './nodes';

@@ -1,5 +1,5 @@
-import type { RunView } from '../../model/variables';
-import { booleanVar, stringVar } from '../../variables';
+import { booleanVar, stringVar } from '../../inventory';
+import type { RunView } from '../../model';
 import type { InventoryRule, Report } from '../rule';
 import { listOf, membersOf, whereSet } from './nodes';
 import { parseSubnet, usesStack } from './subnets';

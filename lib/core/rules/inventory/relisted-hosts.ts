@@ -1,7 +1,5 @@
-import { hostsFileOf } from '../../inventory/read';
-import { readHostsFile } from '../../inventory/read/hosts-file';
-import { keyText, sameValue } from '../../inventory/values';
-import type { Inventory } from '../../model/inventory';
+import { hostsFileOf, keyText, readHostsFile, sameValue } from '../../inventory';
+import type { Inventory } from '../../model';
 
 const ADDRESS_SETTINGS = ['ansible_host', 'ansible_ssh_host', 'ip'];
 const ADDRESS = /^[\w.:-]+$/;

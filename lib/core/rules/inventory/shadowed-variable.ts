@@ -1,7 +1,5 @@
-import { sameValue } from '../../inventory';
-import type { Definition, VariableFile, VariableTable } from '../../model/inventory';
-import type { Assignment, RunView } from '../../model/variables';
-import { KUBESPRAY_LAYERS } from '../../variables/typed';
+import { KUBESPRAY_LAYERS, sameValue } from '../../inventory';
+import type { Assignment, Definition, RunView, VariableFile, VariableTable } from '../../model';
 import type { InventoryRule, Report } from '../rule';
 import { groupBy, listOf, membersOf } from './nodes';
 

@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
-import type { RunView } from '../../model/variables';
-import { booleanVar } from '../../variables';
+import { booleanVar } from '../../inventory';
+import type { RunView } from '../../model';
 
 export interface Subnet {
   address: ipaddr.IPv4 | ipaddr.IPv6;

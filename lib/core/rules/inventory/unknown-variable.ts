@@ -1,6 +1,5 @@
-import type { RunView } from '../../model/variables';
-import { isSetByUser } from '../../variables';
-import { PLAN_VARIABLES } from '../../variables/plan-variables';
+import { isSetByUser, PLAN_VARIABLES } from '../../inventory';
+import type { RunView } from '../../model';
 import type { InventoryRule, Report } from '../rule';
 import { alikeNodes, identifiesHost } from './alike-nodes';
 import { affected, listOf, membersOf, nodesOf, whereSet } from './nodes';

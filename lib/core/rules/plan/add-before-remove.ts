@@ -1,24 +1,29 @@
-import { failuresTolerated } from '../../cluster/quorum';
-import type { Intent } from '../../model/intent';
-import { ROLES } from '../../model/roles';
-import type { EventOf, Trace } from '../../model/trace';
-import { agree, counted, listed } from '../../text/words';
+import { failuresTolerated } from '../../inventory';
+import {
+  agree,
+  counted,
+  listed,
+  ROLES,
+  type Intent,
+  type Trace,
+  type TraceEventOf,
+} from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { grouped, hostsIn } from './trace-queries';
 
-type Move = EventOf<'joined'> | EventOf<'left'>;
+type Move = TraceEventOf<'joined'> | TraceEventOf<'left'>;
 
 interface Gap {
-  left: EventOf<'left'>;
-  joined: EventOf<'joined'>;
+  left: TraceEventOf<'left'>;
+  joined: TraceEventOf<'joined'>;
 }
 
 /** Pairs each departure from a role with a later arrival that no earlier arrival made up for. */
 function gapsInRole(moves: readonly Move[], replacementOf: ReadonlyMap<string, string>): Gap[] {
   const gaps: Gap[] = [];
   const promised = new Set(replacementOf.values());
-  const awaiting = new Map<string, EventOf<'left'>>();
-  const vacant: EventOf<'left'>[] = [];
+  const awaiting = new Map<string, TraceEventOf<'left'>>();
+  const vacant: TraceEventOf<'left'>[] = [];
   let spare = 0;
   for (const move of moves) {
     if (move.type === 'joined') {

@@ -1,6 +1,5 @@
-import type { Run } from '../../model/trace';
-import { listed } from '../../text/words';
-import { booleanVar, stringVar } from '../../variables';
+import { booleanVar, stringVar } from '../../inventory';
+import { listed, type Run } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { atStep, fileOf, grouped } from './trace-queries';
 

@@ -1,4 +1,4 @@
-import { listed } from '../../text/words';
+import { listed } from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf } from './trace-queries';
 

@@ -1,9 +1,14 @@
-import { isIpAddress, isLoopback } from '../../cluster/address';
-import { ownVariables } from '../../cluster/own-variables';
-import type { Cluster } from '../../model/cluster';
-import { listed } from '../../text/words';
-import { booleanVar, stringVar, valueVar } from '../../variables';
-import { serversIn, variablesSetIn } from '../../variables/mentions';
+import {
+  booleanVar,
+  isIpAddress,
+  isLoopback,
+  ownVariables,
+  serversIn,
+  stringVar,
+  valueVar,
+  variablesSetIn,
+} from '../../inventory';
+import { listed, type Cluster } from '../../model';
 import { identifiesHost } from '../inventory/alike-nodes';
 import { whereSet } from '../inventory/nodes';
 import type { PlanContext, PlanRule, Report } from '../rule';

@@ -1,5 +1,5 @@
-import type { Run } from '../../model/trace';
-import { isSetByUser, stringVar } from '../../variables';
+import { isSetByUser, stringVar } from '../../inventory';
+import type { Run } from '../../model';
 import { installingRuns } from '../evidence/needs';
 import { shown, whereSet } from '../inventory/nodes';
 import type { PlanContext, PlanRule, Report } from '../rule';

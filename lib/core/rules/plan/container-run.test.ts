@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { methodOf } from '@/lib/core/bundle/methods';
+import { methodOf } from '@/lib/core/carry';
 import { finding, foundIn, joinWorker, removeWorker } from '@/test/own-steps';
 import { blockingRules, planFor } from '@/test/plans';
 

@@ -1,5 +1,5 @@
-import { containersIn, type Container } from '../../commands/wrappers';
-import type { StepRef } from '../../model/trace';
+import type { StepRef } from '../../model';
+import { containersIn, type Container } from '../../simulate';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, fileOf, grouped } from './trace-queries';
 

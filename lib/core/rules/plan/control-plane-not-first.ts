@@ -1,5 +1,4 @@
-import { ROLE_GROUP, type Role } from '../../model/roles';
-import type { Run } from '../../model/trace';
+import { ROLE_GROUP, type Role, type Run } from '../../model';
 import { unjoinedFirst } from '../evidence/unjoined-first';
 import type { PlanRule, Report } from '../rule';
 import { fileOf, grouped } from './trace-queries';

@@ -1,7 +1,5 @@
-import type { Part } from '../../cluster/tags';
-import type { Run } from '../../model/trace';
-import { listed } from '../../text/words';
-import { booleanVar, stringVar } from '../../variables';
+import { booleanVar, stringVar, type Part } from '../../inventory';
+import { listed, type Run } from '../../model';
 import { whereSet } from '../inventory/nodes';
 import type { PlanRule, Report } from '../rule';
 import { runningNodesReached, runsPart } from './run-parts';

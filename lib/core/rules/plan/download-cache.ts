@@ -1,7 +1,5 @@
-import type { Run, Trace } from '../../model/trace';
-import { listed } from '../../text/words';
-import { booleanVar, isSetByUser } from '../../variables';
-import { downloadsOf } from '../../variables/mirrors';
+import { booleanVar, downloadsOf, isSetByUser } from '../../inventory';
+import { listed, type Run, type Trace } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { joinedBy, runsPart } from './run-parts';
 import { atStep, fileOf, grouped } from './trace-queries';

@@ -1,7 +1,5 @@
-import { hasHosts } from '../../cluster/groups';
-import type { Cluster } from '../../model/cluster';
-import type { Run } from '../../model/trace';
-import { listed } from '../../text/words';
+import { hasHosts } from '../../inventory';
+import { listed, type Cluster, type Run } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { runsPart } from './run-parts';
 import { atStep, fileOf } from './trace-queries';

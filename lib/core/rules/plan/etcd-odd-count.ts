@@ -1,5 +1,5 @@
-import { failuresTolerated, quorumOf } from '../../cluster/quorum';
-import { counted, listed } from '../../text/words';
+import { failuresTolerated, quorumOf } from '../../inventory';
+import { counted, listed } from '../../model';
 import type { PlanRule } from '../rule';
 
 export const etcdOddCount: PlanRule = {

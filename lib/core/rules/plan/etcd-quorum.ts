@@ -1,7 +1,5 @@
-import { quorumOf } from '../../cluster/quorum';
-import { recoveryAdvice } from '../../cluster/recovery';
-import type { EventOf, TraceMoment } from '../../model/trace';
-import { agree, listed } from '../../text/words';
+import { quorumOf, recoveryAdvice } from '../../inventory';
+import { agree, listed, type TraceEventOf, type TraceMoment } from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf, grouped } from './trace-queries';
 
@@ -20,7 +18,7 @@ function alreadyLost({ cluster }: PlanContext, start: TraceMoment): Report {
   };
 }
 
-function refusal({ step, change, host, voters, notUp }: EventOf<'refused'>): Report {
+function refusal({ step, change, host, voters, notUp }: TraceEventOf<'refused'>): Report {
   const down = `${listed(notUp)} ${agree(notUp, 'is', 'are')} not running`;
   const says =
     change === 'add'

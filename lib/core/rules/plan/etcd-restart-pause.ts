@@ -1,5 +1,5 @@
-import { quorumOf } from '../../cluster/quorum';
-import { agree, listed } from '../../text/words';
+import { quorumOf } from '../../inventory';
+import { agree, listed } from '../../model';
 import type { PlanRule } from '../rule';
 import { atStep } from './trace-queries';
 

@@ -1,7 +1,5 @@
-import { hasHosts } from '../../cluster/groups';
-import { declaredAddresses } from '../../cluster/machine';
-import type { Run } from '../../model/trace';
-import { counted, listed } from '../../text/words';
+import { declaredAddresses, hasHosts } from '../../inventory';
+import { counted, listed, type Run } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { atStep, fileOf } from './trace-queries';
 

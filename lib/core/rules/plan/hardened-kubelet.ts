@@ -1,8 +1,5 @@
-import { hasHosts } from '../../cluster/groups';
-import { hasHardenedKubelet } from '../../cluster/settings';
-import type { Cluster } from '../../model/cluster';
-import type { Run, Trace } from '../../model/trace';
-import { listed } from '../../text/words';
+import { hasHardenedKubelet, hasHosts } from '../../inventory';
+import { listed, type Cluster, type Run, type Trace } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { nodesReached, runsPart } from './run-parts';
 import { atStep, eventsOf, fileOf } from './trace-queries';

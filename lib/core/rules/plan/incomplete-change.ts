@@ -1,8 +1,17 @@
-import { AS_LISTED, stateOf, type ClusterState, type Presence } from '../../model/host-state';
-import type { Intent } from '../../model/intent';
-import { ROLE_GROUP, ROLE_LABEL, ROLES, type Role } from '../../model/roles';
-import type { Trace } from '../../model/trace';
-import { agree, listed } from '../../text/words';
+import {
+  agree,
+  AS_LISTED,
+  listed,
+  ROLE_GROUP,
+  ROLE_LABEL,
+  ROLES,
+  stateOf,
+  type ClusterState,
+  type Intent,
+  type Presence,
+  type Role,
+  type Trace,
+} from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf, grouped, HOLDER_FIX, hostsIn, placeOf } from './trace-queries';
 

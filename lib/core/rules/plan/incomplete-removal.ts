@@ -1,6 +1,5 @@
-import { isNode } from '../../cluster';
-import type { Mismatch, Trace } from '../../model/trace';
-import { agree, counted, listed } from '../../text/words';
+import { isNode } from '../../inventory';
+import { agree, counted, listed, type Mismatch, type Trace } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import {
   atStep,

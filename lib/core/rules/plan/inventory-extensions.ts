@@ -1,5 +1,5 @@
-import { hasHosts, writtenGroup } from '../../cluster/groups';
-import { listed } from '../../text/words';
+import { hasHosts, writtenGroup } from '../../inventory';
+import { listed } from '../../model';
 import type { PlanContext, Report } from '../rule';
 import { atStep, eventsOf } from './trace-queries';
 

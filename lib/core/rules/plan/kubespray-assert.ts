@@ -1,14 +1,13 @@
-import { hasHosts } from '../../cluster/groups';
 import {
   assertedEtcdCount,
+  hasHosts,
   runsPreinstall,
   stopsOnEvenEtcd,
   validatesInventory,
-} from '../../cluster/playbooks';
-import type { Run } from '../../model/trace';
-import { listed } from '../../text/words';
-import { valueVar } from '../../variables';
-import { failedValidations, type FailedValidation } from '../inventory';
+  valueVar,
+} from '../../inventory';
+import { listed, type Run } from '../../model';
+import { failedValidations, type FailedValidation } from '../inventory/validations';
 import { viewOfRun } from '../judged-views';
 import type { PlanRule, Report } from '../rule';
 import { runsPart } from './run-parts';

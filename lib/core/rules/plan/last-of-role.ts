@@ -1,4 +1,4 @@
-import type { Role } from '../../model/roles';
+import type { Role } from '../../model';
 import type { PlanRule } from '../rule';
 import { atStep, eventsOf, grouped } from './trace-queries';
 

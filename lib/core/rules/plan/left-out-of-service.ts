@@ -1,7 +1,6 @@
-import type { Trace } from '../../model/trace';
-import { agree, listed } from '../../text/words';
-import type { PlanRule, Report } from '../rule';
+import { agree, listed, type Trace } from '../../model';
 import { changesNothing } from '../evidence/needs';
+import type { PlanRule, Report } from '../rule';
 
 function cordoned({ end }: Trace): Report[] {
   const hosts = end.cordoned;

@@ -1,9 +1,8 @@
-import type { EventOf, Trace, TraceEvent } from '../../model/trace';
-import { agree, listed } from '../../text/words';
+import { agree, listed, type Trace, type TraceEvent, type TraceEventOf } from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf, grouped, hostsIn } from './trace-queries';
 
-type Move = EventOf<'joined' | 'left'>;
+type Move = TraceEventOf<'joined' | 'left'>;
 
 const movesOf = (trace: Trace): Move[] =>
   trace.events.filter((event) => event.type === 'joined' || event.type === 'left');
@@ -11,7 +10,7 @@ const movesOf = (trace: Trace): Move[] =>
 const isBefore = (one: TraceEvent, other: TraceEvent): boolean =>
   one.step.number <= other.step.number;
 
-const precautionsOf = (trace: Trace, wanted: EventOf<'precaution'>['name']): TraceEvent[] =>
+const precautionsOf = (trace: Trace, wanted: TraceEventOf<'precaution'>['name']): TraceEvent[] =>
   eventsOf(trace, 'precaution').filter(({ name }) => name === wanted);
 
 function noSnapshot({ trace }: PlanContext): Report[] {

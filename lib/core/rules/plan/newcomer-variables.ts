@@ -1,8 +1,5 @@
-import type { Cluster } from '../../model/cluster';
-import type { Run, Trace } from '../../model/trace';
-import { agree, listed } from '../../text/words';
-import { isSetByUser, isUndefinedVar } from '../../variables';
-import { variablesSetIn } from '../../variables/mentions';
+import { isSetByUser, isUndefinedVar, variablesSetIn } from '../../inventory';
+import { agree, listed, type Cluster, type Run, type Trace } from '../../model';
 import { whereSet } from '../inventory/nodes';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { joinedBy, runsPart } from './run-parts';

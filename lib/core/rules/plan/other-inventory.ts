@@ -1,5 +1,5 @@
-import { compareInventoryPaths } from '../../inventory/same-path';
-import { UNKNOWN } from '../../shell/words';
+import { compareInventoryPaths } from '../../inventory';
+import { UNKNOWN } from '../../shell';
 import type { PlanRule, Report } from '../rule';
 import { atStep, grouped } from './trace-queries';
 

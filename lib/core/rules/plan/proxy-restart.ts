@@ -1,4 +1,4 @@
-import { counted, listed } from '../../text/words';
+import { counted, listed } from '../../model';
 import type { PlanRule } from '../rule';
 import { atStep, eventsOf } from './trace-queries';
 

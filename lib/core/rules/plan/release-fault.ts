@@ -1,8 +1,5 @@
-import type { Run, StepRef, Trace } from '../../model/trace';
-import { nextReleaseWithout } from '../../releases';
-import { listed } from '../../text/words';
-import { booleanVar } from '../../variables';
-import { toBoolean } from '../../variables/jinja';
+import { booleanVar, nextReleaseWithout, toBoolean } from '../../inventory';
+import { listed, type Run, type StepRef, type Trace } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { joinedBy, runsPart } from './run-parts';
 import { atStep, fileOf } from './trace-queries';

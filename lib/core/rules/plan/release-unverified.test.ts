@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { buildPlan } from '@/lib/core';
+import { buildPlan } from '@/lib/core/plan';
 import { add, findingsOf, planFor, requestFor } from '@/test/plans';
 
 test('a provisional release needs acknowledging, and a verified one does not', () => {

@@ -1,11 +1,8 @@
-import type { Remedy } from '../../model/finding';
-import { ROLE_GROUP } from '../../model/roles';
-import type { EventOf, Run } from '../../model/trace';
-import { listed } from '../../text/words';
+import { listed, ROLE_GROUP, type Remedy, type Run, type TraceEventOf } from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf } from './trace-queries';
 
-type Removal = EventOf<'removal'>;
+type Removal = TraceEventOf<'removal'>;
 type Fault = [says: string, fix: string, hosts?: string[], remedy?: Remedy];
 
 function strayFault(name: string, { cluster }: Run, context: PlanContext): Fault {
@@ -73,7 +70,7 @@ function resetFaults({ invocation, cluster, inLimit }: Run): Fault[] {
   return [[says, 'Pass --limit with the one host to wipe, or use remove-node.yml.']];
 }
 
-function lookupFault({ host, reason }: EventOf<'member-not-found'>): Fault {
+function lookupFault({ host, reason }: TraceEventOf<'member-not-found'>): Fault {
   return [
     `would fail to find the etcd member of ${host}: ${reason}.`,
     'Set ip on the host or pass its etcd_peer_url where the release reads it. Otherwise use etcdctl member remove, reset.yml with --limit, and kubectl delete node.',
@@ -81,7 +78,7 @@ function lookupFault({ host, reason }: EventOf<'member-not-found'>): Fault {
   ];
 }
 
-function absentNode({ step, name, host }: EventOf<'no-such-node'>): Report {
+function absentNode({ step, name, host }: TraceEventOf<'no-such-node'>): Report {
   const [why, fix] =
     host === undefined
       ? [

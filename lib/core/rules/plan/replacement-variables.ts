@@ -1,5 +1,5 @@
-import { ownVariables } from '../../cluster/own-variables';
-import { listed } from '../../text/words';
+import { ownVariables } from '../../inventory';
+import { listed } from '../../model';
 import type { PlanRule } from '../rule';
 import { grouped, hostsIn } from './trace-queries';
 

@@ -1,5 +1,5 @@
-import { isNode } from '../../cluster';
-import { agree, listed } from '../../text/words';
+import { isNode } from '../../inventory';
+import { agree, listed } from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf, grouped, hostsIn } from './trace-queries';
 

@@ -1,8 +1,5 @@
-import { isNode } from '../../cluster';
-import { TagFilter, type Part } from '../../cluster/tags';
-import type { Role } from '../../model/roles';
-import type { Playbook } from '../../model/step';
-import type { Run, Trace } from '../../model/trace';
+import { isNode, TagFilter, type Part } from '../../inventory';
+import type { Playbook, Role, Run, Trace } from '../../model';
 import { eventsOf, hostsIn } from './trace-queries';
 
 const INSTALLING: readonly Playbook[] = ['cluster', 'scale', 'upgrade', 'recover'];

@@ -1,4 +1,4 @@
-import type { Run } from '../../model/trace';
+import type { Run } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { atStep, grouped } from './trace-queries';
 

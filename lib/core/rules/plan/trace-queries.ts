@@ -1,13 +1,20 @@
-import { PLAYBOOK_FILE } from '../../cluster/playbooks';
-import type { EventOf, Happening, Holder, Run, StepRef, Trace } from '../../model/trace';
-import { listed } from '../../text/words';
+import { PLAYBOOK_FILE } from '../../inventory';
+import {
+  listed,
+  type Happening,
+  type Holder,
+  type Run,
+  type StepRef,
+  type Trace,
+  type TraceEventOf,
+} from '../../model';
 import type { Report } from '../rule';
 
 export function eventsOf<Type extends Happening['type']>(
   trace: Trace,
   type: Type,
-): EventOf<Type>[] {
-  return trace.events.filter((event): event is EventOf<Type> => event.type === type);
+): TraceEventOf<Type>[] {
+  return trace.events.filter((event): event is TraceEventOf<Type> => event.type === type);
 }
 
 export function grouped<Item>(

@@ -1,6 +1,5 @@
-import { typedSecretIn } from '../../model/typed-secret';
-import { Secrets } from '../../secrets';
-import { listed } from '../../text/words';
+import { Secrets } from '../../inventory';
+import { listed, typedSecretIn } from '../../model';
 import type { PlanRule } from '../rule';
 
 export const typedSecret: PlanRule = {

@@ -1,5 +1,4 @@
-import type { Exit } from '../../model/trace';
-import { agree, listed } from '../../text/words';
+import { agree, listed, type Exit } from '../../model';
 import type { PlanRule } from '../rule';
 import { atStep, grouped, hostsIn } from './trace-queries';
 

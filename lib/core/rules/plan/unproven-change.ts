@@ -1,6 +1,10 @@
-import { MEMBERSHIP_LABEL, type Membership } from '../../model/host-state';
-import type { StepRef, TracedStep } from '../../model/trace';
-import { listed } from '../../text/words';
+import {
+  listed,
+  MEMBERSHIP_LABEL,
+  type Membership,
+  type StepRef,
+  type TracedStep,
+} from '../../model';
 import type { PlanRule } from '../rule';
 import { atStep, grouped, hostsIn } from './trace-queries';
 

@@ -1,5 +1,4 @@
-import type { DownNeed, Run, Trace } from '../../model/trace';
-import { agree, listed } from '../../text/words';
+import { agree, listed, type DownNeed, type Run, type Trace } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import {
   atStep,

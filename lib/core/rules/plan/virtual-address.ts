@@ -1,10 +1,7 @@
 import ipaddr from 'ipaddr.js';
-import { isIpAddress } from '../../cluster/address';
-import { ownAddresses } from '../../evidence/live/nodes';
-import type { Cluster } from '../../model/cluster';
-import type { Value } from '../../model/value';
-import { listed } from '../../text/words';
-import { booleanVar, stringVar, valueVar } from '../../variables';
+import { ownAddresses } from '../../evidence';
+import { booleanVar, isIpAddress, stringVar, valueVar } from '../../inventory';
+import { listed, type Cluster, type Value } from '../../model';
 import { whereSet } from '../inventory/nodes';
 import { parseSubnet } from '../inventory/subnets';
 import type { PlanRule, Report } from '../rule';

@@ -1,19 +1,15 @@
-import { intendedFile } from '../../cluster/playbook-files';
-import { PLAYBOOK_FILE } from '../../cluster/playbooks';
-import { canRestoreWithPlaybook } from '../../cluster/recovery';
-import { ROLE_LABEL } from '../../model/roles';
-import type { EventOf, Run, Trace } from '../../model/trace';
-import { listed } from '../../text/words';
+import { canRestoreWithPlaybook, intendedFile, PLAYBOOK_FILE } from '../../inventory';
+import { listed, ROLE_LABEL, type Run, type Trace, type TraceEventOf } from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf, grouped, hostsIn } from './trace-queries';
 
-type NotJoined = EventOf<'not-joined'>;
+type NotJoined = TraceEventOf<'not-joined'>;
 
 interface Explanation extends Pick<Report, 'fix' | 'remedy'> {
   reason: string;
 }
 
-function missingFile({ step, path }: EventOf<'no-such-playbook'>, tag: string): Report {
+function missingFile({ step, path }: TraceEventOf<'no-such-playbook'>, tag: string): Report {
   const says =
     path === '' ? 'names no playbook.' : `runs ${path}, which Kubespray ${tag} does not have.`;
   const playbook = intendedFile(path);
@@ -97,7 +93,7 @@ function failedJoins(trace: Trace): Report[] {
 }
 
 function noDownload(
-  { step, hosts, isAnyNew }: EventOf<'no-etcd-download'>,
+  { step, hosts, isAnyNew }: TraceEventOf<'no-etcd-download'>,
   { cluster }: PlanContext,
 ): Report {
   const says = `runs the etcd role by itself. On ${cluster.release.tag} that installs etcd from a download which no step has made on ${listed(hosts)}, so it fails${isAnyNew ? '' : ' wherever a reboot has emptied that folder'}.`;

@@ -16,10 +16,10 @@ import {
   procedureCheckSchema,
   procedureSchema,
 } from '@/lib/contract/procedure';
-import { planSchema } from '@/lib/core/model/plan';
+import { planSchema } from '@/lib/core/model';
+import { asStored } from '@/lib/core/plan';
 import { listAuditEvents } from '../../audit';
 import { decide } from '../../changes/decide';
-import { asStored } from '@/lib/core/planfile';
 import { downloadStepInventory, getPlan } from '../../changes/plans';
 import { getChange, listChanges } from '../../changes/queries';
 import { getRunbook } from '../../changes/runbook';

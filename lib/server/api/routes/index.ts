@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { releaseSchema } from '@/lib/contract/clusters';
 import { searchQuerySchema, searchResultSchema } from '@/lib/contract/search';
-import { severitySchema } from '@/lib/core/model/finding';
+import { severitySchema } from '@/lib/core/model';
 import { canView, isSignedIn } from '../../permissions';
 import { listReleases, listRules } from '../../reference';
 import { search } from '../../search';

@@ -10,8 +10,7 @@ import {
   revisionBodySchema,
   revisionComparisonSchema,
 } from '@/lib/contract/review';
-import { briefSchema } from '@/lib/core/model/brief';
-import { policySchema } from '@/lib/core/model/workflow';
+import { briefSchema, policySchema } from '@/lib/core/model';
 import { getBrief } from '../../changes/plans';
 import { getChange } from '../../changes/queries';
 import { loadChange } from '../../changes/store';

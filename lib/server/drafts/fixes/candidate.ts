@@ -1,7 +1,6 @@
 import type { Draft, DraftFix } from '@/lib/contract/draft';
-import type { Finding } from '@/lib/core/model/finding';
-import type { PlanRequest, PlanResult } from '@/lib/core/model/request';
-import type { Audience } from '@/lib/core/secrets';
+import type { Audience } from '@/lib/core/inventory';
+import type { Finding, PlanRequest, PlanResult } from '@/lib/core/model';
 
 export interface Situation {
   finding: Finding;

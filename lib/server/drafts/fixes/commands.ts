@@ -1,7 +1,7 @@
 // Fixes to a command that the author typed or edited. What to write is the finding's remedy.
 import { randomUUID } from 'node:crypto';
 import type { DraftStep } from '@/lib/contract/draft';
-import { commandLine, quote } from '@/lib/core/render/shell';
+import { commandLine, quote } from '@/lib/core/shell';
 import type { Candidate, Proposer, Situation } from './candidate';
 import { entryIndex, stepEntries, withSteps } from './steps';
 

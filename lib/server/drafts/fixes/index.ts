@@ -1,6 +1,6 @@
 import type { User } from '@/lib/contract/accounts';
 import type { DraftFix, DraftFixes } from '@/lib/contract/draft';
-import type { Finding } from '@/lib/core/model/finding';
+import type { Finding } from '@/lib/core/model';
 import { loadChange } from '../../changes/store';
 import { audienceOf } from '../../permissions';
 import { draftPlanner } from '../planning';

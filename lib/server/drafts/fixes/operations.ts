@@ -2,9 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { draftOperationSchema, type DraftOperation } from '@/lib/contract/draft';
-import { ownVariables } from '@/lib/core/cluster/own-variables';
-import { valueFromJson, valueToJson } from '@/lib/core/model/value';
-import { secretsOf } from '@/lib/core/secrets';
+import { ownVariables, secretsOf } from '@/lib/core/inventory';
+import { valueFromJson, valueToJson } from '@/lib/core/model';
 import { variablesText } from '../from-change';
 import type { Candidate, Proposer, Situation } from './candidate';
 

@@ -6,7 +6,7 @@ import {
   isEdited,
   plannedEntries,
 } from '@/lib/contract/draft-steps';
-import { inOrderOf } from '@/lib/core/model/follow-operations';
+import { inOrderOf } from '@/lib/core/model';
 import { ownStepIds } from '../to-change';
 import type { Proposer, Situation } from './candidate';
 

@@ -1,9 +1,13 @@
-import type { Release } from '../../../model/release';
-import type { Value } from '../../../model/value';
-import type { RunView } from '../../../model/variables';
-import type { ValidationFact } from '../../../releases/validations';
-import { isUndefinedVar, stringVar, valueVar } from '../../../variables';
-import { compareVersions, isTruthy, Unknown } from '../../../variables/jinja';
+import {
+  compareVersions,
+  isTruthy,
+  isUndefinedVar,
+  stringVar,
+  Unknown,
+  valueVar,
+  type ValidationFact,
+} from '../../../inventory';
+import type { Release, RunView, Value } from '../../../model';
 import { isIn } from '../nodes';
 
 /** One host's variables. Reading one that is unknown abandons the check, which then passes. */

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { findRelease, RELEASES } from '@/lib/core/releases';
-import { VALIDATION_FACTS } from '@/lib/core/releases/validations';
+import { findRelease, RELEASES } from '@/lib/core/inventory';
+import { VALIDATION_FACTS } from '@/lib/core/inventory/releases/validations';
 import { CLUSTER_GROUP, ENCRYPTED_FILE, SMALL_CLUSTER, viewOf } from '@/test/variables';
-import { CHECKS, failedValidations } from '.';
+import { CHECKS, failedValidations } from './index';
 
 function failures(settings: string, tag = 'v2.30.0', files: Record<string, string> = {}) {
   const all = {

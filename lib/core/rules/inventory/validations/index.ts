@@ -1,18 +1,17 @@
-import type { SourceLocation } from '../../../model/problem';
-import type { Release } from '../../../model/release';
-import type { RunView } from '../../../model/variables';
 import {
+  orUnknown,
   placeOf,
-  type ValidationFact,
+  Unknown,
   validationsOf,
+  type ValidationFact,
   type ValidationStage,
-} from '../../../releases/validations';
-import { orUnknown, Unknown } from '../../../variables/jinja';
+} from '../../../inventory';
+import type { Release, RunView, SourceLocation } from '../../../model';
+import { alikeNodes } from '../alike-nodes';
 import { affected, groupBy, whereSet } from '../nodes';
-import { type Check, Settings } from './check';
+import { Settings, type Check } from './check';
 import { GENERAL_CHECKS } from './general';
 import { NETWORK_CHECKS } from './network';
-import { alikeNodes } from '../alike-nodes';
 
 export interface FailedValidation {
   message: string;

@@ -1,6 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import { versionsWithChecksums } from '../../../releases/variables';
-import { isSetByUser } from '../../../variables';
+import { isSetByUser, versionsWithChecksums } from '../../../inventory';
 import { membersOf, shown } from '../nodes';
 import { usesStack } from '../subnets';
 import type { Check, Settings } from './check';

@@ -1,0 +1,83 @@
+import { sha256Hex } from '../../inventory';
+import {
+  BUNDLE_FILE,
+  type Approval,
+  type Edits,
+  type Manifest,
+  type Plan,
+  type RawFile,
+  type RunbookContext,
+} from '../../model';
+import { runbookHtml, runbookMarkdown } from '../../render';
+import { packArchive } from './archive';
+import { holdsSecret, isWithheld, withholdSecrets, writeEdits } from './edits';
+import { writeJson } from './json';
+import { readmeOf } from './readme';
+import { runScript } from './script';
+
+export interface BundleRequest {
+  plan: Plan;
+  /** The plan as it was stored. It may hold fields that this release does not know. */
+  planText: string;
+  edits: Edits;
+  includeSecrets: boolean;
+  runbook: RunbookContext;
+  /** The single-file runner. */
+  runner: Uint8Array;
+  signed?: { approval: Approval; sign(bytes: Uint8Array): Uint8Array };
+}
+
+export interface PackedBundle {
+  /** Of the one folder inside. */
+  name: string;
+  bytes: Uint8Array;
+  manifest: Manifest;
+}
+
+function secretsIn({ steps }: Edits): Manifest['secrets'] {
+  if (steps.some(holdsSecret)) return 'included';
+  return steps.some(isWithheld) ? 'withheld' : 'none';
+}
+
+function diffsOf({ steps }: Plan): [string, string][] {
+  return steps.flatMap((step, index): [string, string][] =>
+    step.kind === 'inventory' ? [[`diffs/step-${index + 1}.patch`, step.patch]] : [],
+  );
+}
+
+export function packBundle(request: BundleRequest): PackedBundle {
+  const { plan, signed } = request;
+  const edits = request.includeSecrets ? request.edits : withholdSecrets(request.edits);
+  const approval = signed?.approval ?? null;
+  const manifest: Manifest = {
+    formatVersion: 1,
+    digest: plan.digest,
+    secrets: secretsIn(edits),
+    approval,
+  };
+  const texts: [string, string][] = [
+    [BUNDLE_FILE.readme, readmeOf(plan, manifest)],
+    [BUNDLE_FILE.manifest, writeJson(manifest)],
+    [BUNDLE_FILE.plan, request.planText],
+    [BUNDLE_FILE.edits, writeEdits(edits)],
+    [BUNDLE_FILE.markdown, runbookMarkdown(plan, request.runbook)],
+    [BUNDLE_FILE.html, runbookHtml(plan, request.runbook)],
+    [BUNDLE_FILE.script, runScript(plan, edits, manifest)],
+    ...diffsOf(plan),
+  ];
+  const files: RawFile[] = [
+    ...texts.map(([path, text]) => ({ path, bytes: Buffer.from(text) })),
+    { path: BUNDLE_FILE.runner, bytes: request.runner },
+  ];
+  const checksums = Buffer.from(
+    files.map(({ path, bytes }) => `${sha256Hex(bytes)}  ${path}\n`).join(''),
+  );
+  files.push({ path: BUNDLE_FILE.checksums, bytes: checksums });
+  if (signed) files.push({ path: BUNDLE_FILE.signature, bytes: signed.sign(checksums) });
+
+  const name = approval
+    ? `${approval.change}-r${approval.revision}`
+    : `draft-${plan.digest.slice(7, 19)}`;
+  const inFolder = files.map(({ path, bytes }) => ({ path: `${name}/${path}`, bytes }));
+  return { name, manifest, bytes: packArchive(inFolder, manifest.secrets === 'included') };
+}

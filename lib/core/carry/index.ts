@@ -1,0 +1,93 @@
+export {
+  applyEdit,
+  describeEdits,
+  isSameFile,
+  isWithheld,
+  readEdits,
+  writeEdits,
+} from './bundle/edits';
+export {
+  ANSIBLE_DEFAULTS,
+  framedScript,
+  MOST_KEPT,
+  PLAIN_OUTPUT,
+  rawArguments,
+  SHELL,
+  unframe,
+} from './bundle/host-script';
+export {
+  lookFor,
+  nextMove,
+  type CheckStep,
+  type Look,
+  type NextMove,
+  type Sighting,
+} from './bundle/look-first';
+export { INVENTORY, maySettle, methodOf, type Method } from './bundle/methods';
+export { BundleDamage, openBundle, type Bundle, type BundleFiles } from './bundle/open';
+export { packBundle } from './bundle/pack';
+export { approvalLine, SECRETS_NOTE } from './bundle/readme';
+export { runNameOf } from './bundle/run-name';
+export { judgeCheck, NOT_SEEN_TO_END } from './judge';
+export { approvalsNeeded, countedApprovals, statusByApprovals } from './review/approvals';
+export { reviewBrief } from './review/brief';
+export { comparePlans } from './review/compare-plans';
+export { SUBMITTED, type ReviewState } from './review/conditions';
+export {
+  evidenceStanding,
+  NO_EVIDENCE,
+  NOTHING_TO_JUDGE,
+  type EvidenceStanding,
+} from './review/evidence-standing';
+export {
+  breakGlassReviewGate,
+  cancelGate,
+  completionGate,
+  editGate,
+  outOfDate,
+  reopenGate,
+  replanGate,
+  submitGate,
+  type JudgedState,
+  approvalGate,
+  changeRequestGate,
+  approvalObstacles,
+} from './review/gates';
+export { inventoryNews } from './review/inventory-news';
+export { overlap, type Period } from './review/periods';
+export { alteredHosts } from './review/reach';
+export type { StoredPlan } from './review/rejudge';
+export { basisOf, staleness, type ClusterBasis } from './review/staleness';
+export { breakGlassWaives, startGate } from './review/start-gate';
+export { asRunDocument } from './run/as-run';
+export { deferrableHosts, withoutHosts } from './run/deferral';
+export { deviations } from './run/deviations';
+export { measure } from './run/durations';
+export { actualTopology, endedRun, endedWith, leftCordoned, type EndedRun } from './run/ended';
+export { factsAtClose, factsSoFar } from './run/facts';
+export {
+  closeGate,
+  needsSecondPerson,
+  operatorOf,
+  reportGate,
+  secondPersonGate,
+  unprovenChecks,
+  type RunState,
+} from './run/gates';
+export {
+  editCommand,
+  looksAfter,
+  minutesLeft,
+  stepWarnings,
+  timelinePosition,
+} from './run/guidance';
+export { journalLine, readJournal, type Journal } from './run/journal';
+export { judgeFinish } from './run/judge';
+export { hostsByOutcome, movesOf, outcomeText } from './run/moves';
+export { draftKinds, nextChange } from './run/next-change';
+export { controllerInventory, outcomeInventory, type RunInventories } from './run/outcome';
+export { RunFold, runProgress, takesConfirmation } from './run/progress';
+export { toEvent } from './run/record';
+export { retryOffer } from './run/retry';
+export { settleFacts } from './run/settle';
+export { currentStep, findStep, isSettled, pending, stepLabel } from './run/steps';

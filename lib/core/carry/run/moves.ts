@@ -1,0 +1,117 @@
+// A join or a removal has happened when every fact of it has.
+import {
+  MEMBERSHIP_LABEL,
+  noMovesText,
+  presenceText,
+  type Move,
+  type MoveFact,
+  type Plan,
+  type RunProgress,
+} from '../../model';
+import { goalOf, startOf } from './facts';
+import { succeeded } from './steps';
+
+export interface KnownMove extends Omit<Move, 'happened'> {
+  /** Null where only a look at the cluster can tell. */
+  happened: boolean | null;
+  /** Some of it has happened, and some has not. */
+  isPartial: boolean;
+}
+
+export function factsByMove(
+  facts: readonly MoveFact[],
+): (move: Omit<Move, 'happened'>) => MoveFact[] {
+  const grouped = new Map<string, MoveFact[]>();
+  for (const fact of facts) {
+    const key = `${fact.move} ${fact.host}`;
+    grouped.set(key, [...(grouped.get(key) ?? []), fact]);
+  }
+  return ({ move, host }) => grouped.get(`${move} ${host}`) ?? [];
+}
+
+/** For a host that only the inventory gains or loses. */
+function isEdited({ steps }: RunProgress, { host, move }: Omit<Move, 'happened'>): boolean {
+  return steps.some(
+    (one) =>
+      one.step.kind === 'inventory' &&
+      succeeded(one) &&
+      one.step.groups.all?.includes(host) === (move === 'join'),
+  );
+}
+
+export function movesOf(
+  plan: Plan,
+  progress: RunProgress,
+  facts: readonly MoveFact[],
+): KnownMove[] {
+  const factsOf = factsByMove(facts);
+  const planned = [
+    ...plan.hosts.leaving.map((host) => ({ host, move: 'leave' as const })),
+    ...plan.hosts.joining.map((host) => ({ host, move: 'join' as const })),
+  ];
+  return planned.map((move) => {
+    const own = factsOf(move);
+    if (own.length === 0) return { ...move, happened: isEdited(progress, move), isPartial: false };
+    const isShort = own.some((fact) => fact.is !== null && fact.is !== goalOf(fact));
+    const hasBegun = own.some((fact) => {
+      if (fact.is === null) return false;
+      // A dead host's Node is NotReady before any step.
+      const isAsFound = fact.is === 'down' && plan.hosts.down.includes(fact.host);
+      return fact.is !== startOf(plan, fact) && !isAsFound;
+    });
+    const isUnknown = own.some(({ is }) => is === null);
+    if (isUnknown) return { ...move, happened: null, isPartial: false };
+    return { ...move, happened: !isShort, isPartial: isShort && hasBegun };
+  });
+}
+
+const OUTCOMES = [
+  'joined',
+  'removed',
+  'deferred',
+  'joined in part',
+  'removed in part',
+  'not joined',
+  'not removed',
+  'unknown',
+] as const;
+type Outcome = (typeof OUTCOMES)[number];
+
+function outcomeOf(
+  { host, move, happened, isPartial }: KnownMove,
+  deferred: readonly string[],
+): Outcome {
+  const verb = move === 'join' ? 'joined' : 'removed';
+  if (happened) return verb;
+  if (isPartial) return `${verb} in part`;
+  if (deferred.includes(host)) return 'deferred';
+  return happened === null ? 'unknown' : `not ${verb}`;
+}
+
+/** The hosts of each outcome that occurs. */
+export function hostsByOutcome(
+  moves: readonly KnownMove[],
+  deferred: readonly string[],
+): { outcome: Outcome; hosts: string[] }[] {
+  return OUTCOMES.map((outcome) => ({
+    outcome,
+    hosts: moves.filter((move) => outcomeOf(move, deferred) === outcome).map(({ host }) => host),
+  })).filter(({ hosts }) => hosts.length > 0);
+}
+
+/** "18 joined, 2 deferred". */
+export function outcomeText(
+  plan: Plan,
+  moves: readonly KnownMove[],
+  deferred: readonly string[],
+): string {
+  const counts = hostsByOutcome(moves, deferred).map(
+    ({ outcome, hosts }) => `${hosts.length} ${outcome}`,
+  );
+  return counts.join(', ') || noMovesText(plan).replace(/\.$/, '');
+}
+
+/** "cp4: Node not listed". */
+export function factText({ host, what, is }: MoveFact): string {
+  return `${host}: ${MEMBERSHIP_LABEL[what]} ${is === null ? 'unknown' : presenceText(what, is)}`;
+}

@@ -1,9 +1,0 @@
-import { hasCoreRole } from '../model/intent';
-import { InputError } from '../model/problem';
-import type { Situation, Wish } from './operation';
-
-export function wishOfReorder({ first }: { first: string }, { cluster, index }: Situation): Wish {
-  if (hasCoreRole({ roles: cluster.rolesOf(first) })) return { leaders: [first] };
-  const cause = `${first} is no control plane or etcd host of the inventory, so its place decides nothing.`;
-  throw new InputError({ cause, path: ['operations', index] });
-}

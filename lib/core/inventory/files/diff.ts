@@ -1,0 +1,224 @@
+import { diffArrays, type ChangeObject } from 'diff';
+import type { Inventory, SourceFile } from '../../model';
+import { Secrets, type Audience } from '../secrets/inventory-secrets';
+import { splitLines } from './encoding';
+import { compareText } from './paths';
+import { shownText } from './shown-text';
+
+export interface InventoryDiff {
+  patch: string;
+  /** A value or an unprintable encoding had to be hidden, so the patch is for reading only. */
+  masked: boolean;
+}
+
+interface Row {
+  sign: ' ' | '-' | '+';
+  /** With its line end, if it has one. */
+  text: string;
+  shown: string;
+}
+
+/** A file before or after the edit. */
+interface Side {
+  file: SourceFile;
+  show(wanted: (line: number) => boolean): string[];
+}
+
+type Part = Pick<ChangeObject<unknown>, 'added' | 'removed' | 'count'>;
+
+const CONTEXT = 3;
+const MARGIN = 50;
+const FEW_EDITS = 20;
+const MOST_EDITS = 2_000;
+/** A key in a comment is known by its first line, which may be this far above. */
+const LINES_OF_A_KEY = 100;
+
+const markOf = ({ encoding }: SourceFile): string => (encoding === 'utf-8-bom' ? '\ufeff' : '');
+
+const realLines = (side?: Side): string[] =>
+  side ? splitLines(markOf(side.file) + side.file.text) : [];
+
+/** How the lines that a hunk can reach may be shown. `edges` are the lines at which the files part. */
+function linesToShow(side: Side | undefined, edges: readonly number[]): string[] {
+  if (!side) return [];
+  const wanted = new Set<number>();
+  let next = 0;
+  for (const edge of edges) {
+    for (next = Math.max(next, edge - LINES_OF_A_KEY); next <= edge + CONTEXT + 1; next++)
+      wanted.add(next);
+  }
+  return side
+    .show((line) => wanted.has(line))
+    .map((line, index) => {
+      // A patch travels as UTF-8, so it cannot quote the bytes of another code page.
+      if (side.file.encoding === 'latin1') return line.replace(/[^\0-\x7f]/g, '?');
+      return index === 0 ? markOf(side.file) + line : line;
+    });
+}
+
+function pairsIn(parts: readonly Part[]): [number, number][] {
+  const pairs: [number, number][] = [];
+  let [i, j] = [0, 0];
+  for (const { added, removed, count } of parts) {
+    for (let step = 0; step < count; step++) {
+      if (!added && !removed) pairs.push([i, j]);
+      if (!added) i++;
+      if (!removed) j++;
+    }
+  }
+  return pairs;
+}
+
+/** Pairs of equal lines, in order. */
+function commonLines(before: string[], after: string[]): [number, number][] {
+  // Given a comparator, the library does not index every line first.
+  const comparator = (left: string, right: string): boolean => left === right;
+  const quick = diffArrays(before, after, { comparator, maxEditLength: FEW_EDITS });
+  if (quick) return pairsIn(quick);
+
+  // Lines that only one side has are kept out of the slow search.
+  const shared = (lines: string[], others: ReadonlySet<string>): number[] =>
+    [...lines.keys()].filter((index) => others.has(lines[index]!));
+  const left = shared(before, new Set(after));
+  const right = shared(after, new Set(before));
+  const parts = diffArrays(
+    left.map((index) => before[index]),
+    right.map((index) => after[index]),
+    { maxEditLength: MOST_EDITS },
+  );
+  return pairsIn(parts ?? []).map(([i, j]) => [left[i]!, right[j]!]);
+}
+
+/** Leaves out the equal lines at both ends that no hunk can reach. */
+function changedPart(
+  before: string[],
+  after: string[],
+): { old: string[]; next: string[]; skipped: number } {
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head++;
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [skipped, dropped] = [Math.max(0, head - MARGIN), Math.max(0, tail - MARGIN)];
+  const cut = (lines: string[]): string[] => lines.slice(skipped, lines.length - dropped);
+  return { old: cut(before), next: cut(after), skipped };
+}
+
+function rowsOf(before?: Side, after?: Side): { rows: Row[]; skipped: number } {
+  const { old, next, skipped } = changedPart(realLines(before), realLines(after));
+  const steps: { sign: Row['sign']; text: string; oldLine: number; newLine: number }[] = [];
+  let [i, j] = [0, 0];
+  const add = (sign: Row['sign'], text: string): number =>
+    steps.push({ sign, text, oldLine: skipped + i, newLine: skipped + j });
+  const end: [number, number] = [old.length, next.length];
+  for (const [left, right] of [...commonLines(old, next), end]) {
+    for (; i < left; i++) add('-', old[i]!);
+    for (; j < right; j++) add('+', next[j]!);
+    if (i === old.length) break;
+    add(' ', old[i]!);
+    i++;
+    j++;
+  }
+  const changed = steps.filter(({ sign }) => sign !== ' ');
+  const oldShown = linesToShow(
+    before,
+    changed.map(({ oldLine }) => oldLine),
+  );
+  const newShown = linesToShow(
+    after,
+    changed.map(({ newLine }) => newLine),
+  );
+  const rows = steps.map(({ sign, text, oldLine, newLine }) => {
+    // A line that both sides have is hidden if either side hides it.
+    const isOld = sign === '-' || (sign === ' ' && oldShown[oldLine] !== text);
+    return { sign, text, shown: isOld ? oldShown[oldLine]! : newShown[newLine]! };
+  });
+  return { rows, skipped };
+}
+
+/**
+ * The rows of each hunk. Context stops short of a secret, but keeps one line after the change:
+ * git takes a hunk with none to belong at the end of the file.
+ */
+function hunksOf(rows: Row[]): { start: number; end: number }[] {
+  const isOpen = (row: Row | undefined): boolean => row?.sign === ' ' && row.shown === row.text;
+  const hunks: { start: number; end: number }[] = [];
+  rows.forEach((row, index) => {
+    if (row.sign === ' ') return;
+    let [start, end] = [index, index + 1];
+    while (index - start < CONTEXT && isOpen(rows[start - 1])) start--;
+    while (end - index <= CONTEXT && isOpen(rows[end])) end++;
+    if (end === index + 1 && rows[end]?.sign === ' ') end++;
+    // Git would put lines added after a one-line file, with no context, at its start.
+    if (start === 1 && rows.every((other, at) => at === 0 || other.sign === '+')) start = 0;
+    const previous = hunks.at(-1);
+    if (previous && start <= previous.end) previous.end = end;
+    else hunks.push({ start, end });
+  });
+  return hunks;
+}
+
+function quotedPath(path: string): string {
+  if (!/["\\\0-\x1f]/.test(path)) return path;
+  const octal = (found: string): string => `\\${found.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  return `"${path.replace(/["\\]/g, '\\$&').replace(/[\0-\x1f]/g, octal)}"`;
+}
+
+function diffFile(path: string, before?: Side, after?: Side): InventoryDiff {
+  const { rows, skipped } = rowsOf(before, after);
+  const hunks = hunksOf(rows);
+  if (before && after && hunks.length === 0) return { patch: '', masked: false };
+  const [a, b] = [quotedPath(`a/${path}`), quotedPath(`b/${path}`)];
+  // Under a "diff --git" line, paths count from the top of the repository, and git apply in the
+  // inventory's folder skips them in silence. Only an empty file cannot do without that line.
+  if (hunks.length === 0) {
+    const mode = `${before ? 'deleted' : 'new'} file mode 100644`;
+    return { patch: `diff --git ${a} ${b}\n${mode}\n`, masked: false };
+  }
+  const tab = path.includes(' ') ? '\t' : '';
+  const out = [`--- ${before ? a + tab : '/dev/null'}\n+++ ${after ? b + tab : '/dev/null'}\n`];
+
+  let masked = [before, after].some((side) => side?.file.encoding.startsWith('utf-16'));
+  let [oldLines, newLines, passed] = [skipped, skipped, 0];
+  const span = (earlier: number, count: number): string =>
+    `${earlier + Math.min(count, 1)},${count}`;
+  for (const { start, end } of hunks) {
+    oldLines += start - passed;
+    newLines += start - passed;
+    const hunk = rows.slice(start, end);
+    const oldCount = hunk.filter(({ sign }) => sign !== '+').length;
+    const newCount = hunk.filter(({ sign }) => sign !== '-').length;
+    out.push(`@@ -${span(oldLines, oldCount)} +${span(newLines, newCount)} @@\n`);
+    for (const { sign, text, shown } of hunk) {
+      out.push(sign + shown + (text.endsWith('\n') ? '' : '\n\\ No newline at end of file\n'));
+      masked ||= shown !== text;
+    }
+    [oldLines, newLines, passed] = [oldLines + oldCount, newLines + newCount, end];
+  }
+  return { patch: out.join(''), masked };
+}
+
+/** A patch for `git apply`, to be run in the folder of the hosts file. */
+export function diffInventories(
+  before: Inventory,
+  after: Inventory,
+  audience: Audience,
+): InventoryDiff {
+  const old = new Map(before.source.files.map((file) => [file.path, file]));
+  const next = new Map(after.source.files.map((file) => [file.path, file]));
+  const secrets = new Secrets([before, after]);
+  const side = (inventory: Inventory, file?: SourceFile): Side | undefined =>
+    file && {
+      file,
+      show: (wanted) => splitLines(shownText(inventory, file, secrets, audience, wanted)),
+    };
+  const others = [...old.keys(), ...next.keys()].sort(compareText);
+  const diffs = [...new Set([after.source.hostsFile, before.source.hostsFile, ...others])]
+    .filter((path) => old.get(path) !== next.get(path))
+    .map((path) => diffFile(path, side(before, old.get(path)), side(after, next.get(path))))
+    // Git would take the next file's header as the rest of an empty file's.
+    .sort((a, b) => Number(a.patch.startsWith('diff')) - Number(b.patch.startsWith('diff')));
+  return {
+    patch: diffs.map(({ patch }) => patch).join(''),
+    masked: diffs.some(({ masked }) => masked),
+  };
+}

@@ -1,0 +1,47 @@
+import type { HostList } from '../model';
+
+const SHORTEST_FOLD = 10;
+
+interface Numbered {
+  prefix: string;
+  digits: string;
+  suffix: string;
+}
+
+function splitAtNumber(name: string): Numbered | undefined {
+  const match = /^(.*?)(\d{1,9})(\D*)$/.exec(name);
+  return match ? { prefix: match[1]!, digits: match[2]!, suffix: match[3]! } : undefined;
+}
+
+/** How many names from `start` on count up by one, as an Ansible range would write them. */
+function runLength(hosts: readonly string[], start: number, first: Numbered): number {
+  const width = first.digits.startsWith('0') ? first.digits.length : 0;
+  const number = Number(first.digits);
+  let length = 1;
+  for (;;) {
+    const digits = String(number + length).padStart(width, '0');
+    const outgrowsPadding = width > 1 && digits.length > width;
+    if (outgrowsPadding || hosts[start + length] !== first.prefix + digits + first.suffix) {
+      return length;
+    }
+    length += 1;
+  }
+}
+
+/** Names every host in little space: long numbered runs become ranges such as `w[001:900]`. */
+export function foldHosts(hosts: readonly string[]): HostList {
+  const names: string[] = [];
+  for (let index = 0; index < hosts.length;) {
+    const first = splitAtNumber(hosts[index]!);
+    const length = first ? runLength(hosts, index, first) : 1;
+    if (first && length >= SHORTEST_FOLD) {
+      const last = hosts[index + length - 1]!;
+      const lastDigits = last.slice(first.prefix.length, last.length - first.suffix.length);
+      names.push(`${first.prefix}[${first.digits}:${lastDigits}]${first.suffix}`);
+    } else {
+      names.push(...hosts.slice(index, index + length));
+    }
+    index += length;
+  }
+  return { count: hosts.length, names };
+}

@@ -1,0 +1,32 @@
+import type { Release } from '../../model';
+import {
+  variableIn,
+  type ChecksumTable,
+  type RecordedVariable,
+  type VariableKind,
+  type VariableRecord,
+} from './variable-record';
+import data from './variables.json';
+
+export const VARIABLE_RECORD = data as unknown as VariableRecord;
+const RUN_TIME_NAMES = new Set(VARIABLE_RECORD.runTimeNames);
+
+/** Facts that Kubespray sets only when another variable is true. */
+export const SET_FACT_CONDITIONS = new Map([['etcd_deployment_type', 'etcd_kubeadm_enabled']]);
+
+export function releaseVariable(
+  release: Release,
+  kind: VariableKind,
+  name: string,
+): RecordedVariable | undefined {
+  return variableIn(VARIABLE_RECORD, release.tag, kind, name);
+}
+
+export function isSetAtRunTime(name: string): boolean {
+  return RUN_TIME_NAMES.has(name);
+}
+
+/** Newest first, spelt as the release spells them. */
+export function versionsWithChecksums(release: Release, table: ChecksumTable): string[] {
+  return VARIABLE_RECORD.checksums[release.tag]?.[table].split(' ') ?? [];
+}

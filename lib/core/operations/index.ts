@@ -1,0 +1,6 @@
+export { DriftChanges } from './fix-drift';
+export { resolveIntent } from './intent';
+export { labRunOf, workOf } from './lab-runs';
+export { planSteps } from './planner';
+export { keptByRebuild } from './replace/rebuild';
+export { etcdctl } from './shared/tools';

@@ -1,0 +1,144 @@
+import {
+  hasHosts,
+  matchHosts,
+  PLAYBOOK_FILE,
+  stopsOnEvenEtcd,
+  writtenGroup,
+} from '../../inventory';
+import { listed, type Json, type Playbook } from '../../model';
+import { recordedMinutes, workOf } from '../lab-runs';
+import type { Drafting, PlaybookText } from './drafting';
+
+export interface RunOptions {
+  playbooks: Playbook[];
+  /** Host or group names. Without it the run covers every host that is up. */
+  only?: string[];
+  vars?: Record<string, Json>;
+  flags?: string[];
+  /** The run contacts no host that is down, so none needs leaving out. */
+  sparesDownHosts?: boolean;
+}
+
+const EVEN_NOTE =
+  ' The inventory lists an even number of etcd hosts here, so Kubespray’s asserts are switched off for this run only.';
+
+function limitOf(draft: Drafting, { only, sparesDownHosts }: RunOptions): string[] {
+  if (sparesDownHosts) return [];
+  const { members } = draft.cluster.inventory;
+  const reached = only ? matchHosts(only.join(','), members).hosts : draft.cluster.hosts;
+  const excluded = reached.filter((host) => draft.down.has(host));
+  return [...(only ?? []), ...excluded.map((host) => `!${host}`)];
+}
+
+function needsAssertsOff(draft: Drafting, options: RunOptions): boolean {
+  const { cluster } = draft;
+  const pattern = limitOf(draft, options).join(',');
+  const isReached = (host: string): boolean =>
+    pattern === '' || matchHosts(pattern, cluster.inventory.members).hosts.includes(host);
+  return options.playbooks.some((playbook) => stopsOnEvenEtcd(cluster, playbook, isReached));
+}
+
+/** The command for a run against the inventory as it now stands. */
+export function playbookArgv(draft: Drafting, options: RunOptions): string[] {
+  const limit = limitOf(draft, options);
+  const assertsOff = needsAssertsOff(draft, options);
+  // JSON keeps booleans booleans: `-e name=false` would pass a string, which counts as true.
+  const vars = { ...options.vars, ...(assertsOff && { ignore_assert_errors: true }) };
+  return [
+    'ansible-playbook',
+    ...['-i', draft.inventoryPath, '-b'],
+    ...options.playbooks.map((playbook) => PLAYBOOK_FILE[playbook]),
+    ...(limit.length > 0 ? [`--limit=${limit.join(',')}`] : []),
+    ...(Object.keys(vars).length > 0 ? ['-e', JSON.stringify(vars)] : []),
+    ...(options.flags ?? []),
+  ];
+}
+
+export type RunText = Omit<PlaybookText, 'estimatedMinutes'> & {
+  /** What the number of hosts adds to the time that such a run took in the lab. */
+  minutesForHosts?: number;
+};
+
+// For a kind of run of which the lab has no record.
+const UNRECORDED_MINUTES = 10;
+
+export function runPlaybook(
+  draft: Drafting,
+  { minutesForHosts = 0, ...text }: RunText,
+  options: RunOptions,
+): void {
+  const assertsOff = needsAssertsOff(draft, options);
+  if (assertsOff) {
+    draft.decide(
+      'Runs that see an even etcd count pass ignore_assert_errors. That also skips Kubespray’s checks of the fact cache, operating system, memory, ip, host names, versions and Calico settings, so Quorate checks the inventory itself and tests new hosts before they join.',
+    );
+  }
+  const why = text.why + (assertsOff ? EVEN_NOTE : '');
+  const argv = playbookArgv(draft, options);
+  const minutes = recordedMinutes(workOf(text.task, argv)) ?? UNRECORDED_MINUTES;
+  draft.playbook({ ...text, why, estimatedMinutes: Math.ceil(minutes + minutesForHosts) }, argv);
+}
+
+/** The etcd and control-plane groups, as this inventory names them. */
+export function coreGroups({ cluster }: Drafting): string[] {
+  return ['etcd', writtenGroup(cluster.inventory, 'kube_control_plane')].filter((group) =>
+    hasHosts(cluster.inventory, group),
+  );
+}
+
+export function gatherFacts(draft: Drafting, { flush = false } = {}): void {
+  if (draft.hasFreshFacts) return;
+  const { inventory, release } = draft.cluster;
+  const { buildsClusterGroup, factsPlaybookValidates } = release.behaviour;
+  const groupsAreWritten =
+    hasHosts(inventory, 'k8s_cluster') ||
+    (!buildsClusterGroup && !hasHosts(inventory, 'k8s-cluster'));
+  const needsGroupsBuilt = !factsPlaybookValidates && !groupsAreWritten;
+  if (needsGroupsBuilt) {
+    draft.decide(
+      `On ${release.tag} playbooks/facts.yml does not build k8s_cluster, and this inventory does not write it, so playbooks/boilerplate.yml runs in the same command.`,
+    );
+  }
+  if (draft.down.size > 0) {
+    draft.decide(
+      `Runs leave out ${listed([...draft.down])}: one unreachable host aborts every Kubespray playbook.`,
+    );
+  }
+  // Flushing would also drop the facts of a host that is down, and those cannot be gathered again.
+  const flushes = flush && draft.down.size === 0;
+  runPlaybook(
+    draft,
+    {
+      task: 'facts',
+      title: 'Gather facts from every host',
+      why: `A run with --limit builds its configuration from cached facts about the hosts outside the limit.${flushes ? ' The cache is flushed because it still describes the machine that had this name before.' : ''} This is not read-only: it also runs the OS bootstrap, which may install packages and set host names.`,
+      expected: 'The recap shows failed=0 and unreachable=0 for every host.',
+      onFailure:
+        'Repair the host that failed and run it again. If a host is down, mark it unreachable in the change and plan again.',
+      minutesForHosts: draft.cluster.hosts.length * 0.02,
+    },
+    {
+      playbooks: needsGroupsBuilt ? ['boilerplate', 'facts'] : ['facts'],
+      flags: flushes ? ['--flush-cache'] : [],
+    },
+  );
+  draft.hasFreshFacts = true;
+}
+
+/** Puts the optional dry run before the first playbook that installs anything. */
+export function previewOnce(draft: Drafting, options: RunOptions): void {
+  if (!draft.wantsPreview) return;
+  draft.wantsPreview = false;
+  runPlaybook(
+    draft,
+    {
+      task: 'preview',
+      title: 'Optional: preview the next run with --check --diff',
+      optional: true,
+      why: 'Shows some of the file changes that the next run would make. It cannot show joins, member changes or certificates, which are commands that check mode skips. Tasks that opt out of check mode still run, and diffs can print keys.',
+      expected: 'Diffs to read. It often fails on a new host; neither result is a go or a no-go.',
+      onFailure: 'Go on: a failure in check mode says nothing about the real run.',
+    },
+    { ...options, flags: ['--check', '--diff'] },
+  );
+}

@@ -1,0 +1,15 @@
+import type { Plan, RunbookContext } from '../model';
+import { documentToHtml } from './html';
+import { documentToMarkdown } from './markdown';
+import { runbookDocument } from './runbook';
+
+export { quorumTimelineSvg } from './timeline';
+
+export function runbookMarkdown(plan: Plan, context: RunbookContext): string {
+  return documentToMarkdown(runbookDocument(plan, context));
+}
+
+/** One file with no script and no outside resource, laid out for the screen and for paper. */
+export function runbookHtml(plan: Plan, context: RunbookContext): string {
+  return documentToHtml(runbookDocument(plan, context));
+}

@@ -1,0 +1,118 @@
+import { matchHosts } from '../inventory';
+import type { Action } from '../model';
+import { UNKNOWN } from '../shell';
+import { onlyReads } from './commands';
+import { editDocument, runKubeadmPhase } from './edits';
+import { addMemberByHand, controlEtcdService, removeMemberByHand } from './etcd-commands';
+import { runPlaybooks } from './playbook';
+import { reloadProxies } from './proxies';
+import { deleteNode, drain } from './transitions';
+import type { World } from './world';
+
+export interface Setting {
+  /** Undefined where the step does not say. */
+  hosts: readonly string[] | undefined;
+  /** Ansible runs on its hosts together; a person goes one by one. */
+  together: boolean;
+  leavesInventory(host: string): boolean;
+  /** The host behind a Node name, also one that has been dropped from the inventory. */
+  hostOfNode(name: string): string | undefined;
+}
+
+function actOnNodes(
+  world: World,
+  action: Extract<Action, { nodes: string[] }>,
+  setting: Setting,
+): void {
+  for (const name of action.nodes) {
+    const host = setting.hostOfNode(name);
+    if (host === undefined || !world.hasNode(host)) {
+      world.record({ type: 'no-such-node', name, host });
+    } else if (action.type === 'delete-node') {
+      deleteNode(world, host);
+    } else if (action.type === 'drain') {
+      drain(world, host);
+    } else {
+      world.effects.did({ type: action.type, hosts: [host] });
+      world.cordoned[action.type === 'cordon' ? 'add' : 'delete'](host);
+      if (action.type === 'uncordon') world.drained.delete(host);
+    }
+  }
+}
+
+function remoteHosts(
+  world: World,
+  { pattern, limit }: Extract<Action, { type: 'remote' }>,
+): string[] {
+  if (`${pattern}${limit}`.includes(UNKNOWN)) return [];
+  const { cluster } = world;
+  const { members } = cluster.inventory;
+  const limited = limit === undefined ? undefined : new Set(matchHosts(limit, members).hosts);
+  const named = matchHosts(pattern, members).hosts.filter((host) => limited?.has(host) ?? true);
+  if (named.length > 0) return named;
+  // ssh is often given an address.
+  return cluster.hosts.filter((host) => {
+    const { sshHost, address } = cluster.machine(host);
+    return sshHost === pattern || address === pattern;
+  });
+}
+
+export function visitHosts(world: World, hosts: readonly string[]): void {
+  for (const host of hosts) world.effects.touches.add(host);
+  const down = hosts.filter((host) => world.down.has(host));
+  if (down.length > 0) world.record({ type: 'runs-on-down-host', hosts: down });
+}
+
+function actRemotely(
+  world: World,
+  action: Extract<Action, { type: 'remote' }>,
+  setting: Setting,
+): void {
+  const hosts = remoteHosts(world, action);
+  if (hosts.length === 0 && !onlyReads(action)) {
+    world.record({ type: 'unknown', reason: 'the hosts that it runs on are not in the inventory' });
+    return;
+  }
+  visitHosts(world, hosts);
+  for (const inner of action.actions) act(world, inner, { ...setting, hosts, together: true });
+}
+
+export function act(world: World, action: Action, setting: Setting): void {
+  switch (action.type) {
+    case 'read':
+    case 'incidental':
+    case 'inventory':
+      return;
+    case 'unknown':
+      return world.record(action);
+    case 'playbook':
+      return runPlaybooks(world, action.invocation);
+    case 'remote':
+      return actRemotely(world, action, setting);
+    case 'drain':
+    case 'cordon':
+    case 'uncordon':
+    case 'delete-node':
+      return actOnNodes(world, action, setting);
+    case 'member-remove':
+      return removeMemberByHand(world, action, setting.leavesInventory);
+    case 'member-add':
+      return addMemberByHand(world, action);
+    case 'etcd-service':
+      return controlEtcdService(world, action, setting.hosts, setting.together);
+    case 'edit':
+      return editDocument(world, action, setting.hosts);
+    case 'reload-proxy':
+      return reloadProxies(world, setting.hosts);
+    case 'restart-kubelet':
+      return world.documents.takeUp('kubelet.conf', setting.hosts);
+    case 'restart-kube-proxy':
+      return world.documents.takeUp('kube-proxy', undefined);
+    case 'precaution':
+      if (action.name === 'snapshot' || action.name === 'move-leader')
+        world.effects.did({ type: action.name });
+      return world.record({ type: 'precaution', name: action.name });
+    case 'kubeadm-phase':
+      return runKubeadmPhase(world, action, setting.hosts);
+  }
+}

@@ -1,0 +1,192 @@
+import { OWN_ADDRESS, type Action } from '../../model';
+import {
+  parseScript,
+  UNKNOWN,
+  UnreadableShell,
+  type Pipeline,
+  type ShellVariables,
+  type SimpleCommand,
+  type Word,
+} from '../../shell';
+import { readAdHocCommand, readPlaybookCommand } from './ansible';
+import { readEtcdctl } from './etcdctl';
+import { configMapOf, isDryRun, kubectlOptions, readKubectl } from './kubectl';
+import { isDiscarded, isScratchPath } from './scratch-paths';
+import { readSshCall } from './ssh';
+import { documentsNamedIn, readSed, readUtility } from './utilities';
+import { programOf, unwrap } from './wrappers';
+
+const DEEPEST_REMOTE = 4;
+// These make Ansible run something other than what the command line says.
+const STEERING_VARIABLES = /^ANSIBLE_(RUN_TAGS|SKIP_TAGS|CONFIG|CACHE_PLUGIN)$/;
+// With these, a program that only reads runs another.
+const LOADING_VARIABLES = /^(LD_|GIT_|LESS|BASH_ENV$|ENV$|IFS$|KUBECTL_EXTERNAL_DIFF$)|PAGER$/;
+/** Kubespray installs these wherever `bin_dir` says. Others are themselves only in the system's folders. */
+const INSTALLED_ANYWHERE = /^(kubectl|kubeadm|etcdctl(\.sh)?|etcdutl|crictl|ansible(-\w+)?)$/;
+const SYSTEM_PROGRAM = /^((\/usr)?(\/local)?\/s?bin\/)?[^/]+$/;
+
+const texts = (words: readonly Word[]): string[] => words.map(({ text }) => text);
+
+function withOwnAddress({ text, substitutions }: Word): string {
+  const readsOwnAddress =
+    substitutions.length === 1 && substitutions[0]!.includes('--advertise-address');
+  return readsOwnAddress ? text.replace(UNKNOWN, OWN_ADDRESS) : text;
+}
+
+/** Such a step runs nothing. It stands for a line that may have been meant to run. */
+export function isOnlyComment(script: string): boolean {
+  return script.split('\n').every((line) => /^\s*(#|$)/.test(line)) && script.includes('#');
+}
+
+export function onlyReads(action: Action): boolean {
+  if (action.type === 'remote') return action.actions.every(onlyReads);
+  return action.type === 'read' || action.type === 'inventory';
+}
+
+export function flattened(action: Action): Action[] {
+  return action.type === 'remote' ? action.actions.flatMap(flattened) : [action];
+}
+
+/** Paths in these actions count from another folder than the checkout's root. */
+function fromElsewhere(actions: Action[]): Action[] {
+  return actions.map((one) => (one.type === 'inventory' ? { ...one, isElsewhere: true } : one));
+}
+
+/** A list that passes through another program is no longer the whole list. */
+function filtered(action: Action): Action {
+  if (action.type === 'remote') return { ...action, actions: action.actions.map(filtered) };
+  return action.type === 'read' ? { type: 'read' } : action;
+}
+
+/** What cannot be followed may still have edited the documents that it names. */
+function unknown(reason: string, text: string): Action[] {
+  const edits = documentsNamedIn(text).map((document): Action => ({ type: 'edit', document }));
+  return [{ type: 'unknown', reason }, ...edits];
+}
+
+const READS: Action[] = [{ type: 'read' }];
+
+const notKnown = (program: string): string => `what ${program} does here is not known`;
+
+const entersCheckout = (folder = ''): boolean => /(^|\/)kubespray[^/]*\/?$/.test(folder);
+
+function readWrite(path: string): Action[] {
+  if (isScratchPath(path)) return [{ type: 'incidental' }];
+  return unknown(`it writes to ${path.replaceAll(UNKNOWN, '…')}`, path);
+}
+
+/** Reads shell text into actions. One reader serves all the steps on a machine, as one shell would. */
+export class CommandReader {
+  private readonly variables: ShellVariables = new Map([
+    ['HOME', { text: '~', substitutions: [] }],
+  ]);
+  private hasLeftTheCheckout = false;
+
+  constructor(private readonly depth = 0) {}
+
+  read(script: string): Action[] {
+    if (isOnlyComment(script)) {
+      const reason =
+        'it may be a command, or only a comment or output, so it is not run. Write it as a command, after $ in pasted text, or delete it';
+      return [{ type: 'unknown', reason }];
+    }
+    try {
+      if (this.depth > DEEPEST_REMOTE) throw new UnreadableShell('it is nested too deeply');
+      const { pipelines, substitutions } = parseScript(script, this.variables);
+      return [
+        ...substitutions.flatMap((inner) => this.readElsewhere(inner)).map(filtered),
+        ...pipelines.flatMap((pipeline) => this.readPipeline(pipeline)),
+      ];
+    } catch (error) {
+      if (!(error instanceof UnreadableShell)) throw error;
+      return unknown(error.message, script);
+    }
+  }
+
+  private readElsewhere(script: string): Action[] {
+    return new CommandReader(this.depth + 1).read(script);
+  }
+
+  private readPipeline({ commands, uncertain }: Pipeline): Action[] {
+    const actions = this.readRewrite(commands) ?? commands.flatMap((one) => this.readCommand(one));
+    const isPlain = commands.length === 1 && !uncertain && !commands[0]!.isRedirected;
+    if (!uncertain || actions.every(onlyReads)) return isPlain ? actions : actions.map(filtered);
+    return [{ type: 'unknown', reason: 'part of it runs only on failure, or in the background' }];
+  }
+
+  /** `kubectl get configmap … | sed … | kubectl replace -f -` */
+  private readRewrite(commands: readonly SimpleCommand[]): Action[] | undefined {
+    const [get, sed, put] = commands.map((command) => unwrap(command).words);
+    const shape = [get, sed, put].map((words) => words && programOf(words)).join(' ');
+    if (commands.length !== 3 || shape !== 'kubectl sed kubectl') return undefined;
+    if (commands.some(({ writes }) => writes.length > 0)) return undefined;
+    const source = kubectlOptions(texts(get!.slice(1)));
+    const sink = kubectlOptions(texts(put!.slice(1)));
+    const call = readSed(sed!.slice(1).map(withOwnAddress));
+    const document = source.positionals[0] === 'get' ? configMapOf(source) : undefined;
+    const stores = ['replace', 'apply'].includes(sink.positionals[0] ?? '');
+    if (!document || !stores || isDryRun(sink) || !call || call.quiet || call.inPlace)
+      return undefined;
+    return [{ type: 'edit', document, program: call.program }];
+  }
+
+  private readCommand(command: SimpleCommand): Action[] {
+    const { words, environment, container } = unwrap(command);
+    const whole = [...texts(words), ...command.writes].join(' ');
+    const warnings = [...environment.keys()]
+      .filter((name) => STEERING_VARIABLES.test(name) || LOADING_VARIABLES.test(name))
+      .map((name): Action => ({ type: 'unknown', reason: `${name} changes what it does` }));
+    const writes = command.writes.filter((path) => !isDiscarded(path)).flatMap(readWrite);
+    const named = environment.get('ANSIBLE_INVENTORY')?.text;
+    const inventory: Action[] = named
+      ? [{ type: 'inventory', paths: [named], isElsewhere: false }]
+      : [];
+    if (programOf(words) === 'cd') this.hasLeftTheCheckout ||= !entersCheckout(words[1]?.text);
+
+    const program = programOf(words).replaceAll(UNKNOWN, '…');
+    const understood = words.length === 0 ? READS : this.readProgram(words, environment);
+    const actions = [...inventory, ...(understood ?? unknown(notKnown(program), whole))];
+    const isElsewhere = this.hasLeftTheCheckout || container !== undefined;
+    return [...warnings, ...(isElsewhere ? fromElsewhere(actions) : actions), ...writes];
+  }
+
+  private readProgram(words: Word[], environment: Map<string, Word>): Action[] | undefined {
+    const args = texts(words.slice(1));
+    const program = programOf(words);
+    if (!INSTALLED_ANYWHERE.test(program) && !SYSTEM_PROGRAM.test(words[0]!.text)) return undefined;
+    switch (program) {
+      case 'ansible-playbook':
+        return readPlaybookCommand(args);
+      case 'ansible':
+        return readAdHocCommand(args, (script) => this.readElsewhere(script));
+      case 'etcdctl':
+      case 'etcdctl.sh': {
+        const name = 'ETCDCTL_ENDPOINTS';
+        const endpoints = environment.get(name) ?? this.variables.get(name);
+        return [readEtcdctl(words.slice(1), endpoints?.text)];
+      }
+      case 'kubectl': {
+        const options = kubectlOptions(args);
+        const inside = words.slice(words.length - options.rest.length);
+        if (options.positionals[0] !== 'exec' || inside.length === 0) return [readKubectl(options)];
+        return this.readCommand({ words: inside, environment: new Map(), writes: [] });
+      }
+      case 'ssh':
+        return this.readSsh(args);
+      case 'sh':
+      case 'bash':
+        return args[0] === '-c' ? this.readElsewhere(args[1] ?? '') : undefined;
+      default: {
+        const action = readUtility(program, args);
+        return action && [action];
+      }
+    }
+  }
+
+  private readSsh(args: readonly string[]): Action[] | undefined {
+    const call = readSshCall(args);
+    if (!call?.isPlain || call.script === '') return undefined;
+    const actions = fromElsewhere(this.readElsewhere(call.script));
+    return [{ type: 'remote', pattern: call.host, actions }];
+  }
+}
