@@ -67,7 +67,12 @@ export class Dashboard {
     const cluster = await author.ok('POST', '/clusters', settings);
     this.cluster = `/clusters/${cluster.id}`;
     const operations = change.operations!.flatMap((operation, index) =>
-      Object.entries(operation).map(([type, fields]) => ({ key: `${index}`, type, ...fields })),
+      Object.entries(operation).map(([type, { vars, ...fields }]) => ({
+        key: `${index}`,
+        type,
+        ...fields,
+        ...(vars && { vars: JSON.stringify(vars) }),
+      })),
     );
     this.change = await newDraft(author, cluster, { title: name, operations });
     return this.review(evidence);
