@@ -59,7 +59,7 @@ const table = (head: string[], rows: string[][]): string =>
   [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 
 function carriedBy({ carrier = 'runner', throughBastion, killAt, followUp }: Scenario): string {
-  if (followUp) return 'dashboard, after the first run was killed in the join';
+  if (followUp) return 'dashboard, after a kill';
   if (throughBastion) return 'runner, plain Ansible, sudo';
   return killAt ? 'runner, killed and resumed' : carrier;
 }

@@ -109,8 +109,18 @@ test('a change saved on Windows gives the same plan', async () => {
 
 test('an inventory step with no variable files keeps those in force', async () => {
   write({ 'after/hosts.ini': hostsIni({ workers: [...WORKERS, 'w4'] }) });
-  const steps = '  - inventory: after/hosts.ini\n  - run: ansible-playbook -i x.ini -b scale.yml\n';
-  const { stdout } = await plan(`title: Ours\nsteps:\n${steps}`, '--json');
+  const entries = [
+    'inventory: after/hosts.ini',
+    'run: ansible-playbook -i x.ini -b scale.yml',
+    'run: kubectl get nodes',
+  ];
+  const steps = entries.map((entry) => `  - ${entry}\n`).join('');
+  const { stdout } = await plan(
+    `title: Ours\nsteps:\n${steps}`,
+    '--json',
+    '--inventory-path',
+    'x.ini',
+  );
   expect(JSON.parse(stdout).verdict).toBe('ready');
   expect(JSON.parse(stdout).steps[0].patch).not.toContain('group_vars');
 });

@@ -80,13 +80,14 @@ export function judgeNodes(wanted: Wanted, output: CheckOutput): CheckResult {
 
 /** What the output shows of a Node, by its name. Undefined where it cannot tell. */
 export function nodesShown(
-  { ready }: Wanted,
+  { ready, absent }: Wanted,
   output: CheckOutput,
 ): (name: string) => Presence | undefined {
   const { byName, notFound, isListed, isOfSome, hasEnd } = nodeList(output);
   const asksForAll = !readCommand(output.run.command ?? '').narrowed;
-  // A list with none of several expected Nodes is another cluster's.
-  const isOurs = ready.length <= 1 || ready.some((name) => byName.has(name));
+  // A list with none of the expected Nodes is another cluster's, unless it is about just one.
+  const isOfOne = ready.length === 0 || ready.length + absent.length === 1;
+  const isOurs = isOfOne || ready.some((name) => byName.has(name));
   const isWhole = isListed && asksForAll && !isOfSome && hasEnd && output.isIntact && !output.error;
   return (name) => {
     const node = byName.get(name);

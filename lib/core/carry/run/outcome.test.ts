@@ -63,6 +63,12 @@ describe('what happened', () => {
     expect(outcome(run)).toBe('1 not removed');
   });
 
+  it('is not shown by another cluster’s Nodes', () => {
+    const run = runOf([remove('w2')]).passUntil('gone:w2');
+    expect(run.finish(nodeList(['staging1', 'staging2'])).state).toBe('failed');
+    expect(outcome(run)).toBe('1 unknown');
+  });
+
   it('is not shown of the main etcd by a check of the events one', () => {
     const vars = { etcd_events_cluster_setup: true, etcd_events_cluster_enabled: true };
     const run = runOf([replace('cp3', 'cp4')], { vars }).passUntil('remove:cp3');

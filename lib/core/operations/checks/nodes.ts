@@ -20,8 +20,10 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
   const nodeNames = (names: readonly string[]): string[] =>
     names.map((host) => nodeNameOf(cluster.view, host));
   const isGone = ready.length === 0;
-  const version = isGone ? undefined : cluster.settings.kubeVersion;
+  const version = cluster.settings.kubeVersion;
   const names = listed(nodeNames(hosts));
+  // Any other cluster's list would lack them too.
+  const witness = nodeNames([kubectlHost]);
   // Only the full list can prove an absence.
   const selection =
     isGone || hosts.length > MOST_NAMED_NODES
@@ -32,7 +34,7 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
     ? {
         title: `Check that ${listed(hosts)} ${agree(hosts, 'is no longer a Node', 'are no longer Nodes')}`,
         why: 'Kubespray skips the deletion, silently, when it finds no Node of that name.',
-        expected: `The list of Nodes does not hold ${names}.`,
+        expected: `The list of Nodes holds ${listed(witness)}, and not ${names}.`,
         onFailure:
           'Delete the Node with kubectl delete node. If it comes back, its kubelet still runs.',
       }
@@ -46,7 +48,9 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
   draft.check(
     { ...text, task: isGone ? 'gone' : 'ready', about: hosts[0], where: onHosts(kubectlHost) },
     sh`${kubectl(cluster, kubectlHost)} get ${selection} -o wide`,
-    { type: 'nodes', ready: nodeNames(ready), absent: nodeNames(absent), version },
+    isGone
+      ? { type: 'nodes', ready: witness, mayBeCordoned: witness, absent: nodeNames(absent) }
+      : { type: 'nodes', ready: nodeNames(ready), absent: nodeNames(absent), version },
   );
 }
 
