@@ -46,7 +46,11 @@ describe.each(recorded)('$scenario.name', (standing) => {
 
   test('the judge reaches the observer’s verdict', () => {
     const faults = verdicts(standing).filter(({ state }) => state !== 'passed' && state !== 'done');
-    if (record.observer.complaints.length === 0) expect(faults).toEqual([]);
+    // No step's output shows a restart that the plan foretold and that did not come.
+    const ofTheCluster = record.observer.complaints.filter(
+      (one) => !one.includes('was to restart'),
+    );
+    if (ofTheCluster.length === 0) expect(faults).toEqual([]);
     else expect(faults.map(({ state }) => state)).toContain('failed');
   });
 

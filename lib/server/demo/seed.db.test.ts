@@ -1,13 +1,14 @@
-import { expect, it, vi } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { withDatabase } from '@/test/server/database';
 import { db } from '../db/client';
 import { DEMO_CHANGES } from './changes';
 import { seedDemo } from './seed';
 
-vi.mock('../settings', async (original) => ({ ...(await original()), isDemo: () => true }));
 withDatabase();
 
 it('seeds every change, and evidence that each cluster admits', async () => {
+  vi.stubEnv('QUORATE_DEMO', '1');
+  onTestFinished(() => void vi.stubEnv('QUORATE_DEMO', undefined));
   await seedDemo();
   expect(await db().change.count()).toBe(DEMO_CHANGES.length);
   const statuses = await db().clusterStatus.findMany({ where: { seenAt: { not: null } } });

@@ -6,7 +6,7 @@ import {
   type VariableKind,
   type VariableRecord,
 } from './variable-record';
-import data from './variables.json';
+import data from './variables.json' with { type: 'json' };
 
 export const VARIABLE_RECORD = data as unknown as VariableRecord;
 const RUN_TIME_NAMES = new Set(VARIABLE_RECORD.runTimeNames);

@@ -1,6 +1,6 @@
 // What has run on real nodes. `npm run lab -- report` writes runs.json from the lab's records.
 import type { Cluster, Step } from '../../model';
-import recorded from './runs.json';
+import recorded from './runs.json' with { type: 'json' };
 
 export interface LabRuns {
   runs: { scenario: string; tag: string; etcd: string; sequence: string[] }[];
