@@ -5,6 +5,7 @@ import {
   passUntil,
   recap,
   report,
+  SERVER_TEST_VERSION,
 } from '../test/run-output';
 import {
   ADD_WORKER,
@@ -171,7 +172,11 @@ test('a runner’s log is shown live, and its journal closes the change', async 
 
   await author.ok('POST', `${change}/run/lease/release`, { holder });
   const header = { journal: 'quorate-run', formatVersion: 1, digest: plan.digest };
-  const lines = [header, ...events, ...plan.steps.flatMap(passingReports)];
+  const lines = [
+    header,
+    ...events,
+    ...plan.steps.flatMap((one) => passingReports(one, SERVER_TEST_VERSION)),
+  ];
   const buffer = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
   await field(page, 'Upload a journal').setInputFiles({
     name: 'journal.jsonl',
