@@ -7,6 +7,8 @@ import { EtcdCluster } from './etcd-cluster';
 import { openNamespace } from './network-namespace';
 import { findProgram, needProgram } from './programs';
 
+// pgrep would also find the API servers of other tests.
+const OWN_PROCESSES = 'pgrep() { command pgrep --ns $$ --nslist net "$@"; }\n';
 const AS_HOST = fileURLToPath(new URL('etcd-as-host.js', import.meta.url));
 const HOSTS = [...numbered('cp', 6), ...numbered('e', 5)];
 
@@ -63,7 +65,7 @@ export async function openEtcdLab(context) {
         process.execPath,
         AS_HOST,
         addressOf(where.hosts[0]),
-        command.replace('"/root/', `"${namespace.folder}/`),
+        OWN_PROCESSES + command.replace('"/root/', `"${namespace.folder}/`),
       ]),
   };
 }

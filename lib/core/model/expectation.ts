@@ -62,7 +62,8 @@ export const END_OF_OUTPUT = 'end of output';
 
 export function provesAnAbsence(expectation: Expectation): boolean {
   if (expectation.type === 'nodes') return expectation.absent.length > 0 || !!expectation.others;
-  if (expectation.type === 'text') return expectation.excludes.length > 0 || !!expectation.noOtherUrl;
+  if (expectation.type === 'text')
+    return expectation.excludes.length > 0 || !!expectation.noOtherUrl;
   return expectation.type === 'empty';
 }
 

@@ -32,11 +32,13 @@ const MUTATIONS = {
     'one more, healthy': addRow((row) => row),
     'one more, unhealthy': addRow(swap(' true', 'false')),
   }),
-  nodes: ({ ready, absent, others, version }) => ({
+  nodes: ({ ready, absent, others, version, mayBeCordoned = [] }) => ({
     ...(ready.length > 0 && {
       NotReady: swap(' Ready', ' NotReady'),
-      cordoned: swap(new RegExp(`^${ready.at(-1)} +Ready`, 'm'), '$&,SchedulingDisabled'),
       'a Node is missing': swap(/\n.*/, ''),
+    }),
+    ...(ready.length > mayBeCordoned.length && {
+      cordoned: swap(new RegExp(`^${ready.at(-1)} +Ready`, 'm'), '$&,SchedulingDisabled'),
     }),
     ...(version && { 'another version': swap(version, `${version}0`) }),
     ...(others && { 'an unlisted Node': node('stranger') }),
