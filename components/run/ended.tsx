@@ -5,6 +5,7 @@ import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { apiUrl } from '@/lib/client/api';
+import { capitalised } from '@/lib/client/format';
 import { changeLabel } from '@/lib/contract/changes';
 import type { DraftKind } from '@/lib/core/model';
 import { buttonClass } from '../ui/button';
@@ -61,7 +62,7 @@ export function Ended({
         rows={[
           ['Reason', ending.type === 'abandoned' && ending.reason],
           ...run.hostsByOutcome.map(({ outcome, hosts }): [string, ReactNode] => [
-            outcome.charAt(0).toUpperCase() + outcome.slice(1),
+            capitalised(outcome),
             <Mono key={outcome}>{hosts.join(', ')}</Mono>,
           ]),
           ['Inventory', stored],

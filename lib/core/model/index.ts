@@ -235,6 +235,7 @@ export {
 export {
   changesMembership,
   does,
+  hostsMovedBy,
   hostsOfActions,
   noMovesText,
   removesHosts,

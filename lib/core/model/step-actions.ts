@@ -1,5 +1,6 @@
 // Questions about what a step means. Nothing reads its id or its words for that.
 import type { Finding } from './finding';
+import type { Membership } from './host-state';
 import type { Playbook, Step, StepAction } from './step';
 
 type Meant = Pick<Step, 'actions'>;
@@ -12,6 +13,12 @@ export function hostsOfActions({ actions = [] }: Meant, ...types: StepAction['ty
   const hosts = actions.flatMap((one) =>
     'hosts' in one && types.includes(one.type) ? one.hosts : [],
   );
+  return [...new Set(hosts)];
+}
+
+/** The hosts that these actions add or remove in that way. */
+export function hostsMovedBy(actions: readonly StepAction[], what: Membership): string[] {
+  const hosts = actions.flatMap((one) => ('what' in one && one.what === what ? one.hosts : []));
   return [...new Set(hosts)];
 }
 

@@ -1,13 +1,14 @@
 // What a check must show at its place in the plan, and what its pass proves.
 import { ETCD_PORTS } from '../inventory';
-import type {
-  Action,
-  Cluster,
-  Expectation,
-  Listed,
-  Membership,
-  StepAction,
-  Verified,
+import {
+  hostsMovedBy,
+  type Action,
+  type Cluster,
+  type Expectation,
+  type Listed,
+  type Membership,
+  type StepAction,
+  type Verified,
 } from '../model';
 import type { World } from './world';
 
@@ -20,12 +21,6 @@ export function listedBy(commands: readonly Action[]): Listed | undefined {
 function membershipOf(listed: Listed): Membership {
   if (listed.of === 'nodes') return 'node';
   return listed.port === ETCD_PORTS.events.client ? 'eventsMember' : 'member';
-}
-
-function hostsMovedBy(actions: readonly StepAction[], what: Membership): string[] {
-  return [
-    ...new Set(actions.flatMap((one) => ('what' in one && one.what === what && one.hosts) || [])),
-  ];
 }
 
 export type NodeNamer = (host: string, inForce: Cluster) => string;

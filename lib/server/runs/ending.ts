@@ -111,8 +111,9 @@ export async function close(
   await keepAsEvidence(tx, run, user);
   await append(tx, run, { user, source }, { ...stamp(), type: 'closed', ...ending });
   await setStatus(tx, run.change.id, 'done');
-  await audit(tx, user, 'run.closed', run.subject, auditDetail(run, ended, ending));
-  await audit(tx, user, 'change.done', run.subject, auditDetail(run, ended, ending));
+  const detail = auditDetail(run, ended, ending);
+  await audit(tx, user, 'run.closed', run.subject, detail);
+  await audit(tx, user, 'change.done', run.subject, detail);
 }
 
 export async function closeRun(

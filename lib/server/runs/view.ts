@@ -89,7 +89,7 @@ function viewOf(run: LoadedRun, now: string, edit?: Step): RunView {
   const { plan, progress, events } = run;
   const ended = endOf(run);
   const facts = ended?.facts ?? factsSoFar(plan, progress);
-  const moves = movesOf(plan, progress, facts);
+  const moves = ended ? [...ended.moves] : movesOf(plan, progress, facts);
   return {
     sequence: run.sequence,
     startedAt: new Date(events[0]!.event.at).toISOString(),

@@ -29,7 +29,7 @@ export function startOf({ hosts, state = AS_LISTED }: Plan, fact: PlannedFact): 
   return isResumed ? (stated ?? 'up') : 'absent';
 }
 
-function movedBy({ actions = [] }: Step): PlannedFact[] {
+export function movedBy({ actions = [] }: Step): PlannedFact[] {
   return actions.flatMap((action) =>
     'what' in action
       ? action.hosts.map((host) => ({ host, move: action.type, what: action.what }))

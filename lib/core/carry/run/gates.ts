@@ -7,6 +7,7 @@ import {
   type StepProgress,
   type Unmet,
 } from '../../model';
+import { movedBy } from './facts';
 import { takesConfirmation } from './progress';
 import { retryOffer } from './retry';
 import { currentStep, findStep, isSettled, stepLabel, succeeded } from './steps';
@@ -41,10 +42,7 @@ export function secondPersonGate(state: RunState, stepId: string, userId: string
 function lastProofs({ steps }: RunProgress): Set<StepProgress | undefined> {
   const proofs = new Map<string, StepProgress | undefined>();
   for (const one of steps.filter(({ state }) => state !== 'skipped')) {
-    for (const action of one.step.actions ?? []) {
-      if ('what' in action)
-        for (const host of action.hosts) proofs.set(`${action.what} ${host}`, undefined);
-    }
+    for (const { what, host } of movedBy(one.step)) proofs.set(`${what} ${host}`, undefined);
     for (const { what, host } of one.step.verifies ?? []) {
       if (proofs.has(`${what} ${host}`)) proofs.set(`${what} ${host}`, one);
     }

@@ -1,5 +1,6 @@
 // The first plans of format 1 do not say what a step means. Only here is that read from ids and words.
 import {
+  hostsMovedBy,
   ROLES,
   type Expectation,
   type HostsByRole,
@@ -98,13 +99,8 @@ function verifiedBy(
   all: readonly StepAction[],
 ): Verified[] {
   const { expectation, command } = step;
-  const moving = (what: Membership): string[] => [
-    ...new Set(
-      all.flatMap((action) => ('what' in action && action.what === what ? action.hosts : [])),
-    ),
-  ];
   if (expectation.type === 'nodes') {
-    return moving('node').flatMap((host): Verified[] => {
+    return hostsMovedBy(all, 'node').flatMap((host): Verified[] => {
       const isReady = expectation.ready.includes(host);
       if (!isReady && !expectation.absent.includes(host)) return [];
       return [{ host, what: 'node', is: isReady ? 'up' : 'absent', as: host }];
@@ -112,7 +108,7 @@ function verifiedBy(
   }
   if (expectation.type !== 'etcd-members') return [];
   const what = command.includes(':2383') ? 'eventsMember' : 'member';
-  return moving(what).map((host) => {
+  return hostsMovedBy(all, what).map((host) => {
     const member = expectation.members.find((one) => one.host === host);
     return { host, what, is: member ? 'up' : 'absent', as: member?.address ?? null };
   });
