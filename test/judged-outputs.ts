@@ -74,6 +74,7 @@ const SUBJECTS = [
       ['failed=1, pasted', recap(['w4'], { w4: { failed: 1 } }), null, 'failed'],
       ['hosts outside the limit', recap(['w1', 'w4']), 0, 'unclear'],
       ['no recap', '', 0, 'to-confirm'],
+      ['nothing, pasted', '', null, 'unclear'],
       ['a log that stops', 'TASK [Install] ***\nok: [w4]\n', null, 'unclear'],
     ],
   },

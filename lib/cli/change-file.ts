@@ -1,6 +1,12 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { parseDocument } from 'yaml';
-import { decodeFile, parseYaml, yamlLine } from '@/lib/core/inventory';
+import {
+  countTogether,
+  decodeFile,
+  parseYaml,
+  profileFilesOf,
+  yamlLine,
+} from '@/lib/core/inventory';
 import {
   InputError,
   valueToJson,
@@ -22,23 +28,24 @@ export class ChangeFile {
     this.text = decodeFile(readRawFile(path)).text;
   }
 
-  read(): Change {
+  /** With a changed inventory, the change needs no operations. */
+  read({ hasTarget = false } = {}): Change {
     const value = parseYaml(this.text, this.path);
     this.refuseRepeatedKeys();
-    return this.locating(() => parseChange(valueToJson(value)));
+    return this.locating(() => parseChange(valueToJson(value), { hasTarget }));
   }
 
   /** The inventories that the change's own steps name, relative to this file. */
   readStepInventories({ steps = [] }: Change): Map<string, InventorySource> {
     const paths = steps.flatMap((step) => ('inventory' in step ? [step.inventory] : []));
-    return new Map(
-      paths.map((path) => {
-        const { inventory } = loadInventory(
-          isAbsolute(path) ? path : join(dirname(this.path), path),
-        );
-        return [path, inventory.source];
-      }),
-    );
+    const sourceAt = (path: string): InventorySource => {
+      const { inventory } = loadInventory(isAbsolute(path) ? path : join(dirname(this.path), path));
+      // The cluster's own profile stays in force.
+      const profile = profileFilesOf(inventory);
+      const files = inventory.source.files.filter((file) => !profile.includes(file));
+      return { ...inventory.source, files };
+    };
+    return countTogether(() => new Map(paths.map((path) => [path, sourceAt(path)])));
   }
 
   locating<Result>(work: () => Result): Result {

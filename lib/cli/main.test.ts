@@ -132,7 +132,7 @@ test('--out writes the plan, the runbooks and the whole final inventory, less cr
   await plan(ADD_W4, '--out', at('out'));
 
   const { digest } = readPlan(readFileSync(at('out/plan.json'), 'utf8'));
-  for (const name of ['runbook.md', 'runbook.html'])
+  for (const name of ['runbook.md', 'runbook.html', 'sheet.html'])
     expect(readFileSync(at(`out/${name}`), 'utf8')).toContain(digest);
   expect(readFileSync(at('out/final-inventory/hosts.ini'), 'utf8')).toContain('w4 ip=198.51.100.4');
   const present = ['group_vars/all.yml', 'patches/a.yml', 'credentials', 'host_vars'].map((path) =>

@@ -10,8 +10,10 @@ const COMMANDS = new Map<string, () => Promise<Register>>([
   ['collect', async () => (await import('./commands/collect')).registerCollect],
   ['check', async () => (await import('./commands/check')).registerCheck],
   ['plan', async () => (await import('./commands/plan')).registerPlan],
+  ['diff', async () => (await import('./commands/diff')).registerDiff],
   ['judge', async () => (await import('./commands/judge')).registerJudge],
   ['bundle', async () => (await import('./commands/bundle')).registerBundle],
+  ['mirror', async () => (await import('./commands/mirror')).registerMirror],
   ['run', async () => (await import('./commands/run')).registerRun],
   ['push', async () => (await import('./commands/push')).registerPush],
 ]);

@@ -1,10 +1,15 @@
-import { describeProblem, type Problem, type Verdict } from '@/lib/core/model';
+import { describeProblem, type Judgement, type Problem } from '@/lib/core/model';
 import { printable } from './inventory-text';
 
 export const EXIT = { ok: 0, blocked: 1, stopped: 1, unusableInput: 2, ownFault: 70 } as const;
 
-export function exitCodeOf(verdict: Verdict): number {
-  return verdict === 'blocked' ? EXIT.blocked : EXIT.ok;
+/** Each fails for its own severity and those before it; `never` fails for none. */
+export const FAIL_LEVELS = ['never', 'block', 'acknowledge', 'note'] as const;
+export type FailLevel = (typeof FAIL_LEVELS)[number];
+
+export function exitCodeOf({ findings }: Judgement, failOn: FailLevel): number {
+  const failing: readonly string[] = FAIL_LEVELS.slice(0, FAIL_LEVELS.indexOf(failOn) + 1);
+  return findings.some(({ severity }) => failing.includes(severity)) ? EXIT.blocked : EXIT.ok;
 }
 
 /** User text must not reach the terminal as control sequences. */

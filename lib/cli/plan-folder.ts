@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { describeEdits, writeEdits } from '@/lib/core/carry';
-import { encodeFile } from '@/lib/core/inventory';
+import { encodeFile, isOutside, netPatch } from '@/lib/core/inventory';
 import {
   InputError,
   type InventorySource,
@@ -17,9 +17,17 @@ import {
   type Problem,
   type RawFile,
 } from '@/lib/core/model';
-import { runbookHtml, runbookMarkdown } from '@/lib/core/render';
+import { runbookHtml, runbookMarkdown, sheetHtml } from '@/lib/core/render';
 
-const OUTPUT = ['plan.json', 'edits.json', 'runbook.md', 'runbook.html', 'final-inventory'];
+const OUTPUT = [
+  'plan.json',
+  'edits.json',
+  'change.patch',
+  'runbook.md',
+  'runbook.html',
+  'sheet.html',
+  'final-inventory',
+];
 const NEVER_COPIED = new Set(['credentials', 'artifacts', '.git', '.quorate']);
 // More than this beside a hosts file means that its folder is not just an inventory's.
 const MOST_OTHER_FILES = 500;
@@ -79,13 +87,18 @@ function write(
   writeFileSync(join(out, 'plan.json'), `${JSON.stringify(plan, null, 2)}\n`);
   writeFileSync(join(out, 'runbook.md'), runbookMarkdown(plan, { mark: 'DRAFT' }));
   writeFileSync(join(out, 'runbook.html'), runbookHtml(plan, { mark: 'DRAFT' }));
+  writeFileSync(join(out, 'sheet.html'), sheetHtml(plan, { mark: 'DRAFT' }));
   const steps = [...result.inventories].map(([id, { source }]) => ({ id, source }));
   // A secret that the change itself writes is in here.
   writeFileSync(join(out, 'edits.json'), writeEdits(describeEdits(start, steps)), { mode: 0o600 });
-  const edited = finalInventory.source.files.map((file) => ({
-    path: file.path,
-    bytes: encodeFile(file),
-  }));
+  const patch = netPatch(start, finalInventory.source);
+  writeFileSync(join(out, 'change.patch'), patch, { mode: 0o600 });
+  const edited = finalInventory.source.files
+    .filter(({ path }) => !isOutside(path))
+    .map((file) => ({
+      path: file.path,
+      bytes: encodeFile(file),
+    }));
   // Unlike the plan, these files hold the inventory's secrets.
   mkdirSync(target, { mode: 0o700 });
   for (const { path, bytes } of [...(others ?? []), ...edited]) {

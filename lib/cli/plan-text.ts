@@ -1,6 +1,8 @@
 import {
   counted,
   describeProblem,
+  foldWaves,
+  listed,
   uncheckedText,
   type Finding,
   type Judgement,
@@ -50,10 +52,26 @@ function stepLines(step: Step, index: number, plan: Plan): string[] {
     `${String(index + 1).padStart(3)}. ${step.title}`,
     ...(step.id === plan.pointOfNoReturn ? ['     POINT OF NO RETURN'] : []),
     ...(step.hold ? [`     HOLD. Go on only if: ${step.hold}`] : []),
-    `     ${placeText(step.where)}:`,
+    `     ${placeText(step.where, plan)}:`,
     ...indented(action),
     ...(step.kind === 'check' ? [`     Expect: ${step.expected}`] : []),
   ];
+}
+
+/** A wave is shown once, and those that repeat it by their hosts. */
+function allStepLines(plan: Plan): string[] {
+  const indexOf = new Map(plan.steps.map((step, index) => [step, index]));
+  const span = (steps: Step[]): string =>
+    `${indexOf.get(steps[0]!)! + 1} to ${indexOf.get(steps.at(-1)!)! + 1}`;
+  return foldWaves(plan.steps).flatMap(({ steps, repeats }) => [
+    ...steps.flatMap((step) => stepLines(step, indexOf.get(step)!, plan)),
+    ...(repeats.length > 0
+      ? ['', `     Steps ${span(steps)} repeat. --json and --out have every command.`]
+      : []),
+    ...repeats.map(
+      (one) => `     Wave ${one.wave.number}, steps ${span(one.steps)}: ${listed(one.wave.hosts)}`,
+    ),
+  ]);
 }
 
 /** The verdict comes last, where a terminal leaves the reader. */
@@ -64,7 +82,7 @@ export function planLines(plan: Plan): string[] {
     ...[...plan.summary, ...plan.decisions, ...(plan.labRun ? [plan.labRun] : [])].map(
       (line) => `- ${line}`,
     ),
-    ...plan.steps.flatMap((step, index) => stepLines(step, index, plan)),
+    ...allStepLines(plan),
     ...forecastLines(plan.drainForecast),
     ...judgementLines(plan),
     `Digest: ${plan.digest}`,

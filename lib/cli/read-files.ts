@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import {
   decodeFile,
   findInventories,
   folderMarkers,
   folderOf,
+  ignoredAmong,
   isArchive,
   isClutter,
   isVariablesPath,
@@ -15,6 +16,8 @@ import {
   readInventory,
   selectInventory,
   unpackArchive,
+  withRunFiles,
+  type Gathered,
 } from '@/lib/core/inventory';
 import {
   InputError,
@@ -103,7 +106,7 @@ function onlyInventory(files: RawFile[], place: string): string {
   throw new InputError({ file: place, cause });
 }
 
-const LARGEST_SEARCHED = 16 * 1024 * 1024;
+export const LARGEST_SEARCHED = 16 * 1024 * 1024;
 
 function searchFolder(folder: string): string {
   const paths = [...listFiles(folder, [''])];
@@ -118,13 +121,14 @@ function searchFolder(folder: string): string {
 }
 
 /** `folder` is where the user finds the source's files. */
-function locateSource(path: string): { source: InventorySource; folder: string } {
+function locateSource(path: string): { source: InventorySource; folder: string; isPacked?: true } {
   const hostsPath = statOf(path)?.isDirectory() ? searchFolder(path) : path;
   const raw = readRawFile(hostsPath);
   if (isArchive(raw)) {
     const files = unpackArchive(raw);
     const hostsFile = onlyInventory(files, path);
-    return { source: selectInventory(files, hostsFile), folder: join(path, folderOf(hostsFile)) };
+    const folder = join(path, folderOf(hostsFile));
+    return { source: selectInventory(files, hostsFile), folder, isPacked: true };
   }
   // Ansible looks beside the path as given, even where the hosts file is itself a link.
   const folder = dirname(hostsPath);
@@ -136,12 +140,32 @@ function locateSource(path: string): { source: InventorySource; folder: string }
   );
   const hostsFile = basename(hostsPath);
   const files = [{ path: hostsFile, bytes: raw.bytes }, ...variables, ...markers].map(decodeFile);
-  return { source: { hostsFile, files }, folder };
+  const ignored = ignoredAmong(found.map(([each]) => each));
+  return { source: { hostsFile, files, ...ignored }, folder };
 }
 
-/** From a hosts file, or from a folder or archive that holds exactly one inventory. */
+/** From a hosts file, or from a folder or archive that holds exactly one inventory. No profile is read. */
 export function loadInventorySource(hostsPath: string): InventorySource {
   return locateSource(hostsPath).source;
+}
+
+/** Outside a git repository, this reaches from inventory/prod/ to the folder that holds it. */
+const USUAL_DEPTH = 2;
+
+function depthInRepository(folder: string): number {
+  for (let at = resolve(folder), depth = 0; at !== dirname(at); at = dirname(at), depth++) {
+    if (existsSync(join(at, '.git'))) return depth;
+  }
+  return USUAL_DEPTH;
+}
+
+function gather(source: InventorySource, folder: string, profile?: string): Gathered {
+  return withRunFiles(source, {
+    hostsPath: resolve(folder, source.hostsFile),
+    profilePath: profile === undefined ? undefined : resolve(profile),
+    levelsAbove: depthInRepository(folder),
+    read: (path) => (statOf(path) ? readRawFile(path).bytes : undefined),
+  });
 }
 
 export interface LoadedInventory {
@@ -150,17 +174,29 @@ export interface LoadedInventory {
   hostsPath: string;
   /** With paths that the user can open. */
   warnings: Problem[];
+  /** Where the user finds one of the inventory's files. */
+  pathOf(file: string): string;
 }
 
-/** Loads and reads an inventory. Its errors and warnings give paths that the user can open. */
-export function loadInventory(path: string): LoadedInventory {
-  const { source, folder } = locateSource(path);
+/** Loads and reads an inventory with its run profile. Errors and warnings give paths that the user can open. */
+export function loadInventory(path: string, profile?: string): LoadedInventory {
+  const { source, folder, isPacked } = locateSource(path);
+  let origins = new Map<string, string>();
+  const pathOf = (file: string): string => {
+    const place = origins.get(file) ?? file;
+    if (!isAbsolute(place)) return join(folder, place);
+    const shorter = relative('.', place);
+    return isAbsolute(path) || shorter.startsWith('..') ? place : shorter;
+  };
   const fromHere = (problem: Problem): Problem =>
-    problem.file === undefined ? problem : { ...problem, file: join(folder, problem.file) };
+    problem.file === undefined ? problem : { ...problem, file: pathOf(problem.file) };
   try {
-    const inventory = readInventory(source);
+    const gathered =
+      isPacked && profile === undefined ? { source, origins } : gather(source, folder, profile);
+    origins = gathered.origins;
+    const inventory = readInventory(gathered.source);
     const hostsPath = join(folder, source.hostsFile);
-    return { inventory, hostsPath, warnings: inventory.warnings.map(fromHere) };
+    return { inventory, hostsPath, pathOf, warnings: inventory.warnings.map(fromHere) };
   } catch (error) {
     throw error instanceof InputError ? new InputError(error.problems.map(fromHere)) : error;
   }

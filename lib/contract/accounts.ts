@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { idSchema, instantSchema, lineSchema, personSchema } from './common';
+import { idSchema, instantSchema, lineSchema, personSchema, versionSchema } from './common';
 import { tokenScopeSchema } from './tokens';
 
 export const USER_ROLES = ['viewer', 'author', 'reviewer', 'admin'] as const;
@@ -38,11 +38,18 @@ const emailSchema = z
   .max(254)
   .pipe(z.email('this is not an email address'));
 
-export const setupSchema = z.strictObject({
+const credentialsSchema = z.strictObject({
   name: lineSchema('a name', 100),
   email: emailSchema,
   password: newPasswordSchema,
 });
+
+export const setupSchema = credentialsSchema.extend({
+  /** What follows the # in the setup link, where the server prints one. */
+  secret: z.string().max(200).optional(),
+});
+export type Setup = z.infer<typeof setupSchema>;
+
 const grantsSchema = z
   .array(grantSchema)
   .max(1000)
@@ -52,7 +59,10 @@ const grantsSchema = z
   );
 const accessShape = { role: userRoleSchema.nullable(), grants: grantsSchema.optional() };
 
-export const newUserSchema = setupSchema.extend(accessShape);
+export const newUserSchema = credentialsSchema.extend({
+  ...accessShape,
+  role: accessShape.role.default(null),
+});
 export type NewUser = z.infer<typeof newUserSchema>;
 
 export const invitationSchema = newUserSchema.omit({ password: true });
@@ -60,7 +70,7 @@ export type Invitation = z.infer<typeof invitationSchema>;
 
 /** What is left out stays as it is. `grants` replaces the whole list. */
 export const accountChangeSchema = z
-  .strictObject({ ...accessShape, active: z.boolean() })
+  .strictObject({ ...accessShape, active: z.boolean(), version: versionSchema })
   .partial();
 export type AccountChange = z.infer<typeof accountChangeSchema>;
 
@@ -70,6 +80,7 @@ export const accountSchema = userSchema.omit({ token: true }).extend({
   status: z.enum(['active', 'invited', 'deactivated']),
   signsInWith: z.array(z.enum(['password', 'oidc'])),
   linkExpiresAt: instantSchema.nullable(),
+  version: versionSchema,
 });
 export type Account = z.infer<typeof accountSchema>;
 
@@ -93,7 +104,8 @@ export const SIGN_ON_FAILURES = {
   denied: 'The identity provider did not sign you in.',
   invalid:
     'The identity provider’s answer could not be verified. The server’s log has the details.',
-  unverified: 'The identity provider has not verified your email address.',
+  unverified:
+    'The identity provider has not verified your email address. The server’s log has the details.',
   'no-account': 'You have no account here. Ask the admin for an invitation.',
   'other-identity': 'Your address belongs to another identity here. Ask the admin for a reset.',
   deactivated: 'This account is deactivated. Ask the admin.',

@@ -31,7 +31,12 @@ const submittedChangeSchema = z.object({
   cluster: clusterNameSchema,
 });
 
-export const bookingSchema = z.object({ change: submittedChangeSchema, window: windowSchema });
+export const bookingSchema = z.object({
+  change: submittedChangeSchema,
+  window: windowSchema,
+  /** It was started by breaking the glass. `window` is then when it ran, whatever was booked. */
+  breakGlass: z.boolean(),
+});
 export type Booking = z.infer<typeof bookingSchema>;
 
 export const calendarQuerySchema = z.object({

@@ -45,6 +45,8 @@ export const decisionSchema = z.object({
   comment: z.string(),
   /** An approval by someone who also wrote or edited the change. */
   own: z.boolean(),
+  /** Its giver's account is deactivated now, so an approval does not count. */
+  deactivated: z.boolean().optional(),
   acknowledgements: z.array(z.object({ finding: z.string(), reason: z.string() })),
 });
 export type Decision = z.infer<typeof decisionSchema>;
@@ -108,8 +110,10 @@ export type DrawnPlan = z.infer<typeof drawnPlanSchema>;
 
 export const draftCheckSchema = z.object({
   version: z.number(),
-  /** What must be mended before the draft can be submitted. */
+  /** What must be fixed before the draft can be submitted. */
   problems: z.array(problemSchema),
+  /** What reading its host lists warned of. These stop nothing. */
+  warnings: z.array(problemSchema).optional(),
   /** Null where the problems leave nothing to plan. */
   result: drawnPlanSchema.nullable(),
   /** The planner's steps that the draft's own list leaves out. */
@@ -147,5 +151,5 @@ export const newDecisionSchema = z
   });
 export type NewDecision = z.infer<typeof newDecisionSchema>;
 
-export const RUNBOOK_FORMATS = ['print', 'html', 'markdown', 'json'] as const;
+export const RUNBOOK_FORMATS = ['print', 'sheet', 'html', 'markdown', 'json'] as const;
 export type RunbookFormat = (typeof RUNBOOK_FORMATS)[number];

@@ -8,7 +8,14 @@ import {
   topologySchema,
   verdictSchema,
 } from '@/lib/core/model';
-import { instantSchema, lineSchema, personSchema, problemSchema } from './common';
+import {
+  instantSchema,
+  lineSchema,
+  pageQuerySchema,
+  personSchema,
+  problemSchema,
+  versionSchema,
+} from './common';
 import { clusterStatusSchema } from './evidence';
 
 const names = z.array(z.string());
@@ -39,6 +46,11 @@ export const clusterSettingsSchema = z.strictObject({
     ),
 });
 export type ClusterSettings = z.infer<typeof clusterSettingsSchema>;
+
+export const settingsSaveSchema = clusterSettingsSchema.extend({
+  version: versionSchema.optional(),
+});
+export type SettingsSave = z.infer<typeof settingsSaveSchema>;
 
 export const uploadSchema = z.union(
   [
@@ -74,8 +86,21 @@ export const clusterSchema = z.object({
   inventoryPath: z.string(),
   /** The inventory revision in force. */
   revision: z.number(),
+  /** Of its settings. */
+  version: versionSchema,
+  /** Since when it is out of the fleet, and only for reading. */
+  archivedAt: instantSchema.nullable(),
 });
 export type Cluster = z.infer<typeof clusterSchema>;
+
+export const clusterQuerySchema = pageQuerySchema.extend({
+  /** Lists the archived clusters in place of the fleet. */
+  archived: z.stringbool().optional(),
+});
+export type ClusterQuery = z.infer<typeof clusterQuerySchema>;
+
+export const removalSchema = z.object({ outcome: z.enum(['erased', 'archived']) });
+export type Removal = z.infer<typeof removalSchema>;
 
 export const clusterSummarySchema = clusterSchema.extend({
   hostCount: z.number(),

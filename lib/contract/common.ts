@@ -22,6 +22,9 @@ export const instantSchema = z.iso.datetime();
 export const personSchema = z.object({ id: z.string(), name: z.string() });
 export type Person = z.infer<typeof personSchema>;
 
+/** Rises with each save. A save that names an older one is refused with `version-conflict`. */
+export const versionSchema = z.number().int();
+
 export const idSchema = z.string().regex(/^[\w-]{1,64}$/, 'this is not an ID');
 export const clusterNameSchema = z.object({ id: z.string(), name: z.string() });
 export type ClusterName = z.infer<typeof clusterNameSchema>;

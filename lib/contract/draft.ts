@@ -121,7 +121,7 @@ export const draftSaveSchema = z.strictObject({
 export type DraftSave = z.infer<typeof draftSaveSchema>;
 
 export const draftFixSchema = z.object({
-  /** The `id` of the finding that it mends. */
+  /** The `id` of the finding that it fixes. */
   finding: z.string(),
   label: z.string(),
   /** The draft's fields that it replaces. */

@@ -36,6 +36,13 @@ export const evidenceEntrySchema = evidenceSummarySchema.extend({
 });
 export type EvidenceEntry = z.infer<typeof evidenceEntrySchema>;
 
+const ageSchema = z.object({
+  /** Of the oldest output that it rests on. */
+  at: instantSchema,
+  /** That is older than the cluster's policy allows. */
+  stale: z.boolean(),
+});
+
 export const clusterStatusSchema = z.object({
   state: etcdReportSchema.shape.state,
   headline: z.string(),
@@ -43,7 +50,10 @@ export const clusterStatusSchema = z.object({
   tolerated: z.number().nullable(),
   /** Null until something has been compared with the inventory. */
   drift: z.number().nullable(),
-  /** Of the oldest output on which the above rest. */
+  /** The age of `state` and `tolerated`. */
+  healthSeen: ageSchema.nullable(),
+  driftSeen: ageSchema.nullable(),
+  /** Of the oldest output on which any of the above rests. */
   seenAt: instantSchema.nullable(),
   /** That output is older than the cluster's policy allows. */
   stale: z.boolean(),

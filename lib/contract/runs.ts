@@ -2,6 +2,7 @@ import * as z from 'zod';
 import {
   draftKindSchema,
   eventIdSchema,
+  LONGEST_OUTPUT,
   momentSchema,
   moveFactSchema,
   moveSchema,
@@ -94,7 +95,22 @@ export const runLogSchema = z.object({
 });
 export type RunLog = z.infer<typeof runLogSchema>;
 
-export const journalUploadSchema = z.strictObject({ text: z.string() });
+/** All that the block of `next.block` printed. */
+export const blockPasteSchema = z.strictObject({
+  output: z.string().max(LONGEST_OUTPUT, 'this output is too long: take the checks one at a time'),
+});
+export const blockReceiptSchema = z.object({
+  /** The ids of the checks whose output was missing or not whole. They are still to be run. */
+  unread: z.array(z.string()),
+});
+export type BlockReceipt = z.infer<typeof blockReceiptSchema>;
+
+export const journalUploadSchema = z.strictObject({
+  text: z.string(),
+  /** Further parts of the journal follow, so this one does not close the run. */
+  more: z.boolean().default(false),
+});
+export type JournalUpload = z.infer<typeof journalUploadSchema>;
 export const journalReceiptSchema = z.object({
   added: z.number(),
   /** The last line was cut off, and was left out. */
@@ -127,6 +143,8 @@ export const runViewSchema = z.object({
   events: z.array(recordedEventSchema),
   lease: leaseSchema.nullable(),
   operator: personSchema,
+  /** Where commands are run on the controller, such as "the Kubespray checkout". */
+  workingFolder: z.string(),
   /** What the current step takes. */
   next: z
     .object({
@@ -134,6 +152,9 @@ export const runViewSchema = z.object({
       index: z.number(),
       /** For an inventory step, the command that applies its patch. */
       command: z.string().nullable(),
+      /** The checks that one paste covers, this one first, and the command that runs them all. */
+      block: z.object({ steps: z.array(z.string()), command: z.string() }).nullable(),
+      needsRecap: z.boolean(),
       takesConfirmation: z.boolean(),
       isPointOfNoReturn: z.boolean(),
       needsSecondPerson: z.boolean(),

@@ -48,6 +48,7 @@ export const deliverySchema = z.object({
   id: z.string(),
   event: z.string(),
   status: z.enum(['pending', 'delivered', 'failed']),
+  /** The scheduled tries so far. */
   attempts: z.number(),
   createdAt: instantSchema,
   lastAttemptAt: instantSchema.nullable(),
@@ -66,6 +67,8 @@ export const webhookSchema = z.object({
   events: z.array(webhookEventSchema),
   cluster: clusterNameSchema.nullable(),
   lastDelivery: deliverySchema.nullable(),
+  /** How many deliveries are still to arrive. They go out oldest first. */
+  waiting: z.number(),
 });
 export type Webhook = z.infer<typeof webhookSchema>;
 

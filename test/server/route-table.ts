@@ -17,7 +17,7 @@ export const GUARDED_ROUTES = [
   {
     role: null,
     scopes: SCOPES,
-    routes: ['GET /session', 'GET /releases', 'GET /rules', 'GET /bundle-key'],
+    routes: ['GET /session', 'GET /progress', 'GET /releases', 'GET /rules', 'GET /bundle-key'],
   },
   {
     role: null,
@@ -46,6 +46,7 @@ export const GUARDED_ROUTES = [
       'GET /clusters/{id}/evidence',
       'GET /clusters/{id}/collect-script',
       'GET /clusters/{id}/policy',
+      'GET /clusters/{id}/acknowledgements',
       'GET /clusters/{id}/freezes',
       'GET /changes',
       'GET /changes/{id}',
@@ -100,6 +101,7 @@ export const GUARDED_ROUTES = [
     routes: [
       'POST /changes/{id}/run',
       'POST /changes/{id}/run/events',
+      'POST /changes/{id}/run/checks',
       'POST /changes/{id}/run/close',
       'POST /changes/{id}/run/abandon',
       'PUT /changes/{id}/run/lease',
@@ -132,7 +134,11 @@ export const GUARDED_ROUTES = [
   {
     role: 'reviewer',
     scopes: [],
-    routes: ['POST /changes/{id}/decisions', 'POST /changes/{id}/break-glass-review'],
+    routes: [
+      'POST /changes/{id}/decisions',
+      'DELETE /clusters/{id}/acknowledgements/{acknowledgement}',
+      'POST /changes/{id}/break-glass-review',
+    ],
   },
   {
     role: 'admin',
@@ -142,6 +148,11 @@ export const GUARDED_ROUTES = [
       'POST /clusters/{id}/freezes',
       'DELETE /clusters/{id}/freezes/{freeze}',
     ],
+  },
+  {
+    role: 'admin',
+    scopes: ['inventory'],
+    routes: ['DELETE /clusters/{id}', 'POST /clusters/{id}/restore'],
   },
   { role: 'admin', scopes: ['read'], routes: ['GET /audit-events', 'GET /audit-events/export'] },
   { role: 'admin', everywhere: true, scopes: ['read'], routes: ['GET /audit-events/verification'] },

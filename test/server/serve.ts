@@ -7,11 +7,12 @@ import { join } from 'node:path';
 
 export const temporaryFolder = () => mkdtempSync(join(tmpdir(), 'quorate-serve-'));
 
-export function spawnQuorate(args: string[], env = {}) {
+export function spawnQuorate(args: string[], env = {}, checkout = '.') {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(DATABASE_URL|QUORATE_)/.test(name),
   );
   const child = spawn(process.execPath, ['bin/quorate.js', ...args], {
+    cwd: checkout,
     env: { ...Object.fromEntries(inherited), ...env, NODE_ENV: 'production' },
   });
   let output = '';
@@ -37,11 +38,11 @@ export function spawnQuorate(args: string[], env = {}) {
   };
 }
 
-export const spawnServe = (args: string[], env = {}) =>
-  spawnQuorate(['serve', '--port', '0', ...args], env);
+export const spawnServe = (args: string[], env = {}, checkout = '.') =>
+  spawnQuorate(['serve', '--port', '0', ...args], env, checkout);
 
-export async function serve(args: string[], env = {}) {
-  const server = spawnServe(args, env);
+export async function serve(args: string[], env = {}, checkout = '.') {
+  const server = spawnServe(args, env, checkout);
   const first = await Promise.race([server.ready, server.ended]);
   if (typeof first !== 'string') throw new Error(`quorate serve ended:\n${first.output}`);
   return { ...server, origin: first, port: new URL(first).port };

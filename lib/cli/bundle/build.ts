@@ -6,12 +6,14 @@ import { packBundle, readEdits, SECRETS_NOTE } from '@/lib/core/carry';
 import { decodeFile } from '@/lib/core/inventory';
 import { BUNDLE_FILE, InputError } from '@/lib/core/model';
 import { readPlan } from '@/lib/core/plan';
+import { openMirror } from '../mirror/folder';
 import { EXIT, print, warn } from '../output';
 import { readRawFile } from '../read-files';
 
 interface Options {
   out: string;
   includeSecrets?: boolean;
+  mirror?: string;
 }
 
 function readFrom<Value>(folder: string, name: string, read: (text: string) => Value): Value {
@@ -28,7 +30,7 @@ function readFrom<Value>(folder: string, name: string, read: (text: string) => V
   }
 }
 
-function build(folder: string, { out, includeSecrets = false }: Options): void {
+function build(folder: string, { out, includeSecrets = false, mirror }: Options): void {
   const stored = readFrom(folder, BUNDLE_FILE.plan, (planText) => ({
     planText,
     plan: readPlan(planText),
@@ -42,6 +44,7 @@ function build(folder: string, { out, includeSecrets = false }: Options): void {
     ...stored,
     edits: readFrom(folder, BUNDLE_FILE.edits, (text) => readEdits(text, stored.plan)),
     includeSecrets,
+    mirror: mirror === undefined ? undefined : openMirror(mirror).digest,
     runbook: { mark: 'DRAFT' },
     runner: readFileSync(join(dirname(fileURLToPath(import.meta.url)), 'runner.mjs')),
   });
@@ -62,5 +65,6 @@ export function registerBundleBuild(bundle: Command): void {
     .argument('<plan-folder>', 'the folder that quorate plan --out wrote')
     .requiredOption('--out <file>', 'the bundle to write, a .tar.gz')
     .option('--include-secrets', 'also pack any new secret that the plan writes into the inventory')
+    .option('--mirror <folder>', 'name this prepared mirror in the bundle')
     .action(build);
 }

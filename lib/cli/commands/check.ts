@@ -29,18 +29,18 @@ function reportLines(report: ClusterReport): string[] {
 
 async function run(path: string, options: ClusterOptions): Promise<void> {
   const { kubespray: tag, treatAs, json } = options;
-  const { inventory, hostsPath, warnings } = loadInventory(path);
+  const { inventory, hostsPath, warnings } = loadInventory(path, options.profile);
   printWarnings(warnings);
   const report = checkCluster({
     ...(await loadEvidence(options, { inventory, tag, treatAs })),
     inventory,
     tag,
     treatAs,
-    inventoryPath: hostsPath,
+    inventoryPath: inventory.profile?.inventoryPath ?? hostsPath,
   });
   if (json) printJson(report);
   else print(reportLines(report));
-  process.exitCode = exitCodeOf(report.verdict);
+  process.exitCode = exitCodeOf(report, options.failOn);
 }
 
 export function registerCheck(program: Command): void {

@@ -1,12 +1,26 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES } from '@/lib/core/model';
 import type { EvidenceOptions } from '../evidence-files';
+import { FAIL_LEVELS, type FailLevel } from '../output';
 
 export interface ClusterOptions extends EvidenceOptions {
   kubespray: string;
   treatAs?: string;
+  profile?: string;
+  failOn: FailLevel;
   json?: boolean;
 }
+
+export const profileOption = (): Option =>
+  new Option(
+    '--profile <file>',
+    'how the team runs Kubespray (default: quorate.yml beside the hosts file)',
+  );
+
+export const failOnOption = (): Option =>
+  new Option('--fail-on <severity>', 'exit 1 for a finding of this severity or a higher one')
+    .choices(FAIL_LEVELS)
+    .default('block');
 
 export function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
@@ -17,7 +31,8 @@ export function withInventoryOptions(command: Command): Command {
   return command
     .argument('<hosts-file>', 'a hosts file, or a folder or archive with one inventory')
     .requiredOption('--kubespray <tag>', 'the exact Kubespray tag, such as v2.30.0')
-    .option('--treat-as <tag>', 'a known tag whose facts stand in for a fork or an unknown tag');
+    .option('--treat-as <tag>', 'a known tag whose facts stand in for a fork or an unknown tag')
+    .addOption(profileOption());
 }
 
 /** What every command that judges a cluster is told about it. */
@@ -33,5 +48,6 @@ export function withClusterOptions(command: Command): Command {
       `older evidence is stale (default: ${DEFAULT_MAX_EVIDENCE_AGE_MINUTES})`,
       wholeNumber,
     )
+    .addOption(failOnOption())
     .option('--json', 'print JSON');
 }

@@ -4,8 +4,8 @@ import { print, printWarnings } from '../output';
 import { loadInventory } from '../read-files';
 import { withInventoryOptions, type ClusterOptions } from './cluster-options';
 
-function run(path: string, { kubespray, treatAs }: ClusterOptions): void {
-  const { inventory, warnings } = loadInventory(path);
+function run(path: string, { kubespray, treatAs, profile }: ClusterOptions): void {
+  const { inventory, warnings } = loadInventory(path, profile);
   printWarnings(warnings);
   print([collectScript({ inventory, tag: kubespray, treatAs }).trimEnd()]);
 }

@@ -17,10 +17,12 @@ import {
 } from '@/lib/core/model';
 import { printable } from '../inventory-text';
 import { loadInventory, readRawFile } from '../read-files';
+import { profileOption } from './cluster-options';
 
 interface Options {
   kubespray: string;
   treatAs?: string;
+  profile?: string;
   extraVars?: string[];
   json?: boolean;
 }
@@ -89,7 +91,7 @@ function run(path: string, host: string, name: string, options: Options): void {
   const extraVars = new Map(
     (options.extraVars ?? []).flatMap((text, position) => [...readExtraVars(text, position)]),
   );
-  const { inventory, warnings } = loadInventory(path);
+  const { inventory, warnings } = loadInventory(path, options.profile);
   const notes = warnings.map(describeProblem);
   if (release.tag !== options.kubespray)
     notes.push(`the defaults are those of Kubespray ${release.tag}`);
@@ -112,6 +114,7 @@ export function registerVars(program: Command): void {
     .argument('<name>', 'the variable')
     .requiredOption('--kubespray <tag>', 'the Kubespray tag, such as v2.30.0')
     .option('--treat-as <tag>', 'a known tag that stands in for a fork or a newer tag')
+    .addOption(profileOption())
     .option(
       '-e, --extra-vars <vars>',
       'key=value, JSON, YAML or @FILE, as for ansible-playbook',

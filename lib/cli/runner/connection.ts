@@ -1,7 +1,7 @@
 import { accessSync, constants, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { InputError } from '@/lib/core/model';
+import { InputError, type Profile } from '@/lib/core/model';
 import { onDisk } from '../read-files';
 import { askPassword } from './terminal';
 
@@ -74,7 +74,39 @@ function passPasswordFile(connection: Connection, kind: string, path: string): v
   pass(connection, `--${kind}-password-file`, `ANSIBLE_${kind.toUpperCase()}_PASSWORD_FILE`, path);
 }
 
-export function connectionOf(options: ConnectionOptions): Connection {
+/** The plan's commands hold the profile's own options, and a container sees none of this machine's files. */
+function refuseClashes(options: ConnectionOptions, { user, privateKey, via }: Profile): void {
+  const refuse = (cause: string): never => {
+    throw new InputError({ cause });
+  };
+  if (user && options.user) refuse('the plan’s profile sets the user, so leave out --user');
+  if (privateKey && options.privateKey)
+    refuse('the plan’s profile sets the key, so leave out --private-key');
+  const files = [
+    options.privateKey,
+    options.vaultId,
+    ...PASSWORDS.map(({ kind }) => options[`${kind}PasswordFile`]),
+  ];
+  if (via === 'container' && files.some(Boolean))
+    refuse(
+      'the container cannot read a key or password file that is given here. Name it in the profile, or have the password asked',
+    );
+}
+
+/** A password that the profile has asked for may come as a file instead. */
+export function withProfilePrompts(
+  options: ConnectionOptions,
+  profile?: Profile,
+): ConnectionOptions {
+  return {
+    ...options,
+    askVaultPass: options.askVaultPass || (profile?.askVaultPass && !options.vaultPasswordFile),
+    askBecomePass: options.askBecomePass || (profile?.askBecomePass && !options.becomePasswordFile),
+  };
+}
+
+export function connectionOf(options: ConnectionOptions, profile?: Profile): Connection {
+  if (profile) refuseClashes(options, profile);
   const connection: Connection = { flags: [], settings: {}, passwords: {} };
   const { user, privateKey, vaultId = [] } = options;
   if (user) pass(connection, '--user', 'ANSIBLE_REMOTE_USER', user);
@@ -94,12 +126,16 @@ export async function askPasswords(
   connection: Connection,
   options: ConnectionOptions,
   folder: string,
+  /** That folder as Ansible sees it. */
+  seenAt: string,
 ): Promise<void> {
   for (const { kind, name } of PASSWORDS.filter(({ ask }) => options[ask])) {
     const variable = `QUORATE_${kind.toUpperCase()}_PASSWORD`;
     connection.passwords[variable] = await askPassword(name);
-    const script = join(folder, `${kind}-password.sh`);
-    writeFileSync(script, `#!/bin/sh\nprintf '%s\\n' "$${variable}"\n`, { mode: 0o700 });
-    passPasswordFile(connection, kind, script);
+    const script = `${kind}-password.sh`;
+    writeFileSync(join(folder, script), `#!/bin/sh\nprintf '%s\\n' "$${variable}"\n`, {
+      mode: 0o700,
+    });
+    passPasswordFile(connection, kind, join(seenAt, script));
   }
 }

@@ -1,7 +1,10 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { judgeCheck } from '@/lib/core/carry';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { isContained, judgeCheck, needsPlannedPath, unattendedArgv } from '@/lib/core/carry';
+import { collectionVersions, LIST_COLLECTION } from '@/lib/core/inventory';
+import { END_OF_OUTPUT } from '@/lib/core/model';
 import { warn } from '../output';
+import { withHome } from './invocations';
 import { runProgram } from './programs';
 import type { Session } from './session';
 
@@ -44,15 +47,42 @@ async function checkoutFault(session: Session): Promise<string | undefined> {
   return `The checkout’s playbooks or roles differ from ${session.plan.kubespray.tag}. Check that tag out, or pass --allow-modified-kubespray if the changes are yours.`;
 }
 
+async function collectionFault({ plan, checkout }: Session): Promise<string | undefined> {
+  const { tag, treatedAs } = plan.kubespray;
+  const ran = await runProgram(LIST_COLLECTION, { cwd: checkout });
+  const expectation = { type: 'text', ...collectionVersions(tag, treatedAs) } as const;
+  if (judgeCheck(expectation, ran.output + END_OF_OUTPUT, ran).outcome === 'pass') return undefined;
+  return `The plan is for Kubespray ${tag} alone, but ansible-galaxy says: ${ran.output.trim()}`;
+}
+
+/** An image's name is in every command, so it needs no gate of its own. */
+async function kubesprayFault(session: Session): Promise<string | undefined> {
+  const via = session.plan.profile?.via ?? 'checkout';
+  if (via === 'container') return undefined;
+  return via === 'collection' ? collectionFault(session) : checkoutFault(session);
+}
+
+function pathFault({ plan, checkout, options }: Session): string | undefined {
+  if (!needsPlannedPath(plan)) return undefined;
+  // Ansible looks beside the path as given, even where the hosts file is itself a link.
+  const placeOf = (path: string): string =>
+    existsSync(path) ? join(realpathSync(dirname(path)), basename(path)) : path;
+  const planned = resolve(checkout, plan.inventory.path);
+  if (placeOf(planned) === placeOf(resolve(options.inventory))) return undefined;
+  return `The commands read ${plan.inventory.path} from ${checkout}, and --inventory names another file.`;
+}
+
 async function ansibleFault({ plan, checkout }: Session): Promise<string | undefined> {
-  const ran = await runProgram(['ansible-playbook', '--version'], { cwd: checkout });
+  const argv = [...(plan.controller?.launcher ?? []), 'ansible-playbook', '--version'];
+  const ran = await runProgram(withHome(unattendedArgv(plan, argv)), { cwd: checkout });
   const expectation = { type: 'ansible-version', ...plan.kubespray.ansibleCore } as const;
   const { outcome, summary } = judgeCheck(expectation, ran.output, ran);
   if (outcome === 'pass') return undefined;
   return `Ansible does not suit Kubespray ${plan.kubespray.tag}. ${summary}`;
 }
 
-function environmentFaults({ checkout }: Session): string[] {
+function environmentFaults({ plan, checkout }: Session): string[] {
+  if (isContained(plan)) return [];
   const config = process.env.ANSIBLE_CONFIG;
   if (config && ![checkout, join(checkout, 'ansible.cfg')].includes(resolve(checkout, config))) {
     warn([
@@ -73,8 +103,9 @@ function environmentFaults({ checkout }: Session): string[] {
 /** Every way in which this controller is not the one that the plan needs. */
 export async function controllerFaults(session: Session): Promise<string[]> {
   const faults = [
-    await checkoutFault(session),
-    await ansibleFault(session),
+    await kubesprayFault(session),
+    // An engine would make the folders of mounts that are missing.
+    pathFault(session) ?? (await ansibleFault(session)),
     session.inventory.fault(session.ledger.progress),
   ];
   return [...faults.filter((fault) => fault !== undefined), ...environmentFaults(session)];

@@ -39,7 +39,7 @@ export async function editInventory(session: Session, target: StepProgress): Pro
   } catch (error) {
     const { code, path = folder.path } = error as NodeJS.ErrnoException;
     if (code === undefined) throw error;
-    throw new Stop(`${path} could not be written (${code}). Mend that, and run the same command.`);
+    throw new Stop(`${path} could not be written (${code}). Fix that, and run the same command.`);
   }
   ledger.record({ type: 'step-finished', step: step.id, output: '', checksum: checksum() });
   masking.learnFrom(inventory.read(ledger.progress));

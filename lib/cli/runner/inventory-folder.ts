@@ -2,13 +2,19 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } fro
 import { statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isSameFile } from '@/lib/core/carry';
-import { encodeFile, maskText } from '@/lib/core/inventory';
+import { decodeFile, encodeFile, maskText } from '@/lib/core/inventory';
 import { InputError, type Edits, type InventorySource } from '@/lib/core/model';
-import { loadInventorySource } from '../read-files';
+import { loadInventorySource, readRawFile } from '../read-files';
 import { replaceFile } from './durable';
 
 /** Stands for a folder in a checksum. It is no file of the user's. */
 const isMarker = (path: string): boolean => path.endsWith('/.keep');
+
+/** One of the profile's `-e` files: its name in the plan, and its place if that is outside the folder. */
+interface ExtraVars {
+  path: string;
+  elsewhere: string | undefined;
+}
 
 /** The controller's inventory, under the plan's file names, and the run's backups of it. */
 export class InventoryFolder {
@@ -22,6 +28,7 @@ export class InventoryFolder {
     private readonly given: string,
     private readonly edits: Edits,
     runName: string,
+    private readonly extraVars: readonly ExtraVars[],
   ) {
     this.path = dirname(resolve(given));
     this.home = join(this.path, '.quorate');
@@ -31,6 +38,8 @@ export class InventoryFolder {
 
   /** The hosts file may go by another name here than in the plan. */
   private onDisk(path: string): string {
+    const elsewhere = this.extraVars.find((file) => file.path === path)?.elsewhere;
+    if (elsewhere) return elsewhere;
     return join(this.path, path === this.edits.start.hostsFile ? basename(this.given) : path);
   }
 
@@ -55,7 +64,18 @@ export class InventoryFolder {
     const files = source.files.map((file) =>
       file.path === source.hostsFile ? { ...file, path: hostsFile } : file,
     );
-    return { hostsFile, files };
+    return this.withExtraVars({ hostsFile, files }, (one) => this.onDisk(one));
+  }
+
+  private withExtraVars(
+    source: InventorySource,
+    placeOf: (path: string) => string,
+  ): InventorySource {
+    const held = new Set(source.files.map(({ path }) => path));
+    const added = [...new Set(this.extraVars.map(({ path }) => path))]
+      .filter((path) => !held.has(path) && existsSync(placeOf(path)))
+      .map((path) => decodeFile({ path, bytes: readRawFile(placeOf(path)).bytes }));
+    return { ...source, files: [...source.files, ...added] };
   }
 
   prepare(): void {
@@ -70,7 +90,8 @@ export class InventoryFolder {
   backup(name: string): InventorySource | undefined {
     const paths = this.hostsNames.map((hostsFile) => join(this.backupPath(name), hostsFile));
     const path = paths.find((one) => existsSync(one));
-    return path === undefined ? undefined : loadInventorySource(path);
+    if (path === undefined) return undefined;
+    return this.withExtraVars(loadInventorySource(path), (one) => join(this.backupPath(name), one));
   }
 
   /** The first backup of a name is kept: a later one could be of a half-made edit. */

@@ -1,4 +1,6 @@
+import { homedir } from 'node:os';
 import {
+  adHocArgv,
   ANSIBLE_DEFAULTS,
   framedScript,
   INVENTORY,
@@ -24,6 +26,13 @@ function unsetDefaults(): Record<string, string> {
   return Object.fromEntries(unset);
 }
 
+/** What a shell would have done to a container's mounts. */
+export function withHome(argv: readonly string[]): string[] {
+  return argv.map((word, index) =>
+    argv[index - 1] === '-v' && word.startsWith('~/') ? homedir() + word.slice(1) : word,
+  );
+}
+
 /** The programs to run for a step, one after another. */
 export function invocationsOf(
   plan: Plan,
@@ -32,8 +41,10 @@ export function invocationsOf(
   { flags, settings, passwords }: Connection,
 ): Invocation[] {
   const env = { ...unsetDefaults(), ...PLAIN_OUTPUT, ...passwords };
+  const filledIn = (argv: readonly string[]): string[] =>
+    withHome(argv).map((word) => (word === INVENTORY ? hostsPath : word));
   if (method.by === 'playbook') {
-    const argv = method.argv.map((word) => (word === INVENTORY ? hostsPath : word));
+    const argv = filledIn(method.argv);
     const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
     return [{ argv: argv.toSpliced(end, 0, ...flags), env }];
   }
@@ -43,9 +54,9 @@ export function invocationsOf(
     return [{ argv, env: { ...env, ...settings, ...inventory } }];
   }
   const script = rawArguments(Buffer.from(framedScript(method.script)).toString('base64'));
-  const options = ['-i', hostsPath, '-b', ...(plan.inventory.ansibleOptions ?? []), ...flags];
+  const call = [...filledIn(adHocArgv(plan)), ...flags];
   return method.hosts.map((host) => ({
-    argv: ['ansible', 'all', ...options, `--limit=${host}`, '-m', 'raw', '-a', script],
+    argv: [...call, `--limit=${host}`, '-m', 'raw', '-a', script],
     env,
     host,
   }));

@@ -13,9 +13,15 @@ export class Masking {
     this.passwords.push(...passwords.map((one) => one.trim()));
   }
 
-  learnFrom(source: InventorySource): void {
+  learnFrom({ hostsFile, files }: InventorySource): void {
+    // With no profile at hand, an -e file is read only where it passes for a group's.
+    const readable = files.map((file, index) =>
+      file.path === hostsFile || /^(group|host)_vars\//.test(file.path)
+        ? file
+        : { ...file, path: `group_vars/extra-vars-${index}.yml` },
+    );
     try {
-      this.inventories.push(readInventory(source));
+      this.inventories.push(readInventory({ hostsFile, files: readable }));
     } catch (error) {
       // Files that cannot be read are not those of the plan, which the checksum says better.
       if (!(error instanceof InputError)) throw error;

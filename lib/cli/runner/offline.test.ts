@@ -222,7 +222,7 @@ describe.each(['quorate run', 'run.sh'])('%s', (name) => {
 
   test('an author’s command arrives untouched, and is never repeated unasked', async (context) => {
     const text = `{{ ansible_host }} {% raw %} it's "\\n" END`;
-    const run = `cat >>"$FAKE/arrived" <<'EOT'\n${text}\nEOT\ntest -e "$FAKE/mended"\ntrue`;
+    const run = `cat >>"$FAKE/arrived" <<'EOT'\n${text}\nEOT\ntest -e "$FAKE/fixed"\ntrue`;
     const site = setUp(context, {
       steps: [
         { run, on: 'cp1' },
@@ -234,7 +234,7 @@ describe.each(['quorate run', 'run.sh'])('%s', (name) => {
     expect(site.read('fake/arrived')).toBe(`${text}\n`);
     expect(site.read('fake/ad-hoc')).not.toContain('{{');
 
-    site.write({ 'fake/mended': '' });
+    site.write({ 'fake/fixed': '' });
     const { questions } = await site.start([], { answer: (asked) => agree(asked) ?? 'repeat' })
       .ended;
     expect(questions[0]).toContain('repeat, done or stop');

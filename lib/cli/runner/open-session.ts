@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { runNameOf } from '@/lib/core/carry';
+import { isOutside } from '@/lib/core/inventory';
 import { InputError } from '@/lib/core/model';
 import type { CheckedBundle } from '../bundle/load';
 import { onDisk } from '../read-files';
@@ -43,9 +44,13 @@ export function openSession(
 ): Session {
   const { plan, edits, manifest } = bundle;
   const checkout = checkoutOf(options.kubesprayDir);
-  const connection = connectionOf(options);
+  const connection = connectionOf(options, plan.profile);
   const runName = runNameOf(plan.digest, remote?.id ?? manifest.approval?.changeId);
-  const folder = new InventoryFolder(options.inventory, edits, runName);
+  const extraVars = (plan.controller?.extraVars ?? []).map(({ path, given }) => ({
+    path,
+    elsewhere: isOutside(path) ? resolve(checkout, given) : undefined,
+  }));
+  const folder = new InventoryFolder(options.inventory, edits, runName, extraVars);
   const masking = new Masking(JSON.stringify(plan));
   masking.learnFrom(folder.read(edits.start.hostsFile));
 

@@ -33,7 +33,10 @@ function reason(text: string): string {
 export function withRunOptions(command: Command): Command {
   command
     .argument('<bundle-or-url>', 'a bundle, or the address of a change in the dashboard')
-    .requiredOption('--kubespray-dir <folder>', 'the Kubespray checkout')
+    .requiredOption(
+      '--kubespray-dir <folder>',
+      'the Kubespray checkout, or with a profile the folder that commands are run in',
+    )
     .requiredOption('--inventory <hosts-file>', 'this controller’s hosts file, which gets edited')
     .option('--dry-run', 'pass the same gates, print what would run, and change nothing')
     .option('--check-wait <seconds>', 'repeat a check this long after a change', wholeNumber, 300)

@@ -32,7 +32,9 @@ async function untilSettled(
   target: StepProgress,
   method: Runnable,
 ): Promise<{ ran: Outcome; verdict: StepVerdict }> {
-  const deadline = Date.now() + (maySettle(target.step) ? session.options.checkWait * 1000 : 0);
+  const { waitMinutes } = target.step;
+  const seconds = waitMinutes === undefined ? session.options.checkWait : waitMinutes * 60;
+  const deadline = Date.now() + (maySettle(target.step) ? seconds * 1000 : 0);
   for (let said = ''; ; await session.interruption.pause(RECHECK_MS)) {
     const ran = await execute(session, target.step, method);
     const verdict = masked(session, judgeFinish(session.plan, target, ran));

@@ -1,5 +1,6 @@
-import { approvalLine, BundleDamage, closeGate, SECRETS_NOTE } from '@/lib/core/carry';
-import { inventoryChecksum } from '@/lib/core/inventory';
+import { join, relative } from 'node:path';
+import { approvalLine, BundleDamage, closeGate, isContained, SECRETS_NOTE } from '@/lib/core/carry';
+import { CONTAINER_INVENTORY, inventoryChecksum } from '@/lib/core/inventory';
 import { describeProblem } from '@/lib/core/model';
 import { loadBundle, type CheckedBundle } from '../bundle/load';
 import { readPublicKey } from '../bundle/signature';
@@ -7,7 +8,7 @@ import { print, warn } from '../output';
 import { RemoteChange } from '../remote/remote-change';
 import { Stop } from '../stop';
 import { offlineFaults, waivers } from './approval-gate';
-import { askPasswords } from './connection';
+import { askPasswords, withProfilePrompts } from './connection';
 import { controllerFaults } from './controller-gate';
 import { drive, noteInterruption } from './drive';
 import { printDryRun } from './dry-run';
@@ -47,7 +48,11 @@ async function passGates(session: Session, bundle: CheckedBundle): Promise<void>
 
 async function carryOut(session: Session, bundle: CheckedBundle): Promise<void> {
   const { plan, options, connection, inventory, ledger, link, masking } = session;
-  await askPasswords(connection, options, inventory.folder.runFolder);
+  const { path, runFolder } = inventory.folder;
+  const seenAt = isContained(plan)
+    ? join(CONTAINER_INVENTORY, relative(path, runFolder))
+    : runFolder;
+  await askPasswords(connection, withProfilePrompts(options, plan.profile), runFolder, seenAt);
   masking.learn(Object.values(connection.passwords));
   await link?.join(plan.digest);
   const found = inventory.read(ledger.progress);

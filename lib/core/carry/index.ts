@@ -23,12 +23,17 @@ export {
   type NextMove,
   type Sighting,
 } from './bundle/look-first';
-export { INVENTORY, maySettle, methodOf, type Method } from './bundle/methods';
+export { adHocArgv, INVENTORY, maySettle, methodOf, type Method } from './bundle/methods';
 export { BundleDamage, openBundle, type Bundle, type BundleFiles } from './bundle/open';
 export { packBundle } from './bundle/pack';
 export { approvalLine, SECRETS_NOTE } from './bundle/readme';
 export { runNameOf } from './bundle/run-name';
+export { isContained, needsPlannedPath, unattendedArgv } from './bundle/unattended';
+export { annotations } from './pull-request/annotations';
+export { pullRequestComment } from './pull-request/comment';
+export type { ClusterReview } from './pull-request/review';
 export { judgeCheck, NOT_SEEN_TO_END } from './judge';
+export { markedPart } from './judge/marks';
 export { approvalsNeeded, countedApprovals, statusByApprovals } from './review/approvals';
 export { reviewBrief } from './review/brief';
 export { comparePlans } from './review/compare-plans';
@@ -60,6 +65,7 @@ export type { StoredPlan } from './review/rejudge';
 export { basisOf, staleness, type ClusterBasis } from './review/staleness';
 export { breakGlassWaives, startGate } from './review/start-gate';
 export { asRunDocument } from './run/as-run';
+export { checkBlock, withOwnPart } from './run/check-block';
 export { deferrableHosts, withoutHosts } from './run/deferral';
 export { deviations } from './run/deviations';
 export { measure } from './run/durations';
@@ -87,6 +93,7 @@ export { hostsByOutcome, movesOf, outcomeText } from './run/moves';
 export { draftKinds, nextChange } from './run/next-change';
 export { controllerInventory, outcomeInventory, type RunInventories } from './run/outcome';
 export { RunFold, runProgress, takesConfirmation } from './run/progress';
+export { needsRecap } from './run/recap-hosts';
 export { toEvent } from './run/record';
 export { retryOffer } from './run/retry';
 export { settleFacts } from './run/settle';

@@ -15,6 +15,7 @@ export {
   declaredAddresses,
   formerMachine,
   nodeNameOf,
+  sshHostOf,
   unlistedMachine,
   withPeerAddress,
 } from './cluster/machine';
@@ -34,22 +35,36 @@ export { failuresTolerated, quorumOf } from './cluster/quorum';
 export { canRestoreWithPlaybook, recoveryAdvice } from './cluster/recovery';
 export { hasHardenedKubelet } from './cluster/settings';
 export { TagFilter, type Part } from './cluster/tags';
+export * from './downloads';
 export { inventoryChecksum } from './files/checksum';
 export { append, cached, except, setOf, union } from './files/collections';
 export { compareInventories } from './files/compare';
-export { diffInventories } from './files/diff';
+export { diffInventories, netPatch } from './files/diff';
 export { editInventory } from './files/edit';
 export { decodeFile, encodeFile, splitLines, textFile } from './files/encoding';
 export { matchHosts } from './files/host-pattern';
-export { expandHostRange } from './files/host-range';
+export { countHostRange, expandHostRange } from './files/host-range';
 export { expandHostSeries, type NewHost } from './files/host-series';
-export { hostVariables, inventoryListing, mergeTables, ownTables } from './files/host-variables';
+export {
+  groupsOfHost,
+  hostVariables,
+  inventoryListing,
+  mergeTables,
+  ownTables,
+} from './files/host-variables';
 export { isArchive, packInventory, unpackArchive } from './files/import/archive';
 export { findInventories, mayBeHostsFile } from './files/import/find';
 export { readHostList } from './files/import/host-list';
 export { pastedInventory, selectInventory } from './files/import/select';
-export { limitError, LIMITS, MAX_BYTES } from './files/limits';
-export { folderMarkers, folderOf, isClutter, isVariablesPath, normalisePath } from './files/paths';
+export { countTogether, limitError, LIMITS, MAX_BYTES, spend, type Tally } from './files/limits';
+export {
+  folderMarkers,
+  folderOf,
+  ignoredAmong,
+  isClutter,
+  isVariablesPath,
+  normalisePath,
+} from './files/paths';
 export { hostsFileOf, readInventory } from './files/read';
 export { readHostsFile } from './files/read/hosts-file';
 export { ROLE_OF_GROUP } from './files/role-groups';
@@ -57,8 +72,29 @@ export { compareInventoryPaths } from './files/same-path';
 export { sha256Hex } from './files/sha256';
 export { shownText } from './files/shown-text';
 export { keyText, sameValue } from './files/values';
+export { refuseTooManyLines, weightOf } from './files/weights';
 export { parseYaml, yamlLine } from './files/yaml/document';
 export { foldHosts } from './host-list';
+export { blindSpots, isBlindSpot, otherSources } from './profile/ansible-config';
+export { CONTAINER_FOLDER, CONTAINER_INVENTORY, pathBelow } from './profile/container';
+export { withRunFiles, type Gathered } from './profile/gather';
+export { hiddenValueTests } from './profile/hidden-values';
+export {
+  adHocCall,
+  besideHosts,
+  COLLECTION,
+  controllerOf,
+  givenPath,
+  keepsFacts,
+  keyFiles,
+  launcherOf,
+  playbookCall,
+  playbookWord,
+} from './profile/launch';
+export { filesOfRun, isOutside, isSettingsFile, joinPath, profileFilesOf } from './profile/paths';
+export { collectionVersions, LIST_COLLECTION } from './profile/release';
+export { retagged } from './profile/retag';
+export { namedTag, tagOfImage } from './profile/tag';
 export { findRelease, nextReleaseWithout, RELEASES } from './releases';
 export {
   placeOf,
@@ -66,7 +102,7 @@ export {
   type ValidationFact,
   type ValidationStage,
 } from './releases/validations';
-export { versionsWithChecksums } from './releases/variables';
+export { droppedVariables, versionsWithChecksums } from './releases/variables';
 export { Secrets, secretsOf, type Audience } from './secrets/inventory-secrets';
 export { withoutMisplacedValue } from './secrets/known-variables';
 export { isSecretName, MASK } from './secrets/names';
@@ -82,7 +118,7 @@ export { orUnknown, Unknown } from './variables/jinja/operand';
 export { compareVersions } from './variables/jinja/predicates';
 export { isTruthy, toBoolean } from './variables/jinja/python';
 export { serversIn, variablesSetIn } from './variables/mentions';
-export { downloadsOf, isAirGapped, mirrorProbes, type MirrorProbe } from './variables/mirrors';
+export { downloadsOf, isAirGapped } from './variables/mirrors';
 export { UNSET } from './variables/plain';
 export { PLAN_VARIABLES } from './variables/plan-variables';
 export { CLUSTER_GROUP_PARTS, OLD_GROUP_NAMES } from './variables/run-groups';

@@ -16,6 +16,10 @@ export interface Invocation {
   forks: number | undefined;
   checkMode: boolean;
   flushCache: boolean;
+  /** The files of its `-e @file`s, as seen from the controller. */
+  varFiles?: string[];
+  /** Its environment or its container provides for a fact cache. */
+  bringsFactCache?: boolean;
 }
 
 export const CONFIG_MAPS = ['cluster-info', 'kubeadm-config', 'kube-proxy'] as const;
@@ -38,11 +42,13 @@ export type MemberReference =
 export type Listed = { of: 'nodes'; names: string[] } | { of: 'members'; port: number };
 
 /** What a person's words say that they do. */
-export type Precaution = 'snapshot' | 'move-leader' | 'balancer' | 'reinstall' | 'reboot';
+export type Precaution =
+  'snapshot' | 'move-leader' | 'balancer' | 'reinstall' | 'reboot' | 'fence' | 'power-on';
 
 /** What one command does, as far as the cluster's shape is concerned. */
 export type Action =
-  | { type: 'read'; lists?: Listed }
+  /** `sees`: it shows whether such hosts are back from a reboot. */
+  | { type: 'read'; lists?: Listed; sees?: 'nodes' | 'members' | 'all' }
   /** Changes something, but nothing that decides who is in the cluster or can reach it. */
   | { type: 'incidental' }
   | { type: 'playbook'; invocation: Invocation }
@@ -51,6 +57,16 @@ export type Action =
   | { type: 'inventory'; paths: string[]; isElsewhere: boolean }
   | { type: 'member-remove'; port: number; member: MemberReference }
   | { type: 'member-add'; port: number; name: string; address: string; learner: boolean }
+  | { type: 'member-promote' }
+  /** Without `into`, the member restarts alone from the data that it has. */
+  | { type: 'restore'; into?: string; snapshot?: string }
+  | { type: 'move'; from: string; to: string }
+  /** With `waits`, the command returns only once the host is back. */
+  | { type: 'reboot'; waits?: boolean }
+  | { type: 'power-off' }
+  | { type: 'taint'; nodes: string[]; added: string[] }
+  | { type: 'renew-certificates' }
+  | { type: 'restart-api-server' }
   | { type: 'etcd-service'; verb: 'start' | 'stop' | 'restart' }
   /** Without `program`, the edit is made by a person or by something that cannot be followed. */
   | { type: 'edit'; document: DocumentName; program?: SedProgram }

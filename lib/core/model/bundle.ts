@@ -70,6 +70,8 @@ export const manifestSchema = z.object({
   digest: z.string(),
   /** Whether the plan writes a secret that the inventory lacks, and if so whether it is in here. */
   secrets: z.enum(['none', 'withheld', 'included']),
+  /** The digest of the mirror that the plan's hosts are to download from. */
+  mirror: z.string().optional(),
   /** Null in a draft. */
   approval: approvalSchema.nullable(),
 });

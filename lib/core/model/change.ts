@@ -1,39 +1,9 @@
 import * as z from 'zod';
 import { expectationSchema } from './expectation';
 import { clusterStateSchema } from './host-state';
-import { groupNameSchema, hostNameSchema, varsSchema } from './names';
-import { ROLES } from './roles';
-
-const addSchema = z.strictObject({
-  /** One name, or an Ansible range such as `gpu[01:20]` whose addresses count up from `vars`. */
-  host: z.union([hostNameSchema, z.string().regex(/^\w[\w.-]*\[\w+:\w+(:\d+)?\][\w.-]*$/)]),
-  roles: z.array(z.enum(ROLES)).min(1, 'at least one role is needed'),
-  groups: z.array(groupNameSchema).optional(),
-  vars: varsSchema.optional(),
-  position: z.enum(['first', 'last']).optional(),
-});
-
-const removeSchema = z.strictObject({ host: hostNameSchema });
-
-const replaceSchema = z.strictObject({
-  host: hostNameSchema,
-  with: hostNameSchema,
-  vars: varsSchema.optional(),
-  order: z.enum(['add-first', 'remove-first']).optional(),
-});
-
-const reorderSchema = z.strictObject({ first: hostNameSchema });
-
-export const OPERATION_SCHEMAS = {
-  add: z.strictObject({ add: addSchema }),
-  remove: z.strictObject({ remove: removeSchema }),
-  replace: z.strictObject({ replace: replaceSchema }),
-  reorder: z.strictObject({ reorder: reorderSchema }),
-};
-export const operationSchema = z.union(Object.values(OPERATION_SCHEMAS));
-export type Operation = z.infer<typeof operationSchema>;
-export type AddOperation = z.infer<typeof addSchema>;
-export type ReplaceOperation = z.infer<typeof replaceSchema>;
+import { hostNameSchema } from './names';
+import { operationSchema } from './operations';
+import { wavesSchema } from './waves';
 
 const titleSchema = z
   .string()
@@ -136,6 +106,7 @@ export const changeSchema = z.strictObject({
   unreachable: z.array(hostNameSchema).optional(),
   state: clusterStateSchema.optional(),
   operations: z.array(operationSchema).optional(),
+  waves: wavesSchema.optional(),
   /** With `operations`, this list stands in for the planner's own order. */
   steps: z.array(stepEntrySchema).optional(),
   /** The planner's steps when `steps` was written. Those that come or go later are followed. */

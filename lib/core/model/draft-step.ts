@@ -1,6 +1,7 @@
 import type { Expectation } from './expectation';
 import type { Inventory, InventoryEdit } from './inventory';
 import type { Step } from './step';
+import type { VariableEdit } from './variable-edit';
 
 /** What a step says to people. */
 export type StepText = Pick<
@@ -19,10 +20,17 @@ export type StepText = Pick<
   | 'estimatedMinutes'
   | 'hold'
   | 'optional'
+  | 'wave'
+  | 'waitMinutes'
 >;
 
 export type StepBody =
-  | { kind: 'inventory'; before: Inventory; after: Inventory; edits?: InventoryEdit[] }
+  | {
+      kind: 'inventory';
+      before: Inventory;
+      after: Inventory;
+      edits?: (InventoryEdit | VariableEdit)[];
+    }
   | { kind: 'playbook'; argv: string[] }
   | { kind: 'command'; command: string }
   | { kind: 'check'; command: string; expectation: Expectation }

@@ -33,6 +33,10 @@ export const findingSchema = z.object({
   /** The `id` of the step at fault. */
   step: z.string().optional(),
   at: z.object({ file: z.string(), line: z.number().optional() }).optional(),
+  /** A key for each thing that is wrong, where the wording moves with hosts, counts or times. */
+  faults: z.array(z.string()).optional(),
+  /** These inventory files cause it on every plan, so it is acknowledged until one of them changes. */
+  files: z.array(z.string()).optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 

@@ -33,17 +33,13 @@ export {
   BOARD_NOTES,
   boardNotesSchema,
   changeSchema,
-  OPERATION_SCHEMAS,
   STEP_ENTRY_SCHEMAS,
   STEP_NOTE_LABELS,
   windowSchema,
-  type AddOperation,
   type BoardNote,
   type Change,
   type ChangeWindow,
   type GeneratedStepEdit,
-  type Operation,
-  type ReplaceOperation,
   type StepEntry,
   type StepNote,
   type StepNotes,
@@ -106,6 +102,7 @@ export {
 } from './finding';
 export { followOperations, inOrderOf } from './follow-operations';
 export type { DrainForecast, NodeForecast } from './forecast';
+export { groupBy } from './group-by';
 export {
   AS_LISTED,
   clusterStateSchema,
@@ -122,12 +119,21 @@ export {
   type Membership,
   type Presence,
 } from './host-state';
-export { hasCoreRole, NO_INTENT, type Arrival, type Departure, type Intent } from './intent';
+export {
+  hasCoreRole,
+  NO_INTENT,
+  type Arrival,
+  type Departure,
+  type Intent,
+  type OnHosts,
+  type Upgrade,
+} from './intent';
 export type {
   Definition,
   Group,
   Inventory,
   InventoryEdit,
+  ExtraVarsFile,
   Position,
   VariableFile,
   VariableTable,
@@ -154,6 +160,7 @@ export {
   type Plan,
   type Topology,
 } from './plan';
+export { profileSchema, type AnsibleConfig, type Controller, type Profile } from './profile';
 export { describeProblem, InputError, locate, type Problem, type SourceLocation } from './problem';
 export {
   passedOverSchema,
@@ -179,6 +186,7 @@ export {
   draftKindSchema,
   eventIdSchema,
   journalHeaderSchema,
+  LONGEST_OUTPUT,
   moveFactSchema,
   moveSchema,
   reasonSchema,
@@ -248,6 +256,7 @@ export type {
   DownNeed,
   EndState,
   Exit,
+  Outage,
   Happening,
   Holder,
   Mismatch,
@@ -280,7 +289,7 @@ export {
   type RunView,
   type VariableSource,
 } from './variables';
-export { agree, counted, listed } from './words';
+export { agree, capitalised, counted, listed } from './words';
 export {
   changeStatusSchema,
   DEFAULT_POLICY,
@@ -292,3 +301,13 @@ export {
   type Unmet,
   type WindowFit,
 } from './workflow';
+export {
+  OPERATION_SCHEMAS,
+  operationSchema,
+  type Asked,
+  type Operation,
+  type OperationName,
+} from './operations';
+export type { VariableEdit } from './variable-edit';
+export { foldWaves, wavesSchema, type FoldedSteps, type Wave, type Waves } from './waves';
+export { remadeMembers } from './trace';

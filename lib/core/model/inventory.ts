@@ -1,4 +1,5 @@
 import type { Problem, SourceLocation } from './problem';
+import type { AnsibleConfig, Profile } from './profile';
 import type { InventorySource, SourceFile } from './source';
 import type { Value, ValueMap } from './value';
 
@@ -40,6 +41,13 @@ export interface VariableFile {
   unreadable?: Problem;
 }
 
+export interface ExtraVarsFile extends VariableFile {
+  /** As the profile has it. */
+  entry: string;
+  /** The entry counts from the hosts file's folder, and not from where commands are run. */
+  isFromHostsFolder: boolean;
+}
+
 /** An inventory as `ansible-inventory` sees it. Treat it as immutable: edits share its parts. */
 export interface Inventory {
   source: InventorySource;
@@ -51,6 +59,10 @@ export interface Inventory {
   /** In load order, by group name; also for names that the hosts file does not define. */
   groupVarFiles: ReadonlyMap<string, readonly VariableFile[]>;
   hostVarFiles: ReadonlyMap<string, readonly VariableFile[]>;
+  profile?: Profile;
+  /** The profile's `-e @file`s, weakest first. */
+  extraVarFiles?: readonly ExtraVarsFile[];
+  config?: AnsibleConfig;
   warnings: readonly Problem[];
 }
 

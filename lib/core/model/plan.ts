@@ -4,6 +4,7 @@ import { evidenceUseSchema } from './evidence';
 import { findingSchema, ruleOutcomeSchema, verdictSchema } from './finding';
 import { drainForecastSchema } from './forecast';
 import { clusterStateSchema } from './host-state';
+import { controllerSchema, profileSchema } from './profile';
 import { ROLES } from './roles';
 import { stepSchema } from './step';
 
@@ -56,6 +57,8 @@ export const planSchema = z.object({
     tag: z.string(),
     /** The known tag whose facts stand in for an unknown one. */
     treatedAs: z.string().optional(),
+    /** The cluster's own tag, where an upgrade runs under a newer one. */
+    from: z.object({ tag: z.string(), treatedAs: z.string().optional() }).optional(),
     ansibleCore: z.object({ from: z.string(), below: z.string() }),
   }),
   inventory: z.object({
@@ -66,6 +69,9 @@ export const planSchema = z.object({
     /** What plain `ansible` needs to reach the hosts as Kubespray does. */
     ansibleOptions: z.array(z.string()).optional(),
   }),
+  profile: profileSchema.optional(),
+  /** Present where a profile or `ansible.cfg` shapes the commands. */
+  controller: controllerSchema.optional(),
   /** What changes, a sentence each. */
   summary: z.array(z.string()),
   /** Why the planner chose this order and these commands. */

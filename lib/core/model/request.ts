@@ -31,6 +31,10 @@ export interface CheckRequest extends ClusterRequest {
 
 export interface PlanRequest extends ClusterRequest {
   change: Change;
+  /** The inventory to end in, byte for byte. The operations are then worked out from it. */
+  target?: Inventory;
+  /** The tag that the repository named before the edit that `target` belongs to. */
+  formerTag?: string;
   /** What steps took in this cluster's earlier runs. */
   durations?: Durations;
   /** What follows `-i`, as seen from the root of the Kubespray checkout. */

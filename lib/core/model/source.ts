@@ -17,6 +17,8 @@ export const inventorySourceSchema = z.object({
   /** The `path` of the hosts file among `files`. */
   hostsFile: z.string(),
   files: z.array(sourceFileSchema),
+  /** The paths of variable files that were left out for their misspelt extension. */
+  ignored: z.array(z.string()).optional(),
 });
 export type InventorySource = z.infer<typeof inventorySourceSchema>;
 

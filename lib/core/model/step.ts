@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { expectationSchema } from './expectation';
 import { factSchema, membershipSchema } from './host-state';
 import { ROLES } from './roles';
+import { waveSchema } from './waves';
 
 const text = (description: string): z.ZodString => z.string().describe(description);
 const names = z.array(z.string());
@@ -57,12 +58,15 @@ export const stepActionSchema = z.discriminatedUnion('type', [
     .object({ type: z.enum(['join', 'leave']), what: membershipSchema, hosts: names })
     .describe('Adds or removes their Nodes or etcd members'),
   z
-    .object({ type: z.enum(['drain', 'cordon', 'uncordon', 'wipe']), hosts: names })
+    .object({
+      type: z.enum(['drain', 'cordon', 'uncordon', 'wipe', 'reboot', 'power-off']),
+      hosts: names,
+    })
     .describe('Does that to these hosts'),
   z
     .object({ type: z.literal('edit'), document: z.string() })
     .describe('Edits a file or a ConfigMap that holds addresses'),
-  z.object({ type: z.enum(['snapshot', 'move-leader']) }).describe('Does that in etcd'),
+  z.object({ type: z.enum(['snapshot', 'move-leader', 'restore']) }).describe('Does that in etcd'),
   z.object({ type: z.literal('unknown') }).describe('Does something that could not be checked'),
 ]);
 export type StepAction = z.infer<typeof stepActionSchema>;
@@ -95,7 +99,14 @@ const stepBase = {
   undo: undoSchema.describe('The same, as data').optional(),
   estimatedMinutes: z.number().describe('An estimate, not a measurement'),
   hold: text('Stop before this step until these criteria are met').optional(),
+  waitMinutes: z
+    .number()
+    .describe('How long a runner repeats this check before it fails')
+    .optional(),
   optional: z.boolean().describe('The step may be skipped').optional(),
+  wave: waveSchema
+    .describe('The hosts that are out of service together, counted from 1')
+    .optional(),
   actions: z.array(stepActionSchema).describe('What it does, as simulated').optional(),
   verifies: z
     .array(verifiedSchema)

@@ -96,6 +96,23 @@ export type Happening =
   | { type: 'node-made-member'; host: string }
   /** The etcd role runs by itself on hosts where no step has downloaded etcd. */
   | { type: 'no-etcd-download'; hosts: string[]; isAnyNew: boolean }
+  | { type: 'etcd-role' }
+  /** Their pods are evicted, or their machines go down. */
+  | { type: 'taken-out'; hosts: string[]; how: 'drain' | 'reboot' }
+  | { type: 'back'; hosts: string[] }
+  /** etcd starts again as a cluster of one. `stillRunning` members go on with the old data. */
+  | {
+      type: 'restored';
+      host: string;
+      snapshot?: string;
+      hadQuorum: boolean;
+      dead: string[];
+      stillRunning: string[];
+    }
+  /** A member that was removed and added again is started on the data of its earlier life. */
+  | { type: 'old-data'; host: string }
+  /** The data of a member that still runs is moved. */
+  | { type: 'data-in-use'; host: string }
   /** The etcd role meets an events member whose host was wiped. */
   | { type: 'stale-events-member'; host: string }
   | { type: 'no-proxy-changed'; restarted: string[] };
@@ -117,6 +134,18 @@ export interface Exit {
   wiped: boolean;
   /** Its Node, if it had one, was not deleted. */
   keptNode: boolean;
+  /** Only its etcd member left, and was added again by hand. */
+  isRemade?: boolean;
+}
+
+/** The hosts that are out of service together, at their most before one of them is back. */
+export interface Outage {
+  step: StepRef;
+  hosts: string[];
+  /** Those of them that serve again later. */
+  returning: string[];
+  /** Those of them that go down with their pods still on them. */
+  undrained: string[];
 }
 
 /** One kind of holder whose addresses are wrong in the same way on several hosts. */
@@ -140,6 +169,11 @@ export interface EndState {
   cordoned: string[];
   /** Members that a step stopped, or added without starting or promoting them. */
   idleMembers: string[];
+  /** Hosts that a step rebooted or switched off, and that no later step saw again. */
+  unseen: { host: string; how: 'reboot' | 'power-off' }[];
+  /** Control planes whose API server a step stopped, or left running on its old certificates. */
+  stoppedApiServers: string[];
+  withOldCertificates: string[];
   down: ReadonlySet<string>;
   exits: Exit[];
   mismatches: Mismatch[];
@@ -167,6 +201,12 @@ export interface Trace {
   events: TraceEvent[];
   moments: TraceMoment[];
   steps: TracedStep[];
+  outages: Outage[];
   pointOfNoReturn: string | null;
   end: EndState;
+}
+
+/** Hosts whose etcd member left and joined again, while the machine and its Node stayed. */
+export function remadeMembers({ end }: Trace): Set<string> {
+  return new Set(end.exits.filter(({ isRemade }) => isRemade).map(({ host }) => host));
 }

@@ -18,3 +18,5 @@ export function counted(count: number, noun: string): string {
 export function agree(items: readonly unknown[], one: string, several: string): string {
   return items.length === 1 ? one : several;
 }
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

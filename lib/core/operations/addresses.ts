@@ -1,11 +1,11 @@
 import { isIpAddress } from '../inventory';
-import { InputError, type AddOperation } from '../model';
+import { InputError, type Asked } from '../model';
 
 const ADDRESS_VARIABLES = ['ip', 'access_ip', 'ip6', 'access_ip6'];
 
 /** A mistyped address would otherwise come to light only when the join fails. */
 export function refuseBadAddresses(
-  vars: AddOperation['vars'] = {},
+  vars: Asked<'add'>['vars'] = {},
   path: (string | number)[],
 ): void {
   for (const name of ADDRESS_VARIABLES) {

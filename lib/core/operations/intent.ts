@@ -2,27 +2,92 @@ import {
   AS_LISTED,
   InputError,
   isPartial,
+  NO_INTENT,
   stateOf,
   type Arrival,
+  type Asked,
   type Change,
   type Cluster,
   type Departure,
   type Intent,
   type Operation,
+  type OperationName,
 } from '../model';
 import { wishOfAdd } from './add/intent';
 import { orderAfterDepartures } from './dependencies';
+import { wishOfLabel } from './label/intent';
+import { wishOfMaintain } from './maintain/intent';
 import type { Situation, Wish } from './operation';
+import { wishOfRecover } from './recover/intent';
 import { wishOfRemove } from './remove/intent';
+import { wishOfRenew } from './renew/intent';
 import { wishOfReorder } from './reorder/intent';
+import { wishOfRepair } from './repair/intent';
 import { wishOfReplace } from './replace/intent';
+import { wishOfRoles } from './roles/intent';
+import { wishOfUpgrade } from './upgrade/intent';
 
 /** The one list of operations. */
-function wishOf(operation: Operation, situation: Situation): Wish {
-  if ('add' in operation) return wishOfAdd(operation.add, situation);
-  if ('remove' in operation) return wishOfRemove(operation.remove, situation);
-  if ('replace' in operation) return wishOfReplace(operation.replace, situation);
-  return wishOfReorder(operation.reorder, situation);
+const OPERATIONS: { [Name in OperationName]: (asked: Asked<Name>, situation: Situation) => Wish } =
+  {
+    add: wishOfAdd,
+    remove: wishOfRemove,
+    replace: wishOfReplace,
+    reorder: wishOfReorder,
+    repair: wishOfRepair,
+    maintain: wishOfMaintain,
+    roles: wishOfRoles,
+    label: wishOfLabel,
+    upgrade: wishOfUpgrade,
+    renew: wishOfRenew,
+    recover: wishOfRecover,
+  };
+
+type Given = Omit<Situation, 'path' | 'state'>;
+
+function wishOf<Name extends OperationName>(
+  operation: Operation,
+  index: number,
+  given: Omit<Situation, 'path'>,
+): Wish {
+  const [name, asked] = Object.entries(operation)[0] as [Name, Asked<Name>];
+  return OPERATIONS[name](asked, { ...given, path: ['operations', index, name] });
+}
+
+/** A host leaves, or has its member made anew, once; and an upgrade shares its change with nothing. */
+function refuseClashes(wishes: readonly Wish[]): void {
+  const seen = new Set<string>();
+  for (const [index, { departures = [], repairs = [], upgrade, recovery }] of wishes.entries()) {
+    const refuse = (cause: string): never => {
+      throw new InputError({ cause, path: ['operations', index] });
+    };
+    if (upgrade && wishes.length > 1)
+      refuse('An upgrade is a change of its own. Move the other operations to another.');
+    if (recovery && wishes.some((other, at) => at !== index && (other.recovery ?? other.repairs)))
+      refuse('A recovery makes every member anew. Drop the other recover or repair.');
+    for (const host of [...departures.map((one) => one.host), ...repairs]) {
+      if (seen.has(host))
+        refuse(`${host} already leaves in an earlier operation. Keep one of the two.`);
+      seen.add(host);
+    }
+  }
+}
+
+function refuseUnknownNames({ view, inventory }: Cluster, { waves = {} }: Change): void {
+  const stray = waves.apart?.find((group) => !view.groups.has(group));
+  if (stray !== undefined)
+    throw new InputError({
+      cause: `waves.apart: the inventory has no group ${stray}`,
+      path: ['waves', 'apart'],
+    });
+  for (const name of ['gate', 'before', 'after'] as const) {
+    const on = waves[name]?.on;
+    if (on !== undefined && !inventory.hosts.has(on))
+      throw new InputError({
+        cause: `waves.${name}.on: the inventory has no host ${on}`,
+        path: ['waves', name, 'on'],
+      });
+  }
 }
 
 function splitByFreeName(
@@ -33,7 +98,7 @@ function splitByFreeName(
 ): Intent {
   const freed = new Set(departures.filter((one) => !one.addFirst).map(({ host }) => host));
   const claimed = new Set<string>();
-  const intent: Intent = { arrivals: [], departures, takenNames: [], leaders: [] };
+  const intent: Intent = { ...NO_INTENT, arrivals: [], departures, takenNames: [] };
   for (const arrival of wanted) {
     const inUse = cluster.rolesOf(arrival.host).length > 0 && !freed.has(arrival.host);
     const resumes = inUse && isResumable(arrival.host);
@@ -46,33 +111,37 @@ function splitByFreeName(
   return intent;
 }
 
-/** Works out who joins and who leaves. Whether that is safe is for the rules to say. */
-export function resolveIntent(
-  cluster: Cluster,
-  change: Change,
-  down: ReadonlySet<string>,
-  unjoined: ReadonlySet<string> = new Set(),
-): Intent {
-  const wanted: Arrival[][] = [];
-  const departures = new Map<string, Departure>();
-  const leaders: string[] = [];
-  const { state = AS_LISTED } = change;
-
-  for (const [index, operation] of (change.operations ?? []).entries()) {
-    const wish = wishOf(operation, { cluster, state, down, unjoined, index });
-    for (const departure of wish.departures ?? []) {
-      if (departures.has(departure.host)) {
-        const cause = `${departure.host} already leaves in an earlier operation. Keep one of the two.`;
-        throw new InputError({ cause, path: ['operations', index] });
-      }
-      departures.set(departure.host, departure);
-    }
-    wanted.push(wish.arrivals ?? []);
-    leaders.push(...(wish.leaders ?? []));
-  }
-
-  const intent = splitByFreeName(cluster, wanted.flat(), [...departures.values()], (host) =>
-    isPartial(stateOf(state, host)),
+/** Works out what is asked of each host. Whether that is safe is for the rules to say. */
+export function resolveIntent(given: Given, change: Change): Intent {
+  const { cluster } = given;
+  const { state = AS_LISTED, operations = [], waves = {} } = change;
+  const wishes = operations.map((operation, index) =>
+    wishOf(operation, index, { ...given, state }),
   );
-  return { ...intent, leaders, arrivals: orderAfterDepartures(cluster, intent) };
+  refuseClashes(wishes);
+  refuseUnknownNames(cluster, change);
+
+  const all = <Item>(pick: (wish: Wish) => Item[] | undefined): Item[] =>
+    wishes.flatMap((wish) => pick(wish) ?? []);
+  const moves = splitByFreeName(
+    cluster,
+    all(({ arrivals }) => arrivals),
+    all(({ departures }) => departures),
+    (host) => isPartial(stateOf(state, host)),
+  );
+  const hooks = [waves.gate, waves.before, waves.after].flatMap((hook) => hook?.run ?? []);
+  return {
+    ...moves,
+    arrivals: orderAfterDepartures(cluster, moves),
+    leaders: all(({ leaders }) => leaders),
+    repairs: all(({ repairs }) => repairs),
+    maintenance: all(({ maintenance }) => maintenance),
+    labels: all(({ labels }) => labels),
+    renewals: [...new Set(all(({ renewals }) => renewals))],
+    upgrade: wishes.find(({ upgrade }) => upgrade)?.upgrade,
+    recovery: wishes.find(({ recovery }) => recovery)?.recovery,
+    waves,
+    summary: all(({ summary }) => summary),
+    typed: [...all(({ typed }) => typed), ...hooks],
+  };
 }

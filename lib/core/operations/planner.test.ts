@@ -119,7 +119,7 @@ test('an air-gapped join keeps the download host and tries the mirrors', () => {
   };
   const plan = planFor([add('w4')], { vars });
   expect(playbookRuns(plan)).toContain('scale.yml --limit=w4,cp1');
-  expect(commandOf(plan, 'mirrors')).toContain('http://files.example.com/');
+  expect(commandOf(plan, 'mirrors')).toContain('server=http://files.example.com');
 });
 
 test('kube-vip needs no change to a balancer', () => {

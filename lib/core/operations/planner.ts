@@ -1,8 +1,9 @@
 import { quorumOf } from '../inventory';
-import { hasCoreRole, listed, type DraftStep } from '../model';
+import { AS_LISTED, hasCoreRole, listed, type DraftStep } from '../model';
 import { join } from './add/join';
 import {
   checkAdvertisedAddresses,
+  checkApiServer,
   checkEtcdServers,
   checkJoinEndpointsBefore,
   checkLeftovers,
@@ -11,9 +12,15 @@ import {
 import { checkController, checkRunningVersion } from './checks/controller';
 import { checkEtcdAlarms, checkEtcdHealth, checkEtcdMembers } from './checks/etcd';
 import { checkAllNodes } from './checks/nodes';
+import { label } from './label/steps';
+import { maintain } from './maintain/steps';
+import { describeRecovery } from './recover/advice';
+import { recover } from './recover/steps';
 import { leave } from './remove/leave';
+import { renew } from './renew/steps';
 import { reorder } from './reorder/steps';
-import { schedule } from './schedule';
+import { repair } from './repair/steps';
+import { schedule, type Stage } from './schedule';
 import { undoByHand } from './shared/backout';
 import { reconcile, whyEveryHost } from './shared/cluster-run';
 import { Drafting, type PlannerInput } from './shared/drafting';
@@ -21,13 +28,14 @@ import { takeSnapshot } from './shared/etcd-commands';
 import { refreshEtcdServers } from './shared/etcd-servers';
 import { pinDockerNames } from './shared/first-host';
 import { refreshProxies } from './shared/proxies';
-import { describeRecovery } from './shared/recovery';
 import {
   isUnsettled,
   leftTheCoreUnfinished,
   takeOverUnfinished,
-  uncordon,
+  uncordonLeftovers,
 } from './shared/unfinished';
+import { inWave } from './shared/waves';
+import { upgrade } from './upgrade/steps';
 
 export interface PlannedSteps {
   steps: DraftStep[];
@@ -41,6 +49,9 @@ interface Reach {
   /** `cluster.yml` runs, which restarts etcd and may restart API servers. */
   fullRun: boolean;
   coreDepartures: string[];
+  /** A member goes down or restarts, or the members change. */
+  etcd: boolean;
+  usesAnsible: boolean;
 }
 
 function reachOf(draft: Drafting): Reach {
@@ -48,37 +59,62 @@ function reachOf(draft: Drafting): Reach {
   const moves = [...intent.arrivals, ...intent.departures];
   const memberRole = cluster.settings.etcdDeployment === 'kubeadm' ? 'control-plane' : 'etcd';
   const addsReflector = intent.arrivals.some(({ roles }) => roles.includes('calico-rr'));
+  const fullRun =
+    moves.some(hasCoreRole) ||
+    addsReflector ||
+    intent.leaders.length > 0 ||
+    intent.upgrade?.includesCore === true ||
+    leftTheCoreUnfinished(draft) ||
+    state.paused;
+  const maintained = intent.maintenance.flatMap(({ matched }) => matched);
   return {
+    fullRun,
+    etcd: fullRun || intent.repairs.length > 0 || maintained.some((host) => draft.isMember(host)),
+    usesAnsible:
+      fullRun ||
+      moves.length + maintained.length + intent.labels.length > 0 ||
+      intent.upgrade !== undefined,
     membership: moves.some(({ roles }) => roles.includes(memberRole)) || isUnsettled(draft, 'etcd'),
     controlPlanes:
       moves.some(({ roles }) => roles.includes('control-plane')) ||
       isUnsettled(draft, 'control-plane'),
-    fullRun:
-      moves.some(hasCoreRole) ||
-      addsReflector ||
-      intent.leaders.length > 0 ||
-      leftTheCoreUnfinished(draft) ||
-      state.paused,
     coreDepartures: [...intent.departures, ...state.former]
       .filter(hasCoreRole)
       .map(({ host }) => host),
   };
 }
 
-function prepare(draft: Drafting, reach: Reach): void {
-  checkController(draft);
-  checkRunningVersion(draft);
-  checkAllNodes(draft);
+function checkBefore(draft: Drafting, reach: Reach): void {
+  const { upgrade, renewals, repairs } = draft.intent;
+  if (upgrade) {
+    const running = upgrade.includesCore ? upgrade.from : upgrade.to;
+    // After an upgrade that stopped half way, the control planes may differ.
+    const isMixed =
+      upgrade.includesCore &&
+      draft.cluster.settings.kubeVersion === upgrade.to &&
+      draft.state !== AS_LISTED;
+    checkApiServer(draft, draft.kubectlHost, isMixed ? undefined : running);
+  } else if (reach.usesAnsible) {
+    checkRunningVersion(draft);
+  }
+  // A repair or a renewal may be what the API is waiting for.
+  if (reach.usesAnsible || renewals.length + repairs.length === 0) checkAllNodes(draft);
   checkJoinEndpointsBefore(draft);
   checkAdvertisedAddresses(draft);
-  if (reach.fullRun) {
-    checkEtcdMembers(draft);
-    checkEtcdHealth(draft);
-    checkEtcdAlarms(draft);
-  }
+  if (!reach.etcd) return;
+  checkEtcdMembers(draft);
+  checkEtcdHealth(draft);
+  if (reach.usesAnsible) checkEtcdAlarms(draft);
+}
+
+function prepare(draft: Drafting, reach: Reach): void {
+  const { upgrade, repairs, recovery } = draft.intent;
+  if (reach.usesAnsible) checkController(draft);
+  if (recovery) recover(draft, recovery);
+  else checkBefore(draft, reach);
 
   draft.phase = 'change';
-  if (reach.membership) takeSnapshot(draft);
+  if (reach.membership || repairs.length > 0 || upgrade?.includesCore) takeSnapshot(draft);
   if (reach.fullRun) {
     draft.manual({
       task: 'pause-deployments',
@@ -121,31 +157,49 @@ function verify(draft: Drafting, reach: Reach): void {
   });
 }
 
+function move(draft: Drafting, { leave: leaving, join: joining }: Stage): void {
+  const work = (): void => {
+    if (leaving) leave(draft, leaving);
+    if (joining) join(draft, joining);
+  };
+  if (leaving && joining)
+    inWave(
+      draft,
+      leaving.map(({ host }) => host),
+      work,
+    );
+  else work();
+}
+
 /** Writes the steps for what was asked, safe or not. Only the rules judge. */
 export function planSteps(input: PlannerInput): PlannedSteps {
   const draft = new Drafting(input);
-  const waves = schedule(draft.cluster, draft.intent);
+  const { intent } = draft;
+  const stages = schedule(draft);
   const canRun = draft.controlPlanes.length > 0 && draft.members.length > 0;
-  const hasWork = waves.length + draft.intent.leaders.length > 0 || input.state !== undefined;
+  const hasWork = stages.length + intent.summary.length > 0 || input.state !== undefined;
   if (!hasWork || !canRun) return { steps: [], decisions: [] };
 
-  if (draft.upHosts(draft.members).length < quorumOf(draft.members.length)) {
+  const voting = draft.upHosts(draft.members).filter((host) => !draft.ailing.has(host));
+  if (voting.length < quorumOf(draft.members.length) && !intent.recovery) {
     describeRecovery(draft);
     return { steps: draft.steps, decisions: draft.decisions };
   }
 
   const reach = reachOf(draft);
   prepare(draft, reach);
-  uncordon(draft);
+  repair(draft);
+  uncordonLeftovers(draft);
   takeOverUnfinished(draft);
-  for (const wave of waves) {
-    if ('join' in wave) join(draft, wave.join);
-    else leave(draft, wave.leave);
-  }
+  for (const stage of stages) move(draft, stage);
   reorder(draft);
   if (!whyEveryHost(draft)) refreshProxies(draft);
   reconcile(draft);
   refreshEtcdServers(draft);
+  label(draft);
+  renew(draft);
+  maintain(draft);
+  if (intent.upgrade) upgrade(draft, intent.upgrade);
   verify(draft, reach);
   return { steps: draft.steps, decisions: draft.decisions };
 }

@@ -1,9 +1,12 @@
-import { hasCoreRole, type Arrival, type Cluster, type Departure, type Intent } from '../model';
+import type { Arrival, Departure } from '../model';
+import type { Drafting } from './shared/drafting';
+import { packWaves } from './shared/waves';
 
-export type Wave = { join: Arrival[] } | { leave: Departure[] };
-
-// Workers that must leave before their replacements join go a fifth of the pool at a time.
-const ROLLING_SHARE = 0.2;
+/** With both, the hosts that join wait for those that leave. */
+export interface Stage {
+  leave?: Departure[];
+  join?: Arrival[];
+}
 
 export function chunked<Item>(items: readonly Item[], size: number): Item[][] {
   const count = Math.ceil(items.length / size);
@@ -14,7 +17,8 @@ export function chunked<Item>(items: readonly Item[], size: number): Item[][] {
  * The order of work. Dead hosts go first, because one of them aborts every playbook and a dead
  * member makes etcd refuse a new one. Then all that can join does so, before a healthy host leaves.
  */
-export function schedule(cluster: Cluster, { arrivals, departures }: Intent): Wave[] {
+export function schedule(draft: Drafting): Stage[] {
+  const { arrivals, departures } = draft.intent;
   const dead = departures.filter(
     (one) => (one.down || one.memberGone || one.node) && !one.addFirst,
   );
@@ -27,25 +31,19 @@ export function schedule(cluster: Cluster, { arrivals, departures }: Intent): Wa
     else waiting.set(awaited, [...(waiting.get(awaited) ?? []), arrival]);
   }
 
-  const inTheWay = departures.filter(({ host }) => waiting.has(host));
-  const share = Math.max(1, Math.floor(cluster.roles.worker.length * ROLLING_SHARE));
-  const rolls = [
-    ...chunked(inTheWay.filter(hasCoreRole), 1),
-    ...chunked(
-      inTheWay.filter((one) => !hasCoreRole(one)),
-      share,
-    ),
-  ];
-  const waves: Wave[] = [
+  const inTheWay = new Map(
+    departures.filter(({ host }) => waiting.has(host)).map((one) => [one.host, one]),
+  );
+  const stages: Stage[] = [
     { leave: dead },
     { join: free },
-    ...rolls.flatMap((roll) => [
-      { leave: roll },
-      { join: roll.flatMap(({ host }) => waiting.get(host)!) },
-    ]),
+    ...packWaves(draft, [...inTheWay.keys()], 'returns').map((hosts) => ({
+      leave: hosts.map((host) => inTheWay.get(host)!),
+      join: hosts.flatMap((host) => waiting.get(host)!),
+    })),
     { leave: departures.filter(({ host }) => !gone.has(host) && !waiting.has(host)) },
   ];
-  return waves.filter((wave) => ('join' in wave ? wave.join : wave.leave).length > 0);
+  return stages.filter(({ leave = [], join = [] }) => leave.length + join.length > 0);
 }
 
 /** One canary, then up to three batches: small enough to stop, few enough to finish. */

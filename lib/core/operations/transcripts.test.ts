@@ -14,8 +14,18 @@ const twenty = {
 };
 const dead = (host, ...operations) => ({ operations, unreachable: [host] });
 
-const operationOf = (name) =>
-  /^(add|grow)/.test(name) ? 'add' : /^(remove|shrink)/.test(name) ? 'remove' : 'replace';
+const KUBEADM = { vars: { etcd_deployment_type: 'kubeadm' } };
+const LOST = { unreachable: ['cp2', 'cp3'] };
+const replaceTheDead = [replace('cp2', 'cp4'), replace('cp3', 'cp5')];
+const CEPH = {
+  size: 2,
+  gate: { run: 'ceph health | grep -q HEALTH_OK', on: 'cp1', wait: 30 },
+  before: { run: 'ceph osd set noout', on: 'cp1' },
+  after: { run: 'ceph osd unset noout', on: 'cp1' },
+};
+
+const FOLDERS = { grow: 'add', shrink: 'remove', rebuild: 'replace', quorum: 'recover' };
+const operationOf = (name) => FOLDERS[name.split('-')[0]] ?? name.split('-')[0];
 
 test.each([
   ['add-worker', [add('w4')], {}],
@@ -56,6 +66,47 @@ test.each([
     'quorum-lost',
     { operations: [replace('cp3', 'cp4')], unreachable: ['cp2', 'cp3'] },
     { tag: 'v2.31.0' },
+  ],
+  [
+    'maintain-workers-around-ceph',
+    {
+      operations: [{ maintain: { hosts: 'kube_node', run: 'apt-get -y upgrade', reboot: true } }],
+      waves: CEPH,
+    },
+    {},
+  ],
+  [
+    'maintain-first-control-plane',
+    [{ maintain: { hosts: 'cp1', manual: 'Swap the disk', reboot: 'if-required' } }],
+    {},
+  ],
+  ['repair-member', [{ repair: { host: 'cp1' } }], {}],
+  ['repair-kubeadm-member', [{ repair: { host: 'cp3' } }], KUBEADM],
+  ['roles-worker-to-control-plane', [{ roles: { host: 'w3', roles: ['control-plane'] } }], {}],
+  [
+    'label-workers',
+    [
+      {
+        label: {
+          hosts: 'kube_node',
+          labels: { tier: 'batch', old: null },
+          taints: ['gpu=true:NoSchedule', 'spot:NoSchedule-'],
+        },
+      },
+    ],
+    { vars: { node_labels: { old: 'yes' }, node_taints: ['spot=true:NoSchedule'] } },
+  ],
+  ['upgrade-with-kubespray', [{ upgrade: { kubeVersion: '1.35.4', kubespray: 'v2.31.0' } }], {}],
+  ['renew-control-planes', [{ renew: { hosts: 'cp1,cp2' } }], {}],
+  [
+    'recover-from-survivor',
+    { ...LOST, operations: [{ recover: { from: 'cp1' } }, ...replaceTheDead] },
+    {},
+  ],
+  [
+    'recover-kubeadm-from-snapshot',
+    [{ recover: { from: 'cp2', snapshot: '/root/etcd.db' } }],
+    KUBEADM,
   ],
 ])('the plan for %s reads as recorded', async (name, change, cluster) => {
   await expect(transcriptOf(planFor(change, cluster))).toMatchFileSnapshot(

@@ -1,4 +1,4 @@
-import { editInventory } from '../inventory';
+import { countTogether, editInventory, type Tally } from '../inventory';
 import {
   followOperations,
   InputError,
@@ -18,6 +18,8 @@ function replay(step: DraftStep, before: Inventory): DraftStep {
 class Arrangement {
   readonly steps: DraftStep[] = [];
   private inventory: Inventory;
+  /** Of the author's hosts files. */
+  private readonly tally: Tally = {};
   private readonly unused: Map<string, DraftStep>;
 
   constructor(
@@ -37,7 +39,9 @@ class Arrangement {
   private stepFor(entry: StepEntry, id: string): DraftStep {
     if ('run' in entry) return runStep(id, entry);
     if ('manual' in entry) return manualStep(id, entry);
-    if ('hosts' in entry) return hostsTextStep(id, this.inventory, entry.hosts);
+    if ('hosts' in entry) {
+      return countTogether(() => hostsTextStep(id, this.inventory, entry.hosts), this.tally);
+    }
     if ('inventory' in entry) {
       const source = this.request.stepInventories?.get(entry.inventory);
       if (!source) throw new InputError({ cause: `the file ${entry.inventory} was not supplied` });

@@ -1,16 +1,7 @@
-import { observeCluster, startingFacts } from '../evidence';
-import { bastionOptions, describeCluster, findRelease, inventoryChecksum } from '../inventory';
-import {
-  InputError,
-  type Change,
-  type Cluster,
-  type ClusterState,
-  type Plan,
-  type PlanRequest,
-  type PlanResult,
-} from '../model';
-import { labRunOf, planSteps, resolveIntent } from '../operations';
-import { simulate } from '../simulate';
+import { bastionOptions, controllerOf, inventoryChecksum } from '../inventory';
+import { InputError, type Change, type Plan, type PlanRequest, type PlanResult } from '../model';
+import { labRunOf, planSteps } from '../operations';
+import { runFormOf, simulate } from '../simulate';
 import { arrangeSteps } from './arrange';
 import { withEstimates } from './estimates';
 import { sealPlan } from './file';
@@ -18,27 +9,8 @@ import { finalSteps } from './final-steps';
 import { judgeTrace } from './judge-trace';
 import { overview } from './overview';
 import { commandOf } from './own-steps';
-
-function statedDownHosts(cluster: Cluster, { unreachable = [] }: Change): string[] {
-  const index = unreachable.findIndex((host) => cluster.rolesOf(host).length === 0);
-  if (index >= 0) {
-    const cause = `unreachable: ${unreachable[index]} is not a cluster host in the inventory`;
-    throw new InputError({ cause, path: ['unreachable', index] });
-  }
-  return [...new Set(unreachable)];
-}
-
-function statedState(cluster: Cluster, { state }: Change): ClusterState | undefined {
-  const named = [...Object.keys(state?.hosts ?? {}), ...(state?.unannounced ?? [])];
-  const former = state?.former.map(({ host }) => host) ?? [];
-  const stranger = [
-    ...named,
-    ...(state?.joinEndpoints.filter((host) => !former.includes(host)) ?? []),
-  ].find((host) => cluster.rolesOf(host).length === 0);
-  if (stranger === undefined) return state;
-  const cause = `state: ${stranger} is not a cluster host in the inventory`;
-  throw new InputError({ cause, path: ['state'] });
-}
+import { startOf } from './starting-point';
+import { endingIn, locatedIn } from './target';
 
 /** Ansible would read a leading dash as an option, and a comma as a list of hosts. */
 function usableInventoryPath(path: string): string {
@@ -69,36 +41,31 @@ export function buildPlan(request: PlanRequest): PlanResult {
 }
 
 export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
-  const { inventory, change, tag, treatAs } = request;
-  const release = findRelease(tag, treatAs);
-  const cluster = describeCluster(inventory, release);
-  const statedDown = statedDownHosts(cluster, change);
-  const live = observeCluster(cluster, request);
-  const start = {
-    cluster,
-    state: statedState(cluster, change),
-    ...startingFacts(live, statedDown),
-  };
-  const { down } = start;
-  // A member that an earlier run could not start shows as dead, and its host answers all the same.
-  for (const [host, { member }] of Object.entries(start.state?.hosts ?? {}))
-    if (member === 'down' && !statedDown.includes(host)) down.delete(host);
+  const { inventory, change } = request;
+  const start = startOf(request, change);
+  const { cluster, tag, live, intent, target } = start;
+  const { release } = cluster;
   const inventoryPath = usableInventoryPath(request.inventoryPath);
-  const intent = resolveIntent(cluster, change, down, start.unjoined);
 
   const preview = change.preview ?? false;
-  const generated = planSteps({ ...start, tag, intent, inventoryPath, preview });
-  const steps = arrangeSteps(request, generated.steps);
+  const generated = planSteps({ ...start, inventoryPath, preview });
+  const arranged = arrangeSteps(request, generated.steps);
+  const steps = target ? endingIn(target, inventory, intent, arranged) : arranged;
   const kept = new Set(steps.map(({ id }) => id));
   const omitted = generated.steps.filter(({ id }) => !kept.has(id));
   // An author who keeps none of the planner's steps has a procedure of their own.
   const missed =
     omitted.length < generated.steps.length ? omitted.filter((one) => !one.optional) : [];
-  const trace = simulate(start, steps);
+  const trace = simulate({ ...start, form: runFormOf(inventory, inventoryPath) }, steps);
   const { judgement, context } = judgeTrace({
-    ...{ cluster, tag, inventoryPath, down, statedDown, state: start.state },
-    ...{ intent, trace, live, omitted: missed, typed: typedTexts(change) },
+    ...start,
+    inventoryPath,
+    trace,
+    omitted: missed,
+    formerTag: request.formerTag,
+    typed: [...typedTexts(change), ...intent.typed],
   });
+  if (target) judgement.findings = locatedIn(target, cluster, judgement.findings);
 
   const finalInventory = trace.end.cluster.inventory;
   const ansibleOptions = bastionOptions(cluster);
@@ -117,6 +84,7 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
     kubespray: {
       tag,
       treatedAs: tag === release.tag ? undefined : release.tag,
+      from: tag === request.tag ? undefined : { tag: request.tag, treatedAs: request.treatAs },
       ansibleCore: release.ansibleCore,
     },
     inventory: {
@@ -125,6 +93,8 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
       finalChecksum: inventoryChecksum(finalInventory.source),
       ansibleOptions: ansibleOptions.length > 0 ? ansibleOptions : undefined,
     },
+    profile: cluster.inventory.profile,
+    controller: controllerOf(cluster, inventoryPath),
     ...outline,
     state: start.state,
     assumptions: [...outline.assumptions, ...estimated.assumptions],

@@ -1,10 +1,13 @@
 export { buildPlan, buildUnsealedPlan, typedTexts, type UnsealedResult } from './build-plan';
 export { checkCluster } from './check-cluster';
+export { downloadingRuns } from './downloading-runs';
 export { asStored, readPlan, sealPlan, writePlan } from './file';
 export { canonicalJson } from './file/digest';
 export { judgeTrace } from './judge-trace';
 export { hostCount, plannedWork } from './measured-minutes';
 export { parseChange } from './parse-change';
 export { checkProcedure } from './procedure';
+export { startOf } from './starting-point';
+export { buildPlanTo, type TargetRequest } from './target/build';
 export { MINUTE_MS, windowFit } from './window-fit';
 export { zonedTime } from './zoned-time';

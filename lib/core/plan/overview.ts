@@ -2,6 +2,7 @@ import { seenAndAssumed } from '../evidence';
 import {
   describeState,
   listed,
+  remadeMembers,
   ROLE_LABEL,
   type Cluster,
   type Intent,
@@ -42,8 +43,13 @@ function movesOf(trace: Trace, type: 'joined' | 'left'): Move[] {
 
 const MOST_REPLACEMENTS_TOLD = 8;
 
-function summaryOf({ arrivals, departures }: Intent, trace: Trace): string[] {
-  if (arrivals.length + departures.length === 0) {
+function summaryOf(intent: Intent, trace: Trace): string[] {
+  const changingRoles = new Set(
+    intent.arrivals.filter((one) => one.changesRoles).map(({ host }) => host),
+  );
+  const arrivals = intent.arrivals.filter(({ host }) => !changingRoles.has(host));
+  const departures = intent.departures.filter(({ host }) => !changingRoles.has(host));
+  if (arrivals.length + departures.length + intent.summary.length === 0) {
     return [
       ...sentences(movesOf(trace, 'joined'), 'Add'),
       ...sentences(movesOf(trace, 'left'), 'Remove'),
@@ -94,15 +100,16 @@ type Overview = Pick<Plan, 'summary' | 'assumptions' | 'hosts' | 'topology'>;
 
 export function overview(context: PlanContext): Overview {
   const { cluster: start, intent, down, trace } = context;
-  const hostsOf = (asked: readonly Move[], type: 'joined' | 'left'): string[] => [
-    ...new Set([...asked, ...movesOf(trace, type)].map(({ host }) => host)),
-  ];
+  const hostsOf = (asked: readonly Move[], type: 'joined' | 'left'): string[] => {
+    const moves = movesOf(trace, type).filter(({ host }) => !remadeMembers(trace).has(host));
+    return [...new Set([...asked, ...moves].map(({ host }) => host))];
+  };
   const joining = hostsOf(intent.arrivals, 'joined');
   const leaving = hostsOf(intent.departures, 'left');
   return {
     summary: [
+      ...intent.summary,
       ...summaryOf(intent, trace),
-      ...intent.leaders.map((host) => `Put ${host} first.`),
       ...(context.state ? ['Finish what an earlier change left.'] : []),
     ],
     assumptions: assumptionsOf(context),

@@ -1,4 +1,4 @@
-import { readInventory, textFile } from '../inventory';
+import { readInventory, profileFilesOf, textFile } from '../inventory';
 import {
   InputError,
   mergeWords,
@@ -81,7 +81,7 @@ function bodyOf(script: string): StepBody {
 function titleOf(body: StepBody, script: string): string {
   const playbooks = body.kind === 'playbook' ? body.argv.filter((word) => /\.yml$/.test(word)) : [];
   const playbook = playbooks.findLast((word) => !/invent|hosts|^@/.test(word));
-  const line = playbook ?? script.replace(/\s*\\?\n\s*/g, ' ');
+  const line = playbook ?? script.slice(0, 10 * LONGEST_TITLE).replace(/\s*\\?\n\s*/g, ' ');
   return `Run ${line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE)}…` : line}`;
 }
 
@@ -148,7 +148,7 @@ export function manualStep(id: string, entry: Extract<StepEntry, { manual: strin
   return withNotes(authored(id, entry.manual, { on: 'person' }, { kind: 'manual' }), entry);
 }
 
-/** A hosts file that comes with no variable files keeps those in force. */
+/** A hosts file that comes with no variable files keeps those in force. The profile always stays. */
 export function inventoryStep(id: string, before: Inventory, source: InventorySource): DraftStep {
   const { hostsFile, files } = before.source;
   const given = source.files.find(({ path }) => path === source.hostsFile)!;
@@ -157,7 +157,7 @@ export function inventoryStep(id: string, before: Inventory, source: InventorySo
   const path = extension(given.path) === extension(hostsFile) ? hostsFile : given.path;
   const variableFiles =
     source.files.length > 1
-      ? source.files.filter((file) => file !== given)
+      ? [...source.files.filter((file) => file !== given), ...profileFilesOf(before)]
       : files.filter((file) => file.path !== hostsFile);
   const after = readInventory({ hostsFile: path, files: [{ ...given, path }, ...variableFiles] });
   return authored(

@@ -8,6 +8,7 @@ import {
   type Change,
   type Problem,
 } from '../model';
+import { refuseLargeChange } from './change-size';
 
 type Path = (string | number)[];
 
@@ -88,12 +89,13 @@ function windowProblems({ window }: Change): Problem[] {
 }
 
 /** Reads a change from parsed YAML or JSON. Each problem carries the path of its field. */
-export function parseChange(json: unknown): Change {
+export function parseChange(json: unknown, { hasTarget = false } = {}): Change {
+  refuseLargeChange(json);
   const result = changeSchema.safeParse(json);
   if (!result.success) throw new InputError(problemsOf(result.error.issues, json, []));
   const change = result.data;
   const problems = windowProblems(change);
-  if (!change.operations?.length && !change.steps?.length && !change.state) {
+  if (!hasTarget && !change.operations?.length && !change.steps?.length && !change.state) {
     problems.push({ cause: 'The change has no operations and no steps.', path: [] });
   }
   if (problems.length > 0) throw new InputError(problems);

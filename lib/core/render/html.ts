@@ -1,10 +1,7 @@
-import { CODE_WIDTH, splitCode, type Block, type RunbookDocument, type Section } from './document';
+import { splitCode, type Block, type RunbookDocument, type Section } from './document';
 import { escapeMarkup } from './escape';
+import { commandHtml, diffHtml } from './html-code';
 import { runbookStyles } from './html-styles';
-import { printedWidth, wrapCommand } from './wrap-command';
-
-/** The lines of code that fit on a sheet of Letter. */
-const PAGE_LINES = 56;
 
 function prose(text: string): string {
   return splitCode(text)
@@ -12,32 +9,6 @@ function prose(text: string): string {
       index % 2 === 0 ? escapeMarkup(part) : `<code>${escapeMarkup(part)}</code>`,
     )
     .join('');
-}
-
-function diffLines(patch: string): string {
-  return patch
-    .replace(/\n$/, '')
-    .split('\n')
-    .map((line) => {
-      const text = escapeMarkup(line);
-      if (/^(\+\+\+|---) /.test(line)) return text;
-      if (line.startsWith('+')) return `<ins>${text}</ins>`;
-      return line.startsWith('-') ? `<del>${text}</del>` : text;
-    })
-    .join('\n');
-}
-
-/** A screen wraps a long line without breaking it for whoever copies it; paper cannot. */
-function command(text: string): string {
-  const wrapped = wrapCommand(text, CODE_WIDTH);
-  const lines = wrapped.split('\n');
-  const overflows =
-    lines.length > PAGE_LINES || lines.some((line) => printedWidth(line) > CODE_WIDTH);
-  const caution = overflows
-    ? '<p class="paper">This command does not fit the page whole. Copy it from the screen instead.</p>'
-    : '';
-  if (wrapped === text) return `${caution}<pre>${escapeMarkup(text)}</pre>`;
-  return `<pre class="screen">${escapeMarkup(text)}</pre>${caution}<pre class="paper">${escapeMarkup(wrapped)}</pre>`;
 }
 
 const each = <Item>(items: readonly Item[], toHtml: (item: Item) => string): string =>
@@ -54,7 +25,7 @@ function render(block: Block): string {
     case 'list':
       return `<ul>${each(block.items, (item) => `<li>${prose(item)}</li>`)}</ul>`;
     case 'facts':
-      return `<dl>${each(block.facts, ([label, text]) => `<dt>${escapeMarkup(label)}</dt><dd>${prose(text)}</dd>`)}</dl>`;
+      return `<dl class="${block.isRunIn ? 'run-in' : 'grid'}">${each(block.facts, ([label, text]) => `<div><dt>${escapeMarkup(label)}</dt> <dd>${prose(text)}</dd></div> `)}</dl>`;
     case 'table': {
       const head = each(block.head, (cell) => `<th scope="col">${escapeMarkup(cell)}</th>`);
       const rows = each(
@@ -65,28 +36,39 @@ function render(block: Block): string {
     }
     case 'code':
       if (block.language === 'text') return `<pre class="output">${escapeMarkup(block.text)}</pre>`;
-      return block.language === 'diff'
-        ? `<pre class="diff">${diffLines(block.text)}</pre>`
-        : command(block.text);
+      return block.language === 'diff' ? diffHtml(block.text) : commandHtml(block.text);
     case 'figure':
       return `<figure>${block.svg}<figcaption>${prose(block.caption)}</figcaption></figure>`;
+    case 'subheading':
+      return `<p class="subheading"><strong>${escapeMarkup(block.text)}</strong> ${prose(block.note ?? '')}</p>`;
+    case 'abridged':
+      return each(block.blocks, render);
+    case 'signatures':
+      return `<p class="signatures">${each(block.labels, (label) => `<span>${escapeMarkup(label)}</span> `)}</p>`;
     case 'step': {
-      const title = `<h3><span class="number">${block.number}</span> ${escapeMarkup(block.title)}</h3>`;
-      const boxes = block.isRecord
-        ? ''
-        : '<div class="boxes"><span>Time</span><span>Initials</span></div>';
-      return `<article><header>${title}${boxes}</header>\n${each(block.blocks, render)}</article>\n`;
+      const title = `<h3 class="tick">${block.number}. ${escapeMarkup(block.title)}</h3>`;
+      const place = block.place ? ` <span class="place">${escapeMarkup(block.place)}</span>` : '';
+      return `<article><header>${title}${place}</header>\n${each(block.blocks, render)}</article>\n`;
+    }
+    case 'repeat': {
+      const rounds = each(block.rounds, (round) => `<li class="tick">${escapeMarkup(round)}</li> `);
+      return `<article class="repeat"><h3>${escapeMarkup(block.title)}</h3><ol>${rounds}</ol></article>\n`;
     }
   }
 }
 
-function section({ heading, startsPage, keepsTogether, blocks }: Section): string {
-  const classes = [startsPage && 'new-page', keepsTogether && 'whole'].filter(Boolean).join(' ');
-  return `<section${classes && ` class="${classes}"`}><h2>${escapeMarkup(heading)}</h2>\n${each(blocks, render)}</section>\n`;
+function classAttribute(classes: Record<string, boolean | undefined>): string {
+  const names = Object.keys(classes).filter((name) => classes[name]);
+  return names.length > 0 ? ` class="${names.join(' ')}"` : '';
+}
+
+function section({ heading, startsPage, keepsTogether, isScreenOnly, blocks }: Section): string {
+  const classes = { 'new-page': startsPage, whole: keepsTogether, screen: isScreenOnly };
+  return `<section${classAttribute(classes)}><h2>${escapeMarkup(heading)}</h2>\n${each(blocks, render)}</section>\n`;
 }
 
 export function documentToHtml(document: RunbookDocument): string {
-  const { title, header, mark, sections } = document;
+  const { title, header, mark, opening = [], isChecklist, isDense, sections } = document;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -97,11 +79,11 @@ export function documentToHtml(document: RunbookDocument): string {
 <style>${runbookStyles(document)}</style>
 </head>
 <body>
-<main>
+<main${classAttribute({ checklist: isChecklist, dense: isDense })}>
 <p class="banner"><span>${escapeMarkup(header)}</span> <strong>${mark}</strong></p>
 <p class="screen hint">Print from Chrome or Edge, which put the digest and the page number on every page.</p>
 <h1>${escapeMarkup(title)}</h1>
-${each(sections, section)}</main>
+${each(opening, render)}${each(sections, section)}</main>
 </body>
 </html>
 `;

@@ -1,4 +1,5 @@
 export type { Block, Fact, RunbookDocument, Section } from './document';
+export { runbookHtml, runbookMarkdown, sheetHtml } from './formats';
 export { documentToHtml } from './html';
 export {
   durationText,
@@ -8,8 +9,8 @@ export {
   SEVERITY_LABEL,
   VERDICT_LABEL,
   windowText,
+  workingFolderText,
 } from './labels';
 export { documentToMarkdown } from './markdown';
-export { runbookHtml, runbookMarkdown } from './runbook-text';
-export { SIGNATURES } from './runbook/closure';
+export { SIGNATURES } from './runbook/sign-off';
 export { quorumTimelineSvg } from './timeline';

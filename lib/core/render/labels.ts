@@ -28,9 +28,14 @@ export const PHASE_LABEL: Record<Phase, string> = {
   'post-check': 'Post-checks',
 };
 
-export function placeText(place: Place): string {
+/** The folder on the controller from which every command is run. */
+export function workingFolderText({ profile }: Pick<Plan, 'profile'>): string {
+  return (profile?.via ?? 'checkout') === 'checkout' ? 'the Kubespray checkout' : 'the repository';
+}
+
+export function placeText(place: Place, plan: Pick<Plan, 'profile'> = {}): string {
   if (place.on === 'person') return 'By hand';
-  if (place.on === 'controller') return 'On the Ansible controller, in the Kubespray checkout';
+  if (place.on === 'controller') return `On the Ansible controller, in ${workingFolderText(plan)}`;
   return `On ${place.hosts.length > 1 ? 'each of ' : ''}${place.hosts.join(', ')}, as root`;
 }
 

@@ -56,16 +56,26 @@ function render(block: Block): string {
       return fenced(block.language, block.text);
     case 'figure':
       return render(block.otherwise);
+    case 'signatures':
+      return block.labels.map((label) => `- ${plain(label)}: ${'\\_'.repeat(20)}`).join('\n');
+    case 'subheading':
+      return `**${plain(block.text)}**`;
+    case 'abridged':
+    case 'repeat':
+      return block.inFull.map(render).join('\n\n');
     case 'step':
       return [
         `### ${block.number}. ${plain(block.title)}`,
+        ...(block.place ? [`${plain(block.place)}.`] : []),
         ...block.blocks.map(render),
-        ...(block.isRecord ? [] : ['- [ ] Done. Time and initials:']),
+        ...(block.isRecord ? [] : ['- [ ] Done']),
       ].join('\n\n');
   }
 }
 
-export function documentToMarkdown({ title, header, mark, sections }: RunbookDocument): string {
+export function documentToMarkdown(document: RunbookDocument): string {
+  const { title, header, mark, opening = [], sections } = document;
+  const top = [`# ${plain(title)}`, `**${mark}** · ${plain(header)}`, ...opening.map(render)];
   const body = sections.flatMap(({ heading, blocks }) => [`## ${heading}`, ...blocks.map(render)]);
-  return `${[`# ${plain(title)}`, `**${mark}** · ${plain(header)}`, ...body].join('\n\n')}\n`;
+  return `${[...top, ...body].join('\n\n')}\n`;
 }

@@ -94,8 +94,8 @@ function stepMarks(layout: Layout, plan: Plan): string[] {
     if (index > 0 && moment.step === moments[index - 1]!.step) return [];
     const x = left(layout, index);
     const rule = `<path d="M${x} ${TOP - 16}V${base + 20}" stroke="currentColor" opacity=".25"/>`;
-    const isStart = index === 0 && layout.column >= 'start'.length * CHARACTER;
-    return [rule, text(x + 3, TOP - 5, isStart ? 'start' : String(numberOf(moment)))];
+    const start = layout.column >= 'start'.length * CHARACTER ? 'start' : '';
+    return [rule, text(x + 3, TOP - 5, index === 0 ? start : String(numberOf(moment)))];
   });
 
   const noReturn = numbers.get(plan.pointOfNoReturn ?? '') ?? Infinity;

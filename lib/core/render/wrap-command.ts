@@ -39,11 +39,13 @@ function wrapLine(line: string, width: number, open: string[]): string[] {
     const fitting = rest.findIndex(({ text }) => (room -= printedWidth(text)) < 0);
     const head = rest.slice(0, Math.max(1, fitting));
     // Best after a space between words; else after a space or a comma inside one; else anywhere.
-    const after = (isBreak: (piece: Piece) => boolean): number | undefined => {
+    const after = (isBreak: (piece: Piece, index: number) => boolean): number | undefined => {
       const count = head.findLastIndex(isBreak) + 1;
       return count > head.length / 4 ? count : undefined;
     };
+    const followsOption = (index: number): boolean => / -[a-z]$/.test(join(head.slice(0, index)));
     const count =
+      after(({ text, quoted }, index) => text === ' ' && !quoted && !followsOption(index)) ??
       after(({ text, quoted }) => text === ' ' && !quoted) ??
       after(({ text }) => text === ' ' || text === ',') ??
       head.length;
@@ -63,8 +65,29 @@ export function wrapCommand(command: string, width: number): string {
   // A backslash continues neither a comment nor the text of a here-document.
   if (/(^|\s)#|<<|\$'|`/.test(command)) return command;
   const open: string[] = [];
-  return command
-    .split('\n')
-    .flatMap((line) => wrapLine(line, width, open))
-    .join('\n');
+  const lines: string[] = [];
+  for (const line of command.split('\n')) {
+    const last = lines.at(-1);
+    const joined = `${last} ${line.trimStart()}`;
+    // After `&&` a space does what a new line does, and saves a line of paper.
+    const joins = open.length === 0 && last?.endsWith(' &&') && printedWidth(joined) <= width;
+    const wrapped = wrapLine(line, width, open);
+    if (joins) lines[lines.length - 1] = joined;
+    else lines.push(...wrapped);
+  }
+  return lines.join('\n');
+}
+
+/**
+ * Whether the command means something else once its lines are trimmed, its runs of blanks shortened
+ * and its empty lines dropped, as they are in text copied from a PDF.
+ */
+export function needsItsSpacing(command: string): boolean {
+  const hereDocument = /<<[^\n]*\n([^]*)/.exec(command)?.[1]?.replace(/\n$/, '');
+  if (hereDocument !== undefined && /^$|^ | $|\t| {2}/m.test(hereDocument)) return true;
+  // The indent is all that parts the words around this continuation.
+  if (/\S\\\n\s/.test(command)) return true;
+  const withoutComments = command.replace(/^\s*#.*$/gm, '');
+  const quotes = withoutComments.match(/\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"/g) ?? [];
+  return quotes.some((quote) => /\t|\s{2}/.test(quote));
 }

@@ -8,6 +8,8 @@ import { clusterDependency } from './plan/cluster-dependency';
 import { commandLineOverride } from './plan/command-line-override';
 import { containerRun } from './plan/container-run';
 import { controlPlaneNotFirst } from './plan/control-plane-not-first';
+import { dataLoss } from './plan/data-loss';
+import { disruption } from './plan/disruption';
 import { disruptiveSetting } from './plan/disruptive-setting';
 import { downloadCache } from './plan/download-cache';
 import { etcdClientCertificates } from './plan/etcd-client-certificates';
@@ -24,6 +26,7 @@ import { kubesprayAssert } from './plan/kubespray-assert';
 import { lastOfRole } from './plan/last-of-role';
 import { leftOutOfService } from './plan/left-out-of-service';
 import { missingPrecaution } from './plan/missing-precaution';
+import { newGroup } from './plan/new-group';
 import { newcomerVariables } from './plan/newcomer-variables';
 import { otherInventory } from './plan/other-inventory';
 import { proxyRestart } from './plan/proxy-restart';
@@ -38,8 +41,12 @@ import { ungracefulRemoval } from './plan/ungraceful-removal';
 import { unknownCommand } from './plan/unknown-command';
 import { unprovenChange } from './plan/unproven-change';
 import { unreachableHost } from './plan/unreachable-host';
+import { upgradePath } from './plan/upgrade-path';
 import { virtualAddress } from './plan/virtual-address';
 import { wrongPlaybook } from './plan/wrong-playbook';
+import { factCache } from './repository/fact-cache';
+import { runProfile } from './repository/run-profile';
+import { unplannedEdit } from './repository/unplanned-edit';
 import type { Rule, RuleDescription } from './rule';
 
 const EXTENSIONS: Record<string, Rule['checkPlan']> = {
@@ -54,9 +61,12 @@ export const RULES: readonly Rule[] = [
   factsBeforeLimit,
   addBeforeRemove,
   etcdQuorum,
+  dataLoss,
   etcdRestartPause,
   etcdMemberName,
   lastOfRole,
+  disruption,
+  upgradePath,
   wrongPlaybook,
   removalTarget,
   unreachableHost,
@@ -68,10 +78,14 @@ export const RULES: readonly Rule[] = [
   unknownCommand,
   typedSecret,
   containerRun,
+  runProfile,
+  factCache,
+  unplannedEdit,
   releaseFault,
   clusterDependency,
   virtualAddress,
   newcomerVariables,
+  newGroup,
   hardenedKubelet,
   etcdClientCertificates,
   downloadCache,

@@ -5,6 +5,7 @@ import type { Run, RunView, Trace } from '../model';
 const STEERING = new Set([
   ...['node', 'skip_confirmation', 'reset_nodes', 'allow_ungraceful_removal', 'reset_confirmation'],
   ...['ignore_assert_errors', 'etcd_retries', 'etcd_peer_url'],
+  ...['serial', 'upgrade_node_always_cordon'],
 ]);
 
 export function viewOfRun({ cluster, invocation }: Run): RunView {

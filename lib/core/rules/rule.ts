@@ -58,13 +58,16 @@ export interface PlanContext {
   repairs: Repairs;
   /** How an unfinished change left the cluster, as the author states. */
   state?: ClusterState;
+  /** The changed inventory that the plan was worked out from, and any tag that it moves from. */
+  target?: Cluster;
+  formerTag?: string;
   /** What follows `-i` in this change. */
   inventoryPath: string;
   /** The author's commands and prose. */
   typed: readonly string[];
   /** The steps that the operations call for, and that the author has taken out. */
   omitted: readonly Pick<Step, 'title' | 'why'>[];
-  /** Undefined where no Node leaves. */
+  /** Undefined where no Node leaves or is drained. */
   forecast: DrainForecast | undefined;
 }
 

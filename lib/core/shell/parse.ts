@@ -39,6 +39,7 @@ const KEYWORDS = new Set(['if', 'for', 'while', 'until', 'case', 'function', 'se
 const FOR = /for\s+([A-Za-z_]\w*)\s+in(?=\s)/y;
 const DO = /[;\s]+do\s/y;
 const DONE = /done(?=[\s;&|<>]|$)/y;
+const NOTHING_MORE = /;?\s*$/y;
 const MOST_TURNS = 1000;
 
 const emptyCommand = (): SimpleCommand => ({ words: [], environment: new Map(), writes: [] });
@@ -89,8 +90,9 @@ class ScriptParser {
       reader.match(BLANKS);
       const start = reader.position;
       words.push(...fieldsOf(reader.readWord()));
-      const isAtEnd = reader.source.slice(start).replace(/^;/, '').trim() === '';
-      if (reader.position === start) throw new UnreadableShell('a loop has no body', isAtEnd);
+      if (reader.position === start) {
+        throw new UnreadableShell('a loop has no body', reader.match(NOTHING_MORE) !== null);
+      }
     }
     const isListed = words.every((word) => isLiteral(word) && !/[*?[]/.test(word.text));
     if (!isListed || words.length === 0)
@@ -102,6 +104,7 @@ class ScriptParser {
       this.variables.set(name, word);
       reader.position = body;
       this.readCommands(true);
+      reader.spend(reader.position - body);
     }
     if (reader.match(/[ \t]*&(?![&>])/y))
       throw new UnreadableShell('a loop runs in the background');

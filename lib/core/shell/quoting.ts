@@ -17,7 +17,12 @@ function quoteArgument(word: string): string {
 }
 
 export function commandLine(argv: readonly string[]): string {
-  return argv.map(quoteArgument).join(' ');
+  const words = argv.map((word, index) => {
+    // A container engine does not expand the ~ of a mount, so that is left to the shell.
+    const isHomeMount = argv[index - 1] === '-v' && word.startsWith('~/');
+    return isHomeMount ? `~/${quote(word.slice(2))}` : quoteArgument(word);
+  });
+  return words.join(' ');
 }
 
 type Part = string | number | Shell | readonly string[];

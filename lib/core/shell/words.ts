@@ -48,12 +48,15 @@ const VARIABLE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\}|\{[^}]*\}|[\d@*#?$!])/y
 const BRACES = /\{(?=[^\s{}]{0,200}?(?:,|\.\.)[^\s{}]{0,200}\})/y;
 const DEEPEST_NESTING = 20;
 const LONGEST_WORD = 200_000;
+/** Characters that loops and variables repeat in one script. */
+const MOST_REPEATED = 1_000_000;
 
 /** Reads one word at a time from shell text. */
 export class WordReader {
   position = 0;
   /** Every substitution met in the text itself, since each one runs. */
   readonly substitutions: string[] = [];
+  private repeated = 0;
 
   constructor(
     readonly source: string,
@@ -65,6 +68,12 @@ export class WordReader {
     const found = pattern.exec(this.source);
     if (found) this.position += found[0].length;
     return found;
+  }
+
+  spend(characters: number): void {
+    this.repeated += characters;
+    if (this.repeated <= MOST_REPEATED) return;
+    throw new UnreadableShell(`its loops and variables make more than ${MOST_REPEATED} characters`);
   }
 
   atPlaceholder(): boolean {
@@ -122,6 +131,8 @@ export class WordReader {
       return;
     }
     const variable = this.match(VARIABLE);
+    if (!variable && this.source.startsWith('${', this.position))
+      throw new UnreadableShell('a ${ is never closed', true);
     if (!variable) {
       word.text += this.source[this.position];
       this.position += 1;
@@ -131,9 +142,12 @@ export class WordReader {
       throw new UnreadableShell('the default of a variable in it runs or sets something');
     const value = this.variables.get(variable[1] ?? variable[2] ?? '');
     const text = value?.text ?? UNKNOWN;
+    this.spend(text.length);
     word.text += blank ? text.replace(/\s/g, blank) : text;
     if (word.text.length > LONGEST_WORD) throw new UnreadableShell('a word in it is too long');
-    word.substitutions = [...new Set([...word.substitutions, ...(value?.substitutions ?? [])])];
+    if (!value?.substitutions.length) return;
+    this.spend(word.substitutions.length + value.substitutions.length);
+    word.substitutions = [...new Set([...word.substitutions, ...value.substitutions])];
   }
 
   private readSubstitution(): string | undefined {

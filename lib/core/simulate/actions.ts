@@ -1,12 +1,19 @@
-import { matchHosts } from '../inventory';
+import { matchHosts, valueVar } from '../inventory';
 import type { Action } from '../model';
 import { UNKNOWN } from '../shell';
 import { onlyReads } from './commands';
 import { editDocument, runKubeadmPhase } from './edits';
-import { addMemberByHand, controlEtcdService, removeMemberByHand } from './etcd-commands';
+import {
+  addMemberByHand,
+  controlEtcdService,
+  promoteLearner,
+  removeMemberByHand,
+} from './etcd-commands';
+import { move, restore } from './etcd-data';
+import { comeBack, seeRebooted, takeDown } from './machines';
 import { runPlaybooks } from './playbook';
 import { reloadProxies } from './proxies';
-import { deleteNode, drain } from './transitions';
+import { deleteNode, drain, restartApiServer, uncordon } from './transitions';
 import type { World } from './world';
 
 export interface Setting {
@@ -17,6 +24,38 @@ export interface Setting {
   leavesInventory(host: string): boolean;
   /** The host behind a Node name, also one that has been dropped from the inventory. */
   hostOfNode(name: string): string | undefined;
+}
+
+function taint(world: World, host: string, added: readonly string[]): void {
+  const listed = valueVar(world.cluster.view, host, 'node_taints');
+  for (const one of added) {
+    if (one.endsWith(':NoExecute'))
+      world.record({
+        type: 'unknown',
+        reason: `${one} evicts every pod that does not tolerate it, whatever its budget`,
+      });
+    else if (!Array.isArray(listed) || !listed.includes(one))
+      world.record({
+        type: 'unknown',
+        reason: `it sets the taint ${one}, which node_taints does not hold`,
+      });
+  }
+}
+
+function actOnControlPlanes(world: World, { type }: Action, { hosts, together }: Setting): void {
+  if (!hosts)
+    return world.record({
+      type: 'unknown',
+      reason: 'it does not say on which control plane it runs',
+    });
+  const serving = hosts.filter((host) => world.apiServers.has(host));
+  if (type === 'renew-certificates') {
+    for (const host of serving) world.withOldCertificates.add(host);
+    return;
+  }
+  if (together && serving.length > 1)
+    world.moment(`API servers on ${serving.join(', ')} restart together`, { apiServers: serving });
+  for (const host of serving) restartApiServer(world, host);
 }
 
 function actOnNodes(
@@ -32,10 +71,13 @@ function actOnNodes(
       deleteNode(world, host);
     } else if (action.type === 'drain') {
       drain(world, host);
+    } else if (action.type === 'uncordon') {
+      uncordon(world, host);
+    } else if (action.type === 'taint') {
+      taint(world, host, action.added);
     } else {
-      world.effects.did({ type: action.type, hosts: [host] });
-      world.cordoned[action.type === 'cordon' ? 'add' : 'delete'](host);
-      if (action.type === 'uncordon') world.drained.delete(host);
+      world.effects.did({ type: 'cordon', hosts: [host] });
+      world.cordoned.add(host);
     }
   }
 }
@@ -59,6 +101,7 @@ function remoteHosts(
 
 export function visitHosts(world: World, hosts: readonly string[]): void {
   for (const host of hosts) world.effects.touches.add(host);
+  seeRebooted(world, 'nodes', hosts);
   const down = hosts.filter((host) => world.down.has(host));
   if (down.length > 0) world.record({ type: 'runs-on-down-host', hosts: down });
 }
@@ -80,6 +123,7 @@ function actRemotely(
 export function act(world: World, action: Action, setting: Setting): void {
   switch (action.type) {
     case 'read':
+      return action.sees && seeRebooted(world, action.sees);
     case 'incidental':
     case 'inventory':
       return;
@@ -93,11 +137,24 @@ export function act(world: World, action: Action, setting: Setting): void {
     case 'cordon':
     case 'uncordon':
     case 'delete-node':
+    case 'taint':
       return actOnNodes(world, action, setting);
     case 'member-remove':
       return removeMemberByHand(world, action, setting.leavesInventory);
     case 'member-add':
       return addMemberByHand(world, action);
+    case 'member-promote':
+      return promoteLearner(world);
+    case 'restore':
+      return restore(world, action, setting.hosts);
+    case 'move':
+      return move(world, action, setting.hosts);
+    case 'reboot':
+    case 'power-off':
+      return takeDown(world, action, setting.hosts);
+    case 'renew-certificates':
+    case 'restart-api-server':
+      return actOnControlPlanes(world, action, setting);
     case 'etcd-service':
       return controlEtcdService(world, action, setting.hosts, setting.together);
     case 'edit':
@@ -109,6 +166,7 @@ export function act(world: World, action: Action, setting: Setting): void {
     case 'restart-kube-proxy':
       return world.documents.takeUp('kube-proxy', undefined);
     case 'precaution':
+      if (action.name === 'power-on') comeBack(world, [...world.away.keys()]);
       if (action.name === 'snapshot' || action.name === 'move-leader')
         world.effects.did({ type: action.name });
       return world.record({ type: 'precaution', name: action.name });

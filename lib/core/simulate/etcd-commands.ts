@@ -67,6 +67,8 @@ export function addMemberByHand(world: World, action: ActionOf<'member-add'>): v
   }
   if (membership === world.etcd) {
     addMember(world, { machine, name, learner, startsAtOnce: false });
+    const exit = world.openExits.get(machine.host);
+    if (exit?.keptNode && !world.wiped.has(machine.host)) exit.isRemade = true;
   } else if (membership.acceptsAdd() && membership.voters.length > 1) {
     membership.members.push({ machine, name, learner, state: 'unstarted' });
     world.effects.did({ type: 'join', what: 'eventsMember', hosts: [machine.host] });
@@ -75,6 +77,18 @@ export function addMemberByHand(world: World, action: ActionOf<'member-add'>): v
     const reason = 'the events cluster would refuse the member, or lose its quorum by it';
     world.record({ type: 'unknown', reason });
   }
+}
+
+/** etcd has one learner at most, so its ID need not be read. */
+export function promoteLearner(world: World): void {
+  const learner = world.etcd.members.find((member) => member.learner);
+  if (learner?.state !== 'running')
+    return world.record({
+      type: 'unknown',
+      reason: 'no learner is running, so etcd would refuse it',
+    });
+  learner.learner = false;
+  world.moment(`${learner.machine.host} promoted`);
 }
 
 export function controlEtcdService(
@@ -91,6 +105,12 @@ export function controlEtcdService(
   const members = hosts.flatMap((host) => world.etcd.find(host) ?? []);
   if (verb === 'restart') restartMembers(world, hosts, together ? hosts.length : 1);
   for (const member of members.filter(({ state }) => state !== 'dead')) {
+    if (
+      verb !== 'stop' &&
+      member.state === 'unstarted' &&
+      world.withOldData.has(member.machine.host)
+    )
+      world.record({ type: 'old-data', host: member.machine.host });
     if (verb !== 'stop' && member.state !== 'running') startMember(world, member);
     if (verb !== 'stop') continue;
     member.state = 'stopped';

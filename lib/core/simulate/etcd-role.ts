@@ -1,4 +1,4 @@
-import { booleanVar, memberName, positionalName, type TagFilter } from '../inventory';
+import { memberName, positionalName, type TagFilter } from '../inventory';
 import type { Run } from '../model';
 import { delegateToFirst, needHost } from './delegation';
 import { etcdListText } from './documents';
@@ -64,6 +64,36 @@ function startsEventsMember(world: World, { cluster, playbook }: Run, host: stri
 /** Ansible's own default. */
 const FORKS = 5;
 
+/**
+ * A member restarts when its version or its etcd.env changes. New certificates alone restart none: the handler that
+ * would ask for it runs after the task that looks.
+ */
+function writeConfiguration(world: World, { cluster, invocation }: Run, members: string[]): void {
+  const peerList = etcdListText(cluster);
+  const isUpgraded = cluster.settings.etcdVersion !== world.etcdVersion;
+  world.etcdVersion = cluster.settings.etcdVersion;
+  const changed = members.filter(
+    (host) =>
+      isUpgraded ||
+      world.documents.of('etcd.env').get(host) !== peerList ||
+      world.etcd.find(host)!.name !== memberName(cluster, host),
+  );
+  const isSure = changed.some((host) => world.maybeWritten.get(host) !== peerList);
+  world.documents.write('etcd.env', members, peerList);
+  for (const host of members) {
+    world.etcd.find(host)!.name = memberName(cluster, host);
+    world.maybeWritten.delete(host);
+  }
+
+  const half = Math.floor(cluster.roles.etcd.length / 2);
+  const isThrottled = cluster.release.behaviour.throttlesEtcdRestarts && half > 0;
+  const atOnce = Math.min(isThrottled ? half : changed.length, invocation.forks ?? FORKS);
+  const prefix = isSure ? '' : 'possibly ';
+  restartMembers(world, changed, atOnce, prefix);
+  if (cluster.settings.eventsCluster && changed.length > 0)
+    world.effects.restarts.add(`${prefix}the events etcd on ${changed.join(', ')}`);
+}
+
 /** The `etcd` role of `cluster.yml` and `upgrade-cluster.yml`, for host and docker etcd. */
 export function runEtcdRole(world: World, run: Run, tags: TagFilter): void {
   const { cluster, playbook } = run;
@@ -71,6 +101,7 @@ export function runEtcdRole(world: World, run: Run, tags: TagFilter): void {
     world.etcdClients.add(host);
   const hosts = cluster.roles.etcd.filter((host) => run.inLimit(host) && !world.down.has(host));
   if (hosts.length === 0) return;
+  world.record({ type: 'etcd-role' });
   delegateToFirst(world, run, 'etcd');
   const needsDownload =
     cluster.release.behaviour.installsEtcdBeforeDownload && !tags.runs('etcdDownload');
@@ -80,7 +111,8 @@ export function runEtcdRole(world: World, run: Run, tags: TagFilter): void {
 
   for (const host of hosts) {
     const member = world.etcd.find(host);
-    if (member?.state === 'stopped' || member?.state === 'unstarted') startMember(world, member);
+    if (member?.state === 'stopped' || member?.state === 'unstarted')
+      startMember(world, Object.assign(member, { learner: false }));
   }
   const existing = hosts.filter((host) => world.etcd.find(host));
   for (const host of existing.filter((one) => world.eventsEtcd.find(one)))
@@ -98,22 +130,9 @@ export function runEtcdRole(world: World, run: Run, tags: TagFilter): void {
       world.record({ type: 'stale-events-member', host });
   }
 
-  const members = hosts.filter((host) => world.etcd.find(host));
-  const peerList = etcdListText(cluster);
-  const reissuesCertificates =
-    booleanVar(cluster.view, hosts[0]!, 'force_etcd_cert_refresh') !== false;
-  const relisted = members.filter((host) => world.documents.of('etcd.env').get(host) !== peerList);
-  const isNewClient = cluster.roles['control-plane'].some(
-    (host) => run.inLimit(host) && !world.apiServers.has(host),
+  writeConfiguration(
+    world,
+    run,
+    hosts.filter((host) => world.etcd.find(host)),
   );
-  const changed = reissuesCertificates || isNewClient ? members : relisted;
-  world.documents.write('etcd.env', members, peerList);
-  for (const host of members) world.etcd.find(host)!.name = memberName(cluster, host);
-
-  const half = Math.floor(cluster.roles.etcd.length / 2);
-  const isThrottled = cluster.release.behaviour.throttlesEtcdRestarts && half > 0;
-  const atOnce = Math.min(isThrottled ? half : changed.length, run.invocation.forks ?? FORKS);
-  restartMembers(world, changed, atOnce);
-  if (cluster.settings.eventsCluster && relisted.length > 0)
-    world.effects.restarts.add(`the events etcd on ${relisted.join(', ')}`);
 }

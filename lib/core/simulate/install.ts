@@ -24,7 +24,7 @@ import { writeLocalProxies } from './proxies';
 import { deleteNode, removeMember, restartApiServer, restartMembers } from './transitions';
 import { NODE_ROLES, type NodeRole, type World } from './world';
 
-function noteNotJoined(
+export function noteNotJoined(
   world: World,
   run: Run,
   roles: readonly Role[],
@@ -40,7 +40,7 @@ function noteNotJoined(
   }
 }
 
-function reachedNodes(
+export function reachedNodes(
   world: World,
   run: Run,
   roles: readonly NodeRole[] = NODE_ROLES,
@@ -48,13 +48,13 @@ function reachedNodes(
   return union(roles.map((role) => reached(world, run, role)));
 }
 
-function pointKubeProxyAtLocalProxy(world: World, { cluster }: Run): void {
+export function pointKubeProxyAtLocalProxy(world: World, { cluster }: Run): void {
   const { localProxy, balancer, hasKubeProxy } = cluster.settings;
   if (!localProxy || balancer || !hasKubeProxy) return;
   world.documents.write('kube-proxy', [CLUSTER_WIDE], serverText(cluster, LOCALHOST));
 }
 
-function writeNetworkPlugin(world: World, run: Run): void {
+export function writeNetworkPlugin(world: World, run: Run): void {
   if (reached(world, run, 'control-plane').length === 0) return;
   const endpoints = run.cluster.settings.nodesUseEtcd ? etcdListText(run.cluster) : '';
   world.documents.write('network-plugin', [CLUSTER_WIDE], endpoints);
@@ -64,7 +64,7 @@ function writeNetworkPlugin(world: World, run: Run): void {
 }
 
 /** What kubeadm's upgrade does on each control plane, whether or not the version changes. */
-function upgradeControlPlanes(world: World, run: Run): void {
+export function upgradeControlPlanes(world: World, run: Run): void {
   const { cluster } = run;
   const { behaviour } = cluster.release;
   const hosts = reached(world, run, 'control-plane').filter((host) => world.apiServers.has(host));
@@ -170,30 +170,11 @@ export function runScale(world: World, run: Run, tags: TagFilter): void {
   if (tags.runs('proxy')) writeLocalProxies(world, run, workers, tags);
 }
 
-export function runUpgrade(world: World, run: Run, tags: TagFilter): void {
-  const nodes = reachedNodes(world, run);
-  const workers = nodes.filter((host) => !world.apiServers.has(host));
-  delegateToFirst(world, run, 'control-plane');
-  // Its first act on a node is to cordon it, which fails for a host that has no Node.
-  noteNotJoined(world, run, NODE_ROLES, 'playbook');
-  if (tags.runs('runtime')) configureRuntime(world, run, nodes);
-  if (run.cluster.settings.etcdDeployment !== 'kubeadm' && tags.runs('etcd')) {
-    runEtcdRole(world, run, tags);
-  }
-  if (tags.runs('controlPlane')) {
-    renewKubeadmFiles(world, run);
-    upgradeControlPlanes(world, run);
-  }
-  if (tags.runs('proxy')) writeLocalProxies(world, run, workers, tags);
-  if (tags.runs('kubeadm') && workers.length > 0) pointKubeProxyAtLocalProxy(world, run);
-  if (tags.runs('network')) writeNetworkPlugin(world, run);
-}
-
 /** With quorum intact the playbook removes the broken hosts and runs `cluster.yml`. */
 export function runRecovery(world: World, run: Run, tags: TagFilter): void {
   const { cluster } = run;
   if (!world.etcd.hasQuorum) {
-    world.record({ type: 'unknown', reason: 'a restore of etcd from a snapshot is not modelled' });
+    world.record({ type: 'unknown', reason: 'what it restores with quorum lost is not known' });
     return;
   }
   const broken = (group: string): readonly string[] => cluster.inventory.members.get(group) ?? [];

@@ -9,9 +9,10 @@ import {
   TagFilter,
 } from '../inventory';
 import type { Cluster, Invocation, Playbook, Run } from '../model';
-import { runCluster, runRecovery, runScale, runUpgrade } from './install';
+import { runCluster, runRecovery, runScale } from './install';
 import { ALL_NODES, NODE, playsOf } from './plays';
 import { runRemoval, runReset } from './remove';
+import { runUpgrade } from './upgrade';
 import type { World } from './world';
 
 const MODELS: Record<Playbook, (world: World, run: Run, tags: TagFilter) => void> = {
@@ -104,7 +105,7 @@ export function runPlaybooks(world: World, invocation: Invocation): void {
   if (tags.unknownTags.length > 0) {
     world.record({
       type: 'unknown',
-      reason: `what the tag ${tags.unknownTags[0]} selects is not modelled`,
+      reason: `Quorate does not know what the tag ${tags.unknownTags[0]} selects`,
     });
   }
   if (invocation.playbooks.length === 0) world.record({ type: 'no-such-playbook', path: '' });
@@ -123,7 +124,7 @@ export function runPlaybooks(world: World, invocation: Invocation): void {
     if (is === 'foreign' || is === 'missing') {
       world.record({
         type: 'unknown',
-        reason: `${path} is not one of the playbooks that are modelled`,
+        reason: `${path} is not one of the playbooks that Quorate knows`,
       });
       continue;
     }

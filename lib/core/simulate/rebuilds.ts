@@ -20,7 +20,7 @@ export function lastInstalls(actionsByStep: readonly Action[][]): Map<string, nu
     for (const action of actions) {
       if (action.type !== 'playbook') continue;
       const { playbooks, limit = '' } = action.invocation;
-      if (!playbooks.some((path) => /(^|\/)(scale|cluster)\.yml$/.test(path))) continue;
+      if (!playbooks.some((path) => /(^|[/.])(scale|cluster)(\.yml)?$/.test(path))) continue;
       for (const name of limit.split(/[,:\s]+/)) last.set(name, index);
     }
   }

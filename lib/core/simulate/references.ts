@@ -66,6 +66,8 @@ export function writeInitialDocuments(world: World): void {
   if (kubeconfigsNameTheFirst(cluster)) documents.write('admin.conf', apiServers, server);
   if (ciliumNamesTheFirst(cluster)) documents.write('cilium', [CLUSTER_WIDE], server);
   documents.write('etcd.env', members, etcdListText(cluster));
+  if (cluster !== world.cluster)
+    for (const host of members) world.maybeWritten.set(host, etcdListText(world.cluster));
   if (nodesUseEtcd) documents.write('network-plugin', [CLUSTER_WIDE], etcdListText(cluster));
   if (hasKubeProxy) {
     const viaProxy = localProxy && !balancer;

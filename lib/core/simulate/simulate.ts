@@ -17,6 +17,7 @@ import { CommandReader, flattened, isOnlyComment, onlyReads } from './commands';
 import { precautionsIn, readManualStep } from './commands/prose';
 import { changeInventory } from './inventory-step';
 import { hostsOf } from './membership';
+import { outagesIn } from './outages';
 import { lastInstalls, reviveReinstalled, saysReinstalled } from './rebuilds';
 import { findCutOff, findMismatches, writeInitialDocuments } from './references';
 import type { StartingPoint } from './starting-point';
@@ -46,11 +47,11 @@ function actionsOf(step: DraftStep, reader: CommandReader): Action[] {
 }
 
 /** Each machine has a shell of its own: a variable set on one is not set on another. */
-function readSteps(steps: readonly DraftStep[]): Action[][] {
+function readSteps(steps: readonly DraftStep[], { form }: StartingPoint): Action[][] {
   const readers = new Map<string, CommandReader>();
   return steps.map((step) => {
     const machine = step.where.on === 'hosts' ? step.where.hosts.join() : '';
-    if (!readers.has(machine)) readers.set(machine, new CommandReader());
+    if (!readers.has(machine)) readers.set(machine, new CommandReader(form));
     return actionsOf(step, readers.get(machine)!);
   });
 }
@@ -96,9 +97,13 @@ function endState(world: World): EndState {
       [...world.etcd.members, ...world.eventsEtcd.members].filter(
         ({ machine, state, learner }) =>
           !world.down.has(machine.host) &&
+          !world.away.has(machine.host) &&
           (learner || state === 'stopped' || state === 'unstarted'),
       ),
     ),
+    unseen: [...world.away].map(([host, how]) => ({ host, how })),
+    stoppedApiServers: [...world.stoppedApiServers],
+    withOldCertificates: [...world.withOldCertificates],
     down: world.down,
     exits: world.exits,
     mismatches: findMismatches(world),
@@ -110,7 +115,9 @@ function runCommands(world: World, actions: Action[], setting: Setting): void {
   if (hosts) {
     visitHosts(world, hosts);
     const wiped = hosts.filter((host) => world.wiped.has(host));
-    if (wiped.length > 0 && !actions.every(onlyReads)) {
+    const isHarmless = (one: Action): boolean =>
+      onlyReads(one) || one.type === 'reboot' || one.type === 'power-off';
+    if (wiped.length > 0 && !actions.every(isHarmless)) {
       world.record({ type: 'runs-on-wiped-host', hosts: wiped });
     }
   }
@@ -150,7 +157,7 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
       inventories.length > 0 &&
       !describeCluster(inventories.at(-1)!, release).etcdHosts.includes(host),
   };
-  const actionsByStep = readSteps(steps);
+  const actionsByStep = readSteps(steps, start);
   const lastInstall = lastInstalls(actionsByStep);
   const names = hostNames(world, start.cluster);
   const traced: TracedStep[] = [];
@@ -190,7 +197,9 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
     traced.push(one);
     done.push(...one.actions);
 
-    if (actions.every(onlyReads)) continue;
+    // What a lost quorum or a reboot cuts off comes back with it.
+    if (actions.every(onlyReads) || world.away.size > 0 || world.etcd.running.length === 0)
+      continue;
     const losses = findCutOff(world);
     for (const lost of losses)
       if (!cutOff.has(lost.holder)) world.record({ type: 'cut-off', ...lost });
@@ -198,5 +207,13 @@ export function simulate(start: StartingPoint, steps: readonly DraftStep[]): Tra
   }
   for (const [one, check] of checks) one.verifies = verifiedBy(check, done, names);
   const { runs, events, moments, pointOfNoReturn } = world;
-  return { runs, events, moments, steps: traced, pointOfNoReturn, end: endState(world) };
+  return {
+    runs,
+    events,
+    moments,
+    steps: traced,
+    outages: outagesIn(events),
+    pointOfNoReturn,
+    end: endState(world),
+  };
 }

@@ -1,8 +1,18 @@
 import { memberName, unlistedMachine, withPeerAddress } from '../inventory';
-import { AS_LISTED, stateOf, type Cluster, type ClusterState, type ObservedMember } from '../model';
+import {
+  AS_LISTED,
+  stateOf,
+  type Cluster,
+  type ClusterState,
+  type ObservedMember,
+  type Settings,
+} from '../model';
+import type { RunForm } from './commands/ansible';
 import type { Member } from './membership';
 
 export interface StartingPoint {
+  /** The team's wrappers and `-e` files, which the commands may name. */
+  form?: RunForm;
   cluster: Cluster;
   down: ReadonlySet<string>;
   /** Members that were seen healthy. The health of the others that are not down is assumed. */
@@ -13,18 +23,25 @@ export interface StartingPoint {
   strays?: readonly (ObservedMember & { running: boolean; learner: boolean })[];
   /** etcd hosts that the live member list lacks. */
   unjoined?: ReadonlySet<string>;
+  /** Hosts whose machine is sound, and whose member is not. */
+  broken?: ReadonlySet<string>;
+  /** Hosts whose Node was seen Ready, whatever their member does. */
+  ready?: ReadonlySet<string>;
+  /** What runs now, where the change moves to other versions. */
+  running?: Pick<Settings, 'etcdVersion' | 'kubeVersion'>;
   state?: ClusterState;
 }
 
 /** The members that the inventory tells of. */
 export function listedMembers(
-  { cluster, down, unjoined, state = AS_LISTED }: StartingPoint,
+  { cluster, down, unjoined, broken, state = AS_LISTED }: StartingPoint,
   what: 'member' | 'eventsMember' = 'member',
 ): Member[] {
   return cluster.etcdHosts.flatMap((host): Member[] => {
     const stated = stateOf(state, host)[what];
     if (stated ? stated === 'absent' : unjoined?.has(host)) return [];
-    const standing = stated === 'down' ? 'unstarted' : 'running';
+    const isBroken = what === 'member' && broken?.has(host);
+    const standing = stated === 'down' ? 'unstarted' : isBroken ? 'stopped' : 'running';
     return [
       {
         machine: cluster.machine(host),

@@ -23,13 +23,15 @@ export function noteJoin(world: World, host: string, role: Role): void {
   world.record({ type: 'joined', host, role });
   world.effects.did({ type: 'join', what: membershipOf(role), hosts: [host] });
   if (world.staleFacts.delete(host)) world.record({ type: 'stale-facts', host });
+  const isRemade = world.openExits.get(host)?.isRemade;
+  world.openExits.delete(host);
+  if (isRemade) return;
   world.wiped.delete(host);
   world.drained.delete(host);
   world.cordoned.delete(host);
-  world.openExits.delete(host);
 }
 
-function noteLeave(world: World, host: string, role: Role, wasUp: boolean): void {
+export function noteLeave(world: World, host: string, role: Role, wasUp: boolean): void {
   world.record({ type: 'left', host, role, wasUp });
   world.effects.did({ type: 'leave', what: membershipOf(role), hosts: [host] });
   world.passPointOfNoReturn();
@@ -65,14 +67,13 @@ export function addMember(world: World, { machine, name, learner, startsAtOnce }
   world.moment(`${host} added${learner ? ' as a learner' : ', not yet started'}`, {
     members: startsAtOnce ? [host] : [],
   });
-  if (startsAtOnce) startMember(world, member);
+  if (startsAtOnce) startMember(world, Object.assign(member, { learner: false }));
 }
 
 export function startMember(world: World, member: Member): void {
   const { host } = member.machine;
   if (member.state === 'unstarted') noteJoin(world, host, 'etcd');
   member.state = 'running';
-  member.learner = false;
   world.moment(`${host} started`);
 }
 
@@ -91,7 +92,8 @@ export function removeMember(world: World, member: Member): boolean {
   }
   etcd.remove(member);
   world.documents.of('etcd.env').delete(host);
-  noteLeave(world, host, 'etcd', !world.down.has(host));
+  noteLeave(world, host, 'etcd', !world.down.has(host) && !world.broken.has(host));
+  if (!world.down.has(host) && member.state !== 'dead') world.withOldData.add(host);
   world.moment(`${host} removed`);
   return true;
 }
@@ -108,7 +110,17 @@ function noteIfLast(world: World, host: string, role: 'control-plane' | 'worker'
 export function drain(world: World, host: string): void {
   world.cordoned.add(host);
   world.effects.did({ type: 'drain', hosts: [host] });
-  if (!world.down.has(host) && !world.wiped.has(host)) world.drained.add(host);
+  const answers = !world.down.has(host) || world.ready.has(host);
+  if (!answers || world.wiped.has(host) || world.drained.has(host)) return;
+  world.drained.add(host);
+  world.record({ type: 'taken-out', hosts: [host], how: 'drain' });
+}
+
+export function uncordon(world: World, host: string): void {
+  world.cordoned.delete(host);
+  world.drained.delete(host);
+  world.effects.did({ type: 'uncordon', hosts: [host] });
+  if (!world.away.has(host)) world.record({ type: 'back', hosts: [host] });
 }
 
 export function deleteNode(world: World, host: string): void {
@@ -132,6 +144,9 @@ function retire(world: World, host: string): void {
   world.prepared.delete(host);
   world.hasEtcdDownload.delete(host);
   world.etcdClients.delete(host);
+  world.withOldData.delete(host);
+  world.away.delete(host);
+  world.stoppedApiServers.delete(host);
   if (world.apiServers.delete(host)) world.moment(`API server on ${host} gone`);
 }
 
@@ -153,7 +168,12 @@ export function wipe(world: World, host: string): void {
 }
 
 /** Restarts the running members among `hosts`, `atOnce` of them at a time. */
-export function restartMembers(world: World, hosts: readonly string[], atOnce: number): void {
+export function restartMembers(
+  world: World,
+  hosts: readonly string[],
+  atOnce: number,
+  prefix = '',
+): void {
   const running = hosts.filter((host) => world.etcd.find(host)?.state === 'running');
   if (running.length === 0) return;
   for (let start = 0; start < running.length; start += atOnce) {
@@ -163,11 +183,12 @@ export function restartMembers(world: World, hosts: readonly string[], atOnce: n
   world.moment('all restarted');
   const pace = atOnce >= running.length ? 'all at once' : `${atOnce} at a time`;
   world.effects.restarts.add(
-    `etcd on ${running.join(', ')}${running.length > 1 ? `, ${pace}` : ''}`,
+    `${prefix}etcd on ${running.join(', ')}${running.length > 1 ? `, ${pace}` : ''}`,
   );
 }
 
 export function restartApiServer(world: World, host: string): void {
+  world.withOldCertificates.delete(host);
   world.moment(`API server on ${host} restarts`, { apiServers: [host] });
   world.effects.restarts.add(`the API server on ${host}`);
 }

@@ -2,6 +2,7 @@ import { failuresTolerated, formerMachine, quorumOf } from '../inventory';
 import {
   AS_LISTED,
   stateOf,
+  type Action,
   type Cluster,
   type ClusterState,
   type Exit,
@@ -59,6 +60,8 @@ export class World {
   /** Each worker's proxy list as written to its file, and as its pod manifest's checksum has it. */
   readonly proxyFiles = new Map<string, string>();
   readonly proxyManifests = new Map<string, string>();
+  /** The list of peers that an unfinished change may or may not have given each member. */
+  readonly maybeWritten = new Map<string, string>();
   /** New hosts on which the preinstall role, and the etcd role, have run. */
   readonly prepared = new Set<string>();
   readonly hasEtcdDownload = new Set<string>();
@@ -71,6 +74,19 @@ export class World {
   readonly drained = new Set<string>();
   readonly cordoned = new Set<string>();
   readonly wiped = new Set<string>();
+  /** Hosts that a step took down, and that no step has seen since. */
+  readonly away = new Map<string, 'reboot' | 'power-off'>();
+  readonly broken: ReadonlySet<string>;
+  readonly ready: ReadonlySet<string>;
+  etcdVersion: string | undefined;
+  readonly kubeVersion: string | undefined;
+  /** Hosts that hold the data of a member that is no more. */
+  readonly withOldData = new Set<string>();
+  /** A restore that has yet to be moved into the host's data folder. */
+  readonly restoredAside = new Map<string, Extract<Action, { type: 'restore' }>>();
+  readonly stoppedApiServers = new Set<string>();
+  /** Control planes whose programs have not started since their certificates were renewed. */
+  readonly withOldCertificates = new Set<string>();
   /** Every control plane and member that there has been, to put a name to an old address. */
   readonly everSeen: Machine[];
 
@@ -95,6 +111,10 @@ export class World {
     this.cluster = cluster;
     this.noProxySource = cluster;
     this.down = new Set(down);
+    this.broken = start.broken ?? new Set();
+    this.ready = start.ready ?? new Set();
+    this.etcdVersion = (start.running ?? cluster.settings).etcdVersion;
+    this.kubeVersion = (start.running ?? cluster.settings).kubeVersion;
     this.nodes = {
       'control-plane': nodesIn('control-plane'),
       worker: nodesIn('worker'),
@@ -122,7 +142,7 @@ export class World {
     );
     // A member that an earlier run could not start is on a host that answers.
     for (const host of this.etcd.notRunning)
-      if (stateOf(state, host).member !== 'down') this.down.add(host);
+      if (stateOf(state, host).member !== 'down' && !this.broken.has(host)) this.down.add(host);
     this.everSeen = [
       ...cluster.roles['control-plane'].map(cluster.machine),
       ...Object.keys(state.hosts).map(cluster.machine),
@@ -157,7 +177,9 @@ export class World {
     const isCertain = up.filter((member) => !this.assumedHealthy.has(member)).length >= needed;
     const returning = voters.filter(({ machine }) => away.members?.includes(machine.host));
     const serving = [...this.apiServers.keys()].filter(
-      (host) => !this.down.has(host) && !away.apiServers?.includes(host),
+      (host) =>
+        ![this.down, this.away, this.stoppedApiServers].some((out) => out.has(host)) &&
+        !away.apiServers?.includes(host),
     );
     this.restartingApiServers = away.apiServers ?? [];
     this.moments.push({

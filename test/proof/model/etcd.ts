@@ -25,11 +25,11 @@ export function removeMember(cluster, address, members = cluster.members) {
   need(hasQuorum(cluster, members), 'etcd refuses a removal that would cost its quorum');
 }
 
-function restartMembers(cluster, forks = 5) {
+function restartMembers(cluster, count, forks = 5) {
   const listed = cluster.groups.etcd.length;
   // To Ansible a throttle of 0 means none.
   const throttle = (cluster.release.throttlesRestarts && Math.floor(listed / 2)) || listed;
-  const together = Math.min(throttle, forks);
+  const together = Math.min(throttle, forks, count);
   const { size } = cluster.members;
   if (size - together < quorumOf(size)) cluster.risks.add('etcd-restart-pause');
 }
@@ -42,7 +42,7 @@ export function runEtcdRole(cluster, hosts, { forks } = {}) {
   need(allUp(cluster), 'the etcd role waits for a member that is down');
 
   const wanted = cluster.addressesOf('etcd');
-  const changed = inPlay.some((host) => String(cluster.etcdEnv.get(host)) !== String(wanted));
+  const changed = inPlay.filter((host) => String(cluster.etcdEnv.get(host)) !== String(wanted));
   for (const host of inPlay) {
     const address = cluster.addresses.get(host);
     if (!cluster.isMember(host)) {
@@ -59,5 +59,7 @@ export function runEtcdRole(cluster, hosts, { forks } = {}) {
     cluster.etcdEnv.set(host, wanted);
   }
   if (cluster.events) need(allUp(cluster, cluster.eventMembers), 'the events cluster is unhealthy');
-  if (changed && inPlay.length === wanted.length) restartMembers(cluster, forks);
+  // A handler runs only on the hosts whose file changed.
+  if (changed.length > 0 && inPlay.length === wanted.length)
+    restartMembers(cluster, changed.length, forks);
 }

@@ -1,6 +1,7 @@
 import {
   decodeFile,
   encodeFile,
+  filesOfRun,
   normalisePath,
   readInventory,
   Secrets,
@@ -20,8 +21,8 @@ import {
 import { readJson, writeJson } from './json';
 import { knownSecrets, literalBytes, piecesOf } from './pieces';
 
-const byPath = ({ files }: InventorySource): Map<string, SourceFile> =>
-  new Map(files.map((file) => [file.path, file]));
+const byPath = (source: InventorySource): Map<string, SourceFile> =>
+  new Map(filesOfRun(source).map((file) => [file.path, file]));
 
 export const isSameFile = (left?: SourceFile, right?: SourceFile): boolean =>
   left?.text === right?.text && left?.encoding === right?.encoding;
@@ -33,7 +34,7 @@ export function describeEdits(
 ): Edits {
   const secrets = new Secrets([start, ...steps.map(({ source }) => source)].map(readInventory));
   const knownAtStart = knownSecrets('start', start, secrets);
-  const files = start.files.map((file) => ({
+  const files = filesOfRun(start).map((file) => ({
     path: file.path,
     sha256: secrets.mask(file.text) === file.text ? sha256Hex(encodeFile(file)) : null,
   }));
@@ -44,7 +45,7 @@ export function describeEdits(
     return {
       id,
       hostsFile: source.hostsFile,
-      write: source.files
+      write: filesOfRun(source)
         .filter((file) => !isSameFile(old.get(file.path), file))
         .map((file) => ({
           path: file.path,
@@ -88,7 +89,7 @@ export function applyEdit(
     if (!encoded.has(file)) encoded.set(file, encodeFile(file));
     return encoded.get(file)!.subarray(piece.offset, piece.offset + piece.length);
   };
-  const after = new Map(files.before);
+  const after = new Map(sources.before.files.map((file) => [file.path, file]));
   for (const path of edit.remove) after.delete(path);
   for (const { path, pieces } of edit.write) {
     after.set(path, decodeFile({ path, bytes: Buffer.concat(pieces.map(bytesOf)) }));
@@ -112,8 +113,11 @@ export function readEdits(text: string, plan: Plan): Edits {
     ...step.write.map(({ path }) => path),
     ...piecesIn(step).flatMap((piece) => ('from' in piece ? [piece.path] : [])),
   ]);
+  const isOurs = (path: string): boolean =>
+    /^(?:(?:group|host)_vars\/.+|[^/]+)$/.test(path) ||
+    (plan.controller?.extraVars ?? []).some((file) => file.path === path);
   const stray = [edits.start.hostsFile, ...paths].find(
-    (path) => normalisePath(path) !== path || !/^(?:(?:group|host)_vars\/.+|[^/]+)$/.test(path),
+    (path) => normalisePath(path) !== path || !isOurs(path),
   );
   if (stray !== undefined) {
     throw new InputError({ file, cause: `${JSON.stringify(stray)} is outside the inventory` });

@@ -3,6 +3,7 @@ import { runsPlaybook, type Plan, type Step } from '../../model';
 import { quote } from '../../shell';
 import { CommandReader, containersIn, flattened, readPlaybookCommand } from '../../simulate';
 import { stepsSharingAShell } from './shell-state';
+import { isContained, unattendedArgv, unattendedScript } from './unattended';
 
 /** Stands for the hosts file: as a word of `argv`, and as shell text in a controller's script. */
 export const INVENTORY = '"$QUORATE_INVENTORY"';
@@ -29,9 +30,13 @@ const ANOTHER_INVENTORY = person('It may name another inventory than the plan’
 const prompts = (step: Extract<Step, { command: string }>): boolean =>
   runsPlaybook(step, 'remove-node', 'reset') && !CONFIRMED.test(step.command);
 
+const formOf = ({ controller }: Plan): { otherSources?: string[] } => ({
+  otherSources: controller?.otherSources,
+});
+
 /** The ways in which a command names the plan's inventory. Undefined if it may name another. */
 function inventoryPathsIn(plan: Plan, command: string): string[] | undefined {
-  const actions = new CommandReader().read(command).flatMap(flattened);
+  const actions = new CommandReader(formOf(plan)).read(command).flatMap(flattened);
   const named = actions.filter((one) => one.type === 'inventory');
   const paths = named.flatMap((one) => one.paths);
   const isPlanned = (path: string): boolean =>
@@ -41,8 +46,9 @@ function inventoryPathsIn(plan: Plan, command: string): string[] | undefined {
     : paths;
 }
 
-function withInventory(argv: readonly string[]): string[] {
+function withInventory(plan: Plan, argv: readonly string[]): string[] {
   const words = argv.flatMap((word, index) => {
+    if (plan.controller?.otherSources.includes(word)) return word;
     if (/^(?:-[bv]*i|--inventory(?:-file)?)$/.test(argv[index - 1] ?? '')) return INVENTORY;
     return /^(?:-i.|--inventory(?:-file)?=)/.test(word) ? ['-i', INVENTORY] : word;
   });
@@ -52,13 +58,31 @@ function withInventory(argv: readonly string[]): string[] {
 function playbookMethod(plan: Plan, step: Extract<Step, { kind: 'playbook' }>): Method {
   if (step.where.on !== 'controller') return person('It runs a playbook from another machine.');
   if (!inventoryPathsIn(plan, step.command)) return ANOTHER_INVENTORY;
-  const argv = withInventory(step.argv);
-  const call = readPlaybookCommand(argv.slice(1)).find((action) => action.type === 'playbook');
+  const start = step.argv.indexOf('ansible-playbook');
+  if (start === 0 && isContained(plan)) return person('It runs outside the profile’s container.');
+  const [launcher, written] = [step.argv.slice(0, start), step.argv.slice(start)];
+  // In a container the hosts file keeps the path at which it is mounted.
+  const argv = isContained(plan) ? written : withInventory(plan, written);
+  const actions = readPlaybookCommand(argv.slice(1), { form: formOf(plan) });
+  const call = actions.find((action) => action.type === 'playbook');
   if (!call) return person('Its options to ansible-playbook are not understood.');
   if (call.invocation.inventories.length !== 1) return ANOTHER_INVENTORY;
   const confirms = prompts(step);
-  const confirmed = confirms ? argv.toSpliced(1, 0, '-e', '{"skip_confirmation":true}') : argv;
-  return { by: 'playbook', argv: confirmed, confirms };
+  // An -e file of the profile's would outrank it anywhere earlier.
+  const place = plan.controller?.extraVars.length && !argv.includes('--') ? argv.length : 1;
+  const confirmed = confirms ? argv.toSpliced(place, 0, '-e', '{"skip_confirmation":true}') : argv;
+  return { by: 'playbook', argv: unattendedArgv(plan, [...launcher, ...confirmed]), confirms };
+}
+
+/** `ansible all` with its options, for a step that runs on a host. */
+export function adHocArgv(plan: Plan): string[] {
+  const { controller, inventory } = plan;
+  if (!controller)
+    return ['ansible', 'all', '-i', INVENTORY, '-b', ...(inventory.ansibleOptions ?? [])];
+  return unattendedArgv(
+    plan,
+    isContained(plan) ? controller.adHoc : withInventory(plan, controller.adHoc),
+  );
 }
 
 function controllerMethod(plan: Plan, step: Extract<Step, { command: string }>): Method {
@@ -75,15 +99,17 @@ function controllerMethod(plan: Plan, step: Extract<Step, { command: string }>):
     `(?<=(?:^sha256sum|\\s-i|\\s--inventory)[ =])(?:${anyOf})(?=\\s|$)`,
     'g',
   );
-  const script = command.replace(planned, () => INVENTORY);
+  const hasMounts = containersIn(command).length > 0;
+  const script = hasMounts ? command : command.replace(planned, () => INVENTORY);
   if (step.origin === 'author' && /\bansible(?:-playbook)?\s/.test(script)) {
-    if (containersIn(command).length > 0) return person('It runs Ansible in a container.');
+    if (hasMounts) return person('It runs Ansible in a container.');
     const named = [...script.matchAll(INVENTORY_OPTION)].map(([, value]) => value);
-    if (named.some((value) => value !== INVENTORY) || script.includes('ANSIBLE_INVENTORY'))
+    const allowed = [INVENTORY, ...(plan.controller?.otherSources ?? [])];
+    if (named.some((value) => !allowed.includes(value!)) || script.includes('ANSIBLE_INVENTORY'))
       return ANOTHER_INVENTORY;
     if (prompts(step)) return person('Its playbook asks for confirmation.');
   }
-  return { by: 'controller', script };
+  return { by: 'controller', script: unattendedScript(plan, script) };
 }
 
 /** Why the author's text cannot be run as it stands, if it cannot. */
@@ -111,6 +137,7 @@ export function methodOf(plan: Plan, step: Step): Method {
 
 /** A Node, a member or an API server needs a while after a change. A membership does not. */
 export function maySettle(step: Step): boolean {
+  if (step.waitMinutes !== undefined) return true;
   if (step.kind !== 'check' || step.phase === 'pre-check') return false;
   return ['nodes', 'etcd-health', 'text'].includes(step.expectation.type);
 }

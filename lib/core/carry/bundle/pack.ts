@@ -8,12 +8,15 @@ import {
   type RawFile,
   type RunbookContext,
 } from '../../model';
-import { runbookHtml, runbookMarkdown } from '../../render';
+import { runbookHtml, runbookMarkdown, sheetHtml } from '../../render';
 import { packArchive } from './archive';
 import { holdsSecret, isWithheld, withholdSecrets, writeEdits } from './edits';
 import { writeJson } from './json';
 import { readmeOf } from './readme';
 import { runScript } from './script';
+
+// Not in BUNDLE_FILE, whose files every bundle must hold: older ones lack it.
+const SHEET_FILE = 'sheet.html';
 
 export interface BundleRequest {
   plan: Plan;
@@ -24,6 +27,8 @@ export interface BundleRequest {
   runbook: RunbookContext;
   /** The single-file runner. */
   runner: Uint8Array;
+  /** The digest of a prepared mirror, which the signature then covers. */
+  mirror?: string;
   signed?: { approval: Approval; sign(bytes: Uint8Array): Uint8Array };
 }
 
@@ -53,6 +58,7 @@ export function packBundle(request: BundleRequest): PackedBundle {
     formatVersion: 1,
     digest: plan.digest,
     secrets: secretsIn(edits),
+    mirror: request.mirror,
     approval,
   };
   const texts: [string, string][] = [
@@ -62,6 +68,7 @@ export function packBundle(request: BundleRequest): PackedBundle {
     [BUNDLE_FILE.edits, writeEdits(edits)],
     [BUNDLE_FILE.markdown, runbookMarkdown(plan, request.runbook)],
     [BUNDLE_FILE.html, runbookHtml(plan, request.runbook)],
+    [SHEET_FILE, sheetHtml(plan, request.runbook)],
     [BUNDLE_FILE.script, runScript(plan, edits, manifest)],
     ...diffsOf(plan),
   ];

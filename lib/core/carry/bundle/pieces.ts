@@ -1,4 +1,4 @@
-import { encodeFile, splitLines, type Secrets } from '../../inventory';
+import { encodeFile, filesOfRun, splitLines, type Secrets } from '../../inventory';
 import type { Encoding, InventorySource, Piece, SourceFile } from '../../model';
 
 type Copy = Extract<Piece, { from: string }>;
@@ -44,7 +44,7 @@ export function knownSecrets(
   secrets: Secrets,
 ): Map<string, Copy> {
   const known = new Map<string, Copy>();
-  for (const file of source.files.filter(({ text }) => secrets.mask(text) !== text)) {
+  for (const file of filesOfRun(source).filter(({ text }) => secrets.mask(text) !== text)) {
     const size = (text: string): number => bytesOf(text, file.encoding).length;
     for (const { text, offset, secret } of linesOf(file, secrets)) {
       if (!secret) continue;

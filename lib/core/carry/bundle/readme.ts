@@ -38,14 +38,14 @@ ${SECRETS_NOTE[manifest.secrets]}
 
 ${manifest.approval ? SIGNATURE_CHECK : '    sha256sum -c SHA256SUMS'}
 
-2. Read runbook.html or runbook.md. The inventory's edits are in diffs/.
+2. Read runbook.html or runbook.md, and print sheet.html. The inventory's edits are in diffs/.
 
 3. On the Ansible controller, with Node 20 or later or without it:
 
     node quorate.mjs run . ${options}
     sh run.sh ${options}
 
-Add --dry-run first, and --help for the other options. After a stop, the same command resumes.
+${plan.profile ? "DIR is the folder in which the plan's commands are run. They bring the user, key and Vault options.\n" : ''}Add --dry-run first, and --help for the other options. After a stop, the same command resumes.
 Finish with the program that you began with.
 ${ending}`;
 }

@@ -2,6 +2,8 @@ import type { Step } from '../../model';
 
 const START = String.raw`(?:^|[;&|(\n])\s*`;
 const LASTING = new RegExp(`${START}(?:export|unset|set|alias|cd|pushd|source|\\.)\\s`);
+/** The steps that follow are typed inside the container. */
+const OPENS_CONTAINER = /^\s*(?:sudo )?(?:docker|podman|nerdctl)\s[^]*\s(?:\/bin\/)?(?:ba)?sh\s*$/;
 const ASSIGNED = new RegExp(`${START}([A-Za-z_]\\w*)=`, 'g');
 
 const reads = (command: string, name: string): boolean =>
@@ -19,10 +21,11 @@ export function stepsSharingAShell(steps: readonly Step[]): Set<string> {
   const sharing = new Set<string>();
   own.forEach(({ id, command }, index) => {
     const names = assignedIn(command);
+    const lasts = LASTING.test(command) || OPENS_CONTAINER.test(command);
     const dependants = own
       .slice(index + 1)
-      .filter((later) => LASTING.test(command) || names.some((name) => reads(later.command, name)));
-    if (dependants.length > 0) sharing.add(id);
+      .filter((later) => lasts || names.some((name) => reads(later.command, name)));
+    if (dependants.length > 0 || OPENS_CONTAINER.test(command)) sharing.add(id);
     for (const later of dependants) sharing.add(later.id);
   });
   return sharing;

@@ -106,7 +106,7 @@ export class CheckOutput {
 
   private read(): Observation[] {
     try {
-      return readEvidence({ content: this.text, at: NO_TIME }).observations;
+      return readEvidence({ content: this.text.replaceAll('\0', ''), at: NO_TIME }).observations;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.fault = error.problems.find(({ cause }) => cause.includes('cut short'))?.cause;

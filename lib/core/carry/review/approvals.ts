@@ -5,18 +5,20 @@ export interface Approval {
   userId: string;
   /** The approver had also written or edited the change. */
   own: boolean;
+  /** The approver's account has been deactivated since. */
+  deactivated?: boolean;
 }
 
 export function approvalsNeeded(plan: Plan, policy: Policy): number {
   return altersControlPlane(plan) ? policy.controlPlaneApprovers : policy.approvers;
 }
 
-/** An author's own approval counts only for as long as the policy allows it. */
-export function countedApprovals<Given extends Pick<Approval, 'own'>>(
+/** An approval counts while its giver's account is active; an author's own, while the policy allows. */
+export function countedApprovals<Given extends Omit<Approval, 'userId'>>(
   approvals: readonly Given[],
   { selfApproval }: Policy,
 ): Given[] {
-  return approvals.filter(({ own }) => selfApproval || !own);
+  return approvals.filter(({ own, deactivated }) => !deactivated && (selfApproval || !own));
 }
 
 /** The status of a submitted change that nobody has sent back. */

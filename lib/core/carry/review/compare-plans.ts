@@ -1,6 +1,6 @@
 import type { Finding, Plan, PlanComparison } from '../../model';
 import { canonicalJson } from '../../plan';
-import { compareSteps } from './compare-steps';
+import { compareSteps, pairSteps, type Pairing } from './compare-steps';
 import { planLines } from './plan-lines';
 
 type Field = PlanComparison['fields'][number];
@@ -36,8 +36,28 @@ function compareFields(before: Plan, after: Plan): Field[] {
 }
 
 /** A finding that only follows its step to another number is the same finding. */
-const wording = ({ rule, severity, message }: Finding): string =>
-  `${rule} ${severity} ${message.replace(/\b([Ss]teps?) \d+/g, '$1')}`;
+function compareFindings(
+  before: Finding[],
+  after: Finding[],
+  { pairs }: Pairing,
+): PlanComparison['findings'] {
+  const renumbered = [...pairs].filter(
+    ([next, old]) => next.number !== old.number && next.instruction === old.instruction,
+  );
+  const olderPlaces = new Map(renumbered.map(([, old], place) => [old.step.id, place]));
+  const newerPlaces = new Map(renumbered.map(([next], place) => [next.step.id, place]));
+  const keyed = (findings: Finding[], places: Map<string, number>): [string, Finding][] =>
+    findings.map((finding) => {
+      const { id, rule, severity, step = '', hosts, faults, remedy } = finding;
+      const place = places.get(step);
+      const typed = { place, rule, severity, hosts, faults, remedy };
+      return [place === undefined ? id : canonicalJson(typed), finding];
+    });
+  const [older, newer] = [keyed(before, olderPlaces), keyed(after, newerPlaces)];
+  const onlyIn = (items: typeof older, others: typeof older): Finding[] =>
+    missingFrom(others, items, ([key]) => key).map(([, finding]) => finding);
+  return { added: onlyIn(newer, older), gone: onlyIn(older, newer) };
+}
 
 function unnamedDifference(before: Plan, after: Plan): Field {
   const names = Object.keys({ ...before, ...after }) as (keyof Plan)[];
@@ -55,9 +75,9 @@ function unnamedDifference(before: Plan, after: Plan): Field {
 /** Never empty where the digests differ. */
 export function comparePlans(before: Plan, after: Plan): PlanComparison {
   const fields = compareFields(before, after);
-  const steps = compareSteps(before.steps, after.steps);
-  const added = missingFrom(before.findings, after.findings, wording);
-  const gone = missingFrom(after.findings, before.findings, wording);
+  const pairing = pairSteps(before.steps, after.steps);
+  const steps = compareSteps(pairing);
+  const { added, gone } = compareFindings(before.findings, after.findings, pairing);
   const isEmpty = [fields, steps, added, gone].every(({ length }) => length === 0);
   if (isEmpty && before.digest !== after.digest) fields.push(unnamedDifference(before, after));
   return { fields, steps, findings: { added, gone } };

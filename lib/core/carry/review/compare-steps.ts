@@ -77,8 +77,17 @@ function inPlace(before: Placed[], after: Placed[]): Map<Placed, Placed> {
   return pairs;
 }
 
-/** Steps are matched by what they do and then by id, and a pair is compared in every field. */
-export function compareSteps(beforeSteps: Step[], afterSteps: Step[]): StepDifference[] {
+export interface Pairing {
+  after: Placed[];
+  /** The newer with the older. */
+  pairs: Map<Placed, Placed>;
+  /** The pairs that keep their order. */
+  fixed: Map<Placed, Placed>;
+  gone: Set<Placed>;
+}
+
+/** Steps are matched by what they do, and then by id. */
+export function pairSteps(beforeSteps: Step[], afterSteps: Step[]): Pairing {
   const [before, after] = [beforeSteps.map(placed), afterSteps.map(placed)];
   const fixed = inPlace(before, after);
   const pairs = new Map(fixed);
@@ -92,7 +101,11 @@ export function compareSteps(beforeSteps: Step[], afterSteps: Step[]): StepDiffe
   }
   pairBy(({ instruction }) => instruction);
   pairBy(({ step }) => step.id);
+  return { after, pairs, fixed, gone };
+}
 
+/** A pair is compared in every field. */
+export function compareSteps({ after, pairs, fixed, gone }: Pairing): StepDifference[] {
   const hasMoved = (old: Placed, next: Placed): boolean =>
     !fixed.has(next) &&
     [...pairs].some(([newer, older]) => older.number < old.number !== newer.number < next.number);

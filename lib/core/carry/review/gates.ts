@@ -70,6 +70,9 @@ export function approvalGate(
   reasons: ReadonlyMap<string, string>,
 ): Unmet[] {
   const owed = state.plan.findings.filter(({ severity }) => severity === 'acknowledge');
+  const mayHaveReason = state.plan.findings.filter(
+    ({ severity, files }) => severity === 'acknowledge' || (severity === 'note' && files),
+  );
   return [
     ...approvalObstacles(state, act),
     ...owed.flatMap(({ id, rule }) =>
@@ -77,7 +80,7 @@ export function approvalGate(
     ),
     ...[...reasons.keys()].flatMap((id) =>
       when(
-        !owed.some((finding) => finding.id === id),
+        !mayHaveReason.some((finding) => finding.id === id),
         'unknown-finding',
         `This plan has no finding ${id} to acknowledge.`,
       ),
@@ -110,7 +113,7 @@ export function completionGate(state: ReviewState, act: Act): Unmet[] {
   ];
 }
 
-/** The review that is owed after break-glass comes from someone who had no hand in the change. */
+/** The review that is owed after break-glass comes from someone who neither wrote nor started it. */
 export function breakGlassReviewGate(
   { editors, policy }: ReviewState,
   use: { by: { id: string }; review: object | null } | null,

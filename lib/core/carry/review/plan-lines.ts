@@ -29,7 +29,9 @@ const FIELDS: Record<Field, (plan: Plan) => Shown> = {
   title: ({ title }) => ({ Title: title }),
   description: ({ description }) => ({ Why: description }),
   summary: ({ summary }) => ({ 'What changes': summary.join(' ') }),
-  verdict: ({ verdict }) => ({ Verdict: verdict.replace('-', ' ') }),
+  verdict: ({ verdict }) => ({
+    Verdict: verdict === 'needs-acknowledgement' ? 'has findings' : verdict,
+  }),
   window: ({ window }) => ({
     Window:
       window &&
@@ -39,8 +41,9 @@ const FIELDS: Record<Field, (plan: Plan) => Shown> = {
     Object.fromEntries(
       Object.entries(BOARD_NOTES).map(([note, label]) => [label, board?.[note as BoardNote]]),
     ),
-  kubespray: ({ kubespray: { tag, treatedAs, ansibleCore } }) => ({
+  kubespray: ({ kubespray: { tag, treatedAs, from, ansibleCore } }) => ({
     Kubespray: tag + (treatedAs ? `, treated as ${treatedAs}` : ''),
+    'Upgraded from Kubespray': from?.tag,
     'ansible-core': `from ${ansibleCore.from}, below ${ansibleCore.below}`,
   }),
   inventory: ({ inventory }) => ({
@@ -49,6 +52,8 @@ const FIELDS: Record<Field, (plan: Plan) => Shown> = {
     'Resulting inventory': shortChecksum(inventory.finalChecksum),
     'Ansible options': inventory.ansibleOptions?.join(' '),
   }),
+  profile: ({ profile }) => ({ 'Run profile': profile && JSON.stringify(profile) }),
+  controller: ({ controller }) => ({ 'Ansible is called as': controller?.adHoc.join(' ') }),
   hosts: ({ hosts }) => ({
     'Hosts that are down': hosts.down.join(', '),
     'Hosts that join or leave': hosts.machines?.map(machineText) ?? [
@@ -74,7 +79,7 @@ const FIELDS: Record<Field, (plan: Plan) => Shown> = {
     'Drain forecast': drainForecast && [
       ...drainForecast.nodes.flatMap(({ host, ...forecast }) => valueLines(host, forecast)),
       ...valueLines('Not seen', drainForecast.unseen),
-      ...valueLines('Not modelled', drainForecast.notModelled),
+      ...valueLines('Not checked', drainForecast.notModelled),
     ],
   }),
   assumptions: ({ assumptions }) => ({ Assumptions: assumptions }),

@@ -1,5 +1,5 @@
 import { expandHostRange } from '../../inventory';
-import { does, hostsOfActions, type Plan, type Step } from '../../model';
+import { does, hostsOfActions, runsPlaybook, type Plan, type Step } from '../../model';
 import { CommandReader } from '../../simulate';
 
 /** These playbooks visit every host to read it, and alter at most the one that leaves. */
@@ -23,7 +23,8 @@ function hostsWorkedOn(step: Step): string[] {
 
 function hostsAlteredBy(step: Step): string[] {
   const named = hostsOfActions(step, 'join', 'leave', 'drain', 'cordon', 'uncordon', 'wipe');
-  return [...named, ...hostsWorkedOn(step)];
+  const stopped = hostsOfActions(step, 'reboot', 'power-off');
+  return [...named, ...stopped, ...hostsWorkedOn(step)];
 }
 
 /** The hosts that a plan adds, removes, drains, installs on or restarts something on. */
@@ -55,7 +56,9 @@ export function altersControlPlane(plan: Plan): boolean {
     roles.some((role) => before[role].join() !== after[role].join()) ||
     alteredHosts(plan).some((host) => core.has(host)) ||
     plan.steps.some(
-      (step) => hasUnknownReach(step) || editsControlPlane(step) || does(step, 'move-leader'),
-    )
+      (step) =>
+        hasUnknownReach(step) || editsControlPlane(step) || does(step, 'move-leader', 'restore'),
+    ) ||
+    plan.steps.some((step) => runsPlaybook(step, 'upgrade'))
   );
 }

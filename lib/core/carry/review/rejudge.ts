@@ -1,5 +1,3 @@
-import { observeCluster, startingFacts } from '../../evidence';
-import { describeCluster, findRelease } from '../../inventory';
 import type {
   Change,
   ClusterRequest,
@@ -9,8 +7,7 @@ import type {
   Plan,
   Step,
 } from '../../model';
-import { resolveIntent } from '../../operations';
-import { judgeTrace, typedTexts } from '../../plan';
+import { judgeTrace, startOf, typedTexts } from '../../plan';
 import { simulate } from '../../simulate';
 import type { Judged } from './finding-meaning';
 
@@ -39,20 +36,17 @@ export function rejudge(
   stored: StoredPlan,
   request: ClusterRequest,
 ): Judged & { uses: EvidenceUse[] } {
-  const { inventory, tag, treatAs } = request;
-  const cluster = describeCluster(inventory, findRelease(tag, treatAs));
-  const statedDown = [...new Set(stored.change.unreachable)];
-  const live = observeCluster(cluster, request);
-  const { state } = stored.change;
-  const start = { cluster, state, ...startingFacts(live, statedDown) };
-  const intent = resolveIntent(cluster, stored.change, start.down, start.unjoined);
-  const steps = storedSteps(stored, inventory);
+  const start = startOf(request, stored.change);
+  const steps = storedSteps(stored, request.inventory);
   // Which steps the author left out is not stored, and no evidence changes it.
   const omitted: Step[] = [];
   const trace = simulate(start, steps);
   const { judgement, context } = judgeTrace({
-    ...{ cluster, tag, inventoryPath: stored.plan.inventory.path, down: start.down, statedDown },
-    ...{ state, intent, trace, live, omitted, typed: typedTexts(stored.change) },
+    ...start,
+    inventoryPath: stored.plan.inventory.path,
+    trace,
+    omitted,
+    typed: [...typedTexts(stored.change), ...start.intent.typed],
   });
-  return { findings: judgement.findings, drainForecast: context.forecast, uses: live.uses };
+  return { findings: judgement.findings, drainForecast: context.forecast, uses: start.live.uses };
 }

@@ -15,7 +15,7 @@ export function basisOf({
   inventory,
   kubespray,
 }: Pick<Plan, 'inventory' | 'kubespray'>): ClusterBasis {
-  const { tag, treatedAs = null } = kubespray;
+  const { tag, treatedAs = null } = kubespray.from ?? kubespray;
   return { checksum: inventory.checksum, tag, treatAs: treatedAs, inventoryPath: inventory.path };
 }
 

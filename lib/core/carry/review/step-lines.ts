@@ -30,6 +30,8 @@ const DETAIL_LABELS: Record<Exclude<KeysOf<Step>, Told>, string> = {
   origin: 'Written by',
   phase: 'Phase',
   optional: 'May be skipped',
+  wave: 'Wave',
+  waitMinutes: 'Repeated for, in minutes',
   actions: 'Does',
   effects: 'Effects',
   joins: 'Joining',

@@ -1,5 +1,6 @@
 // The as-run record: what was run, by whom and when, what it printed, and what differed from the plan.
 import {
+  capitalised,
   eventText,
   STEP_STATE_LABEL,
   type Plan,
@@ -52,7 +53,7 @@ function summary({ plan, progress, events, context }: AsRun): Section {
   const ended = endedRun(plan, progress, ending ? [ending] : []);
   const moves = ended?.moves ?? movesOf(plan, progress, factsSoFar(plan, progress));
   const outcomes = hostsByOutcome(moves, progress.deferred).map(({ outcome, hosts }): Fact => [
-    outcome.charAt(0).toUpperCase() + outcome.slice(1),
+    capitalised(outcome),
     hosts.join(', '),
   ]);
   const approvals = context.approvals?.map(({ by, at }) => `${by}, ${timeText(at)}`);
@@ -158,7 +159,7 @@ function stepSection(run: AsRun): Section {
         : '';
     const status = state === 'pending' ? 'Not run' : STEP_STATE_LABEL[state];
     const story: Block[] = [
-      { type: 'paragraph', text: `${status}. ${placeText(step.where)}.${took}` },
+      { type: 'paragraph', text: `${status}. ${placeText(step.where, run.plan)}.${took}` },
       ...(stories.get(step.id) ?? []),
     ];
     if (number === null)

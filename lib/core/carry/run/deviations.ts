@@ -24,9 +24,13 @@ function ofStep(
   const label = stepLabel(target);
   const isFirstTry = target.attempts === 0;
   const now = currentStep(progress);
+  // The checks of a block are pasted together, whichever of them fails.
+  const isOfABlock = source === 'browser' && target.step.kind === 'check';
+  // A journal may go on past a step that ended well, and whose output is yet to be read here.
+  const isEarly = now && now !== target && now.state !== 'to-confirm' && !isOfABlock;
   const liberties = [
     ...(target.awaitsGo && isFirstTry ? [`${label} was run without a go.`] : []),
-    ...(isFirstTry && now && now !== target && !isSettled(target)
+    ...(isFirstTry && isEarly && !isSettled(target)
       ? [`${label} was run before ${stepLabel(now).toLowerCase()} was finished.`]
       : []),
     ...(progress.status === 'paused' && target.state === 'pending'

@@ -143,10 +143,11 @@ function hostStates(run: EndedRun): ClusterState['hosts'] {
 }
 
 const LEAVES_LISTS_ALONE = ['snapshot', 'move-leader', 'drain', 'cordon', 'uncordon'];
+const BALANCER_TASKS = ['balancer-add', 'balancer-remove', 'balancer-check'];
 
 /** The step may change which control planes and members another host, or a balancer, lists. */
 function mayRewriteLists(step: Step): boolean {
-  if (step.kind === 'manual') return step.task?.startsWith('balancer-') ?? false;
+  if (step.kind === 'manual') return BALANCER_TASKS.includes(step.task ?? '');
   if (step.kind !== 'playbook' && step.kind !== 'command') return false;
   const { actions = [] } = step;
   const isHarmless =

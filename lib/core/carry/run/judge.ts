@@ -14,11 +14,12 @@ import {
   type StepVerdict,
 } from '../../model';
 import { factsShown, judgeCheck } from '../judge';
+import { isOfABlock, markedPart, type Check } from '../judge/marks';
 import { cannotTell, CheckOutput, fail, leftToRead, pass, quoted } from '../judge/output';
 import { withoutOwnWords } from '../judge/own-words';
 import { hasRecap, judgeRecap } from '../judge/recap';
 import { hostOutcomes } from './host-outcomes';
-import { commandsOf, hostsInRecap, hostsWithinLimit } from './recap-hosts';
+import { commandsOf, hostsInRecap, hostsWithinLimit, needsRecap } from './recap-hosts';
 import { batchOf } from './retry';
 
 /** `exitCode` is that of the whole pipe. Without one, the output was pasted. */
@@ -27,11 +28,11 @@ export type Finish = Pick<
   'output' | 'exitCode' | 'checksum' | 'cut' | 'verdict'
 >;
 
-type Check = Extract<Step, { kind: 'check' }>;
-
 const STATE = { pass: 'passed', fail: 'failed', 'cannot-tell': 'unclear' } as const;
 const LAX_TO_STRICT: StepVerdict['state'][] = ['passed', 'done', 'to-confirm', 'unclear', 'failed'];
 const BROKEN_PIPE = 141;
+const NO_OWN_PART =
+  'This is from a block of checks, and this check’s part is missing, cut short or mixed with typing. Run its own command.';
 
 function verdictOf(result: CheckResult): StepVerdict {
   return { state: result.needsReading ? 'to-confirm' : STATE[result.outcome], result };
@@ -131,13 +132,15 @@ function judgeCommand(step: Step, { output, exitCode }: Finish): StepVerdict {
 function judgeShellText(plan: Plan, target: StepProgress, finish: Finish): StepVerdict {
   const { step } = target;
   const { output, exitCode } = finish;
-  if (does(step, 'playbook')) {
-    const wentElsewhere =
-      !hasRecap(output) && (exitCode === undefined ? output.trim() === '' : exitCode === 0);
-    return wentElsewhere
-      ? verdictOf(leftToRead('The output holds no recap. Read the one in the playbook’s log.'))
-      : judgePlaybook(plan, target, finish);
+  if (needsRecap(step) && !hasRecap(output)) {
+    // Only a runner saw it end well, and a runner cannot be given the log that the recap went to.
+    if (exitCode === 0)
+      return verdictOf(
+        leftToRead('The output holds no recap. Read the one in the playbook’s log.'),
+      );
+    return judgePlaybook(plan, target, finish);
   }
+  if (does(step, 'playbook')) return judgePlaybook(plan, target, finish);
   // It may run a playbook that is not Kubespray's, or run one from a script.
   const recap = hasRecap(output) && judgeRecap(output, { exitCode, playbooks: 1, hosts: [] });
   return recap && recap.outcome === 'fail' ? verdictOf(recap) : judgeCommand(step, finish);
@@ -203,6 +206,12 @@ export function judgeFinish(
   hostsFileDigest?: string,
 ): StepVerdict {
   const { step } = target;
+  if (step.kind === 'check' && isOfABlock(finish.output)) {
+    const part = markedPart(plan, step, finish.output);
+    if (!part) return stricter(verdictOf(cannotTell(NO_OWN_PART)), finish.verdict);
+    const exitCode = finish.exitCode || part.exitCode;
+    return judgeFinish(plan, target, { ...finish, output: part.output, exitCode });
+  }
   const verdict = stricter(judgeByKind(plan, target, finish, hostsFileDigest), finish.verdict);
   if (step.kind !== 'check' || !step.verifies?.length) return verdict;
   // A member that need not have started may have, so such a pass says what it saw too.

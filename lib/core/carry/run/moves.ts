@@ -1,5 +1,6 @@
 // A join or a removal has happened when every fact of it has.
 import {
+  groupBy,
   MEMBERSHIP_LABEL,
   noMovesText,
   presenceText,
@@ -21,12 +22,9 @@ export interface KnownMove extends Omit<Move, 'happened'> {
 export function factsByMove(
   facts: readonly MoveFact[],
 ): (move: Omit<Move, 'happened'>) => MoveFact[] {
-  const grouped = new Map<string, MoveFact[]>();
-  for (const fact of facts) {
-    const key = `${fact.move} ${fact.host}`;
-    grouped.set(key, [...(grouped.get(key) ?? []), fact]);
-  }
-  return ({ move, host }) => grouped.get(`${move} ${host}`) ?? [];
+  const keyOf = ({ move, host }: Omit<Move, 'happened'>): string => `${move} ${host}`;
+  const groups = groupBy(facts, keyOf);
+  return (move) => groups.get(keyOf(move)) ?? [];
 }
 
 /** For a host that only the inventory gains or loses. */

@@ -9,17 +9,24 @@ import type {
 } from '../../model';
 import { applyDeferral } from './apply-deferral';
 import { playbookWithout } from './narrow';
+import { needsRecap } from './recap-hosts';
 import { batchOf, retryOffer } from './retry';
 import { findStep, isSettled, pending, reset, succeeded } from './steps';
 
 type StepEvent = Extract<RunEvent, { type: `step-${string}` }>;
 
-/** No output can prove such a step, or its output was left for a person to read. */
-export function takesConfirmation({ step, state }: StepProgress): boolean {
+/** Stored runs hold a person's word for shell text that ran a playbook, and it stands there. */
+function isSettledByWord({ step, state }: StepProgress): boolean {
   if (state === 'to-confirm') return true;
   if (step.kind === 'check') return false;
   if (state === 'interrupted') return true;
   return step.kind !== 'playbook' && (state === 'pending' || state === 'running');
+}
+
+/** No output can prove such a step, or its output was left for a person to read. */
+export function takesConfirmation(target: StepProgress): boolean {
+  const awaitsOutput = target.state === 'pending' || target.state === 'running';
+  return isSettledByWord(target) && !(awaitsOutput && needsRecap(target.step));
 }
 
 /** Applies events one at a time. One that makes no sense where it stands changes nothing. */
@@ -91,7 +98,7 @@ export class RunFold {
         };
         return;
       case 'step-confirmed':
-        return takesConfirmation(target) ? endAttempt('done') : undefined;
+        return isSettledByWord(target) ? endAttempt('done') : undefined;
       case 'step-interrupted':
         return isSettled(target) ? undefined : endAttempt('interrupted');
       case 'step-overridden':

@@ -1,11 +1,17 @@
 // Which hosts a step's recap must list, and which it may.
 import { expandHostRange } from '../../inventory';
-import { ROLE_GROUP, ROLES, type Action, type Plan, type Step } from '../../model';
+import { does, ROLE_GROUP, ROLES, type Action, type Plan, type Step } from '../../model';
 import { CommandReader, flattened } from '../../simulate';
 import { touchedHosts } from './steps';
 
 export function commandsOf(step: Step): Action[] {
   return 'command' in step ? new CommandReader().read(step.command).flatMap(flattened) : [];
+}
+
+/** It runs a playbook, Kubespray's or another, by itself or within shell text. */
+export function needsRecap(step: Step): boolean {
+  if (step.kind !== 'command') return step.kind === 'playbook';
+  return does(step, 'playbook') || commandsOf(step).some(({ type }) => type === 'playbook');
 }
 
 export function playedHosts({ effects }: Step): string[] {

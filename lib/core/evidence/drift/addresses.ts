@@ -120,7 +120,10 @@ export function joinEndpointDrift(cluster: Cluster, live: Live, fixes: Fixes): D
   if (!kubeadmConfig || !etcdList) return drift;
   const { kind: subject, at } = kubeadmConfig;
   const message = `The ${subject} ConfigMap has an etcd list that ${etcdList}.`;
-  return [...drift, { type: 'join-endpoint', subject, message, fix: editAdvice(subject), at }];
+  return [
+    ...drift,
+    { type: 'join-endpoint', etcd: 'main', subject, message, fix: editAdvice(subject), at },
+  ];
 }
 
 /** The output does not say whose certificate it is, so only names that all must hold are sought. */

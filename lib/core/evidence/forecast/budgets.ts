@@ -51,7 +51,7 @@ export class Budgets {
     return [...stalls.values()];
   }
 
-  private covering({ namespace, labels }: PodFact): BudgetFact[] {
+  covering({ namespace, labels }: PodFact): BudgetFact[] {
     const budgets = this.byNamespace.get(namespace) ?? [];
     return budgets.filter(({ selector }) => selector !== null && meetsAll(labels, selector));
   }

@@ -26,6 +26,8 @@ export interface Leaver {
   host: string;
   node: Pick<NodeFact, 'name' | 'scheduling'>;
   drained: boolean;
+  /** It keeps its disk, and serves again. */
+  returns?: boolean;
 }
 
 function runningPodsByNode(pods: readonly PodFact[]): Map<string, PodFact[]> {
@@ -87,7 +89,7 @@ export class Forecaster {
   }
 
   /** `roomIsAdded`: workers join first, so a pod with no room today may still come back. */
-  forecast({ host, node, drained }: Leaver, roomIsAdded: boolean): NodeForecast {
+  forecast({ host, node, drained, returns }: Leaver, roomIsAdded: boolean): NodeForecast {
     const evicted = this.evictedFrom(node.name);
     const moves: NodeForecast['moves'] = [];
     const unplaced: NodeForecast['unplaced'] = [];
@@ -96,29 +98,38 @@ export class Forecaster {
       if (this.isPinned(pod))
         unplaced.push({ pod: qualifiedName(pod), reason: PINNED, pinned: true });
       else if ('to' in placement) moves.push({ pod: qualifiedName(pod), to: placement.to });
-      else unplaced.push({ pod: qualifiedName(pod), reason: placement.reason });
+      else
+        unplaced.push({
+          pod: qualifiedName(pod),
+          reason: placement.reason,
+          ...(returns && placement.isTied && { pinned: true }),
+        });
     }
     const comesBack = (pod: PodFact): boolean =>
       isRecreated(pod) &&
       !this.isPinned(pod) &&
       (roomIsAdded || !('reason' in (this.placements.get(pod) ?? {})));
     const stuck = this.stuck.filter((pod) => drained && pod.node === node.name).map(qualifiedName);
+    const losses = [
+      ...volumeLosses(
+        node,
+        this.pinned,
+        evicted.flatMap((pod) => this.volumesOf(pod)),
+      ),
+      ...evicted.filter(({ state }) => state !== 'terminating').flatMap(podLosses),
+    ];
+    const goesWithItsPod = ({ type }: NodeForecast['losses'][number]): boolean =>
+      type === 'bare-pod' || type === 'empty-dir';
     return {
       host,
       node: node.name,
       drained,
+      ...(returns && { returns }),
       moves,
       staying: (this.podsByNode.get(node.name)?.length ?? 0) - evicted.length,
       stalls: drained ? this.budgets.stalls(evicted, comesBack) : [],
       ...(stuck.length > 0 && { stuck }),
-      losses: [
-        ...volumeLosses(
-          node,
-          this.pinned,
-          evicted.flatMap((pod) => this.volumesOf(pod)),
-        ),
-        ...evicted.filter(({ state }) => state !== 'terminating').flatMap(podLosses),
-      ],
+      losses: returns ? losses.filter(goesWithItsPod) : losses,
       unplaced,
       attached: this.live.attachments.items
         .filter((one) => one.node === node.name)

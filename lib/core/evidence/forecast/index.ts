@@ -1,5 +1,5 @@
 import { isNode } from '../../inventory';
-import type { Cluster, DrainForecast, EvidenceKind, Trace } from '../../model';
+import type { Cluster, DrainForecast, EvidenceKind, NodeForecast, Trace } from '../../model';
 import type { Live } from '../live';
 import { Forecaster, type Leaver } from './forecaster';
 
@@ -7,7 +7,7 @@ const NOT_MODELLED = [
   'Pod affinity and anti-affinity, topology spread, host ports, priorities and preemption.',
   'Limits on attached volumes, dynamic resource allocation, quotas and admission webhooks.',
   'Nodes that this change or an autoscaler adds, and pods that are pending now.',
-  'Drains of hosts that stay, as by upgrade-cluster.yml.',
+  'Where earlier waves have moved pods to: each wave starts from the pods as they were seen.',
   'How long pods take to stop and to become Ready, and anything that changes after the evidence was taken.',
   'The scheduler’s own choice: pods are packed first-fit, so a tight fit can come out either way.',
 ];
@@ -34,7 +34,29 @@ export function joiningWorkers({ events }: Trace): string[] {
   );
 }
 
-/** What becomes of the pods on each Node that leaves. Undefined where none does. */
+/** Each host that is drained and comes back, with the most others that are out beside it. */
+function wavesOf(
+  cluster: Cluster,
+  live: Live,
+  trace: Trace,
+  leavers: readonly Leaver[],
+): Leaver[][] {
+  const rebuilt = new Map(leavers.map((leaver) => [leaver.host, leaver]));
+  const asLeaver = (host: string): Leaver =>
+    rebuilt.get(host) ?? {
+      host,
+      node: live.nodes.byHost.get(host) ?? { name: cluster.machine(host).nodeName },
+      drained: true,
+      returns: true,
+    };
+  return trace.outages.map(({ returning, undrained }) =>
+    returning
+      .filter((host) => isNode(cluster, host) && (rebuilt.has(host) || !undrained.includes(host)))
+      .map(asLeaver),
+  );
+}
+
+/** What becomes of the pods on each Node that leaves or is drained. Undefined where none is. */
 export function forecastDrains(
   cluster: Cluster,
   live: Live,
@@ -42,8 +64,27 @@ export function forecastDrains(
   down: ReadonlySet<string>,
 ): DrainForecast | undefined {
   const leavers = leaversOf(cluster, live, trace);
-  if (leavers.length === 0) return undefined;
-  const forecaster = new Forecaster(live, leavers, down);
+  const waves = wavesOf(cluster, live, trace, leavers);
+  const returning = new Set(waves.flat().map(({ host }) => host));
+  const forGood = leavers.filter(({ host }) => !returning.has(host));
+  const roomIsAdded = joiningWorkers(trace).some((host) => !returning.has(host));
+
+  const nodes = new Map<string, NodeForecast>();
+  const unseen = new Set<EvidenceKind>();
+  for (const wave of [...waves, forGood].filter((one) => one.length > 0)) {
+    const forecaster = new Forecaster(live, [...new Set([...wave, ...forGood])], down);
+    for (const kind of gapsIn(live, forecaster, wave)) unseen.add(kind);
+    for (const leaver of wave.filter(({ host }) => !nodes.has(host))) {
+      const others = wave === forGood ? [] : wave.filter((one) => one !== leaver);
+      const beside = others.length > 0 ? { beside: others.map(({ host }) => host) } : {};
+      nodes.set(leaver.host, { ...forecaster.forecast(leaver, roomIsAdded), ...beside });
+    }
+  }
+  if (nodes.size === 0) return undefined;
+  return { nodes: [...nodes.values()], unseen: [...unseen], notModelled: NOT_MODELLED };
+}
+
+function gapsIn(live: Live, forecaster: Forecaster, leavers: readonly Leaver[]): EvidenceKind[] {
   const mountsClaims = leavers.some(({ node }) =>
     forecaster.evictedFrom(node.name).some(({ claims }) => claims),
   );
@@ -53,10 +94,5 @@ export function forecastDrains(
     ['budgets', !live.budgets.complete && leavers.some(({ drained }) => drained)],
     ['volumes', !live.volumes.complete && (mountsClaims || !live.pods.complete)],
   ];
-  const roomIsAdded = joiningWorkers(trace).length > 0;
-  return {
-    nodes: leavers.map((leaver) => forecaster.forecast(leaver, roomIsAdded)),
-    unseen: gaps.filter(([, isUnseen]) => isUnseen).map(([kind]) => kind),
-    notModelled: NOT_MODELLED,
-  };
+  return gaps.filter(([, isUnseen]) => isUnseen).map(([kind]) => kind);
 }

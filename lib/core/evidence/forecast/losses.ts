@@ -31,6 +31,12 @@ function isOfZone({ onNodeDisk, nodeTerms = [] }: VolumeFact): boolean {
   return !onNodeDisk && requirements.every(({ key }) => WIDER_THAN_A_NODE.test(key));
 }
 
+/** A bound volume on the Node's own disk. */
+export function isOnNode(volume: VolumeFact, node: Pick<NodeFact, 'name' | 'scheduling'>): boolean {
+  const isLocal = volume.claim !== undefined && volume.nodeTerms !== undefined && !isOfZone(volume);
+  return isLocal && isReachableFrom(volume, node);
+}
+
 /** The bound volumes that only leaving Nodes can reach. */
 export function pinnedVolumes(
   volumes: readonly VolumeFact[],
@@ -39,10 +45,7 @@ export function pinnedVolumes(
 ): VolumeFact[] {
   return volumes.filter(
     (volume) =>
-      volume.claim !== undefined &&
-      volume.nodeTerms !== undefined &&
-      !isOfZone(volume) &&
-      leaving.some((node) => isReachableFrom(volume, node)) &&
+      leaving.some((node) => isOnNode(volume, node)) &&
       !staying.some((node) => isReachableFrom(volume, node)),
   );
 }

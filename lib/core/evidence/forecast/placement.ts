@@ -3,7 +3,7 @@ import { quantityText } from '../quantity';
 import { meetsSomeTerm, toleratesAll } from './selectors';
 
 type SizedNode = NodeFact & Required<Pick<NodeFact, 'scheduling'>>;
-export type Placement = { to: string } | { reason: string };
+export type Placement = { to: string } | { reason: string; isTied?: boolean };
 
 export function isSized(node: NodeFact): node is SizedNode {
   return Object.keys(node.scheduling?.allocatable ?? {}).length > 0;
@@ -65,6 +65,7 @@ export class Room {
       const volumes = volumeTerms.length > 0 ? ', its volumes’ location' : '';
       return {
         reason: `no remaining Node suits its tolerations${volumes} and its node selector or affinity`,
+        isTied: true,
       };
     }
     const needs = needsOf(pod);

@@ -15,6 +15,8 @@ export interface StartingFacts {
   /** Nodes that match no host. */
   strangers: string[];
   withBarePods: Set<string>;
+  /** The hosts whose Node was seen Ready, and that the author does not call down. */
+  ready: Set<string>;
 }
 
 const hostsOf = (members: readonly EtcdMemberReport[]): string[] =>
@@ -63,5 +65,10 @@ export function startingFacts(live: Live, statedDown: readonly string[] = []): S
     cordons: new Map([...live.nodes.byHost].map(([host, node]) => [host, node.cordoned])),
     strangers: live.nodes.strangers.map(({ name }) => name),
     withBarePods: new Set(live.withBarePods),
+    ready: new Set(
+      [...live.nodes.byHost].flatMap(([host, { state }]) =>
+        state === 'ready' && !statedDown.includes(host) ? host : [],
+      ),
+    ),
   };
 }

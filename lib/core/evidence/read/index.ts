@@ -35,6 +35,15 @@ const LONGEST_LINE = 8 * 2 ** 20;
 
 const WHAT_IS_READ = `Give the output of the script from \`quorate collect\`, or of \`${EVIDENCE_KINDS['etcd-members'].command}\`, \`${EVIDENCE_KINDS['etcd-health'].command}\` or \`${EVIDENCE_KINDS.nodes.command}\`.`;
 
+const HOLDS_NUL =
+  'The output holds a NUL character, so it is damaged, binary, or UTF-16 with no byte order mark. Save it again as UTF-8 text.';
+
+/** JSON and YAML can write one as an escape. */
+function holdsNul(value: unknown): boolean {
+  if (typeof value === 'string') return value.includes('\0');
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsNul);
+}
+
 /** Reads output as it arrives, in chunks of any size. It holds one Kubernetes object at a time. */
 export class EvidenceReader {
   private readonly cleaner = new TextCleaner();
@@ -76,6 +85,7 @@ export class EvidenceReader {
     this.harvest.warnOfLocalEndpoints();
     const { file } = this.source;
     const { observations } = this.harvest;
+    if (holdsNul(observations)) throw new InputError({ file, cause: HOLDS_NUL });
     const warnings = this.harvest.warnings.map((one) => ({
       ...one,
       file,
@@ -100,6 +110,12 @@ export class EvidenceReader {
   }
 
   private read(fresh: string): void {
+    const nul = fresh.indexOf('\0');
+    if (nul >= 0) {
+      // Reading up to it finds its line.
+      this.read(fresh.slice(0, nul));
+      throw new InputError({ cause: HOLDS_NUL });
+    }
     this.isBlank &&= fresh.trim() === '';
     const text = this.pending + fresh;
     this.pending = '';

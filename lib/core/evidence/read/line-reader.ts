@@ -1,4 +1,4 @@
-import { END_OF_OUTPUT, listed, type Sighting } from '../../model';
+import { END_OF_OUTPUT, InputError, listed, type Sighting } from '../../model';
 import { MARKS } from '../marks';
 import { isRow, objectOfRow } from '../rows';
 import { commandOn, goesOn, readCommand, type Asked } from './command-line';
@@ -11,6 +11,9 @@ import { scopeOf } from './kube-list';
 import { ScriptFrame } from './script-frame';
 import { adviceFor, nodeTableWidth, readLine, readNodeRow } from './text-lines';
 import { YAML_START } from './yaml-scanner';
+
+/** A command that is continued is read again at each of its lines. */
+const LONGEST_COMMAND = 20_000;
 
 /** Reads everything but JSON, a line at a time, and keeps track of which command printed it. */
 export class LineReader {
@@ -142,6 +145,10 @@ export class LineReader {
     const command =
       this.typed === undefined ? commandOn(line) : `${this.typed} ${line.replace(/^> /, '')}`;
     if (command === undefined) return false;
+    if (this.typed !== undefined && command.length > LONGEST_COMMAND) {
+      const limit = LONGEST_COMMAND.toLocaleString('en');
+      throw new InputError({ cause: `a command goes on past the limit of ${limit} characters` });
+    }
     if (this.typed === undefined) this.endOutput(command === line ? undefined : 'prompt');
     this.typed = goesOn(command) ? command.replace(/\\$/, '') : undefined;
     this.output = new CommandOutput(this.harvest, readCommand(command));

@@ -1,4 +1,5 @@
-import type { Cluster } from '../../model';
+import type { Cluster, Profile } from '../../model';
+import { quote } from '../../shell';
 import { isSetByUser, stringVar } from '../variables/typed';
 
 const BASTION = 'bastion';
@@ -15,8 +16,10 @@ function bastionSetting({ view }: Cluster, name: string): string | undefined {
 }
 
 /** The jump uses the key of the host that it leads to, not the bastion's own. */
-function keyOption({ view, hosts }: Cluster): string {
-  const [key, ...others] = new Set(hosts.map((host) => stringVar(view, host, KEY)));
+function keyOption({ inventory, view, hosts }: Cluster): string {
+  const keyOf = (host: string): string | undefined =>
+    isSetByUser(view, host, KEY) ? stringVar(view, host, KEY) : inventory.profile?.privateKey;
+  const [key, ...others] = new Set(hosts.map(keyOf));
   if (key !== undefined && others.length === 0 && PLAIN_WORD.test(key)) return `-i ${key}`;
   // Ansible then fills it in for each host, exactly where it would for Kubespray.
   return `{{ '-i ' ~ ${KEY} if ${KEY} is defined else '' }}`;
@@ -25,7 +28,7 @@ function keyOption({ view, hosts }: Cluster): string {
 /** Kubespray reaches hosts through `bastion` by a role default, which plain `ansible` never loads. */
 export function bastionOptions(cluster: Cluster): string[] {
   const { inventory, view, hosts } = cluster;
-  if (!inventory.hosts.has(BASTION)) return [];
+  if (!inventory.hosts.has(BASTION) || inventory.profile?.bastion) return [];
   const hasOwnRoute = (host: string): boolean => isSetByUser(view, host, 'ansible_ssh_common_args');
   if (hosts.every(hasOwnRoute)) return [];
 
@@ -43,4 +46,20 @@ export function bastionOptions(cluster: Cluster): string[] {
   // Ansible templates a variable and not an option, but -e would outrank a host's own route.
   if (hosts.some(hasOwnRoute)) return [`--ssh-common-args=${sshArguments()}`];
   return [`--extra-vars=${JSON.stringify({ ansible_ssh_common_args: withKey })}`];
+}
+
+/** The profile's bastion. Kubespray's default for this variable would outrank --ssh-common-args. */
+export function jumpOptions({ bastion, privateKey, via }: Profile): string[] {
+  if (!bastion) return [];
+  const [destination, port = '22'] = bastion.split(':');
+  const jump = [
+    'ssh',
+    // A new container knows no host's key.
+    ...(via === 'container' ? [NO_HOST_KEY_CHECK] : []),
+    `-W %h:%p -p ${port}`,
+    ...(privateKey ? [`-i ${PLAIN_WORD.test(privateKey) ? privateKey : quote(privateKey)}`] : []),
+    destination,
+  ];
+  const route = `-o ProxyCommand=${JSON.stringify(jump.join(' '))}`;
+  return [`--extra-vars=${JSON.stringify({ ansible_ssh_common_args: route })}`];
 }

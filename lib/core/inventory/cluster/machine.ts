@@ -23,9 +23,13 @@ export function nodeNameOf(view: RunView, host: string): string {
   return (isWorthAsking && stringVar(view, host, name)) || host;
 }
 
+export function sshHostOf(view: RunView, host: string): string {
+  return stringVar(view, host, 'ansible_ssh_host') ?? stringVar(view, host, 'ansible_host') ?? host;
+}
+
 export function describeMachine(view: RunView, settings: Settings, host: string): Machine {
   const text = (name: string): string | undefined => stringVar(view, host, name);
-  const sshHost = text('ansible_ssh_host') ?? text('ansible_host') ?? host;
+  const sshHost = sshHostOf(view, host);
   const { ip, accessIp } = declaredAddresses(view, host);
 
   // Without `ip`, Kubespray takes the default route's address. That is usually the one that SSH

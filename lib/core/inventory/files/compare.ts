@@ -14,6 +14,7 @@ import { ORDERED_GROUPS, ROLE_OF_GROUP } from './role-groups';
 import { sameValue } from './values';
 
 export interface VariableChange {
+  /** An extra variable counts as one of `all`. */
   scope: 'group' | 'host';
   owner: string;
   name: string;
@@ -83,16 +84,33 @@ function definitionsOn(
   return new Map([...inline, ...(files ?? []).flatMap((file) => [...file.variables])]);
 }
 
-function variableChanges(
+interface Owned extends Pick<VariableChange, 'scope' | 'owner'> {
+  old: VariableTable;
+  next: VariableTable;
+}
+
+function tablesOf(
   before: Inventory,
   after: Inventory,
-  scope: 'group' | 'host',
-  owners: Iterable<string>,
-  secrets: Secrets,
-  audience: Audience,
-): VariableChange[] {
-  return [...new Set(owners)].flatMap((owner) => {
-    const [old, next] = [definitionsOn(before, scope, owner), definitionsOn(after, scope, owner)];
+  scope: Owned['scope'],
+  owners: string[],
+): Owned[] {
+  return [...new Set(owners)].map((owner) => ({
+    scope,
+    owner,
+    old: definitionsOn(before, scope, owner),
+    next: definitionsOn(after, scope, owner),
+  }));
+}
+
+function extraTables(before: Inventory, after: Inventory): Owned {
+  const tableOf = ({ extraVarFiles = [] }: Inventory): VariableTable =>
+    new Map(extraVarFiles.flatMap(({ variables }) => [...variables]));
+  return { scope: 'group', owner: 'all', old: tableOf(before), next: tableOf(after) };
+}
+
+function variableChanges(tables: Owned[], secrets: Secrets, audience: Audience): VariableChange[] {
+  return tables.flatMap(({ scope, owner, old, next }) => {
     return [...new Set([...old.keys(), ...next.keys()])].flatMap((name) => {
       const [was, is] = [old.get(name), next.get(name)];
       if (sameValue(was?.value, is?.value)) return [];
@@ -131,6 +149,11 @@ export function compareInventories(
     ...each.groups.keys(),
     ...each.groupVarFiles.keys(),
   ]);
+  const tables = [
+    ...tablesOf(before, after, 'group', groups),
+    ...tablesOf(before, after, 'host', staying),
+    extraTables(before, after),
+  ];
   const files = fileChanges(before, after);
   return {
     identical: Object.values(files).every((paths) => paths.length === 0),
@@ -143,10 +166,7 @@ export function compareInventories(
       .map((host) => groupChange(before, after, host))
       .filter(({ joined, left }) => joined.length + left.length > 0),
     order: orderChanges(before, after),
-    variables: [
-      ...variableChanges(before, after, 'group', groups, secrets, audience),
-      ...variableChanges(before, after, 'host', staying, secrets, audience),
-    ],
+    variables: variableChanges(tables, secrets, audience),
     files,
   };
 }

@@ -1,7 +1,9 @@
+import { isomorphicDecode, isomorphicEncode } from '@exodus/bytes/encoding-lite.js';
 import { diffArrays, type ChangeObject } from 'diff';
-import type { Inventory, SourceFile } from '../../model';
+import type { Inventory, InventorySource, SourceFile } from '../../model';
 import { Secrets, type Audience } from '../secrets/inventory-secrets';
-import { splitLines } from './encoding';
+import { isOutside, isSettingsFile } from '../profile/paths';
+import { encodeFile, splitLines } from './encoding';
 import { compareText } from './paths';
 import { shownText } from './shown-text';
 
@@ -197,28 +199,68 @@ function diffFile(path: string, before?: Side, after?: Side): InventoryDiff {
   return { patch: out.join(''), masked };
 }
 
-/** A patch for `git apply`, to be run in the folder of the hosts file. */
-export function diffInventories(
-  before: Inventory,
-  after: Inventory,
-  audience: Audience,
-): InventoryDiff {
-  const old = new Map(before.source.files.map((file) => [file.path, file]));
-  const next = new Map(after.source.files.map((file) => [file.path, file]));
-  const secrets = new Secrets([before, after]);
-  const side = (inventory: Inventory, file?: SourceFile): Side | undefined =>
-    file && {
-      file,
-      show: (wanted) => splitLines(shownText(inventory, file, secrets, audience, wanted)),
-    };
+type Version = { source: InventorySource; sideOf(file: SourceFile): Side };
+
+function diffFiles(before: Version, after: Version): InventoryDiff {
+  const byPath = ({ source }: Version): Map<string, SourceFile> =>
+    new Map(source.files.map((file) => [file.path, file]));
+  const [old, next] = [byPath(before), byPath(after)];
   const others = [...old.keys(), ...next.keys()].sort(compareText);
   const diffs = [...new Set([after.source.hostsFile, before.source.hostsFile, ...others])]
-    .filter((path) => old.get(path) !== next.get(path))
-    .map((path) => diffFile(path, side(before, old.get(path)), side(after, next.get(path))))
+    .map((path) => ({ path, was: old.get(path), is: next.get(path) }))
+    .filter(({ was, is }) => was?.text !== is?.text || was?.encoding !== is?.encoding)
+    .map(({ path, was, is }) => {
+      const diff = diffFile(path, was && before.sideOf(was), is && after.sideOf(is));
+      return { ...diff, masked: diff.masked || isOutside(path) };
+    })
     // Git would take the next file's header as the rest of an empty file's.
     .sort((a, b) => Number(a.patch.startsWith('diff')) - Number(b.patch.startsWith('diff')));
   return {
     patch: diffs.map(({ patch }) => patch).join(''),
     masked: diffs.some(({ masked }) => masked),
   };
+}
+
+/** A patch for `git apply`, to be run in the folder of the hosts file. */
+export function diffInventories(
+  before: Inventory,
+  after: Inventory,
+  audience: Audience,
+): InventoryDiff {
+  const secrets = new Secrets([before, after]);
+  const versionOf = (inventory: Inventory): Version => ({
+    source: inventory.source,
+    sideOf: (file) => ({
+      file,
+      show: (wanted) =>
+        splitLines(
+          isSettingsFile(file.path)
+            ? secrets.mask(file.text)
+            : shownText(inventory, file, secrets, audience, wanted),
+        ),
+    }),
+  });
+  return diffFiles(versionOf(before), versionOf(after));
+}
+
+/**
+ * The whole edit of the hosts file's folder, exact in any encoding and with nothing masked.
+ * It holds the secrets that stand near a changed line.
+ */
+export function netPatch(before: InventorySource, after: InventorySource): Uint8Array {
+  const bytewise = (text: string): string => isomorphicDecode(new TextEncoder().encode(text));
+  const versionOf = ({ hostsFile, files }: InventorySource): Version => ({
+    source: {
+      hostsFile: bytewise(hostsFile),
+      files: files
+        .filter(({ path }) => !isOutside(path) && !path.endsWith('/.keep'))
+        .map((file) => ({
+          path: bytewise(file.path),
+          text: isomorphicDecode(encodeFile(file)),
+          encoding: 'utf-8',
+        })),
+    },
+    sideOf: (file) => ({ file, show: () => splitLines(file.text) }),
+  });
+  return isomorphicEncode(diffFiles(versionOf(before), versionOf(after)).patch);
 }

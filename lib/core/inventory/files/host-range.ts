@@ -53,15 +53,33 @@ function firstRange(pattern: string): Range {
   };
 }
 
+function rangesOf(pattern: string): Range[] {
+  if (pattern.length > LIMITS.nameLength) throw limitError('nameLength');
+  const ranges: Range[] = [];
+  for (let rest = pattern; rest.includes('['); rest = ranges.at(-1)!.tail) {
+    ranges.push(firstRange(rest));
+  }
+  return ranges;
+}
+
+const hostsIn = (ranges: Range[]): number => ranges.reduce((total, { count }) => total * count, 1);
+
+/** Without making their names. A faulty range counts as one: expanding it says what is wrong. */
+export function countHostRange(pattern: string): number {
+  try {
+    return hostsIn(rangesOf(pattern));
+  } catch (error) {
+    if (error instanceof InputError) return 1;
+    throw error;
+  }
+}
+
 /** `w[01:03]` gives w01, w02 and w03; a name with no range gives itself. */
 export function expandHostRange(pattern: string): string[] {
-  if (pattern.length > LIMITS.nameLength) throw limitError('nameLength');
-  if (!pattern.includes('[')) return [pattern];
-  const ranges = [firstRange(pattern)];
-  while (ranges.at(-1)!.tail.includes('[')) ranges.push(firstRange(ranges.at(-1)!.tail));
+  const ranges = rangesOf(pattern);
+  if (ranges.length === 0) return [pattern];
   if (ranges.some(({ count }) => count === 0)) return [];
-  if (ranges.reduce((total, { count }) => total * count, 1) > LIMITS.hosts)
-    throw limitError('hosts');
+  if (hostsIn(ranges) > LIMITS.hosts) throw limitError('hosts');
   return ranges.reduceRight(
     (tails, { head, values }) =>
       values().flatMap((value) => tails.map((tail) => head + value + tail)),

@@ -2,6 +2,8 @@ import ipaddr from 'ipaddr.js';
 import { InputError, type Json } from '../../model';
 import { isIpAddress } from '../cluster/address';
 import { expandHostRange } from './host-range';
+import { limitError, LIMITS } from './limits';
+import { weightOf } from './weights';
 
 export interface NewHost {
   host: string;
@@ -44,6 +46,7 @@ export function expandHostSeries(range: string, vars: Record<string, Json>): New
     throw new InputError({ cause: `the host range in ${range} ends before it begins` });
   }
   if (names.length === 1) return [{ host: names[0]!, vars }];
+  if (names.length * weightOf(vars) > LIMITS.changeValues) throw limitError('changeValues');
   return names.map((host, offset) => ({
     host,
     vars: Object.fromEntries(

@@ -8,7 +8,9 @@ import {
 import { secretsOf } from '../secrets/inventory-secrets';
 import { cached } from './collections';
 import { reachable } from './group-tree';
+import { limitError, LIMITS } from './limits';
 import { compareText } from './paths';
+import { weightOf } from './weights';
 
 /** Names that Ansible keeps for itself, and leaves out of a listing even when a file sets them. */
 const RESERVED =
@@ -65,8 +67,20 @@ export interface InventoryListing {
   hostvars: Record<string, Record<string, Json>>;
 }
 
+/** A group's variables are written out for each of its hosts. */
+function refuseHugeListing({ groups, groupVarFiles, members, source }: Inventory): void {
+  let values = 0;
+  for (const { name, vars } of groups.values()) {
+    const files = groupVarFiles.get(name) ?? [];
+    const shared = mergeTables([vars, ...files.map(({ variables }) => variables)]);
+    values += weightOf(shared) * (members.get(name)?.length ?? 0);
+  }
+  if (values > LIMITS.listedValues) throw limitError('listedValues', { file: source.hostsFile });
+}
+
 /** What `ansible-inventory --list` holds, with groups flattened. Secrets show unless `mask`. */
 export function inventoryListing(inventory: Inventory, { mask = false } = {}): InventoryListing {
+  refuseHugeListing(inventory);
   const variablesOf = (host: string): Record<string, Json> =>
     Object.fromEntries(
       [...hostVariables(inventory, host)]

@@ -1,4 +1,4 @@
-import type { RawFile } from '../../model';
+import type { InventorySource, RawFile } from '../../model';
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
@@ -37,6 +37,19 @@ export function isVariablesPath(path: string): boolean {
     const isFile = index === inside.length - 1;
     return isFile ? YAML_EXTENSIONS.includes(extensionOf(name)) : extensionOf(name) === '';
   });
+}
+
+/** Meant as variables but passed over by Ansible, as `all.YML` or Notepad's `all.yml.txt` is. */
+export function hasMisspeltExtension(path: string): boolean {
+  const extension = /\.(ya?ml|json)(\.txt|\s+)?$/i.exec(path)?.[0];
+  if (extension === undefined || YAML_EXTENSIONS.includes(extension)) return false;
+  return isVariablesPath(`${path.slice(0, -extension.length)}.yml`);
+}
+
+/** The `ignored` of a source, from all the paths in its variable folders. */
+export function ignoredAmong(paths: readonly string[]): Pick<InventorySource, 'ignored'> {
+  const ignored = paths.filter((path) => hasMisspeltExtension(path) && !isVariablesPath(path));
+  return ignored.length > 0 ? { ignored: ignored.sort(comparePaths) } : {};
 }
 
 /**

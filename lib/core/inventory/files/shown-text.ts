@@ -203,13 +203,14 @@ function maskVariables(
   }
 }
 
-function spansOf(text: string, wanted: (line: number) => boolean): IsRead {
+function spansOf(lines: readonly string[], wanted: (line: number) => boolean): IsRead {
   const spans: { start: number; end: number }[] = [];
   let end = 0;
-  splitLines(text).forEach((line, index) => {
-    const [start, last] = [end, spans.at(-1)];
+  lines.forEach((line, index) => {
+    const start = end;
     end += line.length;
     if (!wanted(index)) return;
+    const last = spans.at(-1);
     if (last?.end === start) last.end = end;
     else spans.push({ start, end });
   });
@@ -231,9 +232,11 @@ export function shownText(
     const shown = secrets.maskVariable(name, value, audience);
     return audience === 'owner' ? shown : withoutCiphertext(shown);
   };
+  const lines = splitLines(file.text);
   const text =
-    maskVariables(inventory, file, mask, spansOf(file.text, wanted)) ??
+    maskVariables(inventory, file, mask, spansOf(lines, wanted)) ??
     (audience === 'owner' ? file.text : maskLines(file.text));
-  const kept = splitLines(text).map((line, index) => (wanted(index) ? line : '\n'));
+  const masked = text === file.text ? lines : splitLines(text);
+  const kept = masked.map((line, index) => (wanted(index) ? line : '\n'));
   return secrets.mask(kept.join(''));
 }

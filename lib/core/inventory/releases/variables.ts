@@ -1,5 +1,6 @@
 import type { Release } from '../../model';
 import {
+  VARIABLE_KINDS,
   variableIn,
   type ChecksumTable,
   type RecordedVariable,
@@ -29,4 +30,11 @@ export function isSetAtRunTime(name: string): boolean {
 /** Newest first, spelt as the release spells them. */
 export function versionsWithChecksums(release: Release, table: ChecksumTable): string[] {
   return VARIABLE_RECORD.checksums[release.tag]?.[table].split(' ') ?? [];
+}
+
+/** Those of `names` that one release defines, and a later one does not. */
+export function droppedVariables(from: Release, to: Release, names: Iterable<string>): string[] {
+  const isDefinedIn = (release: Release, name: string): boolean =>
+    VARIABLE_KINDS.some((kind) => releaseVariable(release, kind, name));
+  return [...names].filter((name) => isDefinedIn(from, name) && !isDefinedIn(to, name));
 }

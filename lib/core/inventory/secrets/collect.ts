@@ -17,13 +17,19 @@ const TEMPLATE_PART = /\{\{.*?\}\}|\{%.*?%\}/gs;
 const NOT_A_VALUE = /\[[^\]]*\]|\b(?!(?:default|d|ternary)\b)\w+\([^()]*\)/g;
 const QUOTED = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/g;
 const WHOLE_REFERENCE = /^\{\{ *(\w+) *(?:\|.*)?\}\}$/s;
+/** Most of a large inventory's values, and nothing can hide in one. */
+const IS_ADDRESS = /^[\d.]+$/;
 /** kube-vip's `address:AS:password:multihop`. */
 const BGP_PEER = /^(?:\[.*?\]|[^:]*):\d+:(.*?)(?::(?:true|false))?$/;
 
-function tablesOf({ groups, hosts, groupVarFiles, hostVarFiles }: Inventory): VariableTable[] {
-  const files = [...groupVarFiles.values(), ...hostVarFiles.values()].flat();
+function tablesOf(inventory: Inventory): VariableTable[] {
+  const { groups, hosts, groupVarFiles, hostVarFiles, extraVarFiles = [] } = inventory;
+  const files = [...groupVarFiles.values(), ...hostVarFiles.values(), extraVarFiles].flat();
   const owners = [...groups.values(), ...hosts.values()];
-  return [...owners.map(({ vars }) => vars), ...files.map(({ variables }) => variables)];
+  // The hosts of a range share one table.
+  return [
+    ...new Set([...owners.map(({ vars }) => vars), ...files.map(({ variables }) => variables)]),
+  ];
 }
 
 /** The quoted texts of a template that may come out of it. */
@@ -39,6 +45,7 @@ function literalsIn(template: string): string[] {
 class Collector implements Collected {
   readonly values = new Set<string>();
   readonly names = new Set<string>();
+  private readonly visits = new Map<Value, Set<string>>();
   private definitions: Map<string, Value[]> | undefined;
 
   constructor(private readonly tables: readonly VariableTable[]) {
@@ -47,7 +54,16 @@ class Collector implements Collected {
     }
   }
 
+  /** Through aliases, one list or mapping may stand in a million places. */
+  private isNew(container: Value, visit: string): boolean {
+    const visits = this.visits.get(container) ?? new Set();
+    this.visits.set(container, visits);
+    return visits.size < visits.add(visit).size;
+  }
+
   private visit(name: string, value: Value, isSecret: boolean): void {
+    const isContainer = Array.isArray(value) || value instanceof Map;
+    if (isContainer && !this.isNew(value, `${isSecret} ${name}`)) return;
     if (Array.isArray(value)) return value.forEach((item) => this.visit(name, item, isSecret));
     if (value instanceof Map) {
       return value.forEach((item, key) => {
@@ -57,7 +73,7 @@ class Collector implements Collected {
     }
     const text = textOf(value);
     if (text === undefined) return;
-    if (!isSecret) return this.addSecretsInside(name, text);
+    if (!isSecret) return IS_ADDRESS.test(text) ? undefined : this.addSecretsInside(name, text);
     if (value instanceof UnsafeText) this.values.add(text);
     else this.add(name, text);
   }

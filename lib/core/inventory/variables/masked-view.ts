@@ -13,8 +13,8 @@ export type MaskAssignment = (name: string, assignment: Assignment) => Value;
 
 /** Only the inventory's values are masked by value: a mask on a guess given with -e would confirm it. */
 export function assignmentMasker(inventory: Inventory, audience: Audience): MaskAssignment {
-  return (name, { source: { layer }, raw }) =>
-    layer === 'extra-vars' || KUBESPRAY_LAYERS.includes(layer)
+  return (name, { source: { layer, file }, raw }) =>
+    (layer === 'extra-vars' && file === null) || KUBESPRAY_LAYERS.includes(layer)
       ? maskValue(name, raw)
       : secretsOf(inventory).maskVariable(name, raw, audience);
 }

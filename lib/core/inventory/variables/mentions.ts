@@ -5,13 +5,15 @@ import { valueVar } from './typed';
 
 /** The name of every variable that the inventory sets, for any group or host. */
 export const variablesSetIn = cached((inventory: Inventory): ReadonlySet<string> => {
-  const { groups, hosts, groupVarFiles, hostVarFiles } = inventory;
-  const files = [...groupVarFiles.values(), ...hostVarFiles.values()].flat();
+  const { groups, hosts, groupVarFiles, hostVarFiles, extraVarFiles = [] } = inventory;
+  const files = [...groupVarFiles.values(), ...hostVarFiles.values(), extraVarFiles].flat();
   const tables = [
     ...[...groups.values(), ...hosts.values()].map(({ vars }) => vars),
     ...files.map(({ variables }) => variables),
   ];
-  return new Set(tables.flatMap((table) => [...table.keys()]));
+  const names = new Set<string>();
+  for (const table of tables) table.forEach((_, name) => names.add(name));
+  return names;
 });
 
 function textsIn(value: Value | undefined): string[] {

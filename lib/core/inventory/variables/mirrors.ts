@@ -1,10 +1,11 @@
 // Where a node fetches its programs and images from.
-import type { Release, RunView, Value } from '../../model';
-import { runView } from './run-view';
+import type { RunView, Value } from '../../model';
 import { booleanVar, stringVar, valueVar } from './typed';
 
 const PUBLIC_SERVER =
   /(^|\.)(github\.com|githubusercontent\.com|k8s\.io|googleapis\.com|helm\.sh|gcr\.io|docker\.io|quay\.io|ghcr\.io)(:443)?$/;
+export const isPublicServer = (server: string): boolean => PUBLIC_SERVER.test(server);
+
 const RUNTIME_FILES = new Map([
   ['containerd', ['containerd', 'runc', 'nerdctl']],
   ['crio', ['crio']],
@@ -123,7 +124,7 @@ function downloadOf(view: RunView, host: string, variable: string): Download | u
   const isImage = variable.endsWith('_image_repo');
   const substitutes = isImage ? runtimeMirrors(view, host, origin.server) : [];
   const mirrors = (substitutes.length > 0 ? substitutes : [origin])
-    .filter(({ server }) => !PUBLIC_SERVER.test(server))
+    .filter(({ server }) => !isPublicServer(server))
     .map(({ scheme, server }) => `${scheme}://${server}/${isImage ? 'v2/' : ''}`);
   return { variable, server: origin.server, mirrors };
 }
@@ -131,74 +132,4 @@ function downloadOf(view: RunView, host: string, variable: string): Download | u
 /** Leaves out the downloads whose server cannot be evaluated. */
 export function downloadsOf(view: RunView, host: string): Download[] {
   return neededVariables(view, host).flatMap((variable) => downloadOf(view, host, variable) ?? []);
-}
-
-/** One thing to ask a mirror for. */
-export interface MirrorProbe {
-  server: string;
-  /** A registry's `/v2/`, or a file for each architecture, of which one must be there. */
-  urls: string[];
-  isRegistry: boolean;
-  /** The inventory logs in to it, and no command may hold that secret. */
-  needsLogin: boolean;
-  /** The inventory turns the check of its certificate off, or gives the runtime a CA of its own. */
-  skipsVerification: boolean;
-}
-
-const ARCHITECTURES = ['amd64', 'arm64'];
-
-function fileProbe(view: RunView, release: Release, host: string, download: Download): MirrorProbe {
-  const { variable, server, mirrors } = download;
-  const written = ARCHITECTURES.flatMap((architecture) => {
-    const told = runView(view.inventory, release, new Map([['image_arch', architecture]]));
-    return stringVar(told, host, variable) ?? [];
-  });
-  const urls = written.map((url) => url.replace(/\/\/.*@/, '//').replace(/\?.*/, ''));
-  return {
-    server,
-    urls: urls.length > 0 ? [...new Set(urls)] : mirrors,
-    isRegistry: false,
-    needsLogin: urls.some((url, index) => url !== written[index]),
-    skipsVerification: booleanVar(view, host, 'download_validate_certs') === false,
-  };
-}
-
-function registryProbe(view: RunView, host: string, url: string): MirrorProbe {
-  const { server } = originOf(url)!;
-  const list = (name: string): Value[] => entries(valueVar(view, host, name));
-  const names = (text: Value | undefined): boolean =>
-    typeof text === 'string' && originOf(text)?.server === server;
-  const logins = [...list('containerd_registry_auth'), ...list('crio_registry_auth')];
-  const own = [
-    ...list('containerd_registries_mirrors').flatMap((one) => entries(field(one, 'mirrors'))),
-    ...list('crio_registries'),
-  ].filter((one) => names(field(one, 'host') ?? field(one, 'location')));
-  const insecure = [...list('docker_insecure_registries'), ...list('crio_insecure_registries')];
-  return {
-    server,
-    urls: [url],
-    isRegistry: true,
-    needsLogin:
-      logins.some((one) => names(field(one, 'registry'))) ||
-      own.some((one) => field(one, 'header')),
-    skipsVerification:
-      insecure.some(names) ||
-      own.some((one) => ['skip_verify', 'insecure', 'ca'].some((name) => field(one, name))),
-  };
-}
-
-/** What an air-gapped node asks each of its mirrors. */
-export function mirrorProbes(view: RunView, release: Release, host: string): MirrorProbe[] {
-  if (!isAirGapped(view, host)) return [];
-  const probes = new Map<string, MirrorProbe>();
-  for (const download of downloadsOf(view, host)) {
-    for (const url of download.mirrors.filter((one) => !probes.has(one))) {
-      const isImage = download.variable.endsWith('_image_repo');
-      probes.set(
-        url,
-        isImage ? registryProbe(view, host, url) : fileProbe(view, release, host, download),
-      );
-    }
-  }
-  return [...probes.values()];
 }

@@ -63,11 +63,11 @@ function ownValue(
 function readerOf(input: ResolverInput, name: string): ReturnType<RunView['plain']> {
   const { inventory, render } = input;
   if (render || SPECIAL.has(name) || SET_FACT_CONDITIONS.has(name)) return undefined;
-  const { below, above } = sharedLayers(input, [], name, 'task');
+  const { below, above, hidden } = sharedLayers(input, [], name, 'task');
   const [fallback] = below.assignments;
   const defaultsToOwnName = fallback?.raw === OWN_NAME && !fallback.upstreamText;
   const hasPlainDefault = fallback ? defaultsToOwnName : unassigned(name) instanceof Undefined;
-  if (above.length > 0 || !hasPlainDefault) return undefined;
+  if (above.length + hidden.length > 0 || !hasPlainDefault) return undefined;
 
   const { hasEncryptedFile, involved, setByHosts } = surveyOf(inventory);
   if (hasEncryptedFile || involved.has(name)) return undefined;

@@ -8,6 +8,8 @@ import {
   type VariableFile,
   type VariableTable,
 } from '../../model';
+import { blindSpots } from '../profile/ansible-config';
+import { mergeHashes } from '../profile/merge-hashes';
 import type { VariableKind } from '../releases/variable-record';
 import { releaseVariable, SET_FACT_CONDITIONS } from '../releases/variables';
 
@@ -61,6 +63,8 @@ export interface Candidates {
   assignments: readonly Assignment[];
   /** Encrypted files that stand above the last of those assignments. */
   encryptedFiles: readonly string[];
+  /** Why the last assignment may not be the whole value. */
+  doubt?: string;
 }
 
 const NO_FILES: readonly string[] = [];
@@ -105,23 +109,59 @@ export type Sight = 'task' | 'hostvars';
 /** What stands below and above a host's own variables, for every host with the same groups. */
 export interface SharedLayers {
   below: Candidates;
-  above: Assignment[];
+  above: readonly Assignment[];
+  /** What cannot be read, and outranks all of those. */
+  hidden: readonly string[];
+  /** Where mappings are merged: what cannot be read, at any rank. */
+  mergedWith?: readonly string[];
 }
 
+const encryptedIn = (tables: readonly Table[]): string[] =>
+  tables.flatMap(({ encryptedFile }) => encryptedFile ?? []);
+
 export function sharedLayers(
-  run: { release: Release; extraVars: ValueMap },
+  run: { inventory: Inventory; release: Release; extraVars: ValueMap },
   groups: readonly Table[],
   name: string,
   sight: Sight,
 ): SharedLayers {
+  const { extraVarFiles, config } = run.inventory;
   const inTasks = (kind: VariableKind): Assignment[] =>
     sight === 'task' ? releaseAssignments(run.release, kind, name) : [];
-  const above = [...inTasks('play-vars'), ...inTasks('role-vars')];
+  const fixed = [...inTasks('play-vars'), ...inTasks('role-vars')];
   if (!SET_FACT_CONDITIONS.has(name))
-    above.push(...releaseAssignments(run.release, 'set-facts', name));
+    fixed.push(...releaseAssignments(run.release, 'set-facts', name));
+  const files = fileTables(extraVarFiles, 'extra-vars');
+  const unseen = blindSpots(config);
+  const { assignments, encryptedFiles } = candidatesIn(files, name, {
+    assignments: fixed,
+    encryptedFiles: fixed.length > 0 ? NO_FILES : unseen,
+  });
   const raw = run.extraVars.get(name);
-  if (raw !== undefined)
-    above.push({ source: { layer: 'extra-vars', file: null, line: null }, raw });
+  const source = { layer: 'extra-vars', file: null, line: null } as const;
   const defaults = { assignments: inTasks('role-defaults'), encryptedFiles: [] };
-  return { below: candidatesIn(groups, name, defaults), above };
+  return {
+    below: candidatesIn(groups, name, defaults),
+    above: raw === undefined ? assignments : [...assignments, { source, raw }],
+    hidden: raw === undefined ? encryptedFiles : NO_FILES,
+    mergedWith: config?.mergesHashes
+      ? [...unseen, ...encryptedIn([...groups, ...files])]
+      : undefined,
+  };
+}
+
+/** All that reaches a host: the shared layers around its own `tables`. */
+export function candidatesOf(
+  layers: SharedLayers,
+  tables: readonly Table[],
+  name: string,
+): Candidates {
+  const { below, above, hidden, mergedWith } = layers;
+  const visible = candidatesIn(tables, name, below);
+  if (above.length + hidden.length === 0 && !mergedWith) return visible;
+  const assignments = [...visible.assignments, ...above];
+  if (mergedWith && assignments.at(-1)?.raw instanceof Map)
+    return { ...mergeHashes(assignments), encryptedFiles: [...mergedWith, ...encryptedIn(tables)] };
+  const encryptedFiles = above.length > 0 ? hidden : [...visible.encryptedFiles, ...hidden];
+  return { assignments, encryptedFiles };
 }

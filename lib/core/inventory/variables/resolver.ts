@@ -8,6 +8,7 @@ import {
   LimitReached,
   orUnknown,
   settle,
+  SharedBudget,
   Undefined,
   Unknown,
   type Operand,
@@ -15,7 +16,7 @@ import {
 import { isTruthy } from './jinja/python';
 import { renderValue } from './jinja/render';
 import {
-  candidatesIn,
+  candidatesOf,
   releaseAssignments,
   sharedLayers,
   type Candidates,
@@ -44,13 +45,14 @@ function keyOf(name: string, sight: Sight): string {
 }
 
 export class Resolver {
+  readonly budget = new SharedBudget();
   private readonly inProgress = new Set<string>();
 
   constructor(private readonly input: ResolverInput) {}
 
   outcome(host: HostContext, name: string): Outcome {
     try {
-      return this.evaluate(host, name, 'task', new Budget());
+      return this.evaluate(host, name, 'task', new Budget(this.budget));
     } catch (thrown) {
       if (!(thrown instanceof LimitReached)) throw thrown;
       const outcome = this.unevaluated(host, name, 'task');
@@ -68,9 +70,7 @@ export class Resolver {
       layers = sharedLayers(this.input, host.profile.tables, name, sight);
       host.profile.layers.set(key, layers);
     }
-    const visible = candidatesIn(host.tables, name, layers.below);
-    if (layers.above.length === 0) return visible;
-    return { assignments: [...visible.assignments, ...layers.above], encryptedFiles: [] };
+    return candidatesOf(layers, host.tables, name);
   }
 
   private unevaluated(host: HostContext, name: string, sight: Sight): Outcome {
@@ -119,6 +119,7 @@ export class Resolver {
       this.scope(host, 'task', outcome, budget),
     );
     if (doubt) return doubt;
+    if (outcome.candidates.doubt) return new Unknown(outcome.candidates.doubt);
 
     const winner = outcome.candidates.assignments.at(-1);
     if (!winner) return unassigned(name);
@@ -142,7 +143,8 @@ export class Resolver {
 
   private applyConditionalFact(name: string, outcome: Outcome, scope: Scope): Unknown | undefined {
     const condition = SET_FACT_CONDITIONS.get(name);
-    if (!condition || this.input.extraVars.has(name)) return undefined;
+    const isPassed = outcome.candidates.assignments.at(-1)?.source.layer === 'extra-vars';
+    if (!condition || isPassed) return undefined;
     const facts = releaseAssignments(this.input.release, 'set-facts', name);
     if (facts.length === 0) return undefined;
     const flag = scope.lookUp(condition);

@@ -1,4 +1,5 @@
 import type { Inventory, Release, Resolution, RunView, Value, ValueMap } from '../../model';
+import { mayBeSetBy } from '../profile/ansible-config';
 import { hostContexts, recall, type Outcome } from './host-contexts';
 import { Budget, LimitReached, settle, Undefined, Unknown, type Operand } from './jinja/operand';
 import { plainReaders } from './plain';
@@ -46,7 +47,10 @@ export function buildView(
       if (ready) return ready;
       const outcome = resolver.outcome(context, name);
       const operand = report ? report(outcome.operand) : outcome.operand;
-      return (outcome.resolution ??= toResolution({ ...outcome, operand }));
+      return (outcome.resolution ??= toResolution(
+        { ...outcome, operand },
+        new Budget(resolver.budget),
+      ));
     },
     assignments: (host, name) => resolver.candidates(contextOf(host), name).assignments,
     plain: plainReaders(input),
@@ -54,9 +58,9 @@ export function buildView(
   };
 }
 
-function settled(operand: Operand): Value | Unknown {
+function settled(operand: Operand, budget: Budget): Value | Unknown {
   try {
-    return settle(operand, new Budget());
+    return settle(operand, budget);
   } catch (thrown) {
     if (thrown instanceof LimitReached) return new Unknown(thrown.reason);
     if (thrown instanceof Unknown) return thrown;
@@ -64,12 +68,15 @@ function settled(operand: Operand): Value | Unknown {
   }
 }
 
-function toResolution({ operand, candidates, encryptedFiles: files }: Outcome): Resolution {
+function toResolution(
+  { operand, candidates, encryptedFiles: files }: Outcome,
+  budget: Budget,
+): Resolution {
   const [winner, ...overridden] = candidates.assignments.toReversed();
   const isUndefined = !winner && operand instanceof Undefined;
   if (isUndefined && files.size === 0) return { state: 'undefined' };
 
-  const value = settled(operand);
+  const value = settled(operand, budget);
   if (!(value instanceof Unknown) && files.size === 0) {
     const byAnsible = {
       source: { layer: 'play-vars', file: null, line: null },
@@ -85,7 +92,7 @@ function toResolution({ operand, candidates, encryptedFiles: files }: Outcome): 
     overridden,
     ...(files.size > 0 && { encryptedFiles }),
   } as const;
-  const reason = `it may be set by ${encryptedFiles.join(' or ')}, encrypted with Ansible Vault`;
+  const reason = mayBeSetBy(encryptedFiles);
   if (isUndefined) return { ...unknown, reason, presumedUndefined: true };
   if (!(value instanceof Unknown)) return { ...unknown, reason, presumed: value };
   if (operand instanceof Undefined && files.size > 0) {

@@ -3,14 +3,13 @@ import {
   booleanVar,
   declaredAddresses,
   isSetByUser,
-  mirrorProbes,
   stringVar,
-  type MirrorProbe,
 } from '../../inventory';
 import { agree, hasCoreRole, listed, type Arrival } from '../../model';
 import { allOf, sh, type Shell } from '../../shell';
 import { CONTROLLER, type Drafting } from '../shared/drafting';
 import { onEachHost } from '../shared/tools';
+import { checkMirrors } from './check-mirrors';
 
 function leastMemoryMb({ cluster }: Drafting, arrivals: readonly Arrival[]): number {
   const allControlPlanes = arrivals.every(({ roles }) => roles.includes('control-plane'));
@@ -94,42 +93,6 @@ function checkFitness(draft: Drafting, arrivals: readonly Arrival[]): void {
     },
     allOf([
       onEachHost(cluster, draft.inventoryPath, hosts, allOf(tests, 'one-line'), GIVE_UP_SOON),
-      sh`echo ${line}`,
-    ]),
-    { type: 'last-line', line },
-  );
-}
-
-/** A registry that hands out tokens answers 401 even where anyone may pull. */
-function askMirror({ urls, isRegistry, needsLogin, skipsVerification }: MirrorProbe): Shell {
-  const answers = [
-    '^HTTP/[^ ]+ 200( OK)?[^a-z]*$',
-    ...(needsLogin ? ['^HTTP/[^ ]+ 401'] : isRegistry ? ['^www-authenticate: *bearer'] : []),
-  ];
-  const flags = `-sSL${isRegistry ? 'i' : 'I'}${skipsVerification ? 'k' : ''}`;
-  return sh`curl ${flags} --max-time 10 ${urls} | grep -qiE ${answers.join('|')}`;
-}
-
-function checkMirrors(draft: Drafting, hosts: readonly string[]): void {
-  const { cluster } = draft;
-  const probes = mirrorProbes(cluster.view, cluster.release, hosts[0]!);
-  if (probes.length === 0) return;
-  const tries = probes.map(askMirror);
-  const logins = probes.some(({ needsLogin }) => needsLogin) ? ' that the logins work, or' : '';
-  const line = 'every mirror answers';
-  draft.check(
-    {
-      task: 'mirrors',
-      about: hosts[0],
-      title: `Check that ${listed(hosts)} can reach the mirrors`,
-      where: CONTROLLER,
-      why: `This cluster installs from ${listed(probes.map(({ server }) => server))}. Each is asked for one thing, which does not prove${logins} that every file and image is there.`,
-      expected: `No host fails, and the last line is "${line}".`,
-      onFailure:
-        'Run the curl on that host without its grep. Fix DNS, the route, the certificate or the mirror before the join.',
-    },
-    allOf([
-      onEachHost(cluster, draft.inventoryPath, hosts, allOf(tries, 'one-line')),
       sh`echo ${line}`,
     ]),
     { type: 'last-line', line },

@@ -3,6 +3,7 @@ import { booleanVar, isNode } from '../../inventory';
 import { listed } from '../../model';
 import { checkCertificateNames } from '../checks/control-plane';
 import { checkEtcdHealth, checkEtcdMembers } from '../checks/etcd';
+import { checkWrittenLabels } from '../checks/labels';
 import { checkNodes } from '../checks/nodes';
 import { addToBalancer } from '../shared/api-access';
 import { undoByHand } from '../shared/backout';
@@ -117,7 +118,7 @@ function joinEtcd(draft: Drafting, newcomers: Newcomers): void {
       members.length > 0
         ? `Join ${listed(members)} to etcd with cluster.yml`
         : `Issue etcd certificates for ${listed(hosts)} with cluster.yml`,
-    why: 'Only the etcd role runs. It issues every certificate afresh, and restarts each member.',
+    why: `Only the etcd role runs. It issues every certificate afresh${members.length > 0 ? ', and restarts each member' : ''}.`,
     ...riskOf(newcomers, members.length > 0),
   };
   runEtcdRole(draft, text, vars);
@@ -172,7 +173,9 @@ export function joinCore(draft: Drafting, hosts: string[]): void {
 
   for (const host of hosts) draft.partial.delete(host);
   draft.controlPlanes = [...draft.controlPlanes, ...controlPlanes.map(cluster.machine)];
-  checkNodes(draft, { ready: hosts.filter((host) => isNode(cluster, host)) });
+  const nodes = hosts.filter((host) => isNode(cluster, host));
+  checkNodes(draft, { ready: nodes });
+  checkWrittenLabels(draft, nodes);
   // One refresh, after the last removal, serves the whole change.
   if (!draft.controlPlanes.some(({ host }) => draft.leaving.has(host))) refreshProxies(draft);
   for (const host of controlPlanes) checkCertificateNames(draft, host);

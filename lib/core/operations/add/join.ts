@@ -40,6 +40,11 @@ function prepareMachines(draft: Drafting, arrivals: readonly Arrival[]): void {
 function explainOrder(draft: Drafting, arrivals: readonly Arrival[]): void {
   const hostsWaitingOn = (reason: string): string[] =>
     arrivals.flatMap(({ waitsFor }) => (waitsFor?.reason === reason ? [waitsFor.host] : []));
+  const changingRoles = arrivals.filter((one) => one.changesRoles).map(({ host }) => host);
+  if (changingRoles.length > 0)
+    draft.decide(
+      'A host changes its roles by leaving and joining again: no playbook takes a role off a machine, or makes a control plane of a Node.',
+    );
   const explanations = {
     down: 'a host that is down aborts every playbook, and etcd refuses a new member while one is dead',
     'member-gone': 'its etcd member is already gone, and cluster.yml would join it again',
@@ -48,7 +53,7 @@ function explainOrder(draft: Drafting, arrivals: readonly Arrival[]): void {
     asked: 'the change asks for remove-first',
   };
   for (const [reason, because] of Object.entries(explanations)) {
-    const hosts = hostsWaitingOn(reason);
+    const hosts = hostsWaitingOn(reason).filter((host) => !changingRoles.includes(host));
     if (hosts.length === 0) continue;
     draft.decide(
       `${listed(hosts)} ${agree(hosts, 'is', 'are')} removed first, because ${because}.`,

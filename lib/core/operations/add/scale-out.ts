@@ -1,5 +1,6 @@
 import { listed } from '../../model';
 import { sh } from '../../shell';
+import { checkWrittenLabels } from '../checks/labels';
 import { checkNodes } from '../checks/nodes';
 import { canaryThenBatches } from '../schedule';
 import { undoWith, type Backout } from '../shared/backout';
@@ -48,7 +49,7 @@ export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
       `scale.yml runs on every worker, because on ${release.tag} a hardened kubelet cannot be set up under a limit.`,
     );
   }
-  const batches = isLimited ? canaryThenBatches(hosts) : [hosts];
+  const batches = isLimited && !draft.wave ? canaryThenBatches(hosts) : [hosts];
   for (const [index, batch] of batches.entries()) {
     const only = isLimited ? [...batch, ...companions(draft)] : undefined;
     const options: RunOptions = { playbooks: ['scale'], only };
@@ -71,5 +72,6 @@ export function scaleOut(draft: Drafting, hosts: readonly string[]): void {
     );
     for (const host of batch) draft.partial.delete(host);
     checkNodes(draft, { ready: batch });
+    checkWrittenLabels(draft, batch);
   }
 }

@@ -3,7 +3,7 @@ import { listed, type Machine } from '../../model';
 import { allOf, sh } from '../../shell';
 import { plainWorkersLimit } from '../shared/api-access';
 import { CONTROLLER, onHosts, type Drafting } from '../shared/drafting';
-import { askIfReady, kubectl, onEachHost } from '../shared/tools';
+import { askIfReady, kubectl, localKubectl, onEachHost } from '../shared/tools';
 
 function endpoints(machines: readonly Machine[], port: number): string[] {
   const addresses = machines.flatMap(({ address, bindAddress }) => [address, bindAddress]);
@@ -47,6 +47,27 @@ export function checkCertificateNames(draft: Drafting, host: string): void {
     },
     sh`openssl x509 -in ${`${kubeCertDir}/apiserver.crt`} -noout -ext subjectAltName`,
     { type: 'text', includes: names, excludes: [] },
+  );
+}
+
+export function checkApiServer(draft: Drafting, host: string, version?: string): void {
+  const { cluster } = draft;
+  const named = version === undefined ? [] : [`v${version}`];
+  draft.check(
+    {
+      task: 'api-server',
+      about: host,
+      title: `Check that the API server on ${host} is ready${version ? `, and runs v${version}` : ''}`,
+      where: onHosts(host),
+      why: 'It asks this one server, where kubectl might reach another.',
+      expected: `${version ? `"Server Version" is v${version}, then ` : ''}"ok". Allow a minute after a restart.`,
+      onFailure: 'Touch no other control plane until it is.',
+    },
+    allOf([
+      ...named.map(() => sh`${localKubectl(cluster, host)} version | grep Server`),
+      askIfReady(cluster, host),
+    ]),
+    { type: 'text', includes: [...named, 'ok'], excludes: [] },
   );
 }
 

@@ -59,7 +59,9 @@ export function checkEtcdHealth(draft: Drafting): void {
   const { etcdHost, cluster } = draft;
   for (const { which, name } of clustersOf(draft)) {
     const isDown = ({ host }: Machine): boolean =>
-      draft.down.has(host) || draft.isUnstarted(host, which);
+      draft.down.has(host) ||
+      draft.isUnstarted(host, which) ||
+      (which === 'main' && draft.ailing.has(host));
     const up = draft.membersOf(which).filter((member) => !isDown(member));
     const down = draft.membersOf(which).filter(isDown);
     const names = listed(down.map(({ host }) => host));

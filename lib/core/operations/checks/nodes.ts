@@ -10,17 +10,24 @@ const MOST_NAMED_NODES = 25;
 interface Wanted {
   ready?: readonly string[];
   absent?: readonly string[];
+  mayBeCordoned?: readonly string[];
 }
 
 /** Call it while the hosts are in the inventory, which gives their Node names. */
-export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted): void {
+export function checkNodes(
+  draft: Drafting,
+  { ready = [], absent = [], mayBeCordoned: cordoned = [] }: Wanted,
+): void {
   const hosts = [...ready, ...absent];
   if (hosts.length === 0) return;
   const { cluster, kubectlHost } = draft;
   const nodeNames = (names: readonly string[]): string[] =>
     names.map((host) => nodeNameOf(cluster.view, host));
   const isGone = ready.length === 0;
-  const version = cluster.settings.kubeVersion;
+  // Only a run that installs sets the version.
+  const version = hosts.every((host) => draft.busy.has(host))
+    ? undefined
+    : cluster.settings.kubeVersion;
   const names = listed(nodeNames(hosts));
   // Any other cluster's list would lack them too.
   const witness = nodeNames([kubectlHost]);
@@ -41,7 +48,7 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
     : {
         title: `Check that ${listed(hosts)} ${agree(hosts, 'is', 'are')} Ready`,
         why: 'A green recap does not prove that the kubelet and the network plugin work.',
-        expected: `${names}: status Ready${version ? `, at v${version}` : ''}, and not SchedulingDisabled. Allow five minutes.`,
+        expected: `${names}: status Ready${version ? `, at v${version}` : ''}, and ${cordoned.length > 0 ? `none but ${listed(nodeNames(cordoned))}` : 'not'} SchedulingDisabled. Allow five minutes.`,
         onFailure:
           'Read kubectl describe node, and journalctl -u kubelet on the host. Remove nothing yet.',
       };
@@ -50,7 +57,13 @@ export function checkNodes(draft: Drafting, { ready = [], absent = [] }: Wanted)
     sh`${kubectl(cluster, kubectlHost)} get ${selection} -o wide`,
     isGone
       ? { type: 'nodes', ready: witness, mayBeCordoned: witness, absent: nodeNames(absent) }
-      : { type: 'nodes', ready: nodeNames(ready), absent: nodeNames(absent), version },
+      : {
+          type: 'nodes',
+          ready: nodeNames(ready),
+          absent: nodeNames(absent),
+          version,
+          ...(cordoned.length > 0 && { mayBeCordoned: nodeNames(cordoned) }),
+        },
   );
 }
 

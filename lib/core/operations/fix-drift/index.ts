@@ -153,6 +153,7 @@ export class DriftChanges implements Fixes {
     const draft = new Drafting({
       cluster,
       intent: NO_INTENT,
+      live: this.live,
       preview: false,
       ...this.checkout,
       ...start,

@@ -1,5 +1,5 @@
 // What has run on real nodes. `npm run lab -- report` writes runs.json from the lab's records.
-import type { Cluster, Step } from '../../model';
+import { foldWaves, type Cluster, type Step } from '../../model';
 import recorded from './runs.json' with { type: 'json' };
 
 export interface LabRuns {
@@ -20,10 +20,14 @@ export function workOf(task: string, argv: readonly string[] = []): string {
   return [task, ...playbooks, ...(isUngraceful ? ['down'] : [])].join(' ');
 }
 
+const TEAMS_TASKS = ['gate', 'before-wave', 'after-wave', 'work'];
+
 /** A step that changes the cluster, without its hosts and addresses. */
 function outline(step: Step): string | undefined {
   if (step.kind !== 'playbook' && step.kind !== 'command') return undefined;
-  if (step.origin === 'author' || step.task === undefined) return 'own';
+  if (step.task === undefined) return 'own';
+  // The team's commands in a wave have a finding of their own.
+  if (step.origin === 'author') return TEAMS_TASKS.includes(step.task) ? undefined : 'own';
   if (step.kind === 'command') {
     const objects = step.actions?.flatMap((one) => {
       if (one.type === 'edit') return one.document;
@@ -41,7 +45,9 @@ function outline(step: Step): string | undefined {
 
 /** Doing the same to more hosts, one after another, is the same sequence. */
 export function sequenceOf(steps: readonly Step[]): string[] {
-  const outlines = steps.flatMap((step) => outline(step) ?? []);
+  const outlines = foldWaves(steps).flatMap((run) =>
+    run.steps.flatMap((step) => outline(step) ?? []),
+  );
   return outlines.filter((one, index) => one !== outlines[index - 1]);
 }
 

@@ -1,7 +1,6 @@
 import { hasCoreRole, listed, type Departure } from '../../model';
 import { checkCiliumFollowed } from '../checks/control-plane';
 import { checkNodes } from '../checks/nodes';
-import { chunked } from '../schedule';
 import { removeFromBalancer, repointJoinEndpoints } from '../shared/api-access';
 import { nothingToUndo } from '../shared/backout';
 import { reconcile } from '../shared/cluster-run';
@@ -10,10 +9,9 @@ import { moveLeadership, removeMemberByHand } from '../shared/etcd-commands';
 import { refreshBeforeRemoval } from '../shared/etcd-servers';
 import { putSurvivorFirst } from '../shared/first-host';
 import { refreshProxiesBeforeRemoval } from '../shared/proxies';
-import { confirmMemberLeft, drain, fence, memberLookup, removeByHand, removeNode } from './removal';
-
-const MOST_WORKER_BATCHES = 10;
-const SMALLEST_WORKER_BATCH = 10;
+import { drain } from '../shared/service';
+import { inWave, packWaves } from '../shared/waves';
+import { confirmMemberLeft, fence, memberLookup, removeByHand, removeNode } from './removal';
 
 function unlist(draft: Drafting, hosts: readonly string[]): void {
   const listedHosts = hosts.filter((host) => draft.cluster.rolesOf(host).length > 0);
@@ -37,23 +35,29 @@ function unlist(draft: Drafting, hosts: readonly string[]): void {
   }
 }
 
+function removeTogether(draft: Drafting, hosts: readonly string[], down: boolean): void {
+  const serving = hosts.filter((host) => !draft.partial.has(host));
+  if (down) fence(draft, hosts);
+  else if (serving.length > 0) drain(draft, serving);
+  removeNode(draft, hosts, { down });
+  checkNodes(draft, { absent: hosts });
+  unlist(draft, hosts);
+}
+
 function removeWorkers(draft: Drafting, departures: readonly Departure[]): void {
-  const size = Math.max(SMALLEST_WORKER_BATCH, Math.ceil(departures.length / MOST_WORKER_BATCHES));
-  for (const down of [true, false]) {
-    const alike = departures.filter((one) => one.down === down).map(({ host }) => host);
-    for (const hosts of chunked(alike, size)) {
-      const serving = hosts.filter((host) => !draft.partial.has(host));
-      if (down) fence(draft, hosts);
-      else if (serving.length > 0) drain(draft, serving);
-      removeNode(draft, hosts, { down });
-      checkNodes(draft, { absent: hosts });
-      unlist(draft, hosts);
-    }
-  }
+  const hostsThatAre = (down: boolean): string[] =>
+    departures.filter((one) => one.down === down).map(({ host }) => host);
+  const [dead, living] = [hostsThatAre(true), hostsThatAre(false)];
+  if (dead.length > 0) removeTogether(draft, dead, true);
+  if (living.length === 0) return;
+  for (const hosts of draft.wave ? [living] : packWaves(draft, living, 'leaves'))
+    inWave(draft, hosts, () => removeTogether(draft, hosts, false));
 }
 
 /** Makes sure that nothing still depends on the host alone. */
 function stepAside(draft: Drafting, { host, roles, down, memberGone, node }: Departure): void {
+  // Only its member is dead, so its pods can still be moved.
+  if (down && draft.ready.has(host) && draft.kubectlHost !== host) drain(draft, [host]);
   if (down) fence(draft, [host]);
   putSurvivorFirst(draft, new Set([host]));
   if (roles.includes('control-plane')) repointJoinEndpoints(draft, host);
@@ -119,5 +123,8 @@ export function leave(draft: Drafting, departures: readonly Departure[]): void {
   // One reorder, before the first removal, spares a cluster.yml run at an even member count.
   if (core.some(({ down }) => !down))
     putSurvivorFirst(draft, new Set(core.map(({ host }) => host)));
-  for (const departure of deadFirst) removeCoreHost(draft, departure);
+  for (const departure of deadFirst) {
+    if (departure.down) removeCoreHost(draft, departure);
+    else inWave(draft, [departure.host], () => removeCoreHost(draft, departure));
+  }
 }

@@ -10,19 +10,19 @@ import {
 import { agree, listed, type Departure } from '../../model';
 import { sh } from '../../shell';
 import { checkEtcdHealth, checkEtcdMembers } from '../checks/etcd';
-import { noUndo, undoByHand, undoWith } from '../shared/backout';
+import { noUndo, undoByHand } from '../shared/backout';
 import { onHosts, type Drafting } from '../shared/drafting';
 import { removeMemberByHand } from '../shared/etcd-commands';
 import { gatherFacts, runPlaybook } from '../shared/playbook-runs';
+import { nodeReferences } from '../shared/service';
 import { kubectl } from '../shared/tools';
 
 const NO_UNDO = noUndo('reimage the machine and join it as a new host');
 
-function nodeReferences(draft: Drafting, hosts: readonly string[]): string[] {
-  return hosts.map((host) => `node/${draft.cluster.machine(host).nodeName}`);
-}
-
-export function fence(draft: Drafting, hosts: readonly string[]): void {
+export function fence(draft: Drafting, dead: readonly string[]): void {
+  const hosts = dead.filter((host) => !draft.fenced.has(host));
+  if (hosts.length === 0) return;
+  for (const host of hosts) draft.fenced.add(host);
   draft.manual({
     task: 'fence',
     about: hosts[0],
@@ -33,29 +33,6 @@ export function fence(draft: Drafting, hosts: readonly string[]): void {
     backout: undoByHand('Power it on again; until the removal it is still part of the cluster.'),
     estimatedMinutes: 5,
   });
-}
-
-export function drain(draft: Drafting, hosts: readonly string[]): void {
-  const { kubectlHost, cluster } = draft;
-  const nodes = nodeReferences(draft, hosts);
-  const options = ['--ignore-daemonsets', '--delete-emptydir-data', '--timeout=600s'];
-  const isForced = hosts.some((host) => draft.withBarePods.has(host));
-  if (isForced) options.push('--force');
-  draft.command(
-    {
-      task: 'drain',
-      about: hosts[0],
-      title: `Drain ${listed(hosts)}`,
-      where: onHosts(kubectlHost),
-      why: `Moves the pods away while the step can still be undone. Data in emptyDir volumes is deleted.${isForced ? ' With --force, so are the pods that no controller manages.' : ''}`,
-      expected: 'A line ending in "drained" for each Node.',
-      onFailure:
-        'If a disruption budget stalls it, scale that workload up or ask its owner; never get round it with allow_ungraceful_removal. If it names pods that no controller manages, save what they hold, then add `--force`.',
-      backout: undoWith(sh`${kubectl(cluster, kubectlHost)} uncordon ${nodes}`, kubectlHost),
-      estimatedMinutes: 2 + hosts.length * 3,
-    },
-    sh`${kubectl(cluster, kubectlHost)} drain ${nodes} ${options}`,
-  );
 }
 
 /** Whether `remove-node.yml` would find the member, and the peer URL to hand it if it needs one. */

@@ -1,11 +1,11 @@
-import { mapFromJson, type Arrival, type Cluster, type ReplaceOperation } from '../../model';
+import { mapFromJson, type Arrival, type Asked, type Cluster } from '../../model';
 import { refuseBadAddresses } from '../addresses';
 import type { Situation, Wish } from '../operation';
 import { departureOf } from '../remove/intent';
 import { groupsForRoles } from '../role-groups';
 import { keptByRebuild } from './rebuild';
 
-function arrivalOfReplace(cluster: Cluster, replace: ReplaceOperation): Arrival {
+function arrivalOfReplace(cluster: Cluster, replace: Asked<'replace'>): Arrival {
   const roles = cluster.rolesOf(replace.host);
   const ownGroups = cluster.inventory.hosts.get(replace.host)?.groups ?? [];
   const vars = mapFromJson(replace.vars ?? {});
@@ -23,8 +23,8 @@ function arrivalOfReplace(cluster: Cluster, replace: ReplaceOperation): Arrival 
   };
 }
 
-export function wishOfReplace(replace: ReplaceOperation, situation: Situation): Wish {
-  refuseBadAddresses(replace.vars, ['operations', situation.index, 'replace']);
+export function wishOfReplace(replace: Asked<'replace'>, situation: Situation): Wish {
+  refuseBadAddresses(replace.vars, situation.path);
   const departure = {
     ...departureOf(replace.host, situation),
     replacedBy: replace.with,

@@ -96,7 +96,7 @@ export function downloadEtcd(draft: Drafting): void {
   for (const host of lacking) draft.hasEtcdDownload.add(host);
 }
 
-/** Runs the etcd role alone: it issues certificates, joins members, and restarts them all. */
+/** Runs the etcd role alone: it issues certificates, joins members, and restarts those whose peers change. */
 export function runEtcdRole(draft: Drafting, text: Text, vars?: RunOptions['vars']): void {
   const isPaced = restartsTooMany(draft);
   const pace = isPaced

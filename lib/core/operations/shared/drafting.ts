@@ -1,3 +1,4 @@
+import type { Live } from '../../evidence';
 import {
   describeCluster,
   editInventory,
@@ -8,6 +9,7 @@ import {
   AS_LISTED,
   END_OF_OUTPUT,
   isPartial,
+  listed,
   provesAnAbsence,
   stateOf,
   type Cluster,
@@ -22,6 +24,8 @@ import {
   type Place,
   type StepBody,
   type StepText,
+  type VariableEdit,
+  type Wave,
 } from '../../model';
 import { allOf, sh, type Shell } from '../../shell';
 import { nothingToUndo, type Backout } from './backout';
@@ -31,7 +35,10 @@ export interface PlannerInput {
   /** The user's own tag, for which the cluster's release may only stand in. */
   tag: string;
   intent: Intent;
+  live: Live;
   down: ReadonlySet<string>;
+  /** Hosts whose Node was seen Ready. */
+  ready: ReadonlySet<string>;
   /** The live member list, by host. */
   observed?: ReadonlyMap<string, ObservedMember>;
   /** The hosts whose Node was seen, and whether it was cordoned. */
@@ -69,6 +76,8 @@ export class Drafting {
   readonly initial: Cluster;
   readonly tag: string;
   readonly intent: Intent;
+  readonly live: Live;
+  readonly ready: ReadonlySet<string>;
   readonly observed: ReadonlyMap<string, ObservedMember>;
   readonly cordons: ReadonlyMap<string, boolean>;
   readonly strangers: readonly string[];
@@ -85,6 +94,13 @@ export class Drafting {
   readonly leaving: Set<string>;
   /** Listed hosts that an earlier run left partly in the cluster, until they have joined or left. */
   readonly partial: Set<string>;
+  /** Hosts whose member has yet to be repaired. */
+  readonly ailing: Set<string>;
+  readonly fenced = new Set<string>();
+  /** Hosts under maintenance, on which no other host's command should run. */
+  busy: ReadonlySet<string> = new Set();
+  wave: Wave | undefined;
+  waveCount = 0;
   /** Members that the member list showed as unstarted. */
   readonly neverStarted = new Set<string>();
   members: Machine[];
@@ -113,6 +129,9 @@ export class Drafting {
   constructor(input: PlannerInput) {
     const { cluster, intent, down, inventoryPath, preview, state = AS_LISTED } = input;
     this.state = state;
+    this.live = input.live;
+    this.ready = input.ready;
+    this.ailing = new Set(intent.repairs);
     this.strangers = input.strangers ?? [];
     this.withBarePods = input.withBarePods ?? new Set();
     this.observed = input.observed ?? new Map();
@@ -129,14 +148,12 @@ export class Drafting {
     this.partial = new Set(
       Object.keys(state.hosts).filter((host) => isPartial(stateOf(state, host))),
     );
-    const etcdHosts = cluster.etcdHosts.map((host) => {
-      const live = this.observed.get(host);
-      return live
-        ? withPeerAddress(cluster.machine(host), live.peerAddress)
-        : cluster.machine(host);
-    });
+    const etcdHosts = cluster.etcdHosts.map((host) => this.initialMember(host));
     // A member that someone has already removed by hand needs no second removal.
-    const gone = intent.departures.filter(({ memberGone }) => memberGone).map(({ host }) => host);
+    const gone = [
+      ...intent.departures.filter(({ memberGone }) => memberGone).map(({ host }) => host),
+      ...intent.repairs.filter((host) => input.live.etcd.unjoined.includes(host)),
+    ];
     this.members = etcdHosts.filter(
       ({ host }) => !gone.includes(host) && stateOf(state, host).member !== 'absent',
     );
@@ -167,6 +184,24 @@ export class Drafting {
     return this.steadiest(this.members, this.cluster.etcdHosts) ?? this.initial.etcdHosts[0]!;
   }
 
+  /** With the peer address that was seen, where that differs from the inventory's. */
+  initialMember(host: string): Machine {
+    const [machine, seen] = [this.initial.machine(host), this.observed.get(host)];
+    return seen ? withPeerAddress(machine, seen.peerAddress) : machine;
+  }
+
+  /** Someone cordoned it on purpose, and not an earlier run. */
+  wasCordoned(host: string): boolean {
+    return this.cordons.get(host) === true && !stateOf(this.state, host).cordoned;
+  }
+
+  /** The hosts that are still listed, and that answer. */
+  withoutTheDown(hosts: readonly string[]): string[] {
+    const down = hosts.filter((host) => this.down.has(host));
+    if (down.length > 0) this.decide(`Left out, as down: ${listed(down)}.`);
+    return hosts.filter((host) => !this.down.has(host) && this.cluster.rolesOf(host).length > 0);
+  }
+
   upHosts(machines: readonly Machine[]): string[] {
     return machines.map(({ host }) => host).filter((host) => !this.down.has(host));
   }
@@ -178,7 +213,7 @@ export class Drafting {
   /** It was added, and has not been seen to start. */
   isUnstarted(host: string, which: EtcdClusterName): boolean {
     const stated = stateOf(this.state, host)[which === 'main' ? 'member' : 'eventsMember'];
-    const wasSeenSo = this.down.has(host) && this.neverStarted.has(host);
+    const wasSeenSo = (this.down.has(host) || this.ailing.has(host)) && this.neverStarted.has(host);
     return wasSeenSo || (this.partial.has(host) && stated === 'down');
   }
 
@@ -203,7 +238,7 @@ export class Drafting {
     if (!this.decisions.includes(reason)) this.decisions.push(reason);
   }
 
-  edit(text: EditText, edits: InventoryEdit[]): void {
+  edit(text: EditText, edits: (InventoryEdit | VariableEdit)[]): void {
     const before = this.cluster.inventory;
     const after = editInventory(before, edits);
     this.cluster = describeCluster(after, this.cluster.release);
@@ -225,6 +260,11 @@ export class Drafting {
     this.add(text, { kind: 'command', command: command.text });
   }
 
+  /** The team's own shell text, which is judged and run as an author's step is. */
+  ownCommand(text: Text, command: Shell): void {
+    this.add(text, { kind: 'command', command: command.text }, 'author');
+  }
+
   check(text: CheckText, command: Shell, expectation: Expectation): void {
     const common = { backout: nothingToUndo('None needed: it only reads.'), estimatedMinutes: 1 };
     // Output that was cut short would look like the absence that the check is after.
@@ -241,15 +281,29 @@ export class Drafting {
   /** Where all are leaving, the inventory's first is the one that the planner keeps for last. */
   private steadiest(machines: readonly Machine[], order: readonly string[]): string | undefined {
     const up = this.upHosts(machines);
-    return up.find((host) => !this.leaving.has(host)) ?? order.find((host) => up.includes(host));
+    const isSteady = (host: string): boolean =>
+      ![this.leaving, this.busy, this.ailing].some((set) => set.has(host));
+    return up.find(isSteady) ?? order.find((host) => up.includes(host));
   }
 
-  private add({ about, backout = nothingToUndo(), ...text }: Text, body: StepBody): void {
+  private add(
+    { about, backout = nothingToUndo(), ...text }: Text,
+    body: StepBody,
+    origin: DraftStep['origin'] = 'planner',
+  ): void {
     const name = about === undefined ? text.task : `${text.task}:${about}`;
     const uses = (this.idUses.get(name) ?? 0) + 1;
     this.idUses.set(name, uses);
     const id = uses === 1 ? name : `${name}~${uses}`;
     const undoing = { backout: backout.says, undo: backout.undo };
-    this.steps.push({ ...text, ...body, ...undoing, id, origin: 'planner', phase: this.phase });
+    this.steps.push({
+      ...text,
+      ...body,
+      ...undoing,
+      id,
+      origin,
+      phase: this.phase,
+      ...(this.wave && { wave: this.wave }),
+    });
   }
 }

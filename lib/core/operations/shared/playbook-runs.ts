@@ -2,6 +2,7 @@ import {
   hasHosts,
   matchHosts,
   PLAYBOOK_FILE,
+  playbookCall,
   stopsOnEvenEtcd,
   writtenGroup,
 } from '../../inventory';
@@ -38,20 +39,23 @@ function needsAssertsOff(draft: Drafting, options: RunOptions): boolean {
   return options.playbooks.some((playbook) => stopsOnEvenEtcd(cluster, playbook, isReached));
 }
 
-/** The command for a run against the inventory as it now stands. */
-export function playbookArgv(draft: Drafting, options: RunOptions): string[] {
+/** What sets one run apart from another of the same playbook. */
+function ownOptions(draft: Drafting, options: RunOptions): string[] {
   const limit = limitOf(draft, options);
   const assertsOff = needsAssertsOff(draft, options);
   // JSON keeps booleans booleans: `-e name=false` would pass a string, which counts as true.
   const vars = { ...options.vars, ...(assertsOff && { ignore_assert_errors: true }) };
   return [
-    'ansible-playbook',
-    ...['-i', draft.inventoryPath, '-b'],
-    ...options.playbooks.map((playbook) => PLAYBOOK_FILE[playbook]),
     ...(limit.length > 0 ? [`--limit=${limit.join(',')}`] : []),
     ...(Object.keys(vars).length > 0 ? ['-e', JSON.stringify(vars)] : []),
     ...(options.flags ?? []),
   ];
+}
+
+/** The command for a run against the inventory as it now stands. */
+export function playbookArgv(draft: Drafting, options: RunOptions): string[] {
+  const call = playbookCall(draft.cluster, draft.inventoryPath, options.playbooks);
+  return [...call, ...ownOptions(draft, options)];
 }
 
 export type RunText = Omit<PlaybookText, 'estimatedMinutes'> & {
@@ -75,7 +79,10 @@ export function runPlaybook(
   }
   const why = text.why + (assertsOff ? EVEN_NOTE : '');
   const argv = playbookArgv(draft, options);
-  const minutes = recordedMinutes(workOf(text.task, argv)) ?? UNRECORDED_MINUTES;
+  // A run takes as long under one profile as under another.
+  const files = options.playbooks.map((playbook) => PLAYBOOK_FILE[playbook]);
+  const work = workOf(text.task, [...files, ...ownOptions(draft, options)]);
+  const minutes = recordedMinutes(work) ?? UNRECORDED_MINUTES;
   draft.playbook({ ...text, why, estimatedMinutes: Math.ceil(minutes + minutesForHosts) }, argv);
 }
 

@@ -1,8 +1,8 @@
 import {
-  bastionOptions,
+  adHocCall,
   binDir,
+  endpoint,
   ETCD_PORTS,
-  httpsUrl,
   installed,
   isIpAddress,
   kubeconfigsNameTheFirst,
@@ -12,11 +12,15 @@ import {
 import type { Cluster, ConfigMapName } from '../../model';
 import { asWord, pipeline, sh, type Shell } from '../../shell';
 
-/** kubectl with the API server on `host` itself, whichever one its kubeconfig names. */
-function localKubectl(cluster: Cluster, host: string): Shell {
+export function localApiEndpoint(cluster: Cluster, host: string): string {
   const bound = stringVar(cluster.view, host, 'kube_apiserver_bind_address') ?? '';
   const isOneAddress = isIpAddress(bound) && bound !== '0.0.0.0' && bound !== '::';
-  const server = httpsUrl(isOneAddress ? bound : '127.0.0.1', cluster.settings.apiPort);
+  return endpoint(isOneAddress ? bound : '127.0.0.1', cluster.settings.apiPort);
+}
+
+/** kubectl with the API server on `host` itself, whichever one its kubeconfig names. */
+export function localKubectl(cluster: Cluster, host: string): Shell {
+  const server = `https://${localApiEndpoint(cluster, host)}`;
   return sh`${adminKubectl(cluster, host)} ${`--server=${server}`}`;
 }
 
@@ -50,8 +54,8 @@ export function onEachHost(
   script: Shell,
   ...more: string[]
 ): Shell {
-  const options = ['-i', inventoryPath, '-b', ...bastionOptions(cluster), ...more];
-  return sh`ansible all ${options} ${`--limit=${limit.join(',')}`} -m raw -a ${asWord(script)}`;
+  const call = [...adHocCall(cluster, inventoryPath), ...more];
+  return sh`${call} ${`--limit=${limit.join(',')}`} -m raw -a ${asWord(script)}`;
 }
 
 export function namespaceOf(name: ConfigMapName): string {

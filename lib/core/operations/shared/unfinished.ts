@@ -1,10 +1,8 @@
 // What a plan owes to an earlier change that stopped half way.
 import { hasCoreRole, listed, stateOf, type Role } from '../../model';
-import { sh } from '../../shell';
 import { repointJoinEndpoints } from './api-access';
-import { undoWith } from './backout';
-import { onHosts, type Drafting } from './drafting';
-import { kubectl } from './tools';
+import type { Drafting } from './drafting';
+import { uncordon } from './service';
 
 /** Whether the other hosts' lists of that role may be out of date. */
 export function isUnsettled({ state, initial }: Drafting, role: Role): boolean {
@@ -58,30 +56,16 @@ export function takeOverUnfinished(draft: Drafting): void {
 
 /** The Nodes that an earlier run drained, and that stay after all. */
 function cordonedAndStaying({ state, intent }: Drafting): string[] {
-  const moving = [...intent.arrivals, ...intent.departures].map(({ host }) => host);
+  const moving = [
+    ...[...intent.arrivals, ...intent.departures].map(({ host }) => host),
+    ...intent.maintenance.flatMap(({ matched }) => matched),
+    ...(intent.upgrade?.workers ?? []),
+  ];
   return Object.keys(state.hosts).filter(
     (host) => stateOf(state, host).cordoned && !moving.includes(host),
   );
 }
 
-export function uncordon(draft: Drafting): void {
-  const hosts = cordonedAndStaying(draft);
-  if (hosts.length === 0) return;
-  const { cluster, kubectlHost } = draft;
-  const client = kubectl(cluster, kubectlHost);
-  const nodes = hosts.map((host) => `node/${cluster.machine(host).nodeName}`);
-  draft.command(
-    {
-      task: 'uncordon',
-      about: hosts[0],
-      title: `Uncordon ${listed(hosts)}`,
-      where: onHosts(kubectlHost),
-      why: 'The earlier change left no pod able to start there.',
-      expected: 'A line ending in "uncordoned" for each Node.',
-      onFailure: 'Wait until the API answers, and run it again.',
-      backout: undoWith(sh`${client} cordon ${nodes}`, kubectlHost),
-      estimatedMinutes: 1,
-    },
-    sh`${client} uncordon ${nodes}`,
-  );
+export function uncordonLeftovers(draft: Drafting): void {
+  uncordon(draft, cordonedAndStaying(draft), 'The earlier change left no pod able to start there.');
 }

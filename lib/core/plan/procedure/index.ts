@@ -1,13 +1,21 @@
-import { describeCluster, findRelease } from '../../inventory';
+import {
+  describeCluster,
+  findRelease,
+  limitError,
+  LIMITS,
+  refuseTooManyLines,
+} from '../../inventory';
 import {
   InputError,
   type Change,
   type Plan,
   type ProcedureMark,
+  type ProcedurePart,
   type ProcedureRequest,
   type ProcedureResult,
 } from '../../model';
 import { buildPlan } from '../build-plan';
+import { refuseLargeChange } from '../change-size';
 import { readParts, type Placed } from './entries';
 import { operationsForSameEnd } from './same-end-state';
 
@@ -22,9 +30,19 @@ function marksOf(placed: readonly Placed[], plan: Plan): ProcedureMark[] {
   });
 }
 
+function refuseLargeParts(parts: readonly ProcedurePart[]): void {
+  const pasted = parts.flatMap((part) => ('shell' in part ? [part.shell] : [])).join('\n');
+  if (pasted.length > LIMITS.pastedText) throw limitError('pastedText');
+  if (pasted.split(/\r\n?|\n/, LIMITS.pastedLines + 1).length > LIMITS.pastedLines) {
+    throw limitError('pastedLines');
+  }
+  refuseTooManyLines(parts.flatMap((part) => ('hosts' in part ? [part.hosts] : [])));
+}
+
 /** Checks pasted shell text, and plans the same end state the right way. */
 export function checkProcedure(request: ProcedureRequest): ProcedureResult {
   const { parts, title = 'Pasted procedure', unreachable, ...common } = request;
+  refuseLargeParts(parts);
   const cluster = describeCluster(request.inventory, findRelease(request.tag, request.treatAs));
   const { placed, passedOver } = readParts(parts, cluster);
   if (!placed.some(({ entry }) => 'run' in entry)) {
@@ -32,6 +50,7 @@ export function checkProcedure(request: ProcedureRequest): ProcedureResult {
   }
 
   const change: Change = { title, unreachable, steps: placed.map(({ entry }) => entry) };
+  refuseLargeChange(change);
   const checked = buildPlan({ ...common, change });
   const result = { change, plan: checked.plan, marks: marksOf(placed, checked.plan), passedOver };
   const operations = operationsForSameEnd(cluster, checked);

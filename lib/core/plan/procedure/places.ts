@@ -1,5 +1,5 @@
 // On which host of the inventory a pasted command runs.
-import { describeCluster, readInventory, textFile } from '../../inventory';
+import { countTogether, describeCluster, readInventory, textFile } from '../../inventory';
 import { hostNameSchema, InputError, type Cluster, type ProcedurePart } from '../../model';
 import type { Piece } from './split';
 
@@ -45,7 +45,7 @@ export function placeFinder(
 ): (piece: Piece) => string | undefined {
   const commands = pieces.filter(({ is, machine }) => is === 'command' && machine);
   if (commands.length === 0) return () => undefined;
-  const byName = hostsByName(clustersOf(start, parts));
+  const byName = hostsByName(countTogether(() => clustersOf(start, parts)));
   const hostCalled = (name = ''): string | undefined =>
     byName.get(name) ?? byName.get(name.split('.')[0]!.replace(/^\d+$/, ''));
   const controllers = new Set(

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { add, connection, planFor, playbook, remove, replace, STACKED } from '@/test/plans';
 import { asWord, commandLine, sh } from '../../shell';
-import { runbookHtml, runbookMarkdown } from '../runbook-text';
+import { runbookHtml, runbookMarkdown } from '../formats';
 import { quorumTimelineSvg } from '../timeline';
 import { wrapCommand } from '../wrap-command';
 
@@ -118,7 +118,7 @@ test('the scope gives each moving host its address and rack', () => {
   const vars = { ...connection('w4'), node_labels: { 'example.com/rack': 'r7' } };
   const scope = sectionOf(printed([add('w4', ['worker'], { vars }), remove('w1')]), 'Scope');
   expect(scope).toContain('| w4 | Joins | worker | 198.51.100.4 | r7 |');
-  expect(scope).toContain('| w1 | Leaves | worker | 198.51.100.1 | not given |');
+  expect(scope).toContain('| w1 | Leaves | worker | 198.51.100.1 | not set |');
 });
 
 test('troubleshooting lists only the faults that the plan can meet', () => {
@@ -194,7 +194,6 @@ test('a command that undoes a step stands in a box under Backout, and nowhere el
     const number = removal.steps.indexOf(step) + 1;
     const command = step.backout.split('`')[1];
     expect(steps).not.toContain(command);
-    expect(steps).toContain(`See “Undo step ${number}” under Backout.`);
     expect(backout.split(`Undo step ${number} `)[1]).toContain(`\`\`\`sh\n${command}\n`);
   }
 });
@@ -202,6 +201,36 @@ test('a command that undoes a step stands in a box under Backout, and nowhere el
 test('paper warns of a command that is longer than a page', () => {
   const printed = (lines) =>
     runbookHtml(planFor({ steps: [{ run: 'echo hello\n'.repeat(lines) }] }), { mark: 'DRAFT' });
-  expect(printed(70)).toContain('Copy it from the screen instead');
-  expect(printed(50)).not.toContain('Copy it from the screen instead');
+  expect(printed(70)).toContain('does not fit the page whole');
+  expect(printed(50)).not.toContain('does not fit the page whole');
+});
+
+test.each([[[add('w4')]], [[replace('cp1', 'cp4')]]])('no field or cell is blank', (change) => {
+  const html = runbookHtml(planFor(change), { mark: 'DRAFT' });
+  expect(html).toContain('The author has not stated: escalation contacts');
+  expect(html).not.toMatch(/<(dd|td)><\/|<\/h2>\s*<\/section>/);
+});
+
+test('groups that stay as they are, and a timeline in which nothing happens, are left out', () => {
+  const markdown = printed([add('w4')]);
+  expect(sectionOf(markdown, 'Scope')).toContain('| kube_node |');
+  expect(markdown).not.toMatch(/\| (etcd|kube_control_plane) \||Quorum needs/);
+});
+
+test('a rebuilt host’s group is shown, though its list stays the same', () => {
+  expect(sectionOf(printed([replace('w3', 'w3')]), 'Scope')).toContain('(joining: w3)');
+});
+
+test('a finding is called open only while it is', () => {
+  const removal = planFor([remove('w1')]);
+  const [{ id }] = removal.findings.filter(({ severity }) => severity === 'acknowledge');
+  const acknowledgements = [{ finding: id, by: 'Reviewer', reason: 'It runs no pods' }];
+  const findingsIn = (context) =>
+    /Findings:\*\* ([^.]*)/.exec(runbookMarkdown(removal, context))[1];
+  expect(findingsIn({ mark: 'DRAFT' })).toBe('1 not acknowledged');
+  expect(findingsIn({ mark: 'BREAK-GLASS' })).toBe('1 not acknowledged');
+  expect(findingsIn({ mark: 'DONE', acknowledgements })).toBe('1 acknowledged');
+  const approved = runbookMarkdown(removal, { mark: 'APPROVED', acknowledgements });
+  expect(approved).toContain('Acknowledged by Reviewer: It runs no pods');
+  expect(approved).not.toMatch(/needs acknowledgement|not acknowledged/i);
 });

@@ -1,47 +1,36 @@
 import type { Plan, RunbookContext } from '../../model';
-import type { RunbookDocument, Section } from '../document';
+import type { RunbookDocument } from '../document';
+import { markWarning, pageMarks } from '../heading';
+import { isLong, stepSections } from '../steps';
+import { backoutSection } from '../steps/backout';
+import { appendixSections } from '../steps/code';
 import { environmentSection, peopleSection, windowSection } from './arrangements';
-import { backoutSection, holdPointsSection } from './backout';
-import { acceptanceSection, signOffSection } from './closure';
+import { findingsSection } from './findings';
 import { prerequisitesSection } from './prerequisites';
 import { scopeSection } from './scope';
-import { appendixSection, stepSections } from './steps';
+import { signOffSection } from './sign-off';
 import { summarySections } from './summary';
 import { troubleshootingSection } from './troubleshooting';
 
-const onNewPage = (sections: Section[]): Section[] =>
-  sections.map((section, index) => ({ ...section, startsPage: index === 0 }));
-
-function markOf({ verdict }: Plan, { mark }: RunbookContext): string {
-  if (verdict !== 'blocked') return mark;
-  return mark === 'DRAFT' || mark === 'SUPERSEDED' ? `BLOCKED · ${mark}` : 'BLOCKED';
-}
-
 /** Built from the stored plan alone, so that what is printed is what was approved. */
 export function runbookDocument(plan: Plan, context: RunbookContext): RunbookDocument {
-  const revision = context.revision === undefined ? undefined : `revision ${context.revision}`;
-  const names = [context.changeId, context.cluster, revision].filter((name) => name !== undefined);
-  const sections = [
-    ...summarySections(plan, context),
-    ...onNewPage([
-      windowSection(plan, context),
-      peopleSection(plan, context),
-      scopeSection(plan),
-      environmentSection(plan),
-      prerequisitesSection(plan, context),
-    ]),
-    ...onNewPage([...holdPointsSection(plan), ...stepSections(plan)]),
-    ...backoutSection(plan),
-    ...troubleshootingSection(plan),
-    acceptanceSection(plan),
-    signOffSection(plan),
-    ...appendixSection(plan),
-  ];
   return {
-    title: plan.title,
-    header: names.join(' · ') || 'Quorate runbook',
-    mark: markOf(plan, context),
-    digest: plan.digest,
-    sections,
+    ...pageMarks('Runbook', plan, context),
+    isDense: isLong(plan),
+    opening: markWarning(plan, context),
+    sections: [
+      ...summarySections(plan, context),
+      ...findingsSection(plan, context),
+      ...scopeSection(plan),
+      ...windowSection(plan, context),
+      ...peopleSection(plan, context),
+      ...prerequisitesSection(plan),
+      ...environmentSection(plan),
+      ...stepSections(plan, 'board'),
+      ...backoutSection(plan),
+      ...troubleshootingSection(plan),
+      signOffSection(plan),
+      ...appendixSections(plan, 'board'),
+    ],
   };
 }

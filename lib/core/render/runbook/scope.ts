@@ -1,8 +1,9 @@
 import { foldHosts } from '../../inventory';
 import { ROLE_LABEL, type MovingMachine, type Plan } from '../../model';
-import type { Section } from '../document';
+import type { Block, Section } from '../document';
 import { hostListText } from '../labels';
-import { facts, listOf, stepReference, tableOf } from './parts';
+import { facts, listOf, sectionOf, stepReference, tableOf } from '../parts';
+import { interruptedHosts } from './risk';
 import { topologyTable } from './topology';
 
 const hostsText = (names: readonly string[]): string => hostListText(foldHosts(names));
@@ -33,12 +34,19 @@ function machineRow(machines: readonly MovingMachine[]): string[] {
     first.move === 'joins' ? 'Joins' : 'Leaves',
     first.roles.map((role) => ROLE_LABEL[role]).join(', '),
     first === last ? addressText(first) : `first ${addressText(first)}, last ${addressText(last)}`,
-    first.location ?? 'not given',
+    first.location ?? 'not set',
   ];
 }
 
+function machineTable(machines: readonly MovingMachine[]): Block[] {
+  const head = ['Host', 'Change', 'Roles', 'Address'];
+  if (machines.some(({ location }) => location)) head.push('Rack or zone');
+  const rows = alike(machines).map((group) => machineRow(group).slice(0, head.length));
+  return tableOf(head, rows);
+}
+
 /** The hosts that stay, yet have a playbook or one of its delegated tasks run on them. */
-function touchedIndirectly(plan: Plan): string {
+function touchedIndirectly(plan: Plan): string | undefined {
   const moving = new Set([...plan.hosts.joining, ...plan.hosts.leaving]);
   const runs = plan.steps.filter(({ kind }) => kind === 'playbook');
   const widest = Math.max(0, ...runs.map(({ effects }) => effects?.touches.count ?? 0));
@@ -51,26 +59,22 @@ function touchedIndirectly(plan: Plan): string {
       `The widest run (${stepReference(plan, [first])}) logs in to ${hostListText(first.effects.touches)}.`,
     staying.length > 0 && `Tasks are delegated to ${hostsText(staying)}.`,
   ];
-  return sentences.filter(Boolean).join(' ') || 'None';
+  return sentences.filter(Boolean).join(' ') || undefined;
 }
 
-export function scopeSection(plan: Plan): Section {
+export function scopeSection(plan: Plan): Section[] {
   const edits = plan.steps.filter(({ kind }) => kind === 'inventory');
   const { machines = [], down } = plan.hosts;
-  return {
-    heading: 'Scope',
-    blocks: [
-      ...tableOf(
-        ['Host', 'Change', 'Roles', 'Address', 'Rack or zone'],
-        alike(machines).map(machineRow),
-      ),
-      ...topologyTable(plan),
-      facts([
-        ['Down', down.length > 0 ? hostsText(down) : undefined],
-        ['Also touched', touchedIndirectly(plan)],
-        ['Inventory diffs', edits.length > 0 ? `In ${stepReference(plan, edits)}` : 'None'],
-      ]),
-      ...listOf('Why the plan is as it is:', plan.decisions),
-    ],
-  };
+  const interrupted = interruptedHosts(plan);
+  return sectionOf('Scope', [
+    ...machineTable(machines),
+    ...topologyTable(plan),
+    ...facts([
+      ['Down', down.length > 0 ? hostsText(down) : undefined],
+      ['Out of service', interrupted.length > 0 ? hostsText(interrupted) : undefined],
+      ['Also touched', touchedIndirectly(plan)],
+      ['Inventory diffs', edits.length > 0 ? `In ${stepReference(plan, edits)}` : undefined],
+    ]),
+    ...listOf('Why it is planned this way:', plan.decisions),
+  ]);
 }

@@ -2,7 +2,7 @@ import { foldHosts } from '../../inventory';
 import { ROLE_GROUP, ROLES, type Plan, type Role } from '../../model';
 import type { Block } from '../document';
 import { hostListText } from '../labels';
-import { tableOf } from './parts';
+import { tableOf } from '../parts';
 
 const SHORT_NAME = 12;
 
@@ -29,7 +29,7 @@ function folded(hosts: readonly string[], marks: Marks): string {
   return hostListText(foldHosts(hosts)) + (notes.length > 0 ? ` (${notes.join('; ')})` : '');
 }
 
-/** Each role's hosts before and after, marked as on the screen. */
+/** The groups that change, before and after, marked as on the screen. */
 export function topologyTable({ topology: { before, after }, hosts }: Plan): Block[] {
   const { joining, leaving, down } = hosts;
   const stillDown = down.filter((host) => !leaving.includes(host));
@@ -41,6 +41,11 @@ export function topologyTable({ topology: { before, after }, hosts }: Plan): Blo
       cell(after[role], { joining, down: stillDown }),
     ];
   };
-  const roles = ROLES.filter((role) => before[role].length + after[role].length > 0);
+  // A rebuilt host leaves and joins under one name.
+  const joins = new Set(joining);
+  const roles = ROLES.filter(
+    (role) =>
+      before[role].join() !== after[role].join() || after[role].some((host) => joins.has(host)),
+  );
   return tableOf(['Group', 'Before', 'After'], roles.map(rowOf));
 }

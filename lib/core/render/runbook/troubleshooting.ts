@@ -1,6 +1,6 @@
 import { runsPlaybook, type Plan } from '../../model';
 import type { Section } from '../document';
-import { movesMembers, stepsThat, tableOf } from './parts';
+import { movesMembers, sectionOf, stepsThat, tableOf } from '../parts';
 
 interface Fault {
   canMeet(plan: Plan): boolean;
@@ -28,7 +28,7 @@ const FAULTS: Fault[] = [
     canMeet: anyPlaybook,
     symptom: 'The run ends green in seconds, with "no hosts matched"',
     cause: 'The path after `-i` or a name in the limit is wrong. Ansible only warns.',
-    remedy: 'Nothing has run. Paste the command again from the root of the checkout.',
+    remedy: 'Nothing has run. Paste the command again from the right folder.',
   },
   {
     canMeet: (plan) => plan.steps.some((step) => runsPlaybook(step, 'facts')),
@@ -46,7 +46,7 @@ const FAULTS: Fault[] = [
   {
     canMeet: joins,
     symptom: 'kubeadm finds a port in use or a file that already exists',
-    cause: 'Containers or state survived an earlier life of the machine.',
+    cause: 'Containers or state are left from an earlier install.',
     remedy: 'Reimage the machine, then run the step again.',
   },
   {
@@ -97,9 +97,8 @@ const FAULTS: Fault[] = [
 export function troubleshootingSection(plan: Plan): Section[] {
   const rows = FAULTS.filter(({ canMeet }) => canMeet(plan)).map(({ symptom, cause, remedy }) => [
     symptom,
-    cause,
-    remedy,
+    `${cause} ${remedy}`,
   ]);
-  const blocks = tableOf(['What you see', 'Likely cause', 'What to do'], rows);
-  return rows.length > 0 ? [{ heading: 'Troubleshooting', blocks }] : [];
+  const table = tableOf(['Symptom', 'Likely cause, and the fix'], rows);
+  return sectionOf('Troubleshooting', table);
 }

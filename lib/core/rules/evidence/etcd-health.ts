@@ -31,12 +31,13 @@ function failedLook(etcd: LiveEtcd): Report[] {
       severity: 'acknowledge',
       message: `The newest look at ${etcdName(etcd)} failed (${etcd.failure}), so its health is not known.`,
       fix: 'Run the script from `quorate collect`: it asks the other members if the local one does not answer.',
+      faults: [`unseen ${etcd.which}`],
     },
   ];
 }
 
 function deadMember(
-  { live, trace }: PlanContext,
+  { live, trace, intent }: PlanContext,
   etcd: LiveEtcd,
   member: EtcdMemberReport,
 ): Report[] {
@@ -52,18 +53,20 @@ function deadMember(
       : `at most ${share}; the health of ${listed(unseen)} has not been seen`;
   const says = `The member of ${etcdName(etcd)} on ${host} is unhealthy, so ${count}.`;
   const hosts = [host];
+  const faults = [`unhealthy ${etcd.which} ${host}`];
   if (etcd.which === 'events') {
     const severity = touchesEtcd(trace) && !leaves ? 'block' : 'acknowledge';
     const isToldAlready = deadMembers(live.etcd).some((one) => one.host === host);
     return isToldAlready
       ? []
-      : [{ severity, message: says, fix: `Repair etcd-events on ${host} first.`, hosts }];
+      : [{ severity, message: says, fix: `Repair etcd-events on ${host} first.`, hosts, faults }];
   }
+  if (intent.repairs.includes(host)) return [];
   if (isUp) {
     const sign = member.answers ? 'It still answers' : 'Its Node is Ready';
-    const message = `${says} ${sign}, so the machine is up; a plan treats ${host} as down all the same${leaves ? ', and this one removes it without a wipe or a finished drain' : ''}.`;
-    const fix = `A full disk or an expired certificate is a repair, not a replacement: read etcd’s log on ${host}. If it must go, drain it before powering it off.`;
-    return [{ severity: 'acknowledge', message, fix, hosts }];
+    const message = `${says} ${sign}, so the machine is up; a plan treats ${host} as down all the same${leaves ? ', and this one removes it without a wipe' : ''}.`;
+    const fix = `A full disk or an expired certificate is a repair, not a replacement: read etcd’s log on ${host}. If its data is lost, plan a repair.`;
+    return [{ severity: 'acknowledge', message, fix, hosts, faults: [...faults, `up ${host}`] }];
   }
   return leaves
     ? []
@@ -73,6 +76,7 @@ function deadMember(
           message: says,
           fix: `Repair or replace ${host}, and restart no other member until then.`,
           hosts,
+          faults,
         },
       ];
 }

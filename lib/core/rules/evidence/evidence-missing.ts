@@ -41,10 +41,13 @@ function unseenWorkloads({ nodes, unseen }: DrainForecast): Report[] {
   if (unseen.length === 0) return [];
   const hosts = nodes.map(({ host }) => host);
   const kinds = unseen as EvidenceKind[];
+  const verb = nodes.some(({ returns }) => returns)
+    ? agree(hosts, 'is drained', 'are drained')
+    : agree(hosts, 'leaves', 'leave');
   return [
     {
       severity: 'acknowledge',
-      message: `${listed(hosts)} ${agree(hosts, 'leaves', 'leave')}, and the ${listed(kinds.map((kind) => EVIDENCE_KINDS[kind].label))} have not been seen in full. A stalled drain, lost data or a lack of room cannot be ruled out.`,
+      message: `${listed(hosts)} ${verb}, and the ${listed(kinds.map((kind) => EVIDENCE_KINDS[kind].label))} have not been seen in full. A stalled drain, lost data or a lack of room cannot be ruled out.`,
       fix: `${howToGive(kinds)} Paste each command with its output, so that a short list is known to be whole.`,
       hosts,
     },
@@ -56,7 +59,7 @@ export const evidenceMissing: PlanRule = {
   title: 'What safety rests on has been seen',
   severity: 'acknowledge',
   firesWhen:
-    'A step restarts or alters etcd while its members or their health have not been seen, or a Node leaves while its pods, budgets or volumes have not.',
+    'A step restarts or alters etcd while its members or their health have not been seen, or a Node is drained while its pods, budgets or volumes have not.',
   why: 'The inventory is not the cluster. A member that has died unnoticed turns a safe restart or removal into an outage, and a wiped node takes its local data with it.',
   fix: 'Run the script from `quorate collect` and give its output as evidence.',
   checkPlan({ trace, live, down, forecast }) {

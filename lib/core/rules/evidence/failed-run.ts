@@ -47,6 +47,7 @@ export const failedRun: PlanRule = {
           message: `The recap of ${timeText(at)} shows ${listed(hosts)} ${FAULTS[fault].says}.`,
           fix: FAULTS[fault].fix,
           hosts,
+          faults: hosts.map((host) => `${fault} ${host}`),
         };
       },
     );

@@ -1,21 +1,9 @@
-import type { Live } from '../../evidence';
+import { runningVersion } from '../../evidence';
 import { isNode, stringVar } from '../../inventory';
 import { agree, listed, type Cluster } from '../../model';
 import { grouped, hostsIn } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { changesNothing, hostsThat, installingRuns } from './needs';
-
-/** The API server's own word, else the control planes' kubelets, else any kubelet. */
-function runningVersion({ version, nodes }: Live): string | undefined {
-  const controlPlanes = nodes.items.filter(({ controlPlane }) => controlPlane);
-  const witnesses = controlPlanes.length > 0 ? controlPlanes : nodes.items;
-  const isOutdated =
-    version &&
-    controlPlanes.some((node) => Date.parse(nodes.timeOf(node)) > Date.parse(version.at) + 60_000);
-  if (version && !isOutdated) return version.server;
-  return grouped(witnesses, (node) => node.version).sort((a, b) => b.length - a.length)[0]?.[0]
-    .version;
-}
 
 interface Skew {
   host: string;
@@ -78,6 +66,7 @@ function report(
       ? 'Finish the upgrade with upgrade-cluster.yml, as a change of its own.'
       : `${pin} Upgrade as a change of its own.`,
     hosts,
+    faults: hosts.map((host) => `${host} ${running} ${wanted}`),
   };
 }
 
@@ -93,7 +82,12 @@ export const kubeVersionDrift: PlanRule = {
     const { cluster, live, trace } = context;
     const running = runningVersion(live);
     if (running === undefined) return 'not-applicable';
-    const runs = installingRuns(trace);
+    // `upgrade-path` judges the versions from the first upgrade on.
+    const upgrade = trace.runs.find(({ playbook }) => playbook === 'upgrade');
+    const runs = installingRuns(trace).filter(
+      ({ step }) => step.number < (upgrade?.step.number ?? Infinity),
+    );
+    if (upgrade && runs.length === 0) return 'not-applicable';
     const skews =
       runs.length > 0
         ? runs.flatMap((run) =>

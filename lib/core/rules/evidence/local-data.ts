@@ -44,7 +44,7 @@ export const localData: PlanRule = {
     const reports = grouped(losses, ({ type }) => type).map((group): Report => {
       const { severity, says, fix } = TELLINGS[group[0].type];
       const hosts = hostsIn(group);
-      const message = `With ${listed(hosts)} the cluster loses ${says} ${listed([...new Set(group.map(({ name }) => name))])}.`;
+      const message = `${forecast.nodes.some(({ returns }) => returns) ? 'With the drain of' : 'With'} ${listed(hosts)} the cluster loses ${says} ${listed([...new Set(group.map(({ name }) => name))])}.`;
       return { severity, message, fix, hosts };
     });
     return unlessUnseen(forecast, ['nodes', 'pods', 'volumes'], reports);

@@ -1,7 +1,8 @@
 import type { Run, Trace } from '../../model';
 
-/** Some step restarts etcd or changes its members. */
-export function touchesEtcd({ moments }: Trace): boolean {
+/** Some step restarts etcd, or changes its members or its certificates. */
+export function touchesEtcd({ moments, events }: Trace): boolean {
+  if (events.some(({ type }) => type === 'etcd-role')) return true;
   const [start, ...changes] = moments;
   return changes.some(
     ({ voters, up }) => voters.join() !== start!.voters.join() || up.join() !== start!.up.join(),

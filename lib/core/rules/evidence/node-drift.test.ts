@@ -51,3 +51,11 @@ test('ConfigMaps that name a leaving host need a step that repoints them', () =>
     expect.stringContaining('cluster-info ConfigMap sends joining hosts to cp3'),
   ]);
 });
+
+test('a short etcd list in kubeadm-config is no concern of a plan that writes it everywhere again', () => {
+  const short = given.listJson([given.kubeadmConfig('192.0.2.11', CONTROL_PLANES.slice(0, 2))]);
+  expect(said([replace('cp3', 'cp4')], short)).toEqual([]);
+  expect(said([add('cp4', ['control-plane'])], short)).toEqual([
+    expect.stringContaining('an etcd list that lacks cp3'),
+  ]);
+});

@@ -32,10 +32,17 @@ function openDrift({ drift, trace, live, repairs }: PlanContext): Drift[] {
   const isForOthers = trace.events.some(
     (event) => (event.type === 'joined' || event.type === 'left') && !adrift.has(event.host),
   );
-  const isRepaired = ({ type, subject }: Drift): boolean => {
+  // A control plane that joins copies the ConfigMap's etcd list into its manifest.
+  const noneKeepsTheList = trace.events.every(
+    (event) =>
+      event.type !== 'joined' ||
+      event.role !== 'control-plane' ||
+      repairs.rewritesManifest(event.host),
+  );
+  const isRepaired = ({ type, subject, etcd }: Drift): boolean => {
     switch (type) {
       case 'join-endpoint':
-        return repairs.documents.has(subject) && runs.length === 0;
+        return repairs.documents.has(subject) && (etcd ? noneKeepsTheList : runs.length === 0);
       case 'certificate-name':
         return !final.settings.externalCa && runs.some(({ playbook }) => playbook === 'cluster');
       case 'forgotten-node':
@@ -74,7 +81,8 @@ function driftReports(drift: readonly Drift[]): Report[] {
     const likewise = rest.length > 0 ? ` The same goes for ${listed(rest)}.` : '';
     return told.map(({ type, subject, message, fix }): Report => {
       const hosts = OF_NO_HOST.includes(type) ? undefined : [subject, ...rest];
-      return { severity: 'acknowledge', message: message + likewise, fix, hosts };
+      const faults = [subject, ...rest].map((one) => `${type} ${one}`);
+      return { severity: 'acknowledge', message: message + likewise, fix, hosts, faults };
     });
   });
 }

@@ -7,7 +7,7 @@ import { changesNothing, hostsThat } from './needs';
 export function readinessReports({ live, down, trace, statedDown }: PlanContext): Report[] {
   const nodes = [...live.nodes.byHost];
   const leaving = hostsThat(trace, 'left', 'node');
-  const report = (hosts: string[], says: string, fix: string): Report[] =>
+  const report = (fault: string, hosts: string[], says: string, fix: string): Report[] =>
     hosts.length === 0
       ? []
       : [
@@ -16,17 +16,20 @@ export function readinessReports({ live, down, trace, statedDown }: PlanContext)
             message: `${listed(hosts)} ${agree(hosts, 'is', 'are')} ${says}.`,
             fix,
             hosts,
+            faults: hosts.map((host) => `${fault} ${host}`),
           },
         ];
   const silent = silentHosts(live).filter((host) => !statedDown.includes(host));
   const effect = changesNothing(trace) ? 'a plan would take' : 'this plan takes';
   return [
     ...report(
+      'silent',
       silent,
       `NotReady with a kubelet that has stopped reporting, which ${effect} for a machine that is down`,
       'Try SSH. If the machine is up, repair the kubelet and collect again. If it is down, list it under `unreachable`.',
     ),
     ...report(
+      'not-ready',
       nodes
         .filter(([host, { state }]) => state !== 'ready' && !down.has(host))
         .map(([host]) => host),
@@ -34,6 +37,7 @@ export function readinessReports({ live, down, trace, statedDown }: PlanContext)
       'Repair it first. If the machine is down, list it under `unreachable`: one unreachable host aborts a playbook.',
     ),
     ...report(
+      'seen-ready',
       statedDown.filter(
         (host) => leaving.has(host) && live.nodes.byHost.get(host)?.state === 'ready',
       ),

@@ -1,6 +1,6 @@
 import { cached } from '../../inventory';
-import { valueToJson, type RunView, type VariableTable } from '../../model';
-import { groupBy, membersOf, nodesOf } from './nodes';
+import { groupBy, valueToJson, type RunView, type VariableTable } from '../../model';
+import { membersOf, nodesOf } from './nodes';
 
 /** What most inventories set for each host, and no cluster setting is normally made from. */
 const IDENTITY = String.raw`ansible_(ssh_)?(host|port|user)|(access_)?ip6?|etcd_member_name|kube_override_hostname|node_labels|node_taints`;
@@ -41,10 +41,10 @@ export function groupNodesBy(
 }
 
 function partition(view: RunView): [string, ...string[]][] {
-  const { groups, groupVarFiles, hosts, hostVarFiles } = view.inventory;
+  const { groups, groupVarFiles, hosts, hostVarFiles, extraVarFiles = [] } = view.inventory;
   const groupTables = [
     ...[...groups.values()].map(({ vars }) => vars),
-    ...[...groupVarFiles.values()].flat().map(({ variables }) => variables),
+    ...[...groupVarFiles.values(), extraVarFiles].flat().map(({ variables }) => variables),
   ];
   const isPersonal = (settings: string): boolean =>
     /\{[{%]/.test(settings) && USES_IDENTITY.test(settings);

@@ -1,8 +1,8 @@
 import { setOf } from '../../inventory';
-import type { RunView } from '../../model';
+import { groupBy, type RunView } from '../../model';
 import type { InventoryRule, Report } from '../rule';
 import { findClashes, type Claim } from './claims';
-import { groupBy, listOf, nodesOf, whereListed } from './nodes';
+import { listOf, nodesOf, whereListed } from './nodes';
 import { relistedHosts } from './relisted-hosts';
 
 const FIXES: Record<Claim['kind'], string> = {

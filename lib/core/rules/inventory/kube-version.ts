@@ -47,12 +47,14 @@ export const kubeVersion: InventoryRule = {
     if (reports.length > 0 || byVersion.size === 1) return reports;
 
     const versions = [...byVersion].map(([version, hosts]) => `${version} (${listOf(hosts)})`);
+    const pins = [...byVersion.values()].flat().map((host) => whereSet(view, host, 'kube_version'));
     return [
       {
         severity: 'acknowledge',
         message: `Nodes are pinned to different Kubernetes versions: ${listOf(versions)}.`,
         fix: 'Set kube_version once, in group_vars/all, to the version that the cluster runs.',
         at: whereSet(view, [...byVersion.values()][1]![0], 'kube_version'),
+        files: [...new Set(pins.flatMap((pin) => pin?.file ?? []))],
       },
     ];
   },

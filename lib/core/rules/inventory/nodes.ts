@@ -52,22 +52,6 @@ export function whereListed(view: RunView, host: string | undefined): SourceLoca
   return host === undefined ? undefined : view.inventory.hosts.get(host)?.at;
 }
 
-/** Items with no key are left out. */
-export function groupBy<T>(
-  items: Iterable<T>,
-  keyOf: (item: T) => string | undefined,
-): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Only a short plain word is quoted: anything else might be a secret. */
 export function shown(value: unknown): string {
   const isPlain = typeof value !== 'object' && /^[\w.:/ ,-]{0,45}$/.test(String(value));

@@ -1,7 +1,14 @@
 import { KUBESPRAY_LAYERS, sameValue } from '../../inventory';
-import type { Assignment, Definition, RunView, VariableFile, VariableTable } from '../../model';
+import {
+  groupBy,
+  type Assignment,
+  type Definition,
+  type RunView,
+  type VariableFile,
+  type VariableTable,
+} from '../../model';
 import type { InventoryRule, Report } from '../rule';
-import { groupBy, listOf, membersOf } from './nodes';
+import { listOf, membersOf } from './nodes';
 
 interface Shadowed {
   name: string;
@@ -35,6 +42,11 @@ function winnerPlace({ source }: Assignment): string {
   return KUBESPRAY_LAYERS.includes(source.layer) ? 'Kubespray' : placeOf(source.file ?? '-e');
 }
 
+function filesOf({ definition, by: { source } }: Shadowed): string[] {
+  const isInInventory = source.file && !KUBESPRAY_LAYERS.includes(source.layer);
+  return isInInventory ? [definition.at.file, source.file!] : [definition.at.file];
+}
+
 function describe(lines: [Shadowed, ...Shadowed[]]): Report {
   const [{ definition, by }] = lines;
   const names = [...new Set(lines.map(({ name }) => name))];
@@ -48,6 +60,7 @@ function describe(lines: [Shadowed, ...Shadowed[]]): Report {
       ? `Only -e can change ${pronoun}.`
       : `Delete ${pronoun} there, or change the value in ${winner}.`,
     at: definition.at,
+    files: [...new Set(lines.flatMap(filesOf))],
   };
 }
 

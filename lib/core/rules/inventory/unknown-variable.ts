@@ -1,4 +1,4 @@
-import { isSetByUser, PLAN_VARIABLES } from '../../inventory';
+import { isBlindSpot, isSetByUser, PLAN_VARIABLES } from '../../inventory';
 import type { RunView } from '../../model';
 import type { InventoryRule, Report } from '../rule';
 import { alikeNodes, identifiesHost } from './alike-nodes';
@@ -25,7 +25,7 @@ export const unknownVariable: InventoryRule = {
       });
       return unevaluated(view, name, causes);
     });
-    return [...reports, ...encrypted([...encryptedFiles])];
+    return [...reports, ...encrypted([...encryptedFiles].filter((one) => !isBlindSpot(one)))];
   },
 };
 
@@ -37,6 +37,12 @@ function hostsToAsk(view: RunView, name: string): Hosts[] {
   if (view.plain(name)) return [];
   const hosts = name.startsWith('etcd_') ? membersOf(view, 'etcd') : nodesOf(view);
   return hosts.map((host) => [host]);
+}
+
+/** A value may refer to one that is encrypted in another file. */
+function filesWithVault({ inventory }: RunView): string[] {
+  const encrypting = inventory.source.files.filter(({ text }) => text.includes('$ANSIBLE_VAULT'));
+  return encrypting.map(({ path }) => path);
 }
 
 function unevaluated(
@@ -53,6 +59,7 @@ function unevaluated(
   const example = causes.some(({ reason }) => reason !== first.reason)
     ? `for ${first.hosts[0]} `
     : '';
+  const settingFiles = causes.flatMap((cause) => whereSet(view, cause.hosts[0], name)?.file ?? []);
   return [
     {
       severity: 'acknowledge',
@@ -60,6 +67,7 @@ function unevaluated(
       fix: `Write ${name} as a plain value, or check on the controller that the plan suits its real value.`,
       hosts,
       at: whereSet(view, first.hosts[0], name),
+      files: [...new Set([...settingFiles, ...filesWithVault(view)])],
     },
   ];
 }
@@ -72,6 +80,7 @@ function encrypted(files: string[]): Report[] {
       message: `Ansible Vault hides all of ${listOf(files)}. The plan assumes that no version, path, address, etcd, network or balancer setting is in there.`,
       fix: 'Check with ansible-vault view that only secrets are set there. Values encrypted one by one, with !vault, need no such check.',
       at: { file: files[0] },
+      files,
     },
   ];
 }

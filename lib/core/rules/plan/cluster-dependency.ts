@@ -4,11 +4,12 @@ import {
   isLoopback,
   ownVariables,
   serversIn,
+  sshHostOf,
   stringVar,
   valueVar,
   variablesSetIn,
 } from '../../inventory';
-import { listed, type Cluster } from '../../model';
+import { listed, remadeMembers, type Cluster } from '../../model';
 import { identifiesHost } from '../inventory/alike-nodes';
 import { whereSet } from '../inventory/nodes';
 import type { PlanContext, PlanRule, Report } from '../rule';
@@ -41,8 +42,9 @@ function aliasesOf(cluster: Cluster, leaving: readonly string[]): Map<string, st
   const aliases = new Map(leaving.flatMap((host) => wordsOf(host).map((word) => [word, host])));
   const leaves = new Set(leaving);
   // Hosts behind one gateway share their SSH address.
-  for (const host of cluster.hosts.filter((one) => !leaves.has(one)))
-    aliases.delete(cluster.machine(host).sshHost.toLowerCase());
+  for (const host of cluster.hosts) {
+    if (!leaves.has(host)) aliases.delete(sshHostOf(cluster.view, host).toLowerCase());
+  }
   return aliases;
 }
 
@@ -82,16 +84,19 @@ function balancerReports({ cluster, trace }: PlanContext, aliases: Aliases): Rep
 
 /** Each variable with a host that has it. One host speaks for all that are in the same groups. */
 function settingsOf({ view, inventory, hosts }: Cluster): { name: string; reader: string }[] {
+  const names = new Set(
+    [...variablesSetIn(inventory)].filter(
+      (name) => !identifiesHost(name) && !NO_DEPENDENCY.test(name),
+    ),
+  );
   const speakers = grouped(hosts, (host) => view.groupNames(host).join()).map(([first]) => first);
-  const shared = [...variablesSetIn(inventory)].flatMap((name) =>
-    speakers.map((reader) => ({ name, reader })),
-  );
-  const own = hosts.flatMap((reader) =>
-    [...ownVariables(inventory, reader).keys()].map((name) => ({ name, reader })),
-  );
-  return [...shared, ...own].filter(
-    ({ name }) => !identifiesHost(name) && !NO_DEPENDENCY.test(name),
-  );
+  const settings = [...names].flatMap((name) => speakers.map((reader) => ({ name, reader })));
+  for (const reader of hosts) {
+    for (const name of ownVariables(inventory, reader).keys()) {
+      if (names.has(name)) settings.push({ name, reader });
+    }
+  }
+  return settings;
 }
 
 function variableReports(cluster: Cluster, aliases: Aliases): Report[] {
@@ -159,7 +164,7 @@ export const clusterDependency: PlanRule = {
   checkPlan(context) {
     const { cluster, trace } = context;
     const leaving = hostsIn(eventsOf(trace, 'left')).filter(
-      (host) => cluster.rolesOf(host).length > 0,
+      (host) => cluster.rolesOf(host).length > 0 && !remadeMembers(trace).has(host),
     );
     if (leaving.length === 0) return 'not-applicable';
     const aliases = aliasesOf(cluster, leaving);

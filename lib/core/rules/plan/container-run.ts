@@ -43,12 +43,10 @@ export const containerRun: PlanRule = {
   fix: 'Use the image of the planned tag, and mount the same folder at `/tmp` each time.',
   upstream: ['ansible.cfg', 'Dockerfile'],
   checkPlan(context) {
-    const playbookSteps = new Set(context.trace.runs.map(({ step }) => step.id));
-    const uses = context.trace.steps
-      .filter(({ step }) => playbookSteps.has(step.id))
-      .flatMap(({ step, text = '' }) =>
-        containersIn(text).map((container) => ({ step, container })),
-      );
+    // A step that only opens a shell in the image decides the release of those that follow.
+    const uses = context.trace.steps.flatMap(({ step, text = '' }) =>
+      containersIn(text).map((container) => ({ step, container })),
+    );
     if (uses.length === 0) return 'not-applicable';
     const reports = uses.flatMap(({ step, container }) => [
       ...otherTag(context, step, container),

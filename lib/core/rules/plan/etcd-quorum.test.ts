@@ -41,5 +41,5 @@ test.each([
   [{ tag: 'v2.31.0' }, 'Do not run recover-control-plane.yml with etcd 3.6'],
   [{ vars: { etcd_deployment_type: 'kubeadm' } }, 'does not recover kubeadm-managed etcd'],
 ])('the way to recover fits %j', (cluster, advice) => {
-  expect(found(lost, cluster)[0].fix).toContain(advice);
+  expect(planFor(lost, cluster).steps.at(-1).why).toContain(advice);
 });

@@ -1,5 +1,12 @@
 import { quorumOf, recoveryAdvice } from '../../inventory';
-import { agree, listed, type TraceEventOf, type TraceMoment } from '../../model';
+import {
+  agree,
+  listed,
+  type StepRef,
+  type Trace,
+  type TraceEventOf,
+  type TraceMoment,
+} from '../../model';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { atStep, eventsOf, grouped } from './trace-queries';
 
@@ -9,11 +16,11 @@ function arithmetic({ voters, up }: TraceMoment): string {
 
 function alreadyLost({ cluster }: PlanContext, start: TraceMoment): Report {
   const down = start.voters.filter((host) => !start.up.includes(host));
-  const { doNot, restore } = recoveryAdvice(cluster);
+  const { doNot } = recoveryAdvice(cluster);
   return {
     severity: 'block',
     message: `etcd has already lost quorum: with ${listed(down)} down there are ${arithmetic(start)}. No member can be added or removed.`,
-    fix: `${doNot} First try to revive a member. If none comes back, copy the data directory and restore from an off-host snapshot. ${restore}`,
+    fix: `${doNot} First try to revive a member. If none comes back, plan a recover operation, from a survivor or from a snapshot.`,
     hosts: down,
   };
 }
@@ -26,6 +33,40 @@ function refusal({ step, change, host, voters, notUp }: TraceEventOf<'refused'>)
       : `removes ${host} from etcd while ${down}. That would leave ${voters - notUp.length - 1} of ${voters - 1} members up where quorum needs ${quorumOf(voters - 1)}, so etcd refuses.`;
   const fix = `Repair or remove ${listed(notUp)} first; a dead member is always replaced remove-first.`;
   return atStep(step, says, { severity: 'block', fix, hosts: [host, ...notUp] });
+}
+
+function oldData({ step, host }: TraceEventOf<'old-data'>): Report {
+  const says = `starts etcd on ${host} with the data of its earlier life. The others refuse it, and it still counts towards quorum.`;
+  return atStep(step, says, {
+    severity: 'block',
+    fix: 'Move its data folder aside first.',
+    hosts: [host],
+  });
+}
+
+function dataInUse({ step, host }: TraceEventOf<'data-in-use'>): Report {
+  const says = `moves the data of etcd on ${host} while it runs. It would go on with the moved files.`;
+  return atStep(step, says, { severity: 'block', fix: 'Stop etcd there first.', hosts: [host] });
+}
+
+/** What a person or a package upgrade does to a host cannot be followed, and may stop its member. */
+function noSpareMember({ intent, trace }: PlanContext, start: TraceMoment): Report[] {
+  const { voters, up, tolerated } = trace.moments.at(-1)!;
+  const hosts = intent.maintenance
+    .flatMap(({ matched }) => matched)
+    .filter((host) => up.includes(host));
+  if (hosts.length === 0 || tolerated > 0 || up.length === voters.length) return [];
+  const message = `Maintenance of ${listed(hosts)} may stop a member, and there are only ${arithmetic(start)}.`;
+  return [{ severity: 'block', message, fix: 'Repair or replace the dead member first.', hosts }];
+}
+
+/** A restore begins by stopping etcd, so only what follows its first start counts. */
+function momentsInService({ moments }: Trace, restoredIn: StepRef | undefined): TraceMoment[] {
+  if (!restoredIn) return moments;
+  const restart = moments.findIndex(
+    ({ step, quorum }) => step && step.number >= restoredIn.number && quorum !== 'lost',
+  );
+  return moments.slice(restart);
 }
 
 export const etcdQuorum: PlanRule = {
@@ -41,19 +82,27 @@ export const etcdQuorum: PlanRule = {
     const { trace } = context;
     const start = trace.moments[0]!;
     if (start.voters.length === 0) return 'not-applicable';
-    if (start.quorum === 'lost') return [alreadyLost(context, start)];
+    const restored = eventsOf(trace, 'restored').at(-1);
+    if (start.quorum === 'lost' && !restored) return [alreadyLost(context, start)];
 
     const refusals = grouped(eventsOf(trace, 'refused'), ({ host, change }) => `${change} ${host}`);
-    const loss = trace.moments.find(({ quorum, pause }) => quorum === 'lost' && !pause);
+    const loss = momentsInService(trace, restored?.step).find(
+      ({ quorum, pause }) => quorum === 'lost' && !pause,
+    );
     const losses = loss?.step
       ? [
           atStep(loss.step, `loses quorum (${loss.label}): ${arithmetic(loss)}.`, {
             severity: 'block',
-            fix: 'Remove a member from etcd before stopping or wiping its host, and let cluster.yml add and start a new one in one run.',
+            fix: 'Take down one member at a time, only while the others are up, and check etcd’s health before the next. Remove a member before wiping its host.',
             hosts: loss.voters.filter((host) => !loss.up.includes(host)),
           }),
         ]
       : [];
-    return [...refusals.map(([first]) => refusal(first)), ...losses];
+    return [
+      ...refusals.map(([first]) => refusal(first)),
+      ...(losses.length > 0 ? losses : noSpareMember(context, start)),
+      ...eventsOf(trace, 'old-data').map(oldData),
+      ...eventsOf(trace, 'data-in-use').map(dataInUse),
+    ];
   },
 };

@@ -21,11 +21,13 @@ test('three members restart one at a time without a stall', () => {
 });
 
 test('v2.26 restarts all members at once', () => {
-  expect(found(fullRun, { tag: 'v2.26.1' })[0].message).toContain('0 of 3 members are up');
+  expect(found({ steps: joinControlPlane() }, { tag: 'v2.26.1' })[0].message).toContain(
+    '0 of 4 members are up',
+  );
 });
 
-test('nothing restarts when neither membership nor certificates change', () => {
-  expect(found(fullRun, { tag: 'v2.26.1', vars: { force_etcd_cert_refresh: false } })).toEqual([]);
+test('new certificates alone restart nothing', () => {
+  expect(found(fullRun, { tag: 'v2.26.1' })).toEqual([]);
 });
 
 test('growing from one stalls, unless kubeadm joins the member as a learner', () => {

@@ -9,7 +9,7 @@ export const etcdRestartPause: PlanRule = {
   severity: 'acknowledge',
   firesWhen:
     'A restart or a join takes quorum away for a moment: with 1, 2 or 4 members, when growing from 1, or on releases that restart every member at once.',
-  why: '`cluster.yml` reissues etcd’s certificates and restarts every member, half the group at a time. Half of an even group is not a minority. Pods keep running, but API calls fail until the members are back.',
+  why: 'When the list of members or its order changes, `cluster.yml` restarts every member, half the group at a time. Half of an even group is not a minority. Pods keep running, but API calls fail until the members are back.',
   fix: 'Declare a short API stall in the change, and pause deployments for the window. With three members or more, running the etcd role by itself with `--tags=etcd --forks=1` avoids it.',
   upstream: ['roles/etcd/handlers/main.yml'],
   checkPlan({ trace }) {

@@ -63,7 +63,7 @@ export const factsBeforeLimit: PlanRule = {
         invocation.limit !== undefined && playbook !== 'facts' && playbook !== 'boilerplate',
     );
     if (limited.length === 0) return 'not-applicable';
-    // One facts run mends every later limited run, so the first is the one to point at.
+    // One facts run fixes every later limited run, so the first is the one to point at.
     return [judge, hiddenAddresses].flatMap((check) => limited.flatMap(check).slice(0, 1));
   },
 };

@@ -2,6 +2,7 @@ import {
   agree,
   AS_LISTED,
   listed,
+  remadeMembers,
   ROLE_GROUP,
   ROLE_LABEL,
   ROLES,
@@ -36,7 +37,10 @@ function unaskedMoves({ arrivals, departures }: Intent, trace: Trace): Report[] 
   const [joining, leaving] = [arrivals, departures].map(
     (hosts) => new Set(seatsOf(hosts).map(key)),
   );
-  const named = new Set([...arrivals, ...departures].map(({ host }) => host));
+  const named = new Set([
+    ...[...arrivals, ...departures].map(({ host }) => host),
+    ...remadeMembers(trace),
+  ]);
   const moves = trace.events.filter((event) => event.type === 'joined' || event.type === 'left');
   const lastMoves = [...new Map(moves.map((move) => [key(move), move])).values()];
   const reversed = lastMoves.filter((move) =>
@@ -75,7 +79,8 @@ function unmetOperations({ intent, trace, state = AS_LISTED }: PlanContext): {
   const toJoin = intent.arrivals.flatMap((arrival) =>
     seatsOf([arrival]).filter((seat) => !arrival.resumes || !isAlready(state, seat, 'up')),
   );
-  const notJoined = unmet(toJoin, 'joined');
+  const toRepair = intent.repairs.map((host): Seat => ({ host, role: 'etcd' }));
+  const notJoined = unmet([...toJoin, ...toRepair], 'joined');
   const stillHeld = intent.departures.map(({ host, roles, memberGone }) => ({
     host,
     roles: roles.filter((role) => !(memberGone && role === 'etcd')),
@@ -148,6 +153,18 @@ function unannounced({ end }: Trace): Report[] {
     }));
 }
 
+function passedOver({ intent, down, trace }: PlanContext): Report[] {
+  const { maintenance, renewals } = intent;
+  const asked = new Set([...maintenance.flatMap(({ matched }) => matched), ...renewals]);
+  const hosts = [...asked].filter(
+    (host) =>
+      down.has(host) && trace.end.down.has(host) && trace.end.cluster.rolesOf(host).length > 0,
+  );
+  if (hosts.length === 0) return [];
+  const message = `${listed(hosts)} ${agree(hosts, 'is', 'are')} down, and so left out of the work that the change asks for.`;
+  return [{ severity: 'acknowledge', message, fix: 'Do it in a later change.', hosts }];
+}
+
 export const incompleteChange: PlanRule = {
   id: 'incomplete-change',
   title: 'The steps reach the state that was asked for',
@@ -158,14 +175,21 @@ export const incompleteChange: PlanRule = {
   fix: 'Put the missing steps back, in their order.',
   checkPlan(context) {
     const { trace, intent } = context;
-    const isAsked = intent.arrivals.length + intent.departures.length > 0;
+    const isAsked = intent.arrivals.length + intent.departures.length + intent.summary.length > 0;
     const hasChanged =
       trace.end.cluster !== context.cluster ||
       trace.events.length + trace.runs.length > 0 ||
       context.state !== undefined;
-    // With quorum lost the plan is a recovery, which `etcd-quorum` blocks and explains.
-    if ((!isAsked && !hasChanged) || trace.moments[0]!.quorum === 'lost') return 'not-applicable';
+    // `etcd-quorum` blocks and explains a plan that leaves quorum lost.
+    const staysLost =
+      trace.moments[0]!.quorum === 'lost' && eventsOf(trace, 'restored').length === 0;
+    if ((!isAsked && !hasChanged) || staysLost) return 'not-applicable';
     const unmet = unmetOperations(context);
-    return [...unmet.reports, ...listedButAbsent(context, unmet.hosts), ...unannounced(trace)];
+    return [
+      ...unmet.reports,
+      ...listedButAbsent(context, unmet.hosts),
+      ...unannounced(trace),
+      ...passedOver(context),
+    ];
   },
 };

@@ -16,7 +16,9 @@ const precautionsOf = (trace: Trace, wanted: TraceEventOf<'precaution'>['name'])
 function noSnapshot({ trace }: PlanContext): Report[] {
   const first = movesOf(trace).find(({ role }) => role === 'etcd');
   const snapshots = precautionsOf(trace, 'snapshot');
-  if (!first || snapshots.some((one) => isBefore(one, first))) return [];
+  // With no quorum no snapshot can be taken.
+  const safeguards = [...snapshots, ...eventsOf(trace, 'restored')];
+  if (!first || safeguards.some((one) => isBefore(one, first))) return [];
   const says = 'changes etcd’s members, and no earlier step takes a snapshot.';
   const fix = 'Run etcdctl snapshot save first, and copy the file off the cluster.';
   return [atStep(first.step, says, { severity: 'acknowledge', fix })];

@@ -17,9 +17,9 @@ function quotedPeers(trace: Trace, run: Run): Report[] {
     (host) => !votersBefore(trace, run.step).includes(host),
   );
   if (hosts.length === 0) return [];
-  const mended = nextReleaseWithout(release, 'quotesInitialCluster');
+  const fixed = nextReleaseWithout(release, 'quotesInitialCluster');
   const says = `joins ${listed(hosts)} to etcd with ${fileOf(run)}. ${release.tag} writes quotes into ETCD_INITIAL_CLUSTER, so the member would be added as a voter and could not start.`;
-  const fix = `Move the checkout to ${mended?.tag ?? 'a later tag'} first, keep kube_version pinned, and plan again.`;
+  const fix = `Move the checkout to ${fixed?.tag ?? 'a later tag'} first, keep kube_version pinned, and plan again.`;
   return [atStep(run.step, says, { severity: 'block', fix, hosts })];
 }
 
@@ -51,7 +51,7 @@ export const releaseFault: PlanRule = {
   firesWhen:
     'An etcd member joins on v2.28.0. A note tells that `remove-node.yml` on v2.28 needs sudo on the controller.',
   why: 'On v2.28.0 the new member is added and cannot start, which costs a vote. On v2.28 the removal gathers facts on the controller, as root.',
-  fix: 'Move to the patch release that mends the fault.',
+  fix: 'Move to the patch release that fixes the fault.',
   upstream: ['roles/etcd/tasks/join_etcd_member.yml', 'playbooks/remove_node.yml'],
   checkPlan({ trace }) {
     if (trace.runs.length === 0) return 'not-applicable';

@@ -1,5 +1,6 @@
 import { PLAYBOOK_FILE } from '../../inventory';
 import {
+  groupBy,
   listed,
   type Happening,
   type Holder,
@@ -21,13 +22,7 @@ export function grouped<Item>(
   items: readonly Item[],
   keyOf: (item: Item) => string,
 ): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
+  return [...groupBy(items, keyOf).values()];
 }
 
 export function hostsIn(items: readonly { host: string }[]): string[] {

@@ -24,7 +24,7 @@ export const ungracefulRemoval: PlanRule = {
     if (exits.length === 0) return 'not-applicable';
     // A host that gives up only its etcd seat is not leaving.
     const rough = exits.filter(
-      (exit) => skipped(exit) !== '' && !(exit.keptNode && nodes.has(exit.host)),
+      (exit) => skipped(exit) !== '' && !exit.isRemade && !(exit.keptNode && nodes.has(exit.host)),
     );
     return grouped(rough, (exit) => `${exit.step.id} ${exit.wasUp} ${skipped(exit)}`).map(
       (group) => {

@@ -5,6 +5,7 @@ import { listed, type Cluster, type Value } from '../../model';
 import { whereSet } from '../inventory/nodes';
 import { parseSubnet } from '../inventory/subnets';
 import type { PlanRule, Report } from '../rule';
+import { subnetEdgeReports } from './subnet-edge';
 import { eventsOf, hostsIn } from './trace-queries';
 
 /** Addresses that something other than a node answers on. */
@@ -81,7 +82,7 @@ export const virtualAddress: PlanRule = {
   title: 'A new host’s address belongs to nothing else',
   severity: 'block',
   firesWhen:
-    'A joining host’s address is kube-vip’s or the balancer’s, or lies in a pool of MetalLB or Cilium, or in the Service or pod network.',
+    'A joining host’s address is kube-vip’s or the balancer’s, or lies in a pool of MetalLB or Cilium, or in the Service or pod network; or a range counts up to .255 or .0.',
   why: 'Such an address looks free in the inventory and may even answer SSH. Once two machines claim it, traffic for the API or a Service goes to the wrong one.',
   fix: 'Give the host another address, or take its address out of the pool.',
   upstream: [
@@ -108,7 +109,7 @@ export const virtualAddress: PlanRule = {
         return reserved && !inherited.has(address) ? [{ host, address, reserved }] : [];
       }),
     );
-    return reservations.flatMap((reserved): Report[] => {
+    const reports = reservations.flatMap((reserved): Report[] => {
       const found = clashes.filter((clash) => clash.reserved === reserved);
       if (found.length === 0) return [];
       const { variable, owner, isTaken } = reserved;
@@ -123,5 +124,6 @@ export const virtualAddress: PlanRule = {
         },
       ];
     });
+    return [...reports, ...subnetEdgeReports(start, cluster, joining)];
   },
 };

@@ -1,6 +1,56 @@
-import { parseExtraVars } from '../../inventory';
-import type { Action } from '../../model';
+import {
+  givenPath,
+  joinPath,
+  otherSources,
+  parseExtraVars,
+  PLAYBOOK_FILE,
+  playbookWord,
+} from '../../inventory';
+import type { Action, Inventory, Playbook, ValueMap } from '../../model';
 import { readOptions, UNKNOWN, type Options, type OptionSpec } from '../../shell';
+import { onController, type Container } from './wrappers';
+
+/** The paths in a command that the team's profile explains. */
+export interface RunForm {
+  /** Kubespray's own file, by the path of the playbook that imports it. */
+  wrappers?: ReadonlyMap<string, string>;
+  /** The names that each `-e` file sets. The inventory holds their values. */
+  varFiles?: ReadonlyMap<string, readonly string[]>;
+  otherSources?: readonly string[];
+}
+
+/** What surrounds one call of Ansible. */
+export interface Call {
+  form: RunForm;
+  container?: Container;
+  /** The value of ANSIBLE_CACHE_PLUGIN. */
+  cachePlugin?: string;
+}
+
+const tidy = (path: string): string => joinPath('', path);
+
+export function runFormOf(inventory: Inventory, inventoryPath: string): RunForm {
+  const { profile, extraVarFiles = [], config } = inventory;
+  const wrapped = Object.entries(profile?.playbooks ?? {}) as [Playbook, string][];
+  return {
+    wrappers: new Map(
+      wrapped.flatMap(([playbook, path]) =>
+        [path, playbookWord(profile, playbook)].map((one) => [tidy(one), PLAYBOOK_FILE[playbook]]),
+      ),
+    ),
+    varFiles: new Map(
+      extraVarFiles.map((file) => [
+        tidy(givenPath(file, inventoryPath)),
+        [...file.variables.keys()],
+      ]),
+    ),
+    otherSources: otherSources(config),
+  };
+}
+
+/** Whether facts outlast a run with this cache plugin. */
+export const isLastingCache = (plugin = ''): boolean =>
+  /(^|\.)(jsonfile|yaml|pickle|redis|memcached)$/.test(plugin);
 
 const SHARED_VALUED = [
   ['--inventory', '-i', '--inventory-file'],
@@ -57,22 +107,53 @@ const AD_HOC_OPTIONS: OptionSpec = {
 
 const unknown = (reason: string): Action => ({ type: 'unknown', reason });
 
-function inventoriesOf(options: Options): Action[] {
-  const paths = options.all('--inventory');
-  return paths.length > 0 ? [{ type: 'inventory', paths, isElsewhere: false }] : [];
+const outerPath = ({ container }: Call, path: string): string =>
+  (container && onController(container, path)) ?? path;
+
+function ownInventories(options: Options, call: Call): string[] {
+  const others = (call.form.otherSources ?? []).map(tidy);
+  return options.all('--inventory').filter((path) => !others.includes(tidy(outerPath(call, path))));
+}
+
+function inventoriesOf(options: Options, call: Call): Action[] {
+  const { container } = call;
+  const given = ownInventories(options, call);
+  const isElsewhere = given.some((path) => container && !onController(container, path));
+  const paths = given.map((path) => outerPath(call, path));
+  return paths.length > 0 ? [{ type: 'inventory', paths, isElsewhere }] : [];
+}
+
+/** The profile's files are part of the inventory, so only what outranks them is in `vars`. */
+function extraVarsOf(
+  options: Options,
+  call: Call,
+): { vars: ValueMap; varFiles: string[]; unreadable: string[] } {
+  const vars: ValueMap = new Map();
+  const varFiles: string[] = [];
+  const unreadable: string[] = [];
+  for (const text of options.all('--extra-vars')) {
+    const file = text.startsWith('@') ? tidy(outerPath(call, text.slice(1))) : undefined;
+    if (file !== undefined) varFiles.push(file);
+    const known = file === undefined ? undefined : call.form.varFiles?.get(file);
+    for (const name of known ?? []) vars.delete(name);
+    const read = parseExtraVars(known ? [] : [text]);
+    for (const [name, value] of read.vars) vars.set(name, value);
+    unreadable.push(...read.unreadable);
+  }
+  return { vars, varFiles, unreadable };
 }
 
 function splitTags(values: string[]): string[] {
   return values.flatMap((value) => value.split(',')).map((tag) => tag.trim());
 }
 
-export function readPlaybookCommand(args: readonly string[]): Action[] {
+export function readPlaybookCommand(args: readonly string[], call: Call = { form: {} }): Action[] {
   const options = readOptions(args, PLAYBOOK_OPTIONS);
   if (options.has('--list')) return [{ type: 'read' }];
-  return [...inventoriesOf(options), ...readPlaybookRun(args, options)];
+  return [...inventoriesOf(options, call), ...readPlaybookRun(args, options, call)];
 }
 
-function readPlaybookRun(args: readonly string[], options: Options): Action[] {
+function readPlaybookRun(args: readonly string[], options: Options, call: Call): Action[] {
   if (args.some((arg) => /^[–—]|[“”‘’]/.test(arg))) {
     return [
       unknown("it holds typographic dashes or quotes, which a shell does not read as - or '"),
@@ -100,10 +181,11 @@ function readPlaybookRun(args: readonly string[], options: Options): Action[] {
   }
   if (limit?.includes('@')) return [unknown('its --limit is read from a file')];
 
-  const extra = parseExtraVars(options.all('--extra-vars'));
+  const extra = extraVarsOf(options, call);
+  const unwrapped = (path: string): string | undefined => call.form.wrappers?.get(tidy(path));
   const invocation = {
-    playbooks,
-    inventories: options.all('--inventory'),
+    playbooks: playbooks.map((path) => unwrapped(path) ?? unwrapped(outerPath(call, path)) ?? path),
+    inventories: ownInventories(options, call),
     become: options.has('--become'),
     user: options.last('--user'),
     limit: limit || undefined,
@@ -113,6 +195,8 @@ function readPlaybookRun(args: readonly string[], options: Options): Action[] {
     forks: Number(options.last('--forks')) || undefined,
     checkMode: options.has('--check'),
     flushCache: options.has('--flush-cache'),
+    varFiles: extra.varFiles,
+    bringsFactCache: call.container !== undefined || isLastingCache(call.cachePlugin),
   };
   const unread = extra.unreadable.map((text) =>
     unknown(
@@ -124,12 +208,21 @@ function readPlaybookRun(args: readonly string[], options: Options): Action[] {
   return [...unread, { type: 'playbook', invocation }];
 }
 
-const READING_MODULES = new Set(['ping', 'setup', 'debug', 'stat', 'slurp', 'service_facts']);
+const READING_MODULES = new Set([
+  'ping',
+  'setup',
+  'debug',
+  'assert',
+  'stat',
+  'slurp',
+  'service_facts',
+]);
 const SHELL_MODULES = new Set(['command', 'shell', 'raw']);
 
 export function readAdHocCommand(
   args: readonly string[],
   readScript: (script: string) => Action[],
+  call: Call = { form: {} },
 ): Action[] {
   const options = readOptions(args, AD_HOC_OPTIONS);
   if (options.has('--list')) return [{ type: 'read' }];
@@ -138,15 +231,17 @@ export function readAdHocCommand(
     return [unknown('its options to ansible are not understood')];
   }
   const name = (options.last('--module-name') ?? 'command').replace('ansible.builtin.', '');
-  if (!READING_MODULES.has(name) && !SHELL_MODULES.has(name)) {
-    return [unknown(`the Ansible module ${name} is not modelled`)];
+  if (!READING_MODULES.has(name) && !SHELL_MODULES.has(name) && name !== 'reboot') {
+    return [unknown(`Quorate does not know the Ansible module ${name}`)];
   }
   if (args.some((arg) => /\b(lookup|query|q) *\(/.test(arg))) {
     return [unknown('a lookup in it can run anything on the controller')];
   }
+  // Its tests are worked out on the controller, so a host that is down does not matter.
+  if (name === 'assert') return [...inventoriesOf(options, call), { type: 'read' }];
   const actions: Action[] = SHELL_MODULES.has(name)
     ? readScript(options.last('--args') ?? '')
-    : [{ type: 'read' }];
+    : [name === 'reboot' ? { type: 'reboot', waits: true } : { type: 'read' }];
   const limit = options.last('--limit');
-  return [...inventoriesOf(options), { type: 'remote', pattern, limit, actions }];
+  return [...inventoriesOf(options, call), { type: 'remote', pattern, limit, actions }];
 }

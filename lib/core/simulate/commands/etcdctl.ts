@@ -37,6 +37,23 @@ function readMemberReference(word: Word): MemberReference {
   return address ? { by: 'address', address } : { by: 'name', name: term! };
 }
 
+const RESTORE_OPTIONS = optionSpec(
+  `--data-dir --name --initial-cluster --initial-cluster-token --initial-advertise-peer-urls
+   --bump-revision --endpoints --cacert --cert --key`,
+  '--skip-hash-check --mark-compacted',
+);
+
+/** `snapshot restore`, of etcdutl or of an older etcdctl. */
+export function readRestore(args: readonly string[]): Action | undefined {
+  const options = readOptions(args, RESTORE_OPTIONS);
+  const [noun, verb, file = ''] = options.positionals;
+  if (noun !== 'snapshot' || verb !== 'restore') return undefined;
+  if (options.unknown.length > 0 || options.last('--initial-cluster')?.includes(','))
+    return { type: 'unknown', reason: 'a restore is followed only as a cluster of one' };
+  const snapshot = file.endsWith('/member/snap/db') ? undefined : file.replaceAll(UNKNOWN, '…');
+  return { type: 'restore', into: options.last('--data-dir') ?? 'default.etcd', snapshot };
+}
+
 export function readEtcdctl(words: readonly Word[], defaultEndpoints: string | undefined): Action {
   const options = readOptions(
     words.map(({ text }) => text),
@@ -44,6 +61,7 @@ export function readEtcdctl(words: readonly Word[], defaultEndpoints: string | u
   );
   const command = options.positionals.join(' ');
   const is = (start: string): boolean => `${command} `.startsWith(`${start} `);
+  if (is('snapshot restore')) return readRestore(words.map(({ text }) => text))!;
   const [strange] = options.unknown;
   if (strange !== undefined)
     return {
@@ -54,6 +72,9 @@ export function readEtcdctl(words: readonly Word[], defaultEndpoints: string | u
   const port = Number(/:(\d+)\/?(?:,|$)/.exec(endpoints)?.[1] ?? 2379);
   const operand = options.positionals[2];
   if (is('member list')) return { type: 'read', lists: { of: 'members', port } };
+  const asksOthers = options.has('--cluster') || endpoints.includes(',');
+  if (is('endpoint') && asksOthers) return { type: 'read', sees: 'members' };
+  if (is('member promote')) return { type: 'member-promote' };
   if (READING.some(is)) return { type: 'read' };
   if (is('move-leader')) return { type: 'precaution', name: 'move-leader' };
   if (is('snapshot save') && operand !== undefined) {
@@ -69,5 +90,5 @@ export function readEtcdctl(words: readonly Word[], defaultEndpoints: string | u
     return { type: 'member-add', port, name: operand, address, learner: options.has('--learner') };
   }
   const name = options.positionals.slice(0, 2).join(' ');
-  return { type: 'unknown', reason: `etcdctl ${name} is not modelled in this form` };
+  return { type: 'unknown', reason: `Quorate does not know this form of etcdctl ${name}` };
 }

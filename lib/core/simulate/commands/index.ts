@@ -8,17 +8,18 @@ import {
   type SimpleCommand,
   type Word,
 } from '../../shell';
-import { readAdHocCommand, readPlaybookCommand } from './ansible';
+import { isLastingCache, readAdHocCommand, readPlaybookCommand, type RunForm } from './ansible';
 import { readEtcdctl } from './etcdctl';
 import { configMapOf, isDryRun, kubectlOptions, readKubectl } from './kubectl';
 import { isDiscarded, isScratchPath } from './scratch-paths';
 import { readSshCall } from './ssh';
 import { documentsNamedIn, readSed, readUtility } from './utilities';
-import { programOf, unwrap } from './wrappers';
+import { opensShell, programOf, unwrap, type Container } from './wrappers';
 
 const DEEPEST_REMOTE = 4;
 // These make Ansible run something other than what the command line says.
 const STEERING_VARIABLES = /^ANSIBLE_(RUN_TAGS|SKIP_TAGS|CONFIG|CACHE_PLUGIN)$/;
+const CACHE_PLUGIN = 'ANSIBLE_CACHE_PLUGIN';
 // With these, a program that only reads runs another.
 const LOADING_VARIABLES = /^(LD_|GIT_|LESS|BASH_ENV$|ENV$|IFS$|KUBECTL_EXTERNAL_DIFF$)|PAGER$/;
 /** Kubespray installs these wherever `bin_dir` says. Others are themselves only in the system's folders. */
@@ -55,13 +56,17 @@ function fromElsewhere(actions: Action[]): Action[] {
 /** A list that passes through another program is no longer the whole list. */
 function filtered(action: Action): Action {
   if (action.type === 'remote') return { ...action, actions: action.actions.map(filtered) };
-  return action.type === 'read' ? { type: 'read' } : action;
+  return action.type === 'read' ? { ...action, lists: undefined } : action;
 }
 
 /** What cannot be followed may still have edited the documents that it names. */
 function unknown(reason: string, text: string): Action[] {
   const edits = documentsNamedIn(text).map((document): Action => ({ type: 'edit', document }));
-  return [{ type: 'unknown', reason }, ...edits];
+  const restarts: Action[] =
+    /force.new.cluster(=true|\s|$)/i.test(text) && !/\/d\b|=false/.test(text)
+      ? [{ type: 'restore' }]
+      : [];
+  return [{ type: 'unknown', reason }, ...edits, ...restarts];
 }
 
 const READS: Action[] = [{ type: 'read' }];
@@ -70,19 +75,33 @@ const notKnown = (program: string): string => `what ${program} does here is not 
 
 const entersCheckout = (folder = ''): boolean => /(^|\/)kubespray[^/]*\/?$/.test(folder);
 
-function readWrite(path: string): Action[] {
+/** The command that an `until` loop repeats. */
+function withoutWaiting(script: string): string {
+  return /^until ([^]*?)[;\n] *do sleep \d+; done$/.exec(script)?.[1] ?? script;
+}
+
+function readWrite(path: string, command: string): Action[] {
   if (isScratchPath(path)) return [{ type: 'incidental' }];
-  return unknown(`it writes to ${path.replaceAll(UNKNOWN, '…')}`, path);
+  return unknown(
+    `it writes to ${path.replaceAll(UNKNOWN, '…')}`,
+    path.endsWith('/etcd.env') ? command : path,
+  );
 }
 
 /** Reads shell text into actions. One reader serves all the steps on a machine, as one shell would. */
 export class CommandReader {
   private readonly variables: ShellVariables = new Map([
     ['HOME', { text: '~', substitutions: [] }],
+    ['PWD', { text: '.', substitutions: [] }],
   ]);
   private hasLeftTheCheckout = false;
 
-  constructor(private readonly depth = 0) {}
+  constructor(
+    private readonly form: RunForm = {},
+    private readonly depth = 0,
+    /** The container in which this shell runs. */
+    private container?: Container,
+  ) {}
 
   read(script: string): Action[] {
     if (isOnlyComment(script)) {
@@ -103,14 +122,16 @@ export class CommandReader {
     }
   }
 
-  private readElsewhere(script: string): Action[] {
-    return new CommandReader(this.depth + 1).read(script);
+  private readElsewhere(script: string, container?: Container): Action[] {
+    return new CommandReader(this.form, this.depth + 1, container).read(script);
   }
 
   private readPipeline({ commands, uncertain }: Pipeline): Action[] {
     const actions = this.readRewrite(commands) ?? commands.flatMap((one) => this.readCommand(one));
     const isPlain = commands.length === 1 && !uncertain && !commands[0]!.isRedirected;
-    if (!uncertain || actions.every(onlyReads)) return isPlain ? actions : actions.map(filtered);
+    // A reboot that may come is judged as one that does.
+    const mayHappen = (one: Action): boolean => onlyReads(one) || one.type === 'reboot';
+    if (!uncertain || actions.every(mayHappen)) return isPlain ? actions : actions.map(filtered);
     return [{ type: 'unknown', reason: 'part of it runs only on failure, or in the background' }];
   }
 
@@ -131,34 +152,50 @@ export class CommandReader {
   }
 
   private readCommand(command: SimpleCommand): Action[] {
-    const { words, environment, container } = unwrap(command);
+    const { words, environment, container = this.container } = unwrap(command);
+    if (container && (opensShell(words) || programOf(words) === 'exit')) {
+      this.container = opensShell(words) ? container : undefined;
+      return [{ type: 'incidental' }];
+    }
     const whole = [...texts(words), ...command.writes].join(' ');
     const warnings = [...environment.keys()]
       .filter((name) => STEERING_VARIABLES.test(name) || LOADING_VARIABLES.test(name))
+      .filter((name) => name !== CACHE_PLUGIN || !isLastingCache(environment.get(name)?.text))
       .map((name): Action => ({ type: 'unknown', reason: `${name} changes what it does` }));
-    const writes = command.writes.filter((path) => !isDiscarded(path)).flatMap(readWrite);
+    const writes = command.writes
+      .filter((path) => !isDiscarded(path))
+      .flatMap((path) => readWrite(path, whole));
     const named = environment.get('ANSIBLE_INVENTORY')?.text;
     const inventory: Action[] = named
-      ? [{ type: 'inventory', paths: [named], isElsewhere: false }]
+      ? [{ type: 'inventory', paths: [named], isElsewhere: container !== undefined }]
       : [];
     if (programOf(words) === 'cd') this.hasLeftTheCheckout ||= !entersCheckout(words[1]?.text);
 
     const program = programOf(words).replaceAll(UNKNOWN, '…');
-    const understood = words.length === 0 ? READS : this.readProgram(words, environment);
+    const understood = words.length === 0 ? READS : this.readProgram(words, environment, container);
     const actions = [...inventory, ...(understood ?? unknown(notKnown(program), whole))];
-    const isElsewhere = this.hasLeftTheCheckout || container !== undefined;
-    return [...warnings, ...(isElsewhere ? fromElsewhere(actions) : actions), ...writes];
+    return [
+      ...warnings,
+      ...(this.hasLeftTheCheckout ? fromElsewhere(actions) : actions),
+      ...writes,
+    ];
   }
 
-  private readProgram(words: Word[], environment: Map<string, Word>): Action[] | undefined {
+  private readProgram(
+    words: Word[],
+    environment: Map<string, Word>,
+    container?: Container,
+  ): Action[] | undefined {
+    const cachePlugin = (environment.get(CACHE_PLUGIN) ?? this.variables.get(CACHE_PLUGIN))?.text;
+    const call = { form: this.form, container, cachePlugin };
     const args = texts(words.slice(1));
     const program = programOf(words);
     if (!INSTALLED_ANYWHERE.test(program) && !SYSTEM_PROGRAM.test(words[0]!.text)) return undefined;
     switch (program) {
       case 'ansible-playbook':
-        return readPlaybookCommand(args);
+        return readPlaybookCommand(args, call);
       case 'ansible':
-        return readAdHocCommand(args, (script) => this.readElsewhere(script));
+        return readAdHocCommand(args, (script) => this.readElsewhere(script), call);
       case 'etcdctl':
       case 'etcdctl.sh': {
         const name = 'ETCDCTL_ENDPOINTS';
@@ -175,7 +212,9 @@ export class CommandReader {
         return this.readSsh(args);
       case 'sh':
       case 'bash':
-        return args[0] === '-c' ? this.readElsewhere(args[1] ?? '') : undefined;
+        return args[0] === '-c'
+          ? this.readElsewhere(withoutWaiting(args[1] ?? ''), container)
+          : undefined;
       default: {
         const action = readUtility(program, args);
         return action && [action];

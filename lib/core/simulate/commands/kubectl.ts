@@ -66,8 +66,21 @@ function readGet(options: Options, words: readonly string[]): Action {
     options.has(name),
   );
   const isReadable = ['wide', 'json', 'yaml'].includes(options.last('--output') ?? 'wide');
-  if (!names || isNarrowed || !isReadable) return { type: 'read' };
-  return { type: 'read', lists: { of: 'nodes', names } };
+  if (!names) return { type: 'read' };
+  if (isNarrowed || !isReadable) return { type: 'read', sees: 'nodes' };
+  return { type: 'read', sees: 'nodes', lists: { of: 'nodes', names } };
+}
+
+function readTaint(options: Options, words: readonly string[]): Action {
+  const isTaint = (word: string): boolean => word.includes(':') || word.endsWith('-');
+  const nodes =
+    namesOfKind(
+      words.filter((word) => !isTaint(word)),
+      NODE_KINDS,
+    ) ?? [];
+  const action = onNodes('cordon', nodes, options);
+  const added = words.filter((word) => isTaint(word) && !word.endsWith('-'));
+  return action.type === 'unknown' ? action : { type: 'taint', nodes, added };
 }
 
 export function readKubectl(options: Options): Action {
@@ -78,6 +91,7 @@ export function readKubectl(options: Options): Action {
     return { type: 'unknown', reason };
   }
   if (verb === 'get') return readGet(options, words);
+  if (verb === 'wait' && namesOfKind(words, NODE_KINDS)) return { type: 'read', sees: 'nodes' };
   const looksOnly =
     (verb === 'rollout' && ['status', 'history'].includes(words[0] ?? '')) ||
     (verb === 'config' && /^(view|current-context|get-)/.test(words[0] ?? ''));
@@ -93,6 +107,7 @@ export function readKubectl(options: Options): Action {
     return { type: 'incidental' };
   }
 
+  if (verb === 'taint') return readTaint(options, words);
   const nodes = namesOfKind(words, NODE_KINDS);
   if (verb === 'drain' || verb === 'cordon' || verb === 'uncordon') {
     const names = words.map((word) => word.replace(/^(?:nodes?|no)\//, ''));
@@ -105,5 +120,5 @@ export function readKubectl(options: Options): Action {
   if (editsAdminConf && options.last('--kubeconfig')?.endsWith('/admin.conf'))
     return { type: 'edit', document: 'admin.conf' };
   if (document && (verb === 'edit' || verb === 'patch')) return { type: 'edit', document };
-  return { type: 'unknown', reason: `kubectl ${verb} is not modelled` };
+  return { type: 'unknown', reason: `Quorate does not know what kubectl ${verb} changes` };
 }

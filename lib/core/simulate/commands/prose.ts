@@ -7,6 +7,8 @@ const SAYS: [Precaution, RegExp][] = [
   ['balancer', /balancer|backend|haproxy|\b[aen]?lb\b|target group/i],
   ['reinstall', /re-?(install|imag|build|provision|creat)|fresh (image|install)|\bcreate\b/i],
   ['reboot', /reboot|shutdown -r/i],
+  ['fence', /\bfence\b|\b(power|switch|turn)\b.*\boff\b|\bshut\b.*\bdown\b/i],
+  ['power-on', /\b(power|switch|turn) (\S+ )?(back )?on\b|\bboot\b|\bis back\b/i],
 ];
 
 /** The precautions that a manual step, or a command that cannot be followed, says it takes. */
@@ -22,5 +24,5 @@ export function precautionsIn(text: string): Action[] {
 /** What a person says that they edit is no longer known. */
 export function readManualStep(text: string): Action[] {
   const edits = documentsNamedIn(text).map((document): Action => ({ type: 'edit', document }));
-  return [...edits, ...precautionsIn(text)];
+  return [{ type: 'read', sees: 'all' }, ...edits, ...precautionsIn(text)];
 }

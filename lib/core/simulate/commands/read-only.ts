@@ -25,6 +25,8 @@ const ALLOWED: Record<string, Allowed> = {
     valued: '-F',
     operands: /^(\/[\w .:-]*\/|NR *[>=!]=? *\d+)? *\{ *print( *,? *\$(\d+|NF))* *\}( [\w./-]+)*$/,
   },
+  'ansible-config': { switches: '--only-changed', operands: /^dump$/ },
+  'ansible-galaxy': { operands: /^collection list\b/ },
   'ansible-inventory': {
     valued: '--inventory,-i --host --limit,-l --vault-password-file --vault-id',
     switches: '--list --graph --vars --yaml,-y --export --ask-vault-pass',
@@ -42,6 +44,8 @@ const ALLOWED: Record<string, Allowed> = {
     operands: /^((https?:\/\/\S+|[\w.-]+(:\d+)?(\/\S*)?)( |$))*$/,
   },
   date: { switches: '--utc,-u -I -R', operands: /^(\+.*)?$/ },
+  docker: { valued: '--format,-f', operands: /^image inspect\b/ },
+  podman: { valued: '--format,-f', operands: /^image inspect\b/ },
   etcdutl: { valued: '--write-out,-w', operands: /^(snapshot status|version)\b/ },
   git: {
     valued: '-C -n --format',
@@ -58,6 +62,7 @@ const ALLOWED: Record<string, Allowed> = {
     valued: '--output,-o --kubeconfig --config',
     operands: /^(version|token list|certs check-expiration)$/,
   },
+  'needs-restarting': { switches: '--reboothint,-r' },
   less: { switches: '-R -S -N' },
   sort: { valued: '-k -t', switches: '-n -r -u -V -h' },
   ss: { switches: '-t -u -l -n -p -a -4 -6 -H -s' },

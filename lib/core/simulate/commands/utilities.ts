@@ -1,5 +1,7 @@
 import { CONFIG_MAPS, type Action, type DocumentName, type HostFileName } from '../../model';
 import { onlyPrints, optionSpec, readOptions, UNKNOWN, type SedProgram } from '../../shell';
+import { readRestore } from './etcdctl';
+import { readMachineCommand } from './machine';
 import { isReadOnly } from './read-only';
 import { isScratchPath } from './scratch-paths';
 
@@ -60,12 +62,21 @@ export function readSed(args: readonly string[]): SedCall | undefined {
   };
 }
 
+/** etcd reads these settings only at a start with no data. */
+function setsHowAMemberJoins({ files, program, quiet }: SedCall): boolean {
+  const isOfEtcd = files.join() === '/etc/etcd.env' || /^\/root\/etcd\.yaml$/.test(files.join());
+  const setting =
+    /^(s\|\^?(ETCD_(NAME|INITIAL_CLUSTER(_STATE)?)|--initial-cluster)=\.\*\|[^|]*\||\/--initial-cluster-state=\/d)$/;
+  return isOfEtcd && !quiet && program.scripts.every((script) => setting.test(script));
+}
+
 function readSedCommand(args: readonly string[]): Action | undefined {
   const call = readSed(args);
   if (call && !call.inPlace) {
     const hidesOptions = call.files.some((file) => file.startsWith(UNKNOWN));
     return onlyPrints(call.program) && !hidesOptions ? { type: 'read' } : undefined;
   }
+  if (call && setsHowAMemberJoins(call)) return { type: 'incidental' };
   const document = call?.files.length === 1 ? hostFileAt(call.files[0]!) : undefined;
   if (!call || !document || call.quiet) return undefined;
   if (call.backup !== '' && document === 'kube-apiserver.yaml') {
@@ -86,6 +97,7 @@ function readSystemctl([verb, ...units]: readonly string[]): Action | undefined 
 
 function readKubeadm(args: readonly string[]): Action | undefined {
   const command = args.join(' ');
+  if (/^certs renew \w/.test(command)) return { type: 'renew-certificates' };
   const config = readOptions(args, { valued: [['--config']] }).last('--config');
   if (!config?.endsWith('/kubeadm-config.yaml') || command.includes('--dry-run')) return undefined;
   if (/^init phase upload-config (kubeadm|all) /.test(command)) {
@@ -99,8 +111,9 @@ const COPY_OPTIONS = optionSpec('', '-a -p -r -R -v -f --backup');
 
 function readCopy(args: readonly string[]): Action | undefined {
   const { unknown, positionals } = readOptions(args, COPY_OPTIONS);
-  const isBackup = unknown.length === 0 && isScratchPath(positionals.at(-1) ?? '');
-  return isBackup ? { type: 'incidental' } : undefined;
+  const isRootsLogin = /^\S*\/admin\.conf (\/root|~)\/\.kube\/config$/.test(positionals.join(' '));
+  const isHarmless = isRootsLogin || isScratchPath(positionals.at(-1) ?? '');
+  return unknown.length === 0 && isHarmless ? { type: 'incidental' } : undefined;
 }
 
 function readTee(args: readonly string[]): Action | undefined {
@@ -110,8 +123,24 @@ function readTee(args: readonly string[]): Action | undefined {
 }
 
 function readPkill(args: readonly string[]): Action | undefined {
+  const stopsApiServer =
+    /^((--ns 1|--nslist net|-[fx]) )*kube-apiserver(\|kube-(controller|scheduler)[\w-]*)*$/;
+  if (stopsApiServer.test(args.join(' '))) return { type: 'restart-api-server' };
   const isReload = /^-(SIG)?HUP( --ns 1| --nslist net| -[fx])* \^?nginx[^|]*$/.test(args.join(' '));
   return isReload ? { type: 'reload-proxy' } : undefined;
+}
+
+function readMove(args: readonly string[]): Action | undefined {
+  const { unknown, positionals } = readOptions(args, optionSpec('', '-T -v -f'));
+  const [from, to, third] = positionals;
+  const isPlain = unknown.length === 0 && to !== undefined && third === undefined;
+  return isPlain ? { type: 'move', from: from!, to } : undefined;
+}
+
+function readMkdir(args: readonly string[]): Action | undefined {
+  return readOptions(args, optionSpec('', '-p')).unknown.length === 0
+    ? { type: 'incidental' }
+    : undefined;
 }
 
 const READERS: Record<string, (args: readonly string[]) => Action | undefined> = {
@@ -121,10 +150,14 @@ const READERS: Record<string, (args: readonly string[]) => Action | undefined> =
   cp: readCopy,
   tee: readTee,
   pkill: readPkill,
+  mv: readMove,
+  mkdir: readMkdir,
+  etcdutl: readRestore,
 };
 
 /** Everyday programs. Undefined where the command is not understood. */
 export function readUtility(program: string, args: readonly string[]): Action | undefined {
   if (isReadOnly(program, args)) return { type: 'read' };
-  return Object.hasOwn(READERS, program) ? READERS[program]!(args) : undefined;
+  const own = Object.hasOwn(READERS, program) ? READERS[program]!(args) : undefined;
+  return own ?? readMachineCommand(program, args);
 }

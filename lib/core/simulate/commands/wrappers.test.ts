@@ -43,7 +43,7 @@ test('an entrypoint is the program', () => {
 test.each([
   `docker run -d ${IMAGE} ${PLAYBOOK}`,
   `docker run -itd ${IMAGE} ${PLAYBOOK}`,
-  `docker run ${IMAGE} bash`,
+  'docker run debian bash',
   'docker exec app sed -i s/a/b/ /etc/kubernetes/kubelet.conf',
   'docker restart etcd1',
   'command -v ansible-playbook',

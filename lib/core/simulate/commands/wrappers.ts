@@ -1,4 +1,5 @@
-import { parseScript, UnreadableShell, type SimpleCommand, type Word } from '../../shell';
+import { CONTAINER_FOLDER, joinPath, pathBelow } from '../../inventory';
+import { parseScript, UNKNOWN, UnreadableShell, type SimpleCommand, type Word } from '../../shell';
 import { isScratchPath } from './scratch-paths';
 
 type Command = Pick<SimpleCommand, 'words' | 'environment'>;
@@ -76,6 +77,8 @@ export interface Container {
   mounts: string[];
   /** It is told where to keep Ansible's facts. */
   setsFactCache: boolean;
+  /** Where its relative paths start. */
+  folder: string;
 }
 
 export interface Unwrapped extends Command {
@@ -141,6 +144,17 @@ function talksToCluster(line: readonly Word[]): boolean {
   return line.some(({ text }) => text.includes('ansible-playbook '));
 }
 
+/** Kubespray's guide opens a shell in the image, and the playbooks are typed there. */
+export function opensShell(words: readonly Word[]): boolean {
+  return words.length === 1 && ['sh', 'bash'].includes(programOf(words));
+}
+
+/** `$(pwd)` is the folder in which commands are run. */
+function mountText({ text, substitutions }: Word): string {
+  const isHere = substitutions.join() === 'pwd' && text.split(UNKNOWN).length === 2;
+  return isHere ? text.replace(UNKNOWN, '.') : text;
+}
+
 function insideContainer(command: Command): Unwrapped | undefined {
   let call = programOf(command.words);
   if (!/^(docker|podman|nerdctl)/.test(call)) return undefined;
@@ -159,7 +173,8 @@ function insideContainer(command: Command): Unwrapped | undefined {
   const detaches = options.some(([name]) => name === '--detach' || /^-[itTPq]*d/.test(name));
   const [target, ...args] = line;
   const inside = [...valuesOf('--entrypoint').filter(({ text }) => text !== ''), ...args];
-  if (detaches || !talksToCluster(inside)) return undefined;
+  const isSession = opensShell(inside) && /kubespray/.test(target?.text ?? '');
+  if (detaches || !(isSession || talksToCluster(inside))) return undefined;
 
   const environment: Command['environment'] = new Map();
   for (const word of valuesOf('-e', '--env')) {
@@ -171,7 +186,8 @@ function insideContainer(command: Command): Unwrapped | undefined {
   const container = {
     image: isFresh && !call.includes('compose') ? target?.text : undefined,
     isFresh,
-    mounts: valuesOf('-v', '--volume', '--mount', '--volumes-from').map(({ text }) => text),
+    mounts: valuesOf('-v', '--volume', '--mount', '--volumes-from').map(mountText),
+    folder: valuesOf('-w', '--workdir').at(-1)?.text ?? CONTAINER_FOLDER,
     setsFactCache: environment.has('ANSIBLE_CACHE_PLUGIN_CONNECTION'),
   };
   return { words: inside, environment, container };
@@ -185,6 +201,26 @@ export function unwrap(command: Command): Unwrapped {
     if (!inner) return current;
     current = { ...current, ...inner };
   }
+}
+
+function endsOf(mount: string): { source?: string; target?: string } {
+  if (!/^\w+=/.test(mount)) return { source: mount.split(':')[0], target: mount.split(':')[1] };
+  const field = (names: string): string | undefined =>
+    new RegExp(`(?:^|,)(?:${names})=([^,]*)`).exec(mount)?.[1];
+  return { source: field('source|src'), target: field('dst|destination|target') };
+}
+
+/** The controller's own path to a file in the container. Undefined where no mount leads there. */
+export function onController({ mounts, folder }: Container, path: string): string | undefined {
+  const whole = joinPath(folder, path);
+  const [nearest] = mounts
+    .map(endsOf)
+    .flatMap(({ source = '', target }) => {
+      const rest = target === undefined ? undefined : pathBelow(target, whole);
+      return rest !== undefined && /^[/~.]/.test(source) ? [{ source, rest }] : [];
+    })
+    .sort((a, b) => a.rest.length - b.rest.length);
+  return nearest && joinPath(nearest.source, nearest.rest);
 }
 
 /** The containers in which a script runs Ansible or a client of the cluster. */

@@ -1,16 +1,24 @@
+import {
+  collectionVersions,
+  CONTAINER_INVENTORY,
+  isOutside,
+  LIST_COLLECTION,
+} from '../../../inventory';
 import type { Edits, Manifest, Plan } from '../../../model';
 import { ANSIBLE_DEFAULTS, PLAIN_OUTPUT } from '../host-script';
+import { adHocArgv } from '../methods';
 import { approvalLine } from '../readme';
 import { runNameOf } from '../run-name';
+import { isContained, needsPlannedPath, unattendedArgv } from '../unattended';
 import { INVENTORY_FILES } from './inventory';
 import { JUDGES } from './judges';
 import { FLOW, JOURNAL, PROGRAMS } from './machinery';
 import { GATES, OPTIONS } from './start-up';
-import { stepBlocks } from './steps';
+import { commandWords, stepBlocks } from './steps';
 import { prose, source, words } from './text';
 
 function facts(plan: Plan, edits: Edits, { approval, secrets }: Manifest): string {
-  const { window, kubespray } = plan;
+  const { window, kubespray, profile } = plan;
   const seconds = (instant?: string): string =>
     instant ? String(Math.floor(Date.parse(instant) / 1000)) : '';
   const values = {
@@ -19,6 +27,12 @@ function facts(plan: Plan, edits: Edits, { approval, secrets }: Manifest): strin
     is_signed: approval ? '1' : '',
     tag: kubespray.tag,
     is_fork: kubespray.treatedAs ? '1' : '',
+    via: profile?.via ?? 'checkout',
+    planned_path: needsPlannedPath(plan) ? plan.inventory.path : '',
+    mounted_at: isContained(plan) ? CONTAINER_INVENTORY : '',
+    profile_user: profile?.user ?? '',
+    profile_key: profile?.privateKey ?? '',
+    profile_passwords: `${profile?.askBecomePass ? ' BECOME' : ''}${profile?.askVaultPass ? ' VAULT' : ''}`,
     ansible_from: kubespray.ansibleCore.from,
     ansible_below: kubespray.ansibleCore.below,
     window: window ? `from ${window.start} to ${window.end}` : '',
@@ -33,9 +47,26 @@ function facts(plan: Plan, edits: Edits, { approval, secrets }: Manifest): strin
     .join('\n');
 }
 
+/** The functions whose text depends on how the team runs Kubespray. */
+function profileFunctions(plan: Plan): string {
+  const { extraVars = [], launcher = [] } = plan.controller ?? {};
+  const { includes, excludes } = collectionVersions(plan.kubespray.tag, plan.kubespray.treatedAs);
+  const outside = extraVars
+    .filter(({ path }) => isOutside(path))
+    .map(
+      ({ path, given }) =>
+        `${words([path])}) say ${given.startsWith('/') ? '' : '"$checkout"/'}${words([given])} ;;`,
+    );
+  const version = unattendedArgv(plan, [...launcher, 'ansible-playbook', '--version']);
+  return source`reach() { locked ${commandWords(adHocArgv(plan))} --limit="$1" -m raw -a "$2"; }
+ansible_version() { ${commandWords(version)}; }
+has_collection() { ${words(LIST_COLLECTION)} >"$work/output" 2>&1 && holds ${words(includes)} && lacks ${words(excludes)}; }
+extra_vars_files() { ${extraVars.length > 0 ? `say ${words(extraVars.map(({ path }) => path))}` : ':'}; }
+outside_path() { case $1 in ${outside.join(' ')} *) return 1 ;; esac; }`;
+}
+
 /** Carries the plan out with POSIX sh, for a controller that has no Node. */
 export function runScript(plan: Plan, edits: Edits, manifest: Manifest): string {
-  const options = words(['-b', ...(plan.inventory.ansibleOptions ?? [])]);
   const plainOutput = Object.entries(PLAIN_OUTPUT).map(([name, value]) => `${name}=${value}`);
   const defaults = Object.entries(ANSIBLE_DEFAULTS).map(
     ([name, value]) => `${name}="\${${name}:-${value}}"`,
@@ -57,7 +88,7 @@ steps() {
 ${stepBlocks(plan, edits, manifest)}
 }
 
-reach() { locked ansible all -i "$QUORATE_INVENTORY" ${options} --limit="$1" -m raw -a "$2"; }
+${profileFunctions(plan)}
 ${[FLOW, PROGRAMS, JUDGES, JOURNAL, INVENTORY_FILES, GATES, OPTIONS].join('')}
 export ${[...plainOutput, ...defaults].join(' \\\n  ')}
 has_begun='' owed='' number=1

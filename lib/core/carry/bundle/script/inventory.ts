@@ -3,9 +3,10 @@ import { source } from './text';
 export const INVENTORY_FILES = source`
 # The inventory. Its checksum is that of what sha256sum prints for its files, sorted by path.
 
-# The hosts file may go by another name here than in the plan.
+# The hosts file may go by another name here than in the plan, and an -e file may lie elsewhere.
 on_disk() {
-  if [ "$1" = "$folder" ] && [ "$2" = "$first_hosts_file" ]; then say "$given_inventory"; else say "$1/$2"; fi
+  if [ "$1" = "$folder" ] && [ "$2" = "$first_hosts_file" ]; then say "$given_inventory"
+  elif [ "$1" != "$folder" ] || ! outside_path "$2"; then say "$1/$2"; fi
 }
 
 # What Ansible loads. A folder that hides a file of its name counts as an empty .keep.
@@ -21,9 +22,11 @@ variable_files() {
     }'
 }
 
+files_of() { { say "$2"; variable_files "$1"; extra_vars_files; } | LC_ALL=C sort -u; }
+
 checksum_of() {
-  { say "$2"; variable_files "$1"; } | LC_ALL=C sort | while IFS= read -r path; do
-    case $path in */.keep) file=/dev/null ;; */*) file=$1/$path ;; *) file=$(on_disk "$1" "$path") ;; esac
+  files_of "$1" "$2" | while IFS= read -r path; do
+    case $path in */.keep) file=/dev/null ;; group_vars/* | host_vars/*) file=$1/$path ;; *) file=$(on_disk "$1" "$path") ;; esac
     [ -f "$file" ] || file=/dev/null
     sum=$(sha256sum <"$file")
     say "\${sum%% *}  $path"
@@ -47,7 +50,7 @@ inventory_becomes() {
 back_up() {
   [ ! -e "$run/backups/$1" ] || return 0
   rm -rf "$run/backups/partial"
-  { say "$hosts_file"; variable_files "$folder"; } | while IFS= read -r path; do
+  files_of "$folder" "$hosts_file" | while IFS= read -r path; do
     copy=$run/backups/partial/$path
     mkdir -p "\${copy%/*}"
     case $path in */.keep) : >"$copy" ;; *) cp "$(on_disk "$folder" "$path")" "$copy" ;; esac

@@ -75,7 +75,7 @@ playbook() {
   rm -f "$work/status"
   if locked "$@"; then say 0 >"$work/status"; else say $? >"$work/status"; fi | tee "$work/output"
   status=$(cat "$work/status")
-  cat "$work/output" >>"$run/step-$number.log"
+  masked <"$work/output" >>"$run/step-$number.log"
 }
 
 on_controller() { locked ${SHELL} "$(cat "$work/script")" >"$work/output" && status=0 || status=$?; }
@@ -193,7 +193,7 @@ take_word() {
 by_person() {
   started
   choose 'Is it done?' 'done'
-  take_word 'Done by hand.' playbook
+  take_word 'Done by hand.' "$1"
 }
 
 read_by_person() {

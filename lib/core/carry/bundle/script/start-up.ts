@@ -30,7 +30,20 @@ absolute() {
   case $1 in /*) path=$1 ;; *) path=$PWD/$1 ;; esac
 }
 
+# The plan's commands hold the profile's own options, and a container sees none of this machine's files.
+refuse_clash() {
+  case $1 in
+    -u | --user) [ -z "$profile_user" ] || unusable "the plan's profile sets the user, so leave out $1" ;;
+    --private-key) [ -z "$profile_key" ] || unusable "the plan's profile sets the key, so leave out $1" ;;
+  esac
+  case $via$1 in
+    container--private-key | container--*-password-file | container--vault-id)
+      unusable "the container cannot read the file of $1. Name it in the profile, or have the password asked" ;;
+  esac
+}
+
 read_value() {
+  refuse_clash "$1"
   case $1 in
     --kubespray-dir) absolute "$2"; checkout=$path ;;
     --inventory) absolute "$2"; given_inventory=$path ;;
@@ -69,8 +82,11 @@ read_options() {
     esac
     shift
   done
-  [ -d "$checkout" ] || unusable '--kubespray-dir must name the Kubespray checkout'
+  [ -d "$checkout" ] || unusable '--kubespray-dir must name the folder in which the commands of the plan are run'
   [ -f "$given_inventory" ] || unusable '--inventory must name the hosts file'
+  for use in $profile_passwords; do
+    case $passwords in *$use*) ;; *) printenv "ANSIBLE_\${use}_PASSWORD_FILE" >/dev/null || passwords="$passwords $use" ;; esac
+  done
   case $check_wait in '' | *[!0-9]* | 0?*) unusable '--check-wait takes a whole number' ;; esac
   reason=$(say "$reason" | sed 's/^[[:space:]]*//')
   [ "\${override:+1}" = "\${reason:+1}" ] || unusable '--override and --reason go together'
@@ -78,6 +94,8 @@ read_options() {
 
 # Ansible would ask at each step. It runs a password file that is executable, so this asks once.
 ask_passwords() {
+  scripts=$work seen_at=$work
+  [ -z "$mounted_at" ] || scripts=$run seen_at=$mounted_at/.quorate/$run_name
   for use in $passwords; do
     [ -t 0 ] || stop "There is no terminal to ask for the $use password. Give it as a file instead."
     printf '%s password: ' "$use"
@@ -85,9 +103,9 @@ ask_passwords() {
     IFS= read -r typed || true
     stty echo
     say ''
-    say '#!/bin/sh' "exec printenv QUORATE_\${use}_PASSWORD" >"$work/$use.sh"
-    chmod 700 "$work/$use.sh"
-    export "QUORATE_\${use}_PASSWORD=$typed" "ANSIBLE_\${use}_PASSWORD_FILE=$work/$use.sh"
+    say '#!/bin/sh' "exec printenv QUORATE_\${use}_PASSWORD" >"$scripts/$use.sh"
+    chmod 700 "$scripts/$use.sh"
+    export "QUORATE_\${use}_PASSWORD=$typed" "ANSIBLE_\${use}_PASSWORD_FILE=$seen_at/$use.sh"
   done
 }
 `;
@@ -130,12 +148,23 @@ check_checkout() {
   fi
 }
 
+check_kubespray() {
+  case $via in
+    checkout) check_checkout ;;
+    collection) has_collection || unmet "The plan is for Kubespray $tag alone, but ansible-galaxy says: $(lines)" ;;
+  esac
+}
+
+is_planned_path() {
+  [ -z "$planned_path" ] || [ "$(cd "$(dirname "$planned_path")" 2>/dev/null && pwd -P)/\${planned_path##*/}" = "$(cd "$folder" && pwd -P)/\${given_inventory##*/}" ]
+}
+
 check_ansible() {
-  ansible-playbook --version </dev/null >"$work/output" 2>&1 || true
+  ansible_version </dev/null >"$work/output" 2>&1 || true
   ansible_core_between "$ansible_from" "$ansible_below" || unmet "Ansible does not suit Kubespray $tag: $why."
   [ -z "\${ANSIBLE_RUN_TAGS:-}\${ANSIBLE_SKIP_TAGS:-}" ] ||
     unmet 'ANSIBLE_RUN_TAGS or ANSIBLE_SKIP_TAGS is set, which would change what the playbooks do.'
-  [ -n "\${ANSIBLE_CONFIG:-}" ] || [ -z "$(find . -prune -perm -002)" ] ||
+  [ -n "\${ANSIBLE_CONFIG:-}$mounted_at" ] || [ -z "$(find . -prune -perm -002)" ] ||
     unmet "Anyone can write to $checkout, so Ansible would ignore its ansible.cfg. Run chmod o-w."
 }
 
@@ -178,8 +207,8 @@ start_up() {
   check_bundle
   cd "$checkout"
   check_window
-  check_checkout
-  check_ansible
+  check_kubespray
+  if is_planned_path; then check_ansible; else unmet "The commands read $planned_path from $checkout, and --inventory names another file."; fi
   check_rivals
   [ ! -e "$work/unmet" ] || stop 'Refused. Nothing was changed.' "$(cat "$work/unmet")"
 }

@@ -7,7 +7,7 @@ import {
   type Step,
   type StepEdit,
 } from '../../../model';
-import { quote } from '../../../shell';
+import { commandLine, quote } from '../../../shell';
 import { isWithheld } from '../edits';
 import { lookFor, nextMove, type CheckStep, type Look, type Sighting } from '../look-first';
 import { INVENTORY, maySettle, methodOf, type Method } from '../methods';
@@ -62,6 +62,9 @@ function checkStatements(step: CheckStep, method: Shell): string[] {
   return [
     hereDocument('script', method.script),
     'started',
+    ...(step.waitMinutes === undefined
+      ? []
+      : [`deadline=$(($(date +%s) + ${Math.ceil(step.waitMinutes * 60)}))`]),
     `until ${call(method)}; ${condition}; do ${maySettle(step) ? 'not_yet' : 'check_failed'}; done`,
     needsReading(step) ? reading : ending,
   ];
@@ -75,16 +78,24 @@ function workEnding(plan: Plan, step: Step): string {
   return `if exited_0 && [ -z "$(recaps)" ]; then ${reading}; el${judged}`;
 }
 
+/** A mount's `~` stays outside the quotes, as `commandLine` has it. */
+export function commandWords(argv: readonly string[]): string {
+  const written = argv.map((word, index) => {
+    if (word === INVENTORY) return word;
+    return argv[index - 1] === '-v' ? commandLine(['-v', word]).slice('-v '.length) : quote(word);
+  });
+  return written.join(' ');
+}
+
 function playbookStatements(
   plan: Plan,
   step: Step,
   method: Extract<Method, { by: 'playbook' }>,
 ): string[] {
-  const argv = method.argv.map((word) => (word === INVENTORY ? word : quote(word)));
   return [
     ...(method.confirms ? ["choose 'Kubespray asks whether to wipe these hosts.' yes"] : []),
     'started',
-    `playbook ${argv.join(' ')}`,
+    `playbook ${commandWords(method.argv)}`,
     workEnding(plan, step),
   ];
 }
@@ -103,7 +114,10 @@ function work(plan: Plan, edits: Edits, step: Step): string[] {
       `say ${prose(task)}`,
       ...command,
       `say ${prose(`Expected: ${step.expected}`)}`,
-      'by_person',
+      // With no recap to show for it, a playbook's result is only a person's word.
+      step.kind === 'command' && does(step, 'playbook')
+        ? 'by_person command'
+        : 'by_person playbook',
     ];
   }
   if (method.by === 'playbook') return playbookStatements(plan, step, method);

@@ -13,7 +13,7 @@ export function hostVarsFiles(inventory: Inventory, host: string): SourceFile[] 
   return byHost(inventory.source.files).get(host)?.flat() ?? [];
 }
 
-function setVariables(file: SourceFile, vars: ValueMap): SourceFile {
+export function setVariables(file: SourceFile, vars: ValueMap): SourceFile {
   const editor = new YamlEditor(file, new YamlDocument(file.text, file.path));
   for (const [name, value] of vars) editor.set(editor.root, name, value);
   return editor.result();

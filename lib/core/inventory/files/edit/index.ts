@@ -4,6 +4,7 @@ import {
   type InventoryEdit,
   type SourceFile,
   type ValueMap,
+  type VariableEdit,
 } from '../../../model';
 import { hostsFileOf, readInventory } from '../read';
 import type { Listing } from '../read/builder';
@@ -16,6 +17,7 @@ import { IniWriter } from './ini-writer';
 import { Intent } from './intent';
 import { listingsByHost } from './listings';
 import { SavedListWriter } from './saved-list-writer';
+import { editVariables } from './variable-edits';
 import { firstFault } from './verify';
 import { YamlWriter } from './yaml-writer';
 
@@ -122,11 +124,8 @@ function attempt(
   }
 }
 
-/**
- * Applies edits in order, changing only the lines that it must. The result is read back and
- * compared with what was meant; where the two differ this throws InputError.
- */
-export function editInventory(inventory: Inventory, edits: readonly InventoryEdit[]): Inventory {
+/** The result is read back and compared with what was meant; where the two differ this throws InputError. */
+function editHosts(inventory: Inventory, edits: readonly InventoryEdit[]): Inventory {
   if (edits.length === 0) return inventory;
   const file = hostsFileOf(inventory.source);
   const { outline } = readHostsFile(file);
@@ -150,4 +149,14 @@ export function editInventory(inventory: Inventory, edits: readonly InventoryEdi
       : 'Give each host an entry of its own in each group, with its variables in one place';
   const cause = `this change cannot be written here: it would ${result}. ${advice}, and import the inventory again`;
   throw new InputError({ file: file.path, cause });
+}
+
+/** Applies edits, changing only the lines that it must. */
+export function editInventory(
+  inventory: Inventory,
+  edits: readonly (InventoryEdit | VariableEdit)[],
+): Inventory {
+  const ofHosts = edits.filter((edit) => 'host' in edit);
+  const ofVariables = edits.filter((edit): edit is VariableEdit => !('host' in edit));
+  return editHosts(ofVariables.reduce(editVariables, inventory), ofHosts);
 }

@@ -1,5 +1,6 @@
 import { InputError, type RawFile } from '../../../model';
 import { decodeFile } from '../encoding';
+import { countTogether } from '../limits';
 import { baseName, compareText, folderOf, isClutter, isNeverImported } from '../paths';
 import { readHostsFile, type HostsFile } from '../read/hosts-file';
 import { ROLE_OF_GROUP } from '../role-groups';
@@ -58,8 +59,7 @@ function judge(raw: RawFile, hasVariablesBeside: boolean): InventoryCandidate[] 
   return hasRoles || hasHosts ? [candidateFrom(raw, read)] : [];
 }
 
-/** The hosts files among the files of a folder or a whole repository. */
-export function findInventories(files: readonly RawFile[]): FoundInventories {
+function search(files: readonly RawFile[]): FoundInventories {
   const skipped = files.map(({ path }) => path).filter(isNeverImported);
   const withVariables = new Set(
     files.map(({ path }) => /^((?:.*\/)?)(?:group|host)_vars(?:\/|$)/.exec(path)?.[1]),
@@ -77,4 +77,9 @@ export function findInventories(files: readonly RawFile[]): FoundInventories {
     (a, b) => Number(!a.hostCount) - Number(!b.hostCount) || compareText(a.hostsFile, b.hostsFile),
   );
   return { candidates, skipped };
+}
+
+/** The hosts files among the files of a folder or a whole repository. Past the limits, no more are read. */
+export function findInventories(files: readonly RawFile[]): FoundInventories {
+  return countTogether(() => search(files));
 }

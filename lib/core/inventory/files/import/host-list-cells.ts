@@ -3,10 +3,12 @@ import { isIpAddress } from '../../cluster/address';
 import { isSecretName } from '../../secrets/names';
 
 export const HOST_COLUMN = 'host';
+export const GROUPS_COLUMN = 'groups';
 
 /** Headers, by their letters and digits alone. */
 const SPELLINGS: [string, RegExp][] = [
   [HOST_COLUMN, /^(?:(?:host|node|server|machine|inventoryhost)(?:s|names?)?|name|fqdn)$/],
+  [GROUPS_COLUMN, /^(?:ansible|inventory|host)?group(?:s|names?)?$/],
   ['ansible_host', /^(?:ansiblehost|ssh(?:host|ip|address))$/],
   ['ansible_port', /^(?:ansible|ssh)?port$/],
   ['ansible_user', /^(?:ansible|ssh)?user$/],
@@ -29,8 +31,10 @@ export function columnName(header: string): string {
   return SPELLINGS.find(([, spelling]) => spelling.test(letters))?.[0] ?? words.join('_');
 }
 
+export const listIn = (cell: string): string[] => cell.split(/[\s,;]+/).filter(Boolean);
+
 function labels(cell: string): Json {
-  const pairs = cell.split(/[\s,;]+/).filter(Boolean);
+  const pairs = listIn(cell);
   if (pairs.every((pair) => /^[^=]+=[^=]*$/.test(pair))) {
     return Object.fromEntries(pairs.map((pair) => pair.split('=')));
   }
@@ -50,7 +54,7 @@ export function cellValue(column: string, cell: string): Json {
     return parseInt(cell, 10);
   }
   if (column === 'node_labels') return labels(cell);
-  if (column === 'node_taints') return cell.split(/[\s,;]+/).filter(Boolean);
+  if (column === 'node_taints') return listIn(cell);
   if (isSecretName(column)) return cell;
   if (/^(?:true|false)$/i.test(cell)) return cell.toLowerCase() === 'true';
   return /^(?:0|[1-9]\d{0,14})$/.test(cell) ? Number(cell) : cell;

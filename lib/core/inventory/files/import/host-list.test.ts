@@ -35,6 +35,18 @@ test('other columns become variables', () => {
   });
 });
 
+test.each(['groups', 'Group', 'Ansible groups'])('a column %s sets groups', (header) => {
+  expect(readHostList(`host;${header}\ng[1:2];gpu, rack4\ng3;`).hosts).toEqual([
+    { host: 'g1', vars: {}, groups: ['gpu', 'rack4'] },
+    { host: 'g2', vars: {}, groups: ['gpu', 'rack4'] },
+    { host: 'g3', vars: {} },
+  ]);
+});
+
+test('a role column warns that it sets no role', () => {
+  expect(readHostList('host,Role\ng1,etcd').warnings[0].cause).toMatch(/only becomes a variable/);
+});
+
 test('a list with ip but no ansible_host warns that Ansible will connect by name', () => {
   expect(readHostList('host,ip\ng1,192.0.2.1').warnings[0].cause).toMatch(/by name/);
 });

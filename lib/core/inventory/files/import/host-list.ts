@@ -1,18 +1,22 @@
 import Papa from 'papaparse';
-import { hostNameSchema, InputError, locate, type Problem, type RawFile } from '../../../model';
+import { hostNameSchema, InputError, locate, type Problem } from '../../../model';
 import { isIpAddress } from '../../cluster/address';
-import { decodeFile, textFile } from '../encoding';
+import { textFile } from '../encoding';
 import { expandHostSeries, type NewHost } from '../host-series';
 import { limitError, LIMITS } from '../limits';
-import { cellValue, columnName, HOST_COLUMN } from './host-list-cells';
+import { cellValue, columnName, GROUPS_COLUMN, HOST_COLUMN, listIn } from './host-list-cells';
 
 interface Row {
   line: number;
   cells: string[];
 }
 
+export interface ListedHost extends NewHost {
+  groups?: string[];
+}
+
 export interface HostList {
-  hosts: NewHost[];
+  hosts: ListedHost[];
   warnings: Problem[];
 }
 
@@ -108,18 +112,32 @@ function namedColumns(header: Row): string[] {
   return columns;
 }
 
-function hostsOfRow({ cells }: Row, columns: string[]): NewHost[] {
+const isVariable = (column: string): boolean => ![HOST_COLUMN, GROUPS_COLUMN].includes(column);
+
+function hostsOfRow({ cells }: Row, columns: string[]): ListedHost[] {
   const extra = cells.findIndex((cell, index) => cell && !columns[index]);
   if (extra >= 0) throw new InputError({ cause: `column ${extra + 1} has a value but no header` });
   const name = cells[columns.indexOf(HOST_COLUMN)];
   if (!name) throw new InputError({ cause: 'this row has no host name' });
   const vars = columns.flatMap((column, index) =>
-    column !== HOST_COLUMN && cells[index] ? [[column, cellValue(column, cells[index])]] : [],
+    isVariable(column) && cells[index] ? [[column, cellValue(column, cells[index])]] : [],
   );
   const hosts = expandHostSeries(name, Object.fromEntries(vars));
   const fault = hostNameSchema.safeParse(hosts[0]!.host).error?.issues[0]?.message;
   if (fault) throw new InputError({ cause: fault });
-  return hosts;
+  const groups = listIn(cells[columns.indexOf(GROUPS_COLUMN)] ?? '');
+  return groups.length > 0 ? hosts.map((host) => ({ ...host, groups })) : hosts;
+}
+
+function headerWarnings({ line }: Row, columns: string[]): Problem[] {
+  const role = columns.find((column) => /^(node_)?roles?$/.test(column));
+  const causes = [
+    columns.includes('ip') &&
+      !columns.includes('ansible_host') &&
+      'there is no ansible_host column, so Ansible will connect to these hosts by name',
+    role && `the column ${role} only becomes a variable: all these hosts get the roles chosen here`,
+  ];
+  return causes.flatMap((cause) => (cause ? [{ line, cause }] : []));
 }
 
 function readRows(text: string): HostList {
@@ -136,7 +154,7 @@ function readRows(text: string): HostList {
     : guessColumns(rows);
 
   const lines = new Map<string, number>();
-  const hosts: NewHost[] = [];
+  const hosts: ListedHost[] = [];
   const hasAddresses = data.some(({ cells }) => cells.some(isIpAddress));
   for (const row of data) {
     try {
@@ -146,20 +164,22 @@ function readRows(text: string): HostList {
           cause: 'this row has no address, though others do: add one, or remove the row',
         });
       }
-      for (const { host, vars } of hostsOfRow(row, columns)) {
+      for (const listed of hostsOfRow(row, columns)) {
+        const { host, vars } = listed;
         if (lines.has(host))
           throw new InputError({ cause: `${host} is also on line ${lines.get(host)}` });
         if (hosts.length >= LIMITS.hosts) throw limitError('hosts');
         lines.set(host, row.line);
-        hosts.push({ host, vars: header || !vars.ip ? vars : { ansible_host: vars.ip, ...vars } });
+        hosts.push({
+          ...listed,
+          vars: header || !vars.ip ? vars : { ansible_host: vars.ip, ...vars },
+        });
       }
     } catch (error) {
       throw locate(error, { line: row.line });
     }
   }
-  const connectsByName = header && columns.includes('ip') && !columns.includes('ansible_host');
-  const cause = 'there is no ansible_host column, so Ansible will connect to these hosts by name';
-  return { hosts, warnings: connectsByName ? [{ line: header.line, cause }] : [] };
+  return { hosts, warnings: header ? headerWarnings(header, columns) : [] };
 }
 
 function sameCells(left: Row, right: Row): boolean {
@@ -167,8 +187,8 @@ function sameCells(left: Row, right: Row): boolean {
 }
 
 /** New hosts from CSV or from cells pasted from a spreadsheet. Each other column is a variable. */
-export function readHostList(raw: RawFile | string): HostList {
-  const { path, text } = typeof raw === 'string' ? textFile('host list', raw) : decodeFile(raw);
+export function readHostList(typed: string): HostList {
+  const { path, text } = textFile('host list', typed);
   const inFile = (problem: Problem): Problem => ({ ...problem, file: path });
   try {
     if (text.includes('\0')) {

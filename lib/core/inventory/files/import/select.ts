@@ -1,4 +1,5 @@
 import { InputError, type InventorySource, type RawFile } from '../../../model';
+import { withUploadedRunFiles } from '../../profile/gather';
 import { decodeFile, textFile } from '../encoding';
 import { limitError, LIMITS, MAX_BYTES } from '../limits';
 import {
@@ -6,6 +7,7 @@ import {
   comparePaths,
   folderMarkers,
   folderOf,
+  ignoredAmong,
   isNeverImported,
   isVariablesPath,
   normalisePath,
@@ -69,7 +71,7 @@ class Gatherer {
   }
 }
 
-/** A hosts file with its `group_vars/` and `host_vars/`, and nothing else. */
+/** A hosts file with its `group_vars/`, `host_vars/` and run profile, and nothing else. */
 export function selectInventory(files: readonly RawFile[], hostsFile: string): InventorySource {
   const name = baseName(hostsFile);
   const gatherer = new Gatherer(files);
@@ -86,7 +88,8 @@ export function selectInventory(files: readonly RawFile[], hostsFile: string): I
   const [hosts, ...others] = new Map(gatherer.gathered.map((file) => [file.path, file])).values();
   others.push(...folderMarkers(gatherer.seen));
   others.sort((left, right) => comparePaths(left.path, right.path));
-  return { hostsFile: name, files: [hosts!, ...others].map(decodeFile) };
+  const source = { hostsFile: name, files: [hosts!, ...others].map(decodeFile) };
+  return { ...withUploadedRunFiles(source, files, hostsFile), ...ignoredAmong(gatherer.seen) };
 }
 
 const PASTED_NAMES = { ini: 'inventory.ini', yaml: 'hosts.yaml', json: 'inventory.json' };

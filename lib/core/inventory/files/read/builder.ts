@@ -10,7 +10,8 @@ import {
 import { withoutMisplacedValue } from '../../secrets/known-variables';
 import { splitPort } from '../host-address';
 import { expandHostRange } from '../host-range';
-import { limitError, LIMITS } from '../limits';
+import { limitError, LIMITS, spend } from '../limits';
+import { weightOf } from '../weights';
 
 export interface DraftHost {
   name: string;
@@ -51,8 +52,6 @@ export class InventoryBuilder {
   readonly groups = new Map<string, DraftGroup>();
   readonly warnings: Problem[] = [];
   private readonly ownTables = new Map<DraftHost, Map<string, Definition>>();
-  private entries = 0;
-  private assignments = 0;
 
   constructor(readonly file: string) {
     this.addChild('all', 'ungrouped', { file });
@@ -102,6 +101,8 @@ export class InventoryBuilder {
       this.warnings.push({ ...at, cause: `${pattern} names no host: it ends before it begins` });
     }
     this.spend(names.length, names.length * vars.size, at);
+    for (const { value } of vars.values())
+      spend('aliasedValues', names.length * weightOf(value), at);
     for (const name of names) {
       // Only a host's first mention can give it a port.
       if (port && !this.hosts.has(name)) {
@@ -156,8 +157,8 @@ export class InventoryBuilder {
   }
 
   private spend(entries: number, assignments: number, at: SourceLocation): void {
-    if ((this.entries += entries) > LIMITS.entries) throw limitError('entries', at);
-    if ((this.assignments += assignments) > LIMITS.assignments) throw limitError('assignments', at);
+    spend('entries', entries, at);
+    if (assignments > 0) spend('assignments', assignments, at);
   }
 }
 

@@ -1,4 +1,5 @@
 import { InputError, type Inventory, type SourceFile } from '../../../model';
+import { countTogether } from '../limits';
 import { extensionOf, YAML_EXTENSIONS } from '../paths';
 import { YamlDocument } from '../yaml/document';
 import { InventoryBuilder } from './builder';
@@ -53,7 +54,9 @@ const readings = new WeakMap<SourceFile, HostsFile>();
 
 /** Parses a file once, however many inventories share it. `earlier` is the file it was edited from. */
 export function readHostsFile(file: SourceFile, earlier?: SourceFile): HostsFile {
-  const reading = readings.get(file) ?? parse(file, earlier && readings.get(earlier)?.outline);
+  const reading =
+    readings.get(file) ??
+    countTogether(() => parse(file, earlier && readings.get(earlier)?.outline));
   readings.set(file, reading);
   return reading;
 }

@@ -1,7 +1,8 @@
 import { InputError, type Inventory, type InventorySource, type SourceFile } from '../../../model';
-import { limitError, LIMITS, MAX_BYTES } from '../limits';
+import { readRunSettings } from '../../profile/read';
+import { countTogether, limitError, LIMITS, MAX_BYTES } from '../limits';
 import { readHostsFile } from './hosts-file';
-import { readVariableFolder } from './variable-files';
+import { misspeltWarning, readVariableFolder } from './variable-files';
 
 export function hostsFileOf(source: InventorySource): SourceFile {
   const file = source.files.find(({ path }) => path === source.hostsFile);
@@ -16,11 +17,16 @@ export function readInventory(source: InventorySource): Inventory {
   if (files.length > LIMITS.files) throw limitError('files', at);
   const size = files.reduce((total, { text }) => total + text.length, 0);
   if (size > MAX_BYTES) throw limitError('megabytes', at);
+  return countTogether(() => readFiles(source));
+}
 
+function readFiles(source: InventorySource): Inventory {
+  const { files } = source;
   const { format, hosts, groups, members, ...read } = readHostsFile(hostsFileOf(source));
-  const warnings = [...read.warnings];
+  const warnings = [...read.warnings, ...(source.ignored ?? []).map(misspeltWarning)];
   const hasHosts = (group: string): boolean => Boolean(members.get(group)?.length);
   const groupVarFiles = readVariableFolder(files, 'group_vars', hasHosts, warnings);
   const hostVarFiles = readVariableFolder(files, 'host_vars', (host) => hosts.has(host), warnings);
-  return { source, format, hosts, groups, members, groupVarFiles, hostVarFiles, warnings };
+  const run = readRunSettings(source, warnings);
+  return { source, format, hosts, groups, members, groupVarFiles, hostVarFiles, ...run, warnings };
 }

@@ -9,8 +9,10 @@ import {
 import { withoutMisplacedValue } from '../../secrets/known-variables';
 import { MASK } from '../../secrets/names';
 import { maskText } from '../../secrets/text';
+import { limitError, LIMITS } from '../limits';
 import { splitShellWords } from '../shell-words';
 import { invisibleSpaces } from '../text-faults';
+import { spendOnItems } from '../weights';
 import { NO_VARIABLES, type InventoryBuilder } from './builder';
 import { EarlierListings, movedTo } from './earlier-listings';
 import type { IniOutline, IniSection } from './ini-outline';
@@ -67,6 +69,7 @@ class IniReader {
     this.outline.lines.forEach((raw, index) => {
       const at = { file: this.builder.file, line: index + 1 };
       try {
+        if (raw.length > LIMITS.iniLine) throw limitError('iniLine');
         const known = this.section.kind === 'hosts' && this.earlier?.take(raw);
         if (known) return this.list(known.pattern, movedTo(known, index, at), index, at);
         const line = (raw.endsWith('\n') ? raw : raw.replace(/[\x1c-\x1e\x85]$/, '')).trim();
@@ -160,6 +163,7 @@ export function readIni(
   builder: InventoryBuilder,
   earlier?: IniOutline,
 ): IniOutline {
+  spendOnItems(file.text, file.path);
   const lines = file.text.match(file.encoding === 'latin1' ? BYTEWISE_LINE : UNICODE_LINE) ?? [];
   const reader = new IniReader(
     builder,

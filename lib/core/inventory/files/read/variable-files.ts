@@ -1,6 +1,12 @@
 import { InputError, type Problem, type SourceFile, type VariableFile } from '../../../model';
 import { append, cached } from '../collections';
-import { comparePaths, extensionOf, isVariablesPath, YAML_EXTENSIONS } from '../paths';
+import {
+  comparePaths,
+  extensionOf,
+  hasMisspeltExtension,
+  isVariablesPath,
+  YAML_EXTENSIONS,
+} from '../paths';
 import { YamlDocument } from '../yaml/document';
 import { encodingWarnings, isVaultFile, refuseBinary } from './file-checks';
 import { definitionsOf, isEmptyValue } from './yaml-inventory';
@@ -57,6 +63,12 @@ export function variableFilesByOwner(
   return byOwner;
 }
 
+export function misspeltWarning(path: string): Problem {
+  const cause =
+    'Ansible ignores this file, and so does Quorate: its name has to end in .yml, .yaml or .json, in lower case';
+  return { file: path, cause };
+}
+
 /** `isLoaded` tells whether `ansible-inventory` opens an owner's files, and so fails on a bad one. */
 export function readVariableFolder(
   files: readonly SourceFile[],
@@ -72,7 +84,10 @@ export function readVariableFolder(
     }
     // A README or a backup, not the variables of a group that is yet to be built.
     const isStray = entry === chosen![0]?.path && !YAML_EXTENSIONS.includes(extensionOf(entry));
-    if (isStray && !isLoaded(owner)) continue;
+    if (isStray && !isLoaded(owner)) {
+      if (hasMisspeltExtension(entry)) warnings.push(misspeltWarning(entry));
+      continue;
+    }
     for (const file of chosen!) {
       try {
         const read = readVariableFile(file);

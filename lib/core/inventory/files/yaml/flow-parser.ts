@@ -1,4 +1,4 @@
-import { limitError, LIMITS } from '../limits';
+import { limitError, LIMITS, spend } from '../limits';
 import { isBlank, isSeparator, type Cursor } from './cursor';
 import { childrenOf, type Entry, type ScalarNode, type YamlNode } from './nodes';
 import { readPlain, readQuoted } from './scalars';
@@ -16,7 +16,6 @@ const NEVER_BEGINS_PLAIN = ',[]{}#&*!|>%@`';
 export class FlowParser {
   private readonly anchors = new Map<string, YamlNode>();
   private readonly sizes = new Map<YamlNode, { values: number; height: number }>();
-  private aliasedValues = 0;
   private depth = 0;
 
   constructor(readonly cursor: Cursor) {}
@@ -92,8 +91,7 @@ export class FlowParser {
     if (!target)
       throw this.cursor.error('this alias (*) names no anchor that is complete above it');
     const { values, height } = this.sizeOf(target);
-    this.aliasedValues += values;
-    if (this.aliasedValues > LIMITS.aliasedValues) throw this.pastLimit('aliasedValues');
+    spend('aliasedValues', values, { file: this.cursor.file, line });
     if (this.depth + height > LIMITS.nesting) throw this.pastLimit('nesting');
     return { kind: 'alias', start, end: this.cursor.position, line, target };
   }

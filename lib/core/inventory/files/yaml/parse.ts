@@ -1,5 +1,7 @@
 import { InputError, type Problem } from '../../../model';
+import { countTogether } from '../limits';
 import { invisibleSpaces, lineAt } from '../text-faults';
+import { spendOnItems } from '../weights';
 import { BlockParser } from './block-parser';
 import { Cursor } from './cursor';
 import type { YamlNode } from './nodes';
@@ -9,7 +11,7 @@ const TAB_WIDTHS = [2, 4, 8];
 
 function tryParsing(cursor: Cursor): YamlNode | InputError {
   try {
-    return new BlockParser(cursor).document();
+    return countTogether(() => new BlockParser(cursor).document());
   } catch (error) {
     if (error instanceof InputError) return error;
     throw error;
@@ -35,6 +37,7 @@ function parseWithTabs(
 }
 
 export function parseTree(text: string, file: string, warnings: Problem[]): YamlNode {
+  spendOnItems(text, file);
   const control = CONTROL_CHARACTER.exec(text);
   if (control) {
     const cause = 'this line holds a control character, which YAML does not allow';

@@ -44,19 +44,40 @@ export const MAX_DEPTH = 150;
 export const MAX_TEXT = 1_000_000;
 const CHARACTERS_PER_STEP = 100;
 
+/** What an ordinary variable needs. It gets that much however much the others have taken. */
+const ORDINARY = { steps: 200, characters: 500 };
+const SHARED = { steps: 5_000_000, characters: 5_000_000 };
+
+/** What all the variables of all hosts may cost together, beyond the ordinary. */
+export class SharedBudget {
+  private readonly spent = { steps: 0, characters: 0 };
+
+  spend(unit: keyof typeof SHARED, amount: number): void {
+    this.spent[unit] += amount;
+    if (this.spent[unit] <= SHARED[unit]) return;
+    throw new LimitReached(
+      `the inventory's templates together go past the limit of ${SHARED[unit]} ${unit}`,
+    );
+  }
+}
+
 /** What one variable may cost, with everything that it refers to. */
 export class Budget {
   private steps = 0;
   private depth = 0;
 
+  constructor(private readonly shared?: SharedBudget) {}
+
   spend(steps = 1): void {
     this.steps += steps;
     if (this.steps > MAX_STEPS) throw new LimitReached(`it takes more than ${MAX_STEPS} steps`);
+    if (this.steps > ORDINARY.steps) this.shared?.spend('steps', steps);
   }
 
   /** Call it before building the text. */
   spendOnText(length: number): void {
     if (length > MAX_TEXT) throw new LimitReached(`it is longer than ${MAX_TEXT} characters`);
+    if (length > ORDINARY.characters) this.shared?.spend('characters', length);
     this.spend(length / CHARACTERS_PER_STEP);
   }
 

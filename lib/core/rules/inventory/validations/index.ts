@@ -6,9 +6,9 @@ import {
   type ValidationFact,
   type ValidationStage,
 } from '../../../inventory';
-import type { Release, RunView, SourceLocation } from '../../../model';
+import { groupBy, type Release, type RunView, type SourceLocation } from '../../../model';
 import { alikeNodes } from '../alike-nodes';
-import { affected, groupBy, whereSet } from '../nodes';
+import { affected, whereSet } from '../nodes';
 import { Settings, type Check } from './check';
 import { GENERAL_CHECKS } from './general';
 import { NETWORK_CHECKS } from './network';
