@@ -75,11 +75,15 @@ function groupVariables(): string[] {
 
 export const hostsFileName = (format: Format): string => `hosts.${format}`;
 
-export function inventoryFiles(hostCount: number, format: Format): Record<string, string> {
+export function inventoryFiles(
+  hostCount: number,
+  format: Format,
+  variablesFile = 'group_vars/all.yml',
+): Record<string, string> {
   const lines = (format === 'ini' ? ini : yaml)(hostsOf(hostCount));
   return {
     [hostsFileName(format)]: `${lines.join('\n')}\n`,
-    'group_vars/all.yml': `${groupVariables().join('\n')}\n`,
+    [variablesFile]: `${groupVariables().join('\n')}\n`,
   };
 }
 

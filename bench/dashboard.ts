@@ -1,10 +1,8 @@
 // The built server on a Postgres of its own, with a relay between them that counts statements.
-import { once } from 'node:events';
-import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream';
 import { PrivatePostgres } from '@/lib/server/launcher/private-postgres';
 import { serve } from '@/test/server/serve';
+import { countingRelay, type Relay } from '@/test/server/statements';
 import { inventoryFiles, TAG } from './clusters';
 import { inScratchFolder } from './measure';
 
@@ -39,45 +37,23 @@ export class Visitor {
   }
 }
 
-/** After the start-up message, each of a client's messages is a type byte, a length and a body. */
-function countStatements(client: Socket, counter: { statements: number }): void {
-  let rest = Buffer.alloc(0);
-  let typeBytes = 0;
-  client.on('data', (chunk) => {
-    rest = Buffer.concat([rest, chunk]);
-    while (rest.length >= typeBytes + 4 && rest.length >= typeBytes + rest.readInt32BE(typeBytes)) {
-      if (typeBytes === 1 && 'QE'.includes(String.fromCharCode(rest[0]!))) counter.statements++;
-      rest = rest.subarray(typeBytes + rest.readInt32BE(typeBytes));
-      typeBytes = 1;
-    }
-  });
-}
-
 export interface Dashboard {
   admin: Visitor;
   databaseUrl: string;
   pid: number;
   /** Counts only with `counting`, which slows the database's answers. */
-  counter: { statements: number };
+  relay: Relay;
 }
 
 export function withDashboard<T>(
   work: (dashboard: Dashboard) => Promise<T>,
-  { counting = false } = {},
+  { counting = false, checkout = '.' } = {},
 ): Promise<T> {
   return inScratchFolder(async (folder) => {
     const postgres = await PrivatePostgres.start(folder);
-    const url = new URL(postgres.url);
-    const port = Number(url.port);
-    const counter = { statements: 0 };
-    const relay = createServer({ noDelay: true }, (client) => {
-      countStatements(client, counter);
-      pipeline(client, connect({ host: '127.0.0.1', port, noDelay: true }), client, () => {});
-    });
-    await once(relay.listen(0, '127.0.0.1'), 'listening');
-    if (counting) url.port = String((relay.address() as AddressInfo).port);
-    const env = { DATABASE_URL: url.href, QUORATE_LOG_LEVEL: 'warn' };
-    const server = await serve(['--data-dir', join(folder, 'app')], env);
+    const relay = await countingRelay(postgres.url);
+    const env = { DATABASE_URL: counting ? relay.url : postgres.url, QUORATE_LOG_LEVEL: 'warn' };
+    const server = await serve(['--data-dir', join(folder, 'app')], env, checkout);
     try {
       const admin = new Visitor(server.origin);
       await admin.api('POST', '/setup', {
@@ -85,7 +61,7 @@ export function withDashboard<T>(
         email: 'admin@example.com',
         password: PASSWORD,
       });
-      return await work({ admin, databaseUrl: postgres.url, pid: server.pid, counter });
+      return await work({ admin, databaseUrl: postgres.url, pid: server.pid, relay });
     } finally {
       await server.stop();
       relay.close();

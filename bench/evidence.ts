@@ -68,6 +68,14 @@ function writeEvidence(path: string, nodes: number): void {
   appendFileSync(path, '\n    ],\n    "kind": "List"\n}\n');
 }
 
+/** Of the server and its workers together. */
+function peakMegabytes(pid: number): number {
+  const workers = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
+  const peakOf = (id: number | string): number =>
+    Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))![1]);
+  return [pid, ...workers].map(peakOf).reduce((sum, peak) => sum + peak) / 1024;
+}
+
 function importOnce(path: string, nodes: number): Promise<Cost> {
   return withDashboard(async ({ admin, pid }) => {
     const cluster = await admin.addCluster('large', nodes);
@@ -77,8 +85,7 @@ function importOnce(path: string, nodes: number): Promise<Cost> {
       headers: { 'content-type': 'text/plain' },
       body: await openAsBlob(path),
     });
-    const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1];
-    return { seconds: (performance.now() - started) / 1000, megabytes: Number(peak) / 1024 };
+    return { seconds: (performance.now() - started) / 1000, megabytes: peakMegabytes(pid) };
   });
 }
 

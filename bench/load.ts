@@ -1,11 +1,13 @@
 // Many people at once on a long history, and whether the lists grow with that history.
 import type { DraftCheck } from '@/lib/contract/changes';
 import { withConnection } from '@/lib/server/db/connection';
+import { statementsOf } from '@/test/server/statements';
 import { addressOf, FIRST_FREE_ADDRESS } from './clusters';
 import { PASSWORD, Visitor, withDashboard, type Dashboard } from './dashboard';
-import { percentile, type Result } from './measure';
+import { median, percentile, type Result } from './measure';
 
 const [CLUSTERS, PLANS, USERS, VISITS] = [200, 10_000, 50, 4];
+const MOST_QUERIES = 15;
 const LISTS = ['/clusters', '/changes', '/inbox', '/calendar', '/audit'];
 
 async function submitChange(author: Visitor, cluster: string, serial: number): Promise<string> {
@@ -40,17 +42,11 @@ async function growHistory({ databaseUrl }: Dashboard, total: number): Promise<v
   );
 }
 
-/** The fewest of three tries, as the server also looks at its outbox once a second. */
-async function listCosts({ admin, counter }: Dashboard): Promise<[number, number][]> {
+async function listCosts({ admin, relay }: Dashboard): Promise<[number, number][]> {
   const costs: [number, number][] = [];
   for (const path of LISTS) {
-    let [statements, bytes] = [Infinity, 0];
-    for (let attempt = 0; attempt < 3; attempt++) {
-      counter.statements = 0;
-      bytes = Buffer.byteLength(await admin.request(path));
-      statements = Math.min(statements, counter.statements);
-    }
-    costs.push([statements, bytes]);
+    const statements = await statementsOf(relay, () => admin.request(path));
+    costs.push([statements, Buffer.byteLength(await admin.request(path))]);
   }
   return costs;
 }
@@ -77,7 +73,13 @@ async function signIn({ admin }: Dashboard, serial: number): Promise<Visitor> {
   return visitor;
 }
 
-async function crowd(dashboard: Dashboard, clusters: string[]): Promise<Result> {
+interface Crowd {
+  errors: number;
+  /** Each page's seconds. */
+  samples: number[];
+}
+
+async function crowd(dashboard: Dashboard, clusters: string[]): Promise<Crowd> {
   const visitors: Visitor[] = [];
   for (let serial = 0; serial < USERS; serial++) visitors.push(await signIn(dashboard, serial));
   const samples: number[] = [];
@@ -99,26 +101,78 @@ async function crowd(dashboard: Dashboard, clusters: string[]): Promise<Result> 
     }),
   );
   if (errors.length > 0) console.error(errors[0]);
-  const [middle, slow] = [0.5, 0.95].map((share) => percentile(samples, share).toFixed(1));
-  return {
-    what: `${USERS} users at once, ${CLUSTERS} clusters, 10,000 plans`,
-    measured: `${errors.length} errors in ${USERS * VISITS} submissions and ${samples.length} pages; a page takes ${middle} s (95%: ${slow} s)`,
-    target: 'no errors',
-    met: errors.length === 0,
-  };
+  return { errors: errors.length, samples };
 }
 
-export function load(): Promise<Result[]> {
+/** Each with one submitted change. */
+async function addClusters({ admin }: Dashboard): Promise<string[]> {
+  const clusters: string[] = [];
+  for (let serial = 0; serial < CLUSTERS; serial++) {
+    clusters.push(await admin.addCluster(`cluster-${serial}`, 20));
+    await submitChange(admin, clusters.at(-1)!, serial);
+  }
+  return clusters;
+}
+
+function crowdOn(checkout: string): Promise<Crowd> {
+  const work = async (dashboard: Dashboard): Promise<Crowd> => {
+    const clusters = await addClusters(dashboard);
+    await growHistory(dashboard, PLANS);
+    return crowd(dashboard, clusters);
+  };
+  return withDashboard(work, { checkout });
+}
+
+const slowest = ({ samples }: Crowd): number => percentile(samples, 0.95);
+
+export async function users(earlier?: string): Promise<Result[]> {
+  const now = await crowdOn('.');
+  const { errors, samples } = now;
+  const result = {
+    what: `${USERS} users at once, ${CLUSTERS} clusters, 10,000 plans`,
+    measured: `${errors} errors in ${USERS * VISITS} submissions and ${samples.length} pages; a page takes ${median(samples).toFixed(2)} s (95%: ${slowest(now).toFixed(2)} s)`,
+    target: 'no errors',
+    met: errors === 0,
+  };
+  if (!earlier) return [result];
+  const before = await crowdOn(earlier);
+  const comparison = {
+    what: 'That 95th percentile, against the earlier build',
+    measured: `${slowest(before).toFixed(2)} s to ${slowest(now).toFixed(2)} s`,
+    target: 'a third',
+    met: slowest(now) <= slowest(before) / 3,
+  };
+  return [result, comparison];
+}
+
+function changePageQueries(checkout: string): Promise<number> {
+  const work = async ({ admin, relay }: Dashboard): Promise<number> => {
+    const change = await submitChange(admin, await admin.addCluster('small', 20), 0);
+    return statementsOf(relay, () => admin.request(change));
+  };
+  return withDashboard(work, { counting: true, checkout });
+}
+
+export async function changePage(earlier?: string): Promise<Result[]> {
+  const now = await changePageQueries('.');
+  const before = earlier ? ` (the earlier build: ${await changePageQueries(earlier)})` : '';
+  return [
+    {
+      what: "A change's page",
+      measured: `${now} queries${before}`,
+      target: `at most ${MOST_QUERIES}`,
+      met: now <= MOST_QUERIES,
+    },
+  ];
+}
+
+export function lists(): Promise<Result[]> {
   const work = async (dashboard: Dashboard): Promise<Result[]> => {
-    const clusters: string[] = [];
-    for (let serial = 0; serial < CLUSTERS; serial++) {
-      clusters.push(await dashboard.admin.addCluster(`cluster-${serial}`, 20));
-      await submitChange(dashboard.admin, clusters.at(-1)!, serial);
-    }
+    await addClusters(dashboard);
     await growHistory(dashboard, PLANS / 10);
     const short = await listCosts(dashboard);
     await growHistory(dashboard, PLANS);
-    return [...listResults(short, await listCosts(dashboard)), await crowd(dashboard, clusters)];
+    return listResults(short, await listCosts(dashboard));
   };
   return withDashboard(work, { counting: true });
 }

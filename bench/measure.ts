@@ -16,7 +16,11 @@ export interface Result {
   met: boolean;
 }
 
-export const QUORATE = [process.execPath, resolve('bin/quorate.js')];
+export const quorateIn = (checkout: string): string[] => [
+  process.execPath,
+  resolve(checkout, 'bin/quorate.js'),
+];
+export const QUORATE = quorateIn('.');
 
 export function percentile(values: number[], share: number): number {
   const sorted = values.toSorted((a, b) => a - b);

@@ -15,6 +15,7 @@ import {
   describeCost,
   inScratchFolder,
   QUORATE,
+  quorateIn,
   tenfold,
   type Cost,
   type Result,
@@ -24,32 +25,52 @@ const RUNS = 7;
 const TIMES_FASTER: Record<Format, number> = { ini: 10, yaml: 5 };
 const MOST_MEGABYTES = 300;
 
-function writeInventory(folder: string, hosts: number, format: Format): string {
+function writeInventory(
+  folder: string,
+  hosts: number,
+  format: Format,
+  variablesFile?: string,
+): string {
   const name = `${format}-${hosts}`;
-  writeFiles(join(folder, name), inventoryFiles(hosts, format));
+  writeFiles(join(folder, name), inventoryFiles(hosts, format, variablesFile));
   return join(name, hostsFileName(format));
 }
 
-function planCommand(folder: string, hostsFile: string, change: { title: string }): string[] {
+function planCommand(
+  folder: string,
+  hostsFile: string,
+  change: { title: string },
+  quorate = QUORATE,
+): string[] {
   const file = `${change.title}.json`;
   writeFiles(folder, { [file]: JSON.stringify(change) });
-  return [...QUORATE, 'plan', hostsFile, '--kubespray', TAG, '--change', file, '--json'];
+  return [...quorate, 'plan', hostsFile, '--kubespray', TAG, '--change', file, '--json'];
 }
 
-export function againstAnsible(format: Format): Promise<{ result: Result; ansible: Cost }> {
+export function againstAnsible(
+  format: Format,
+  variablesFile: string,
+  earlier?: string,
+): Promise<{ result: Result; ansible: Cost }> {
   const program = findProgram('ansible-inventory');
   if (!program) throw new Error('Install ansible-core 2.19, or add it to QUORATE_LAB_BIN.');
   return inScratchFolder((folder) => {
-    const hostsFile = writeInventory(folder, 5_000, format);
+    const hostsFile = writeInventory(folder, 5_000, format, variablesFile);
     const commands = [
       planCommand(folder, hostsFile, REPLACE_CONTROL_PLANE),
       [program, '-i', hostsFile, '--list'],
+      ...(earlier
+        ? [planCommand(folder, hostsFile, REPLACE_CONTROL_PLANE, quorateIn(earlier))]
+        : []),
     ];
-    const [ours, ansible] = costsOf(commands, folder, RUNS) as [Cost, Cost];
+    const [ours, ansible, before] = costsOf(commands, folder, RUNS) as [Cost, Cost, Cost?];
+    const then = before
+      ? ` (the earlier build: ${(ansible.seconds / before.seconds).toFixed(1)}×)`
+      : '';
     const times = ansible.seconds / ours.seconds;
     const result = {
-      what: `Plan among 5,000 hosts, ${format.toUpperCase()}`,
-      measured: `${describeCost(ours)}; ansible-inventory ${describeCost(ansible)}: ${times.toFixed(1)}× faster`,
+      what: `Plan among 5,000 hosts, ${format.toUpperCase()}, \`${variablesFile}\``,
+      measured: `${describeCost(ours)}; ansible-inventory ${describeCost(ansible)}: ${times.toFixed(1)}× faster${then}`,
       target: `${TIMES_FASTER[format]}×, under ${MOST_MEGABYTES} MB`,
       met: times >= TIMES_FASTER[format] && ours.megabytes < MOST_MEGABYTES,
     };

@@ -38,7 +38,7 @@ test('the demo has a healthy, a broken and a drifting cluster, and renews its ev
       .filter({ has: link(page, name) })
       .first();
   await expect(row('production')).toContainText(/Healthy.*1 failure.*None seen.*CHG-\d+/);
-  await expect(row('payments')).toContainText(/At risk.*No failure/);
+  await expect(row('payments')).toContainText(/At risk.*0 failures/);
   await expect(row('analytics')).toContainText('2 differences');
   await expect(row('edge')).toContainText(/Unknown.*None yet/);
 

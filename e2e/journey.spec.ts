@@ -38,6 +38,7 @@ test('two people take a change from import to done, across a kill -9', async ({
     await button(author, 'Create the admin').click();
     await link(author, 'Accounts').click();
     await fill(author, accountFields(accountOf('reviewer')));
+    await field(author, 'Role on all clusters').selectOption('reviewer');
     await button(author, 'Create account').click();
     await expect(author.getByRole('cell', { name: 'reviewer@example.com' })).toBeVisible();
   });

@@ -1,8 +1,8 @@
 // One change from its import to its close, with no pointer and no focus set by script.
-import { passingOutput } from '../test/run-output';
 import { HOSTS } from '../test/server/scenario';
 import { button, checked, expect, field, link, signInWith, test, visit } from './support/fixtures';
 import { enter, press, tabTo } from './support/keyboard';
+import { turnsOf } from './support/turns';
 
 test('a worker is removed by keyboard alone', async ({ page, author, admin }) => {
   await test.step('import', async () => {
@@ -35,13 +35,12 @@ test('a worker is removed by keyboard alone', async ({ page, author, admin }) =>
     await press(button(page, 'Next step'));
     await expect(page).toHaveURL(/step=/);
     await press(button(page, 'Submit for review'));
-    await expect(page.getByRole('heading', { name: 'What is unknown' })).toBeVisible();
+    await expect(page.getByRole('heading', { name: 'Key commands' })).toBeVisible();
   });
 
   await test.step('approve', async () => {
     await signInWith(page, admin);
     await visit(page, page.url());
-    await press(link(page, 'Go to the review'));
     for (const reason of await page.getByLabel(/is acceptable$/).all()) {
       await enter(reason, 'Nothing runs there.');
     }
@@ -54,17 +53,10 @@ test('a worker is removed by keyboard alone', async ({ page, author, admin }) =>
     await visit(page, page.url());
     await press(button(page, 'Start the run'));
     await page.waitForURL(/\/run$/);
-    const { run } = await author.ok('GET', new URL(page.url()).pathname);
     const next = page.getByRole('region', { name: 'Next step' });
-    for (const { step, number } of run.progress.steps) {
-      await expect(next.getByRole('heading', { level: 2 })).toContainText(`Step ${number} of`);
-      if (step.hold) await press(button(next, 'Go'));
-      if (step.kind === 'check' || step.kind === 'playbook') {
-        await enter(field(next, 'Output'), passingOutput(step));
-      }
-      await press(
-        button(next, /^(Check the output|It is done|The edit is made|It went as expected)$/),
-      );
+    for await (const turn of turnsOf(page, author)) {
+      if (turn.output) await enter(field(next, 'Output'), turn.output);
+      await press(button(next, turn.button));
     }
     await press(button(page, 'Close the change'));
     await expect(page.getByRole('heading', { name: 'Closed: 1 removed' })).toBeVisible();

@@ -1,3 +1,4 @@
+import { blockOutput } from '../test/check-blocks';
 import {
   nodeList,
   passingOutput,
@@ -55,18 +56,23 @@ test('a guided run fails, is retried, defers a host and closes', async ({
   const { change, plan } = await approved(author, admin, FIVE_WORKERS);
   await visit(page, change);
   await button(page, 'Start the run').click();
-  await expect(heading(page)).toContainText('Step 1 of');
+  await expect(heading(page)).toContainText('Steps 1 to 3 of');
   const other = await watcher(browser, admin, `${change}/run`);
 
   await test.step('typed output survives a reload, and a failed check stops the run', async () => {
-    await field(next(page), 'Output').fill('version: 2.29.0');
+    const outputs = plan.steps.slice(0, 3).map((step) => passingOutput(step));
+    const block = await next(page).locator('pre').textContent();
+    const printed = blockOutput(block, outputs.with(0, 'version: 2.29.0'));
+    await field(next(page), 'Output').fill(printed);
     await visit(page, `${change}/run`);
-    await expect(field(next(page), 'Output')).toHaveValue('version: 2.29.0');
+    await expect(field(next(page), 'Output')).toHaveValue(printed);
+    expect(await seriousViolations(page)).toEqual([]);
     await button(page, 'Check the output').click();
     await expect(next(page).getByRole('alert')).toContainText('This step failed');
     await expect(next(other).getByRole('alert')).toContainText('This step failed');
-    await paste(page, passingOutput(plan.steps[0]));
-    await expect(heading(page)).toContainText('Step 2 of');
+    await expect(next(page).locator('pre')).toHaveText(plan.steps[0].command);
+    await paste(page, outputs[0]);
+    await expect(heading(page)).toContainText(/Steps? 4 /);
     await expect(heading(page)).toBeFocused();
     expect(await seriousViolations(page)).toEqual([]);
   });
@@ -91,13 +97,13 @@ test('a guided run fails, is retried, defers a host and closes', async ({
     await button(page, 'Defer them').click();
     await expect(next(page).locator('pre')).toContainText('-g4 ansible_host');
     await button(page, 'The edit is made').click();
-    await expect(heading(page)).toContainText('g2, g3 and g5 are Ready');
-    await paste(page, nodeList(['g2', 'g3', 'g5'], [], SERVER_TEST_VERSION));
-    await expect(heading(page)).toContainText('after the change');
-    await paste(
-      page,
+    await expect(heading(page)).toContainText('Run 2 checks on cp1');
+    await expect(next(page)).toContainText('g2, g3 and g5 are Ready');
+    const outputs = [
+      nodeList(['g2', 'g3', 'g5'], [], SERVER_TEST_VERSION),
       nodeList(['cp1', 'cp2', 'cp3', 'w1', 'w2', 'g1', 'g2', 'g3', 'g5'], [], SERVER_TEST_VERSION),
-    );
+    ];
+    await paste(page, blockOutput(await next(page).locator('pre').textContent(), outputs));
   });
 
   await button(page, 'Close the change').click();

@@ -17,6 +17,8 @@ test('an invited reviewer sets a password, finds the change by keyboard, and com
   await visit(page, '/accounts');
   const { email, password } = credentialsOf('invited');
   await fill(page, { Name: 'Invited reviewer', Email: email });
+  await expect(field(page, 'Role on all clusters')).toHaveValue('');
+  await field(page, 'Role on all clusters').selectOption('reviewer');
   await button(page, 'Invite').click();
 
   const invited = await browser.newPage();
@@ -54,7 +56,7 @@ test('a freeze stops a start until it is lifted, and the audit trail holds both'
     'Freeze ends': end,
     'Time zone': 'UTC',
   });
-  await button(page, 'Add freeze').click();
+  await button(page, 'Add freeze').dblclick();
   await expect(page.getByRole('list', { name: 'Freezes' })).toContainText('Year end');
 
   await visit(page, change);
@@ -95,7 +97,7 @@ test('a webhook hears of a submission', async ({ page, admin, author }) => {
   await fill(page, { Name: 'Chat', Address: receiver.origin });
   await field(page, 'Format').selectOption('slack');
   await field(page, 'Cluster').selectOption(cluster.id);
-  await button(page, 'Add webhook').click();
+  await button(page, 'Add webhook').dblclick();
   await expect(link(page, 'Chat')).toBeVisible();
   await submit(author, await newDraft(author, cluster));
   await expect.poll(() => receiver.calls[0]?.body).toContain('Submitted for review');

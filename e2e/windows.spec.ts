@@ -1,5 +1,4 @@
 // Three typical change windows, each from its import to a closed change, by the pages alone.
-import { passingOutput } from '../test/run-output';
 import { collected } from '../test/server/evidence';
 import { HOSTS } from '../test/server/scenario';
 import {
@@ -13,6 +12,7 @@ import {
   test,
   visit,
 } from './support/fixtures';
+import { turnsOf } from './support/turns';
 
 async function importCluster(page, name, evidence) {
   await visit(page, '/clusters/new');
@@ -27,7 +27,7 @@ async function importCluster(page, name, evidence) {
 async function submit(page) {
   await checked(page);
   await button(page, 'Submit for review').click();
-  await expect(page.getByRole('heading', { name: 'What is unknown' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Key commands' })).toBeVisible();
 }
 
 async function pageOf(browser, client, url) {
@@ -48,18 +48,10 @@ async function approve(reviewer) {
 /** Answers each step as a cluster would on which all goes well. */
 async function runToTheEnd(page, client, outcome) {
   await page.waitForURL(/\/run$/);
-  const { run } = await client.ok('GET', new URL(page.url()).pathname);
   const next = page.getByRole('region', { name: 'Next step' });
-  for (const { step, number } of run.progress.steps) {
-    await expect(next.getByRole('heading', { level: 2 })).toContainText(`Step ${number} of`);
-    if (step.hold) await button(next, 'Go').click();
-    if (step.kind === 'check' || step.kind === 'playbook') {
-      await field(next, 'Output').fill(passingOutput(step));
-    }
-    await button(
-      next,
-      /^(Check the output|It is done|The edit is made|It went as expected)$/,
-    ).click();
+  for await (const turn of turnsOf(page, client)) {
+    if (turn.output) await field(next, 'Output').fill(turn.output);
+    await button(next, turn.button).click();
   }
   await button(page, 'Close the change').click();
   await expect(page.getByRole('heading', { name: `Closed: ${outcome}` })).toBeVisible();
@@ -116,6 +108,7 @@ test('a dead member is replaced at night, with break-glass', async ({ page, admi
   await button(page, 'Plan: Replace cp1 with another machine').click();
   await fill(page, { 'New host': 'cp4', 'Node address': '192.0.2.14' });
   await submit(page);
+  await page.getByText('Start without approval').click();
   await button(page, 'Break glass').click();
   await fill(page, { 'Why this cannot wait': 'Nobody answers.' });
   await button(page, 'Break glass and start').click();

@@ -33,7 +33,11 @@ await Promise.all([
     footer: { js: '})' },
     define: { 'import.meta.url': 'bundleUrl' },
     supported: { 'dynamic-import': false },
+    // It would make the program half as large again, and only two commands use it.
+    alias: { undici: './undici.cjs' },
+    external: ['./undici.cjs'],
   }),
+  bundle('undici', 'undici.cjs', { format: 'cjs' }),
   // The copy of the runner that goes into every bundle.
   bundle('lib/cli/runner/main.ts', 'runner.mjs', {
     // Bundled CommonJS packages still call require() for Node's own modules.

@@ -1,14 +1,5 @@
-// Bundles the launcher behind `quorate serve`, and the commands that work on its database.
-// Packages stay in node_modules, beside Next.
+// Bundles the launcher behind `quorate serve`, its worker, and the commands that work on its database.
 import { build } from 'esbuild';
+import { SERVER_BUNDLES } from './server-bundles.js';
 
-await build({
-  entryPoints: { serve: 'lib/server/launcher/main.ts', maintain: 'lib/server/maintenance/main.ts' },
-  outdir: 'dist',
-  bundle: true,
-  packages: 'external',
-  platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  logLevel: 'warning',
-});
+await build(SERVER_BUNDLES);

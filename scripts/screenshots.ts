@@ -3,22 +3,20 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { chromium, type Page } from '@playwright/test';
 import { launchOptions } from '@/e2e/support/chromium';
-import { pagesOf } from '@/e2e/support/pdf';
 import { serve, temporaryFolder } from '@/test/server/serve';
 
 async function capture(page: Page, name: string): Promise<void> {
   await page.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled' });
 }
 
-async function captureRunbook(page: Page): Promise<void> {
-  const address = await page.getByRole('link', { name: 'Print runbook' }).getAttribute('href');
+/** The first page of what the link prints. */
+async function capturePaper(page: Page, link: string, name: string): Promise<void> {
+  const address = await page.getByRole('link', { name: link }).getAttribute('href');
   await page.goto(address ?? '');
-  const pdf = await page.pdf({ format: 'A4' });
-  const steps = pagesOf(pdf).findIndex((text) => text.includes('POINT OF NO RETURN')) + 1;
-  for (const [name, number] of Object.entries({ summary: 1, steps })) {
-    const options = ['-png', '-r', '90', '-singlefile', '-f', String(number)];
-    execFileSync('pdftoppm', [...options, '-', `docs/images/runbook-${name}`], { input: pdf });
-  }
+  const input = await page.pdf({ format: 'A4' });
+  const options = ['-png', '-r', '90', '-singlefile'];
+  execFileSync('pdftoppm', [...options, '-', `docs/images/${name}`], { input });
+  await page.goBack();
 }
 
 async function captureAll(page: Page): Promise<void> {
@@ -36,16 +34,16 @@ async function captureAll(page: Page): Promise<void> {
 
   await open('/changes', 'Replace cp3 with cp4', 'reviewer');
   await capture(page, 'review');
-  const pictures = page.locator('section', { hasText: 'The cluster, step by step' }).last();
+  const pictures = page.locator('#pictures');
+  await pictures.getByText('The cluster, step by step').click();
   await pictures.getByRole('combobox').selectOption('etcd:cp4');
   await pictures.screenshot({ path: 'docs/images/timeline.png' });
-  await captureRunbook(page);
+  await capturePaper(page, 'Print runbook', 'runbook-summary');
+  await capturePaper(page, 'Print sheet', 'runbook-steps');
 
   await open('/changes', 'Replace w1 with a larger machine', 'author');
   await page.getByRole('button', { name: 'Start the run' }).click();
-  await page.getByLabel('Output', { exact: true }).fill('version: 2.29.1');
-  await page.getByRole('button', { name: 'Check the output' }).click();
-  await page.getByRole('heading', { name: /^Step 2 of/ }).waitFor();
+  await page.getByRole('heading', { name: /^Steps 1 to/ }).waitFor();
   await capture(page, 'run');
 
   await open('/changes', 'Add a second control plane', 'author');

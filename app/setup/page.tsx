@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { SetupForm } from '@/components/accounts/forms';
 import { FrontDoor } from '@/components/shell/front-door';
 import { needsSetup } from '@/lib/server/accounts/users';
+import { isReachableByOthers } from '@/lib/server/settings';
 
 export const metadata = { title: 'Set up' };
 
@@ -13,7 +14,7 @@ export default async function SetupPage(): Promise<ReactNode> {
       title="Create the first account"
       lead="It becomes the admin, who creates all other accounts."
     >
-      <SetupForm />
+      <SetupForm needsLink={isReachableByOthers()} />
     </FrontDoor>
   );
 }

@@ -6,6 +6,8 @@ import { useAction } from '@/lib/client/hooks';
 import { SHORTEST_PASSWORD } from '@/lib/contract/accounts';
 import { TextField } from '../ui/field';
 import { Form, type FormValues } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { useLinkSecret } from './link-secret';
 
 export function NewPassword({ label = 'Password', name = 'password' }): ReactNode {
   return (
@@ -20,11 +22,22 @@ export function NewPassword({ label = 'Password', name = 'password' }): ReactNod
   );
 }
 
-export function SetupForm(): ReactNode {
+export function SetupForm({ needsLink }: { needsLink: boolean }): ReactNode {
+  const secret = useLinkSecret();
   const action = useAction(
-    (values: FormValues) => api('POST', '/setup', values),
+    (values: FormValues) => api('POST', '/setup', { ...values, secret }),
     () => '/clusters',
   );
+  if (needsLink && secret === '') {
+    return (
+      <Notice tone="info" title="Open the setup link">
+        <p>
+          Others can reach this server, so it printed a link when it started. Look in its output or
+          its log.
+        </p>
+      </Notice>
+    );
+  }
   return (
     <Form action={action} submit="Create the admin">
       <TextField label="Name" name="name" required />

@@ -3,11 +3,12 @@
 import { useState, type ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
+import { useVersionedForm } from '@/lib/client/use-versioned';
 import type { Account, PasswordLink } from '@/lib/contract/accounts';
 import type { ClusterName } from '@/lib/contract/common';
 import { Button } from '../ui/button';
 import { Confirm } from '../ui/confirm';
-import { Form, type FormValues } from '../ui/form';
+import { Form } from '../ui/form';
 import { ErrorNotice } from '../ui/notice';
 import { RoleFields, type Roles } from './roles';
 import { LinkToPassOn } from './standing';
@@ -19,27 +20,26 @@ export function RolesForm({
   account: Account;
   clusters: ClusterName[];
 }): ReactNode {
-  const [roles, setRoles] = useState<Roles>({ role: account.role, grants: account.grants });
-  const [saved, setSaved] = useState<Roles>();
-  const action = useAction<FormValues>(async () => {
-    await api('PATCH', `/users/${account.id}`, roles);
-    setSaved(roles);
-  });
+  const { id, role, grants } = account;
+  const { values, edit, save } = useVersionedForm<Roles>(
+    { values: { role, grants }, version: account.version },
+    (roles, version) => api('PATCH', `/users/${id}`, { ...roles, version }),
+  );
   return (
-    <Form action={action} submit="Save roles" success={saved === roles ? 'Saved.' : undefined}>
-      <RoleFields clusters={clusters} roles={roles} onRoles={setRoles} />
+    <Form action={save} submit="Save roles" success="Saved.">
+      <RoleFields clusters={clusters} roles={values} onRoles={edit} />
     </Form>
   );
 }
 
 export function AccountActions({ account }: { account: Account }): ReactNode {
-  const { id, name, status } = account;
+  const { id, name, status, version } = account;
   const [link, setLink] = useState<PasswordLink>();
   const reset = useAction(async () =>
     setLink(await api<PasswordLink>('POST', `/users/${id}/reset`)),
   );
   const toggle = useAction(async () => {
-    await api('PATCH', `/users/${id}`, { active: status === 'deactivated' });
+    await api('PATCH', `/users/${id}`, { active: status === 'deactivated', version });
     setLink(undefined);
   });
 

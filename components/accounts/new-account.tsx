@@ -10,8 +10,10 @@ import { Form, type FormValues } from '../ui/form';
 import { RoleFields, type Roles } from './roles';
 import { LinkToPassOn } from './standing';
 
+const NO_ROLES: Roles = { role: null, grants: [] };
+
 export function NewAccountForm({ clusters }: { clusters: ClusterName[] }): ReactNode {
-  const [roles, setRoles] = useState<Roles>({ role: 'reviewer', grants: [] });
+  const [roles, setRoles] = useState(NO_ROLES);
   const [password, setPassword] = useState('');
   const [link, setLink] = useState<PasswordLink>();
   // A new key empties the fields.
@@ -20,6 +22,7 @@ export function NewAccountForm({ clusters }: { clusters: ClusterName[] }): React
     if (password) await api('POST', '/users', { ...values, ...roles, password });
     else setLink(await api<PasswordLink>('POST', '/invitations', { ...values, ...roles }));
     setPassword('');
+    setRoles(NO_ROLES);
     setCreated(created + 1);
   });
   return (

@@ -15,7 +15,7 @@ export interface Roles {
 }
 
 const MEANINGS: Record<UserRole | 'none', string> = {
-  none: 'Sees only the clusters named below.',
+  none: 'Sees no cluster until given a role on one.',
   viewer: 'Reads and prints.',
   author: 'Imports inventories, and writes and runs changes.',
   reviewer: 'Does what an author does, and approves other people’s changes.',

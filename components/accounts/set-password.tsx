@@ -2,7 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
-import { useSyncExternalStore, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
 import type { LinkHolder } from '@/lib/contract/accounts';
@@ -11,19 +11,11 @@ import { Form, type FormValues } from '../ui/form';
 import { Loading } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
 import { NewPassword } from './forms';
-
-function onHashChange(changed: () => void): () => void {
-  addEventListener('hashchange', changed);
-  return () => removeEventListener('hashchange', changed);
-}
+import { useLinkSecret } from './link-secret';
 
 /** `children` is another way to sign in, for someone who was invited. */
 export function SetPasswordForm({ children }: { children?: ReactNode }): ReactNode {
-  const secret = useSyncExternalStore(
-    onHashChange,
-    () => location.hash.slice(1),
-    () => null,
-  );
+  const secret = useLinkSecret();
   const holder = useQuery({
     queryKey: ['link-holder', secret],
     queryFn: () => api<LinkHolder>('POST', '/password-links/holder', { secret }),

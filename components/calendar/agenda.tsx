@@ -1,6 +1,6 @@
 'use client';
 
-import { CalendarDays, Snowflake } from 'lucide-react';
+import { CalendarDays, Siren, Snowflake } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Calendar } from '@/lib/contract/calendar';
@@ -28,7 +28,7 @@ export function Agenda({ month, calendar }: { month: string; calendar: Calendar 
         </Empty>
       )}
       <ul aria-label="Windows" className="divide-y">
-        {shown.map(({ change, window, clashes, stale }) => (
+        {shown.map(({ change, window, clashes, stale, breakGlass }) => (
           <li
             key={change.id}
             className="flex flex-wrap justify-between gap-x-4 gap-y-1 px-4 py-2.5"
@@ -45,6 +45,7 @@ export function Agenda({ month, calendar }: { month: string; calendar: Calendar 
               <Period of={window} />
             </div>
             <div className="flex flex-wrap items-start gap-1">
+              {breakGlass && <Badge word="Break-glass" tone="bad" icon={Siren} />}
               {clashes.includes('change') && <Badge word="Overlaps another" tone="warn" />}
               {clashes.includes('freeze') && (
                 <Badge word="In a freeze" tone="warn" icon={Snowflake} />

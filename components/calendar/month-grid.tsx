@@ -1,6 +1,6 @@
 'use client';
 
-import { Snowflake, TriangleAlert } from 'lucide-react';
+import { Siren, Snowflake, TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { wallClock } from '@/lib/client/format';
@@ -30,16 +30,19 @@ interface ChipProps {
   zone: string;
 }
 
-function BookingChip({ booking: { change, window, clashes }, day, zone }: ChipProps): ReactNode {
+function BookingChip({ booking, day, zone }: ChipProps): ReactNode {
+  const { change, window, clashes, breakGlass } = booking;
   const [date, time] = wallClock(window.start, zone).split(' ');
-  const { fill, text } = TONES[clashes.length > 0 ? 'warn' : 'info'];
+  const usualTone = clashes.length > 0 ? 'warn' : 'info';
+  const { fill, text } = TONES[breakGlass ? 'bad' : usualTone];
   return (
     <Link
       href={`/changes/${change.id}`}
       prefetch={false}
-      title={`${change.cluster.name}: ${change.title}`}
+      title={`${breakGlass ? 'Break-glass on ' : ''}${change.cluster.name}: ${change.title}`}
       className={`${CHIP} ${fill} ${text}`}
     >
+      {breakGlass && <Siren role="img" aria-label="Break-glass" className="size-3" />}
       {clashes.length > 0 && <TriangleAlert role="img" aria-label="Clash" className="size-3" />}
       <span className="truncate">
         <span className="tabular-nums">{date === day ? time : '…'}</span>{' '}

@@ -1,11 +1,11 @@
 'use client';
 
-import { CircleCheckBig, Eye, PencilLine, RefreshCw } from 'lucide-react';
+import { CircleCheckBig, PencilLine, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
 import type { ChangeDetail } from '@/lib/contract/changes';
-import { Button, buttonClass } from '../ui/button';
+import { Button } from '../ui/button';
 import { Confirm } from '../ui/confirm';
 import { ErrorNotice } from '../ui/notice';
 
@@ -43,7 +43,7 @@ export function ReplanButton({ change }: { change: ChangeDetail }): ReactNode {
         </span>
       </div>
       <ErrorNotice error={replan.error} />
-      {replan.error && <p>Choose Edit to mend the draft.</p>}
+      {replan.error && <p>Choose Edit to fix the draft.</p>}
     </>
   );
 }
@@ -64,12 +64,6 @@ export function ChangeActions({
   const needsWork = status === 'changes-requested' || change.verdict === 'blocked';
   return (
     <div className="flex flex-wrap gap-2 empty:hidden">
-      {status === 'in-review' && unmet.approve.length === 0 && (
-        <a href="#review" className={buttonClass('primary')}>
-          <Eye />
-          Go to the review
-        </a>
-      )}
       {unmet.complete.length === 0 && (
         <Confirm
           label="Mark done"

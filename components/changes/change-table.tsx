@@ -1,3 +1,6 @@
+// A client component, so that a page carries its rows once as data and not again as elements.
+'use client';
+
 import { GitPullRequestArrow } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';

@@ -7,10 +7,16 @@ import { StatusBadge } from '../ui/status';
 import { Mono } from '../ui/text';
 import { Time } from '../ui/time';
 
-export function RevisionHistory({ change }: { change: ChangeDetail }): ReactNode {
+export function RevisionHistory({
+  change,
+  folded,
+}: {
+  change: ChangeDetail;
+  folded?: boolean;
+}): ReactNode {
   if (change.revisions.length === 0) return null;
   return (
-    <Card title="Revisions" flush>
+    <Card title="Revisions and decisions" folded={folded} flush>
       <ol className="divide-y">
         {change.revisions.map(({ number, digest, submittedBy, submittedAt, decisions }) => (
           <li key={number} className="flex flex-col gap-1.5 px-4 py-3">
@@ -36,12 +42,13 @@ export function RevisionHistory({ change }: { change: ChangeDetail }): ReactNode
             <p className="text-muted">
               Submitted by {submittedBy.name}, <Time at={submittedAt} />
             </p>
-            {decisions.map(({ id, kind, by, at, comment, own }) => (
+            {decisions.map(({ id, kind, by, at, comment, own, deactivated }) => (
               <div key={id} className="flex flex-col gap-1">
                 <p className="text-muted">
                   <StatusBadge status={kind === 'approve' ? 'approved' : 'changes-requested'} />{' '}
                   {by.name}
-                  {own && ' (their own change)'}, <Time at={at} />
+                  {own && ' (their own change)'}
+                  {deactivated && ' (deactivated since)'}, <Time at={at} />
                 </p>
                 {comment && (
                   <p className="border-line-strong border-l-2 pl-3 whitespace-pre-line">

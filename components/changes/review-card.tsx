@@ -1,120 +1,112 @@
 'use client';
 
 import { Check, Undo2 } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import * as z from 'zod';
 import { api } from '@/lib/client/api';
 import { count, shortDigest } from '@/lib/client/format';
 import { useAction } from '@/lib/client/hooks';
+import { useKept } from '@/lib/client/use-kept';
 import type { ChangeDetail, NewDecision, RevisionSummary } from '@/lib/contract/changes';
-import type { Finding, Plan } from '@/lib/core/model';
-import { FindingList, RulesChecked } from '../plan/findings';
+import type { StandingAcknowledgement } from '@/lib/contract/review';
+import { uncheckedText, type Plan } from '@/lib/core/model';
+import { ReviewFindings, openFindings } from '../review/findings';
 import { Button } from '../ui/button';
 import { TextArea } from '../ui/field';
 import { Card } from '../ui/layout';
 import { ErrorNotice, ProblemList } from '../ui/notice';
+import { StatusBadge } from '../ui/status';
 import { Mono } from '../ui/text';
-
-function GivenReasons({
-  finding,
-  revision,
-}: {
-  finding: Finding;
-  revision: RevisionSummary;
-}): ReactNode {
-  return revision.decisions.map(({ id, by, acknowledgements }) => {
-    const reason = acknowledgements.find((given) => given.finding === finding.id)?.reason;
-    return (
-      reason && (
-        <p key={id} className="border-line-strong border-l-2 pl-3 whitespace-pre-line">
-          <span className="font-medium">Acknowledged by {by.name}:</span> {reason}
-        </p>
-      )
-    );
-  });
-}
 
 interface ReviewCardProps {
   change: ChangeDetail;
   revision: RevisionSummary;
-  plan: Plan;
+  plan: Pick<Plan, 'digest' | 'verdict' | 'findings' | 'steps' | 'hosts'>;
+  standing: StandingAcknowledgement[];
+}
+
+function Verdict({ plan, standing }: ReviewCardProps): ReactNode {
+  if (plan.verdict === 'blocked') return <StatusBadge status="blocked" />;
+  const isOwed = openFindings(plan.findings, standing).some(
+    ({ severity }) => severity === 'acknowledge',
+  );
+  if (isOwed) return <StatusBadge status="needs-acknowledgement" />;
+  return <StatusBadge status={uncheckedText(plan.findings) ? 'unchecked' : 'ready'} />;
 }
 
 /** The findings, and for a reviewer the decision with a reason beside each finding that needs one. */
-export function ReviewCard({ change, revision, plan }: ReviewCardProps): ReactNode {
-  const [reasons, setReasons] = useState<Record<string, string>>({});
-  const [comment, setComment] = useState('');
+export function ReviewCard(props: ReviewCardProps): ReactNode {
+  const { change, revision, plan, standing } = props;
+  // By finding, so that a reason also outlives a new revision that has the same finding.
+  const [reasons, setReasons] = useKept(
+    `reasons-${change.id}`,
+    z.record(z.string(), z.string()),
+    {},
+  );
+  const [comment, setComment] = useKept(`decision-${change.id}`, z.string(), '');
   const decide = useAction(async (kind: NewDecision['kind']) => {
-    const acknowledgements = Object.entries(reasons).map(([finding, reason]) => ({
-      finding,
-      reason,
-    }));
+    const acknowledgements = openFindings(plan.findings, standing).flatMap(({ id }) =>
+      reasons[id] ? { finding: id, reason: reasons[id] } : [],
+    );
     const body = { kind, digest: plan.digest, comment, acknowledgements };
     await api('POST', `/changes/${change.id}/decisions`, body);
-    setComment('');
+    setComment(null);
+    if (kind === 'approve') setReasons(null);
   });
 
   const newest = revision.number === change.revision;
   const mayApprove = newest && change.unmet.approve.length === 0;
   const maySendBack = newest && change.unmet.requestChanges.length === 0;
   const awaited = newest && change.status === 'in-review';
-
-  const below = (finding: Finding): ReactNode => (
-    <>
-      <GivenReasons finding={finding} revision={revision} />
-      {mayApprove && finding.severity === 'acknowledge' && (
-        <TextArea
-          shared
-          label={`Why ${finding.rule} is acceptable`}
-          rows={2}
-          value={reasons[finding.id] ?? ''}
-          onValue={(reason) => setReasons({ ...reasons, [finding.id]: reason })}
-        />
-      )}
-    </>
+  // The notice above the page already lists why a plan is out of date.
+  const obstacles = change.unmet.approve.filter(
+    ({ code }) => !change.stale.some((cause) => cause.code === code),
   );
 
   return (
     <Card
       id="review"
-      title="Findings and review"
-      aside={count(plan.findings.length, 'finding')}
+      title={plan.findings.length > 0 ? count(plan.findings.length, 'finding') : 'No findings'}
+      aside={awaited && change.stale.length === 0 && <Verdict {...props} />}
       flush
     >
-      {plan.findings.length > 0 && (
-        <FindingList
-          findings={plan.findings}
-          steps={plan.steps}
-          hostLinks={{ clusterId: change.cluster.id, except: plan.hosts.joining }}
-          below={below}
-        />
-      )}
-      <RulesChecked rules={plan.rules} />
+      <ReviewFindings
+        plan={plan}
+        clusterId={change.cluster.id}
+        decisions={revision.decisions}
+        standing={standing}
+        reasons={mayApprove ? reasons : undefined}
+        onReason={(id, reason) => setReasons({ ...reasons, [id]: reason })}
+      />
       {(awaited || maySendBack) && (
-        <div className="flex flex-col gap-3 border-t p-4">
-          {awaited && <ProblemList problems={change.unmet.approve} />}
+        <div className="bg-surface bottom-0 flex flex-col gap-2 rounded-b-lg border-t px-4 py-3 first:border-t-0 lg:sticky">
+          {awaited && <ProblemList problems={obstacles} />}
           {maySendBack && (
             <>
               <TextArea
                 shared
                 label="Comment"
-                hint="Needed when you request changes."
-                rows={2}
+                hideLabel
+                className="*:field-sizing-content"
+                placeholder="Comment (needed to request changes)"
+                rows={1}
                 value={comment}
                 onValue={setComment}
               />
               {mayApprove && change.policy.selfApproval && (
-                <p className="text-muted">
+                <p className="text-muted text-[13px]">
                   This cluster lets authors approve their own changes. The runbook says when one
                   has.
                 </p>
               )}
               <ErrorNotice error={decide.error} />
-              <div className="flex flex-wrap items-center gap-2">
+              <div className="flex flex-wrap items-center gap-2 text-[13px] *:px-2!">
                 {awaited && (
                   <Button
                     variant="primary"
                     icon={Check}
-                    disabled={!mayApprove || decide.busy}
+                    disabled={!mayApprove}
+                    busy={decide.busy}
                     onClick={() => decide.run('approve')}
                   >
                     Approve <Mono>{shortDigest(plan.digest)}</Mono>

@@ -15,6 +15,10 @@ export function RunbookLinks({ url }: { url: string }): ReactNode {
         <Printer />
         Print runbook
       </a>
+      <a href={`${url}/runbook?format=sheet`} target="_blank" className={buttonClass()}>
+        <Printer />
+        Print sheet
+      </a>
       {Object.entries(DOWNLOADS).map(([format, label]) => (
         <a
           key={format}

@@ -31,9 +31,22 @@ export function SentBack({ revision }: { revision?: RevisionSummary }): ReactNod
 
 function approversOf({ policy }: ChangeDetail, { decisions }: RevisionSummary): string {
   return decisions
-    .filter(({ kind, own }) => kind === 'approve' && (policy.selfApproval || !own))
+    .filter(({ kind, deactivated }) => kind === 'approve' && !deactivated)
+    .filter(({ own }) => policy.selfApproval || !own)
     .map(({ by, own }) => (own ? `${by.name} (their own change)` : by.name))
     .join(', ');
+}
+
+function LapsedApprovals({ revision }: { revision: RevisionSummary }): ReactNode {
+  return revision.decisions
+    .filter(({ kind, deactivated }) => kind === 'approve' && deactivated)
+    .map(({ id, by }) => (
+      <Notice
+        key={id}
+        tone="neutral"
+        title={`${by.name}’s account was deactivated, so their approval no longer counts`}
+      />
+    ));
 }
 
 const CAUSES_SHOWN = 3;
@@ -96,6 +109,11 @@ export function Standing({ change, revision, plan }: StandingProps): ReactNode {
     case 'cancelled':
       return <Notice tone="neutral" title="Cancelled: do not run this plan" />;
     default:
-      return <VerdictNotice verdict={plan.verdict} findings={plan.findings} />;
+      return (
+        <>
+          {plan.verdict === 'blocked' && <VerdictNotice {...plan} />}
+          <LapsedApprovals revision={revision} />
+        </>
+      );
   }
 }

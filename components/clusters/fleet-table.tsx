@@ -1,3 +1,6 @@
+// A client component, so that a page carries its rows once as data and not again as elements.
+'use client';
+
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
@@ -9,8 +12,7 @@ import { NOT_SEEN } from '../evidence/etcd-card';
 import { Badge } from '../ui/status';
 import { Time } from '../ui/time';
 
-const failures = (number: number): string =>
-  number === 0 ? 'No failure' : count(number, 'failure');
+const failures = (number: number): string => count(number, 'failure');
 
 function Tolerated({ status, tolerated }: ClusterSummary): ReactNode {
   if (status.state === 'lost') return <span className="text-bad font-medium">Down</span>;
@@ -20,15 +22,17 @@ function Tolerated({ status, tolerated }: ClusterSummary): ReactNode {
     const ceiling = tolerated === 0 ? failures(0) : `${failures(tolerated)} at best`;
     return <span className="text-muted">{ceiling}</span>;
   }
-  const isReduced = status.tolerated < tolerated;
-  return (
-    <span className={isReduced ? 'text-bad font-medium' : ''}>{failures(status.tolerated)}</span>
-  );
+  if (status.tolerated < tolerated) {
+    return <span className="text-bad font-medium">{failures(status.tolerated)}</span>;
+  }
+  if (!status.healthSeen?.stale) return failures(status.tolerated);
+  return <span className="text-muted">Was {failures(status.tolerated)}</span>;
 }
 
-function DriftCount({ id, status: { drift } }: ClusterSummary): ReactNode {
+function DriftCount({ id, status: { drift, driftSeen } }: ClusterSummary): ReactNode {
   if (drift === null) return NOT_SEEN;
-  if (drift === 0) return 'None seen';
+  if (drift === 0)
+    return driftSeen?.stale ? <span className="text-muted">Was none</span> : 'None seen';
   return (
     <Link href={`/clusters/${id}#drift`} prefetch={false}>
       <Badge word={count(drift, 'difference')} tone="warn" />
@@ -36,7 +40,16 @@ function DriftCount({ id, status: { drift } }: ClusterSummary): ReactNode {
   );
 }
 
-function EvidenceAge({ id, status: { seenAt, stale } }: ClusterSummary): ReactNode {
+function EvidenceAge({ id, status }: ClusterSummary): ReactNode {
+  const { healthSeen, driftSeen, seenAt, stale } = status;
+  if (healthSeen && driftSeen && healthSeen.stale !== driftSeen.stale) {
+    return Object.entries({ etcd: healthSeen, Drift: driftSeen }).map(([fact, seen]) => (
+      <span key={fact} className="flex flex-wrap items-center gap-x-1">
+        <span className="text-muted">{fact}</span>
+        <Age {...seen} />
+      </span>
+    ));
+  }
   if (seenAt) return <Age at={seenAt} stale={stale} />;
   return (
     <Link href={`/clusters/${id}/evidence`} prefetch={false} className="link">
@@ -114,7 +127,10 @@ export function FleetTable({ clusters }: { clusters: ClusterSummary[] }): ReactN
               </span>
             </td>
             <td className={CELL} title={cluster.status.headline}>
-              <EtcdBadge {...cluster.status} />
+              <EtcdBadge
+                state={cluster.status.state}
+                stale={cluster.status.healthSeen?.stale ?? false}
+              />
             </td>
             {FACTS.map(([title, Cell]) => (
               <td key={title} className={CELL}>

@@ -41,7 +41,7 @@ export function HostFilters({ hosts, view, change }: FiltersProps): ReactNode {
         hideLabel
         type="search"
         className="w-full sm:w-64"
-        placeholder="Name, address or group"
+        placeholder="Name, address, group or a list"
         value={view.q}
         onValue={(q) => change({ q })}
       />

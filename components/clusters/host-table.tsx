@@ -1,10 +1,9 @@
 'use client';
 
 import { SearchX } from 'lucide-react';
-import { useSearchParams } from 'next/navigation';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { count } from '@/lib/client/format';
-import type { Topology } from '@/lib/core/model';
+import { listed, type Topology } from '@/lib/core/model';
 import { Age } from '../evidence/age';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/field';
@@ -15,21 +14,11 @@ import { SelectionActions } from './host-actions';
 import { hostColumns } from './host-columns';
 import { HostFilters } from './host-filters';
 import type { HostLine } from './host-rows';
-import { matchingHosts, readView, writeView, type HostView } from './host-view';
+import { hostSearch } from './host-search';
+import { matchingHosts } from './host-view';
+import { useHostView } from './use-host-view';
 
 const PAGE_SIZE = 50;
-
-function useHostView(): [HostView, (change: Partial<HostView>) => void] {
-  const query = useSearchParams();
-  const [view, setView] = useState(() => readView(query));
-  function change(changed: Partial<HostView>): void {
-    const next = { ...view, page: 'selected' in changed ? view.page : 1, ...changed };
-    setView(next);
-    const search = writeView(next);
-    history.replaceState(null, '', search ? `?${search}` : location.pathname);
-  }
-  return [view, change];
-}
 
 interface HostTableProps {
   clusterId: string;
@@ -50,9 +39,10 @@ export function HostTable({
 }: HostTableProps): ReactNode {
   const [view, change] = useHostView();
   const { q, role, group, state, sort, order } = view;
+  const search = useMemo(() => hostSearch(hosts, q), [hosts, q]);
   const rows = useMemo(
-    () => matchingHosts(hosts, topology, { q, role, group, state, sort, order }),
-    [hosts, topology, q, role, group, state, sort, order],
+    () => matchingHosts(hosts, topology, search, { role, group, state, sort, order }),
+    [hosts, topology, search, role, group, state, sort, order],
   );
   const pages = Math.max(1, Math.ceil(rows.length / PAGE_SIZE));
   const page = Math.min(view.page, pages);
@@ -94,6 +84,11 @@ export function HostTable({
           </span>
         )}
       </div>
+      {search.missing.length > 0 && (
+        <p role="status" className="text-warn border-b px-4 py-2 wrap-anywhere">
+          Not in this inventory: {listed(search.missing)}
+        </p>
+      )}
       {rows.length === 0 ? (
         <Empty icon={SearchX} title="No host matches">
           {state && !nodes

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { ROLES, type Topology } from '@/lib/core/model';
 import type { HostLine } from './host-rows';
+import type { HostSearch } from './host-search';
 
 export const STATE_FILTERS = {
   attention: 'Needs attention',
@@ -29,19 +30,15 @@ const viewSchema = z.object({
 });
 export type HostView = z.infer<typeof viewSchema>;
 
-/** Servers refuse a longer address. A larger selection lives only in the page. */
-const LONGEST_SELECTION = 4_000;
-
 export function readView(query: Iterable<[string, string]>): HostView {
   return viewSchema.parse(Object.fromEntries(query));
 }
 
 export function writeView({ page, selected, ...texts }: HostView): string {
-  const names = selected.join(',');
   const fields = {
     ...texts,
     page: page > 1 ? String(page) : '',
-    selected: names.length <= LONGEST_SELECTION ? names : '',
+    selected: selected.join(','),
   };
   return new URLSearchParams(Object.entries(fields).filter(([, value]) => value)).toString();
 }
@@ -60,17 +57,15 @@ const natural = new Intl.Collator('en', { numeric: true });
 export function matchingHosts(
   hosts: HostLine[],
   topology: Topology,
-  { q, role, group, state, sort, order }: Omit<HostView, 'page' | 'selected'>,
+  search: HostSearch,
+  { role, group, state, sort, order }: Omit<HostView, 'q' | 'page' | 'selected'>,
 ): HostLine[] {
   const byName = new Map(hosts.map((host) => [host.name, host]));
-  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const inRole = role ? topology[role].flatMap((name) => byName.get(name) ?? []) : hosts;
-  const rows = inRole.filter((host) => {
-    const { name, address, sshHost, version, groups } = host;
-    if (!IN_STATE[state](host) || (group && !groups.includes(group))) return false;
-    const text = [name, address, sshHost, version, ...groups].join(' ').toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  const rows = inRole.filter(
+    (host) =>
+      IN_STATE[state](host) && (!group || host.groups.includes(group)) && search.matches(host),
+  );
   if (!sort) return rows;
   const sign = order === 'descending' ? -1 : 1;
   return rows.sort((a, b) => sign * natural.compare(a[sort] ?? '', b[sort] ?? ''));

@@ -1,11 +1,11 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
-import { useAction } from '@/lib/client/hooks';
+import { useVersionedForm } from '@/lib/client/use-versioned';
 import type { Cluster, ClusterSettings, ReleaseChoice } from '@/lib/contract/clusters';
 import { SelectField, TextField } from '../ui/field';
-import { Form, type FormValues } from '../ui/form';
+import { Form } from '../ui/form';
 
 const OTHER = 'other';
 
@@ -85,16 +85,14 @@ export function SettingsForm({
   cluster: Cluster;
   releases: ReleaseChoice[];
 }): ReactNode {
-  const { id, revision, ...saved } = cluster;
-  const [settings, setSettings] = useState<ClusterSettings>(saved);
-  const action = useAction<FormValues>(() => api('PUT', `/clusters/${id}`, settings));
+  const { id, name, tag, treatAs, inventoryPath } = cluster;
+  const { values, edit, save } = useVersionedForm<ClusterSettings>(
+    { values: { name, tag, treatAs, inventoryPath }, version: cluster.version },
+    (settings, version) => api('PUT', `/clusters/${id}`, { ...settings, version }),
+  );
   return (
-    <Form action={action} submit="Save" success="Saved.">
-      <SettingsFields
-        settings={settings}
-        releases={releases}
-        onChange={(change) => setSettings({ ...settings, ...change })}
-      />
+    <Form action={save} submit="Save" success="Saved.">
+      <SettingsFields settings={values} releases={releases} onChange={edit} />
       <p className="text-muted">
         After another tag or path is saved, open plans have to be planned and approved again.
       </p>

@@ -10,7 +10,7 @@ import type { Editor } from './use-editor';
 const WANTS_EVIDENCE = ['evidence-missing', 'evidence-stale'];
 
 interface Fixes {
-  /** The button that mends a finding, where there is one. */
+  /** The button that fixes a finding, where there is one. */
   below(finding: Finding): ReactNode;
   undo: ReactNode;
 }

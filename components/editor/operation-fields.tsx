@@ -7,6 +7,7 @@ import { HOST_CHOICES } from '../clusters/host-choices';
 import { Checkbox, SelectField, TextArea, TextField } from '../ui/field';
 import { FileButton } from '../ui/file-button';
 import { Disclosure } from '../ui/layout';
+import { spreadsheetText } from './spreadsheet-text';
 
 interface Props<Type extends DraftOperation['type']> {
   operation: Extract<DraftOperation, { type: Type }>;
@@ -111,11 +112,8 @@ export function AddFields(props: Props<'add'>): ReactNode {
   );
 }
 
-/** Spreadsheets save "Unicode text" as UTF-16. */
 async function textOf(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
+  return spreadsheetText(new Uint8Array(await file.arrayBuffer()));
 }
 
 export function AddListFields(props: Props<'add-list'>): ReactNode {
@@ -124,7 +122,7 @@ export function AddListFields(props: Props<'add-list'>): ReactNode {
     <>
       <TextArea
         label="Host list"
-        hint="CSV, or cells copied from a spreadsheet. Each column besides the name becomes a variable."
+        hint="CSV, or cells copied from a spreadsheet. A groups column sets groups; any other becomes a variable."
         placeholder={'name,ansible_host,ip\ngpu01,192.0.2.31,192.0.2.31'}
         rows={5}
         wrap="off"

@@ -70,6 +70,7 @@ function OperationItem({
   const { key, type } = operation;
   const { label, icon: Icon } = KINDS[type];
   const leaving = type === 'remove' || type === 'replace' ? operation.host.trim() : null;
+  const warnings = editor.check?.warnings?.filter(({ field }) => field === key) ?? [];
   const put = (...instead: DraftOperation[]): void =>
     editor.edit(({ operations }) => ({
       operations: operations.flatMap((each) => (each.key === key ? instead : each)),
@@ -92,7 +93,7 @@ function OperationItem({
           onChecked={(down) => setDown(editor, leaving, down)}
         />
       )}
-      <FieldProblems field={key} problems={editor.problemsAt(key)} />
+      <FieldProblems field={key} problems={[...editor.problemsAt(key), ...warnings]} />
     </div>
   );
 }

@@ -64,12 +64,14 @@ function NodeOutlook({ forecast }: { forecast: NodeForecast }): ReactNode {
     <li className="flex flex-col gap-2 px-4 py-3">
       <p>
         <span className="font-semibold">
-          <Mono>{node === host ? host : `${host} (${node})`}</Mono>
+          <Mono>{node === host ? host : `${host} (${node})`}</Mono>:
         </span>{' '}
         <span className="text-muted">
           {!drained && 'leaves without a drain. '}
-          {count(moves.length, 'pod moves', 'pods move')}; {count(staying, 'ends', 'end')} with the
-          node.
+          {count(moves.length, 'pod moves', 'pods move')};{' '}
+          {forecast.returns ? count(staying, 'stays', 'stay') : count(staying, 'ends', 'end')} with
+          the node.{forecast.returns && ' It comes back, and pods tied to it wait for that.'}
+          {forecast.beside?.length ? ` Out at the same time: ${forecast.beside.join(', ')}.` : null}
         </span>
       </p>
       <Trouble word="Stalls the drain" tone="bad" rows={stalling} />
@@ -100,8 +102,10 @@ const troubleCount = ({ stalls, stuck = [], losses, unplaced }: NodeForecast): n
 /** What draining each leaving node would do. It shows nothing where the plan holds no forecast. */
 export function DrainForecastCard({
   plan,
+  folded,
 }: {
   plan: Pick<Plan, 'drainForecast' | 'evidence'>;
+  folded?: boolean;
 }): ReactNode {
   if (!plan.drainForecast) return null;
   const { nodes, unseen, notModelled } = plan.drainForecast;
@@ -114,6 +118,7 @@ export function DrainForecastCard({
       id="drain-forecast"
       title="Drain forecast"
       aside={pods && <Age at={pods.at} stale={pods.stale} />}
+      folded={folded}
       flush
     >
       {labels.length > 0 && (
@@ -134,7 +139,7 @@ export function DrainForecastCard({
         )}
       </ul>
       <div className="border-t px-4 py-2">
-        <Disclosure summary="What this forecast does not model">
+        <Disclosure summary="What this forecast does not check">
           <Sentences items={notModelled} />
         </Disclosure>
       </div>

@@ -15,6 +15,7 @@ import { Card } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
 import { likelyPath } from './likely-path';
 import { Preview } from './preview';
+import { ImportProgress } from './progress';
 import { SourcePicker } from './source-picker';
 import { useImport, type ImportState } from './use-import';
 
@@ -27,7 +28,8 @@ interface ImportLayoutProps {
 
 function ImportLayout({ state, save, label, children }: ImportLayoutProps): ReactNode {
   const result = state.preview?.result;
-  const savable = result && !result.comparison?.identical && !state.reading && !state.error;
+  const hasHosts = result && result.report.hosts.length > 0;
+  const savable = hasHosts && !result.comparison?.identical && !state.reading && !state.error;
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
       <form
@@ -49,6 +51,7 @@ function ImportLayout({ state, save, label, children }: ImportLayoutProps): Reac
         >
           {label}
         </Button>
+        {(save.busy || state.reading) && <ImportProgress />}
       </form>
       <Preview state={state} />
     </div>

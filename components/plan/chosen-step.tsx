@@ -23,6 +23,7 @@ export function ShowClusterButton({ id, number }: { id: string; number: number }
   function show(): void {
     chooseStep(id);
     const pictures = document.getElementById(PICTURES_ANCHOR);
+    if (pictures instanceof HTMLDetailsElement) pictures.open = true;
     pictures?.scrollIntoView();
     pictures?.querySelector('select')?.focus({ preventScroll: true });
   }

@@ -1,13 +1,11 @@
 import type { ReactNode } from 'react';
 import { Mono } from '../ui/text';
 
-const SHOWN = 12;
-
-export function HostNames({ names }: { names: string[] }): ReactNode {
-  const more = names.length - SHOWN;
+export function HostNames({ names, most = 12 }: { names: string[]; most?: number }): ReactNode {
+  const more = names.length - most;
   return (
     <>
-      <Mono>{names.slice(0, SHOWN).join(', ')}</Mono>
+      <Mono>{names.slice(0, most).join(', ')}</Mono>
       {more > 0 && <span className="text-muted"> and {more.toLocaleString('en')} more</span>}
     </>
   );

@@ -64,14 +64,20 @@ function MomentLine({ moment, own }: { moment: Moment; own: boolean }): ReactNod
 interface PlanPicturesProps extends DrawnPlan {
   /** The `id` of the step that a run has reached. It is shown until another is chosen. */
   current?: string;
+  folded?: boolean;
 }
 
 /** The quorum timeline and the topology, at the step that the address names. */
-export function PlanPictures({ plan, timelineSvg, current }: PlanPicturesProps): ReactNode {
+export function PlanPictures({ plan, timelineSvg, current, folded }: PlanPicturesProps): ReactNode {
   const chosen = useChosenStep();
   const index = plan.steps.findIndex(({ id }) => id === (chosen ?? current));
   const step = plan.steps[index];
   const { topology, moments, ...marks } = clusterAt(plan, index);
+  useEffect(() => {
+    // A link that names a step has to show it.
+    const card = document.getElementById(PICTURES_ANCHOR);
+    if (chosen && card instanceof HTMLDetailsElement) card.open = true;
+  }, [chosen]);
   const aside = (
     <>
       {current && chosen && chosen !== current && (
@@ -87,7 +93,13 @@ export function PlanPictures({ plan, timelineSvg, current }: PlanPicturesProps):
     </>
   );
   return (
-    <Card id={PICTURES_ANCHOR} title="The cluster, step by step" aside={aside} flush>
+    <Card
+      id={PICTURES_ANCHOR}
+      title="The cluster, step by step"
+      aside={aside}
+      folded={folded}
+      flush
+    >
       <div className="px-2 pt-3">
         <StepPicker steps={plan.steps} index={index} />
       </div>

@@ -6,7 +6,12 @@ type Margin = Pick<Moment, 'quorum' | 'pause' | 'tolerated'>;
 
 export function describeMargin({ quorum, pause, tolerated }: Margin): string {
   if (quorum === 'lost') return pause ? 'The API stalls for a moment' : 'Quorum is lost';
-  return tolerated === 0 ? 'Tolerates no failure' : `Tolerates ${count(tolerated, 'failure')}`;
+  return `Tolerates ${count(tolerated, 'failure')}`;
+}
+
+export function shortMargin({ quorum, pause, tolerated }: Margin): string {
+  if (quorum === 'lost') return pause ? 'API stalls' : 'quorum lost';
+  return tolerated === 0 ? 'none may fail' : `${tolerated} may fail`;
 }
 
 /** A margin is green only while fresh evidence vouches for the members that it counts. */

@@ -1,13 +1,14 @@
 import { Flag, Hand } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { count, duration } from '@/lib/client/format';
-import type { Plan, Step } from '@/lib/core/model';
+import { foldWaves, type Plan, type Step } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { StatusBadge } from '../ui/status';
 import { Prose } from '../ui/text';
 import { ShowClusterButton } from './chosen-step';
 import { RuleLink, stepAnchor } from './findings';
+import { LaterWaves } from './later-waves';
 import { StepBody } from './step-body';
 
 const KIND: Record<Step['kind'], string> = {
@@ -24,7 +25,7 @@ export function stepsSummary({ steps }: Plan): string {
   return `${count(steps.length, 'step')}, estimated ${duration(minutes)}`;
 }
 
-function describeStep({ phase, kind, origin, optional }: Step): string {
+export function describeStep({ phase, kind, origin, optional }: Step): string {
   const words = [
     phase !== 'change' && PHASE[phase],
     KIND[kind],
@@ -34,8 +35,7 @@ function describeStep({ phase, kind, origin, optional }: Step): string {
   return words.filter(Boolean).join(' · ');
 }
 
-function Warnings({ plan, step }: { plan: Plan; step: Step }): ReactNode {
-  const findings = plan.findings.filter((finding) => finding.step === step.id);
+export function StopPoints({ plan, step }: { plan: Plan; step: Step }): ReactNode {
   return (
     <>
       {plan.pointOfNoReturn === step.id && (
@@ -50,6 +50,15 @@ function Warnings({ plan, step }: { plan: Plan; step: Step }): ReactNode {
           </p>
         </Notice>
       )}
+    </>
+  );
+}
+
+function Warnings({ plan, step }: { plan: Plan; step: Step }): ReactNode {
+  const findings = plan.findings.filter((finding) => finding.step === step.id);
+  return (
+    <>
+      <StopPoints plan={plan} step={step} />
       {findings.map((finding) => (
         <p key={finding.id} className="leading-6">
           <StatusBadge status={finding.severity} /> <RuleLink rule={finding.rule} />{' '}
@@ -107,43 +116,31 @@ export function StepFrame({
   );
 }
 
-interface StepListProps {
-  plan: Plan;
-  inventoryUrl?: string;
-  /** The page shows the inventory edits elsewhere, at the anchors that this gives. */
-  diffAnchor?(id: string): string;
-  /** More below a step, such as its comments. */
-  below?(step: Step): ReactNode;
-}
-
-export function StepList({ plan, inventoryUrl, diffAnchor, below }: StepListProps): ReactNode {
+export function StepList({ plan }: { plan: Plan }): ReactNode {
+  const rowsOf = (steps: Step[]): ReactNode =>
+    steps.map((step) => (
+      <StepFrame
+        key={step.id}
+        number={plan.steps.indexOf(step) + 1}
+        title={step.title}
+        planned={{ plan, step }}
+        controls={
+          <span className="text-muted text-xs leading-8 max-sm:mr-auto max-sm:pl-9">
+            Estimate: {duration(step.estimatedMinutes)}
+          </span>
+        }
+      >
+        <StepBody step={step} />
+      </StepFrame>
+    ));
   return (
     <Card title="Steps" aside={stepsSummary(plan)} flush>
       <ol aria-label="Steps" className="divide-y">
-        {plan.steps.map((step, index) => (
-          <StepFrame
-            key={step.id}
-            number={index + 1}
-            title={step.title}
-            planned={{ plan, step }}
-            controls={
-              <span className="text-muted text-xs leading-8 max-sm:mr-auto max-sm:pl-9">
-                Estimate: {duration(step.estimatedMinutes)}
-              </span>
-            }
-          >
-            {diffAnchor && step.kind === 'inventory' && (
-              <a href={`#${diffAnchor(step.id)}`} className="link w-fit">
-                See the diff
-              </a>
-            )}
-            <StepBody
-              step={step}
-              inventoryUrl={inventoryUrl}
-              hideInstruction={diffAnchor && step.kind === 'inventory'}
-            />
-            {below?.(step)}
-          </StepFrame>
+        {foldWaves(plan.steps).map(({ steps, repeats }) => (
+          <Fragment key={steps[0]!.id}>
+            {rowsOf(steps)}
+            <LaterWaves repeats={repeats} rowsOf={rowsOf} />
+          </Fragment>
         ))}
       </ol>
     </Card>

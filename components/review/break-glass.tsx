@@ -1,9 +1,11 @@
 'use client';
 
 import { Siren } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import * as z from 'zod';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
+import { useKept } from '@/lib/client/use-kept';
 import type { ChangeDetail } from '@/lib/contract/changes';
 import { Button } from '../ui/button';
 import { TextArea } from '../ui/field';
@@ -12,12 +14,12 @@ import { Sentences } from '../ui/text';
 import { Time } from '../ui/time';
 
 function OwedReview({ change }: { change: ChangeDetail }): ReactNode {
-  const [comment, setComment] = useState('');
+  const [comment, setComment] = useKept(`break-glass-review-${change.id}`, z.string(), '');
   const review = useAction((justified: boolean) =>
     api('POST', `/changes/${change.id}/break-glass-review`, { justified, comment }),
   );
   if (change.unmet.reviewBreakGlass.length > 0) {
-    return <p>It is in the inbox of each reviewer who had no hand in this change.</p>;
+    return <p>It is in the inbox of each reviewer who did not write or start this change.</p>;
   }
   const disabled = review.busy || !comment.trim();
   return (
@@ -55,7 +57,7 @@ export function BreakGlassNotice({ change }: { change: ChangeDetail }): ReactNod
       <p className="whitespace-pre-line">
         {by.name}, <Time at={at} />: {reason}
       </p>
-      <p className="text-muted">What was passed over:</p>
+      <p className="text-muted">What was skipped:</p>
       <Sentences items={waived.map(({ cause }) => cause)} />
       {review ? (
         <p className="whitespace-pre-line">

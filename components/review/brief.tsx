@@ -1,73 +1,80 @@
 import type { ReactNode } from 'react';
+import { count } from '@/lib/client/format';
+import type { WindowReport } from '@/lib/contract/calendar';
 import { noMovesText, uncheckedText, type Brief, type Plan } from '@/lib/core/model';
 import { Age } from '../evidence/age';
 import { EvidenceAges } from '../evidence/freshness';
 import { HostNames } from '../plan/host-names';
-import { Disclosure } from '../ui/layout';
-import { StatusBadge } from '../ui/status';
+import { Card } from '../ui/layout';
+import { Badge } from '../ui/status';
 import { Facts, Prose, Sentences } from '../ui/text';
-import { WorstMoment } from './worst-moment';
+import { WorstMoment, concernsQuorum } from './worst-moment';
 
-function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <section aria-label={title} className="flex flex-col gap-2 px-4 py-3">
-      <h2 className="font-semibold">{title}</h2>
-      {children}
-    </section>
-  );
-}
+const HOSTS_NAMED = 6;
 
 function HostsTouched({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
   const { leaving, joining, altered, delegated, visited } = brief.hosts;
+  const withAddress = (name: string): string => {
+    const machine = plan.hosts.machines?.find(
+      ({ host, move }) => host === name && move === 'joins',
+    );
+    return machine?.address && joining.length <= 3 ? `${name} (${machine.address})` : name;
+  };
   const groups: [string, string[]][] = [
-    ['Leave', leaving],
-    ['Join', joining],
+    ['Leaving', leaving],
+    ['Joining', joining.map(withAddress)],
+    ['Down', plan.hosts.down],
     ['Reconfigured', altered],
     ['By delegation', delegated],
     ['Only contacted', visited],
-    ['Down', plan.hosts.down],
   ];
-  if (groups.every(([, hosts]) => hosts.length === 0)) {
-    return <p>{uncheckedText(plan.findings) ?? 'None that Quorate can see.'}</p>;
-  }
+  const touched = groups.filter(([, hosts]) => hosts.length > 0);
+  if (touched.length === 0) return uncheckedText(plan.findings) ?? 'None that Quorate can see.';
   return (
-    <div className="[&_dl>div]:grid-cols-[6.5rem_minmax(0,1fr)] [&_dl>div]:gap-3">
-      <Facts
-        rows={groups.map(([what, hosts]) => [
-          what,
-          hosts.length > 0 && <HostNames key={what} names={hosts} />,
-        ])}
-      />
-    </div>
+    <ul aria-label="Hosts touched" className="flex flex-wrap gap-x-4">
+      {touched.map(([what, hosts]) => (
+        <li key={what}>
+          <span className="text-muted">{what}:</span> <HostNames names={hosts} most={HOSTS_NAMED} />
+        </li>
+      ))}
+    </ul>
   );
 }
 
-function Unknowns({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
-  const uses = plan.evidence ?? [];
-  const [oldest] = uses.map(({ at }) => at).sort((a, b) => Date.parse(a) - Date.parse(b));
+function EvidenceLine({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
+  const [oldest] = (plan.evidence ?? []).toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   return (
     <>
-      {brief.unknown.map((sentence) => (
-        <p key={sentence}>
-          <StatusBadge status="unknown" /> <Prose text={sentence} />
-        </p>
-      ))}
-      <p className="text-muted">Taken for granted:</p>
-      <Sentences items={brief.assumed} />
       {oldest ? (
         <>
-          <p className="text-muted">
-            Known from evidence, the oldest taken <Age at={oldest} />:
-          </p>
-          <Sentences items={brief.seen} />
-          <Disclosure summary="Each kind of evidence">
-            <EvidenceAges uses={uses} />
-          </Disclosure>
+          Oldest collected <Age at={oldest.at} stale={oldest.stale} />.
         </>
       ) : (
-        <p className="text-muted">Nothing was seen: this plan was made without evidence.</p>
-      )}
+        'None: the live cluster was not looked at.'
+      )}{' '}
+      {uncheckedText(plan.findings)}{' '}
+      <a href="#assumptions" className="link">
+        {count(brief.assumed.length, 'assumption')}
+      </a>
     </>
+  );
+}
+
+/** The window's own card has the detail, and may be further down. */
+function windowWarnings({ past, fit, freezes, meets }: WindowReport): ReactNode {
+  const warnings = [
+    past && 'Has closed',
+    fit.window?.fits === false && 'Too short',
+    freezes.length > 0 && 'In a freeze',
+    meets.some(({ sameCluster }) => sameCluster) && 'Conflicts with another change',
+  ].filter((word) => word !== false);
+  if (warnings.length === 0) return null;
+  return (
+    <a href="#window" className="flex w-fit flex-wrap gap-1">
+      {warnings.map((word) => (
+        <Badge key={word} word={word} tone="warn" />
+      ))}
+    </a>
   );
 }
 
@@ -76,25 +83,54 @@ interface ReviewBriefProps {
   brief: Brief;
   /** Fresh evidence still bears the plan out. */
   vouched: boolean;
+  /** Left out once the change has nothing more to be warned of. */
+  window?: WindowReport;
 }
 
 /** What a reviewer on a phone reads first. */
-export function ReviewBrief({ plan, brief, vouched }: ReviewBriefProps): ReactNode {
+export function ReviewBrief({ plan, brief, vouched, window }: ReviewBriefProps): ReactNode {
+  const quorum = concernsQuorum(plan) && brief.quorum;
   return (
-    <div className="bg-surface min-w-0 divide-y rounded-lg border">
-      <Part title="What changes">
-        {plan.summary.length > 0 ? <Sentences items={plan.summary} /> : <p>{noMovesText(plan)}</p>}
-        {plan.description && <p className="text-muted whitespace-pre-line">{plan.description}</p>}
-      </Part>
-      <Part title="Worst moment for quorum">
-        <WorstMoment plan={plan} quorum={brief.quorum} vouched={vouched} />
-      </Part>
-      <Part title="Hosts touched">
-        <HostsTouched plan={plan} brief={brief} />
-      </Part>
-      <Part title="What is unknown">
-        <Unknowns plan={plan} brief={brief} />
-      </Part>
-    </div>
+    <section
+      aria-label="What changes"
+      className="bg-surface flex min-w-0 flex-col gap-1.5 rounded-lg border px-4 py-2.5"
+    >
+      <h2 className="sr-only">What changes</h2>
+      <p className="whitespace-pre-line">
+        <span className="font-semibold">
+          <Prose text={plan.summary.join(' ') || noMovesText(plan)} />
+        </span>{' '}
+        <span className="text-muted">{plan.description}</span>
+      </p>
+      <div className="text-[13px] [&_dl]:gap-1 [&_dl>div]:grid-cols-[4rem_minmax(0,1fr)] [&_dl>div]:gap-2">
+        <Facts
+          rows={[
+            ['Hosts', <HostsTouched key="hosts" plan={plan} brief={brief} />],
+            ['etcd', quorum && <WorstMoment plan={plan} quorum={quorum} vouched={vouched} />],
+            ['Evidence', <EvidenceLine key="evidence" plan={plan} brief={brief} />],
+            ['Tested', plan.labRun],
+            ['Window', window && windowWarnings(window)],
+          ]}
+        />
+      </div>
+    </section>
+  );
+}
+
+export function Assumptions({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode {
+  return (
+    <Card title="Assumptions and evidence" folded>
+      <div id="assumptions" className="flex scroll-mt-16 flex-col gap-2">
+        <p className="text-muted">Assumed:</p>
+        <Sentences items={brief.assumed} />
+        {plan.evidence?.length ? (
+          <>
+            <p className="text-muted">Observed:</p>
+            <Sentences items={brief.seen} />
+            <EvidenceAges uses={plan.evidence} />
+          </>
+        ) : null}
+      </div>
+    </Card>
   );
 }

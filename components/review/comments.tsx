@@ -2,8 +2,10 @@
 
 import { MessageSquare } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import * as z from 'zod';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
+import { useKept } from '@/lib/client/use-kept';
 import type { Page } from '@/lib/contract/common';
 import type { Comment } from '@/lib/contract/review';
 import { stepAnchor } from '../plan/findings';
@@ -16,7 +18,11 @@ import { Prose } from '../ui/text';
 import { Time } from '../ui/time';
 
 /** Where a new comment goes. Null for someone who may not write one. */
-type Target = { changeId: string; revision: number; step?: string } | null;
+export type Target = { changeId: string; revision: number; step?: string } | null;
+
+function useKeptComment(target: Target): [string, (text: string | null) => void] {
+  return useKept(`comment-${target?.changeId}-${target?.step ?? ''}`, z.string(), '');
+}
 
 function CommentList({ comments, onStep }: { comments: Comment[]; onStep?: boolean }): ReactNode {
   if (comments.length === 0) return null;
@@ -50,10 +56,10 @@ function CommentForm({
   onDone?(): void;
 }): ReactNode {
   const { changeId, ...place } = target;
-  const [text, setText] = useState('');
+  const [text, setText] = useKeptComment(target);
   const send = useAction(async () => {
     await api('POST', `/changes/${changeId}/comments`, { ...place, text });
-    setText('');
+    setText(null);
     onDone?.();
   });
   return (
@@ -61,16 +67,19 @@ function CommentForm({
       <TextArea
         shared
         label={place.step ? 'Comment on this step' : 'Comment on the plan'}
-        rows={2}
+        className="*:field-sizing-content"
+        rows={1}
         autoFocus={Boolean(place.step)}
         value={text}
         onValue={setText}
       />
       <ErrorNotice error={send.error} />
-      <div className="flex gap-2">
-        <Button disabled={!text.trim()} busy={send.busy} onClick={() => send.run()}>
-          Post comment
-        </Button>
+      <div className="flex gap-2 empty:hidden">
+        {text && (
+          <Button disabled={!text.trim()} busy={send.busy} onClick={() => send.run()}>
+            Post comment
+          </Button>
+        )}
         {onDone && !text && (
           <Button variant="quiet" onClick={onDone}>
             Close
@@ -117,8 +126,8 @@ export function Conversation({
 }): ReactNode {
   if (comments.items.length === 0 && !target) return null;
   return (
-    <Card id="comments" title="Comments" flush>
-      <div className="flex flex-col gap-4 p-4">
+    <Card id="comments" title={comments.items.length > 0 && 'Comments'} flush>
+      <div className="flex flex-col gap-4 px-4 py-3">
         <CommentList comments={comments.items} />
         {target && <CommentForm target={target} />}
       </div>

@@ -8,7 +8,9 @@ import { Card, Disclosure } from '../ui/layout';
 import { StatusBadge } from '../ui/status';
 import { Prose } from '../ui/text';
 
-const STEPS_SHOWN_OPEN = 3;
+const STEPS_SHOWN_OPEN = 1;
+const FIELDS_SHOWN = 3;
+const STEP_NEWS = { added: 'was added', moved: 'was moved', edited: 'differs' };
 
 function Field({ name, before, after }: PlanComparison['fields'][number]): ReactNode {
   return (
@@ -25,8 +27,8 @@ function FindingNews({ news, finding }: { news: string; finding: Finding }): Rea
   return (
     <p className="leading-6">
       <span className="font-medium">{news}: </span>
-      <StatusBadge status={finding.severity} /> <RuleLink rule={finding.rule} />{' '}
-      <Prose text={finding.message} />
+      {finding.severity === 'block' && <StatusBadge status="block" />}{' '}
+      <RuleLink rule={finding.rule} /> <Prose text={finding.message} />
     </p>
   );
 }
@@ -40,7 +42,8 @@ function StepNews({ change, id, number, title, patch }: StepDifference): ReactNo
         <a href={`#${stepAnchor(id)}`} className="link">
           Step {number}
         </a>{' '}
-        was {change === 'moved' && patch ? 'moved and edited' : change}
+        {STEP_NEWS[change]}
+        {change === 'moved' && patch && ', and differs'}
       </>
     );
   if (patch) return <Diff caption={caption} patch={patch} />;
@@ -54,11 +57,19 @@ function StepNews({ change, id, number, title, patch }: StepDifference): ReactNo
 export function SinceRevision({ comparison }: { comparison: RevisionComparison }): ReactNode {
   if (!comparison.differences) return null;
   const { fields, steps, findings } = comparison.differences;
+  const moreFields = fields.slice(FIELDS_SHOWN);
   return (
     <Card id="since" title={`What changed since revision ${comparison.since}`}>
-      {fields.map((field) => (
+      {fields.slice(0, FIELDS_SHOWN).map((field) => (
         <Field key={field.name} {...field} />
       ))}
+      {moreFields.length > 0 && (
+        <Disclosure summary={`Also changed: ${moreFields.map(({ name }) => name).join(', ')}`}>
+          {moreFields.map((field) => (
+            <Field key={field.name} {...field} />
+          ))}
+        </Disclosure>
+      )}
       {findings.added.map((finding) => (
         <FindingNews key={finding.id} news="New" finding={finding} />
       ))}

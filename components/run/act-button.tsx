@@ -21,13 +21,7 @@ export function ActButton({ act, disabled, ...button }: ActButtonProps): ReactNo
   const ready = useInBrowser();
   return (
     <>
-      <Button
-        {...button}
-        busy={isPending}
-        disabled={disabled || !ready}
-        // The second half of a double click would land on the next step's button.
-        onClick={({ detail }) => detail < 2 && mutate()}
-      />
+      <Button {...button} busy={isPending} disabled={disabled || !ready} onClick={() => mutate()} />
       {error && (
         <div className="order-last w-full">
           <ErrorNotice error={error} />

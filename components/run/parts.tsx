@@ -41,7 +41,7 @@ export function stepById({ progress }: RunView, id: string): StepProgress | unde
   return progress.steps.find(({ step }) => step.id === id);
 }
 
-export function Where({ place }: { place: Place }): ReactNode {
+export function Where({ run, place }: { run: RunView; place: Place }): ReactNode {
   if (place.on === 'person') return 'By hand';
   const isController = place.on === 'controller';
   return (
@@ -50,9 +50,7 @@ export function Where({ place }: { place: Place }): ReactNode {
       <strong className="text-ink">
         {isController ? 'Ansible controller' : <Mono>{place.hosts.join(', ')}</Mono>}
       </strong>
-      {isController
-        ? ', in the Kubespray checkout'
-        : place.hosts.length > 1 && ', one after another'}
+      {isController ? `, in ${run.workingFolder}` : place.hosts.length > 1 && ', one after another'}
     </span>
   );
 }

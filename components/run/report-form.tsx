@@ -85,7 +85,9 @@ function OtherWays({ run, controls, target }: FormProps): ReactNode {
   );
 }
 
-const CONFIRMATIONS = {
+const BUTTONS = {
+  check: 'Check the output',
+  playbook: 'Check the output',
   manual: 'It is done',
   inventory: 'The edit is made',
   command: 'It went as expected',
@@ -95,7 +97,8 @@ export function ReportForm({ run, controls, target }: FormProps): ReactNode {
   const { step, state } = target;
   const [output, setOutput] = useKeptText(controls.changeId, step.id);
   const retry = run.retry?.step === step.id ? run.retry : null;
-  const isJudged = step.kind === 'check' || step.kind === 'playbook';
+  const { needsRecap } = run.next!;
+  const isJudged = step.kind === 'check' || needsRecap;
   const isRead = state === 'to-confirm';
   // Output that was unclear may be given again whole; a failure needs a look before anything.
   const takesOutput =
@@ -126,15 +129,10 @@ export function ReportForm({ run, controls, target }: FormProps): ReactNode {
       await controls.report(confirmed);
   }
 
-  const label = isRead
-    ? 'It is as expected'
-    : isJudged
-      ? 'Check the output'
-      : CONFIRMATIONS[step.kind];
-  const hint =
-    step.kind === 'playbook'
-      ? 'The PLAY RECAP at least; after a failure, from the failed task on. Secrets are masked.'
-      : 'Secrets are masked before it is stored.';
+  const label = isRead ? 'It is as expected' : BUTTONS[needsRecap ? 'playbook' : step.kind];
+  const hint = needsRecap
+    ? 'The PLAY RECAP at least; after a failure, from the failed task on. Secrets are masked.'
+    : 'Secrets are masked before it is stored.';
   return (
     <>
       {takesOutput && (
@@ -150,8 +148,7 @@ export function ReportForm({ run, controls, target }: FormProps): ReactNode {
       )}
       {isRead && (
         <p className="font-medium">
-          Only a person can judge this output.{' '}
-          {step.kind === 'check' && target.verdict?.result.summary}
+          Only a person can judge this output. {isJudged && target.verdict?.result.summary}
         </p>
       )}
       <Row>

@@ -6,9 +6,9 @@ import { Card } from '../ui/layout';
 import { AbandonDialog } from './abandon';
 import { Row } from './act-button';
 import { DeferDialog } from './defer';
+import { JournalUpload } from './journal-upload';
 import type { RunProps } from './parts';
 import { ReasonDialog } from './reason-dialog';
-import { JournalUpload } from './start';
 
 export function RunActions({ run, controls }: RunProps): ReactNode {
   const { changeId, report } = controls;

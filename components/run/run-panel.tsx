@@ -10,6 +10,7 @@ import { Card, Loading } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
 import { Row } from './act-button';
 import { RecordLink } from './ended';
+import { JournalStatus } from './journal-upload';
 import { stepName } from './parts';
 import { Start } from './start';
 import { hasEnded, useRun } from './use-run';
@@ -48,6 +49,7 @@ export function RunPanel({ change }: { change: ChangeDetail }): ReactNode {
       {run && (
         <>
           <p>{standing(run)}</p>
+          <JournalStatus changeId={change.id} />
           <Row>
             <Link href={href} className={buttonClass(hasEnded({ run }) ? 'plain' : 'primary')}>
               Open the run

@@ -1,41 +1,14 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
-import { Play, Siren, Upload } from 'lucide-react';
+import { Play, Siren } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { count } from '@/lib/client/format';
-import type { JournalReceipt, RunPage } from '@/lib/contract/runs';
+import type { RunPage } from '@/lib/contract/runs';
 import { EvidenceBox } from '../evidence/box';
-import { FileButton } from '../ui/file-button';
-import { ErrorNotice, Notice, ProblemList } from '../ui/notice';
+import { Notice, ProblemList } from '../ui/notice';
 import { ActButton, Row } from './act-button';
+import { JournalUpload } from './journal-upload';
 import { ReasonDialog } from './reason-dialog';
 import type { RunControls } from './use-run';
-
-export function JournalUpload({ controls }: { controls: RunControls }): ReactNode {
-  const { mutate, data, error, isPending } = useMutation({
-    mutationFn: async (file: File) =>
-      controls.post<JournalReceipt>('/journal', { text: await file.text() }),
-  });
-  return (
-    <>
-      <FileButton
-        icon={Upload}
-        label={isPending ? 'Uploading…' : 'Upload a journal'}
-        onFiles={([file]) => mutate(file!)}
-      />
-      <div className="order-last w-full empty:hidden">
-        <ErrorNotice error={error} />
-        {data && (
-          <Notice tone="info" role="status" title={`${count(data.added, 'new event')} recorded.`}>
-            {data.torn && <p>Its last line was cut off, and is left out.</p>}
-            <ProblemList problems={data.stillOpen} />
-          </Notice>
-        )}
-      </div>
-    </>
-  );
-}
 
 interface StartProps {
   page: RunPage;
@@ -88,8 +61,8 @@ export function Start({ page, clusterId, controls, onStarted }: StartProps): Rea
               onConfirm={start}
             >
               <p>
-                This passes over the following, and owes a review afterwards. Every check of the
-                cluster still applies.
+                This skips the following, and needs a review afterwards. Every check of the cluster
+                still applies.
               </p>
               <ProblemList problems={obstacles} />
             </ReasonDialog>

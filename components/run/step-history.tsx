@@ -35,7 +35,7 @@ function Story({
   return (
     <div className="flex flex-col gap-3 px-4 pb-3">
       {'command' in step && (
-        <CodeBlock caption={<Where place={step.where} />} text={step.command} />
+        <CodeBlock caption={<Where run={run} place={step.where} />} text={step.command} />
       )}
       {step.kind === 'inventory' && <Diff caption="The edit" patch={step.patch} />}
       {step.kind === 'manual' && <p>{step.why}</p>}

@@ -103,7 +103,7 @@ export function LookFirst({ run }: { run: RunView }): ReactNode {
       <CodeBlock
         caption={
           <>
-            Look first. <Where place={where} />
+            Look first. <Where run={run} place={where} />
           </>
         }
         text={command}

@@ -1,5 +1,5 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
 
 const VARIANTS = {
   primary: 'border-transparent bg-accent text-on-accent hover:opacity-90',
@@ -17,17 +17,24 @@ export function buttonClass(variant: Variant = 'plain'): string {
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: Variant;
   icon?: LucideIcon;
+  /** Given, true or false, by every button that sends something. */
   busy?: boolean;
 }
 
 export function Button(props: ButtonProps): ReactNode {
   const { variant, icon: Icon, busy, onClick, className = '', children, ...rest } = props;
+  function click(event: MouseEvent<HTMLButtonElement>): void {
+    // A quick reply can arrive between the two halves of a double click.
+    const isSecondClick = busy !== undefined && event.detail > 1;
+    if (busy || isSecondClick) event.preventDefault();
+    else onClick?.(event);
+  }
   return (
     <button
       type="button"
       // A button that is `disabled` loses the keyboard's focus.
       aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={click}
       className={`${buttonClass(variant)} ${className}`}
       {...rest}
     >

@@ -1,7 +1,7 @@
 'use client';
 
 import { Check, Copy } from 'lucide-react';
-import { useRef, useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode, type RefObject } from 'react';
 import { IconButton } from './button';
 
 const COPIED_MS = 2_000;
@@ -27,9 +27,12 @@ function wholeWords(text: string): ReactNode {
   );
 }
 
-/** Wraps and never truncates. Copying gives the exact text. */
-export function CodeBlock({ caption, text, children }: CodeBlockProps): ReactNode {
-  const block = useRef<HTMLPreElement>(null);
+interface CopyButtonProps {
+  text: string;
+  block: RefObject<HTMLPreElement | null>;
+}
+
+function CopyButton({ text, block }: CopyButtonProps): ReactNode {
   const [copied, setCopied] = useState(false);
 
   async function copy(): Promise<void> {
@@ -45,11 +48,38 @@ export function CodeBlock({ caption, text, children }: CodeBlockProps): ReactNod
   }
 
   return (
+    <>
+      <span role="status">{copied && 'Copied'}</span>
+      <IconButton icon={copied ? Check : Copy} label="Copy" onClick={copy} />
+    </>
+  );
+}
+
+/** A command in as little height as it can have, with the machine that it runs on beside it. */
+export function CodeLine({ place, text }: { place: string; text: string }): ReactNode {
+  const block = useRef<HTMLPreElement>(null);
+  return (
+    <div className="bg-sunken text-muted flex min-w-0 items-center gap-x-2 rounded-md pl-2 text-xs max-sm:flex-wrap">
+      <pre
+        ref={block}
+        className="text-ink min-w-0 flex-1 py-0.5 font-mono leading-4 wrap-anywhere whitespace-pre-wrap max-sm:order-last max-sm:basis-full max-sm:pr-2 max-sm:pb-1.5"
+      >
+        {wholeWords(text)}
+      </pre>
+      <span className="wrap-anywhere max-sm:flex-1 sm:max-w-40">{place}</span>
+      <CopyButton text={text} block={block} />
+    </div>
+  );
+}
+
+/** Wraps and never truncates. Copying gives the exact text. */
+export function CodeBlock({ caption, text, children }: CodeBlockProps): ReactNode {
+  const block = useRef<HTMLPreElement>(null);
+  return (
     <div className="bg-sunken min-w-0 rounded-md border">
       <div className="text-muted flex items-center gap-2 border-b pl-3 text-xs">
         <span className="min-w-0 flex-1 py-1">{caption}</span>
-        <span role="status">{copied && 'Copied'}</span>
-        <IconButton icon={copied ? Check : Copy} label="Copy" onClick={copy} />
+        <CopyButton text={text} block={block} />
       </div>
       <pre
         ref={block}

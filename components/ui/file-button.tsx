@@ -30,7 +30,7 @@ export function FileButton({
         {...(folder && { webkitdirectory: '' })}
         onChange={({ target }) => {
           const files = [...(target.files ?? [])];
-          // So that choosing the same file again, after mending it, is noticed.
+          // So that choosing the same file again, after fixing it, is noticed.
           target.value = '';
           if (files.length > 0) onFiles(files);
         }}

@@ -45,10 +45,27 @@ interface CardProps {
   aside?: ReactNode;
   /** No padding, for tables and lists. */
   flush?: boolean;
+  /** One line until it is opened, and with no border: for a bordered list of such cards. */
+  folded?: boolean;
   children: ReactNode;
 }
 
-export function Card({ title, id, aside, flush, children }: CardProps): ReactNode {
+function FoldedCard({ title, id, aside, flush, children }: CardProps): ReactNode {
+  return (
+    <details id={id} className="min-w-0 [&[open]>summary>svg]:rotate-90">
+      <summary className="hover:bg-sunken flex min-h-8 list-none items-center gap-1 px-4 text-[13px] font-medium -outline-offset-2">
+        <ChevronRight className="text-muted size-3.5" />
+        {title}
+      </summary>
+      {aside && <div className="text-muted flex flex-wrap justify-end gap-2 px-4">{aside}</div>}
+      <div className={flush ? undefined : 'flex flex-col gap-4 px-4 pt-2 pb-4'}>{children}</div>
+    </details>
+  );
+}
+
+export function Card(props: CardProps): ReactNode {
+  const { title, id, aside, flush, folded, children } = props;
+  if (folded) return <FoldedCard {...props} />;
   return (
     <section id={id} className="bg-surface min-w-0 rounded-lg border">
       {title && (

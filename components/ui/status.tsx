@@ -40,6 +40,7 @@ const STATUSES = {
 
   block: { word: 'Blocks', tone: 'bad' },
   acknowledge: { word: 'Acknowledge', tone: 'warn' },
+  acknowledged: { word: 'Acknowledged', tone: 'neutral', icon: CircleCheck },
   note: { word: 'Note', tone: 'info' },
 
   passed: { word: 'Passed', tone: 'good' },

@@ -10,6 +10,7 @@ import { TextField } from '../ui/field';
 import { Card, Loading } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
 import { usePager } from '../ui/pager';
+import { searchVariables } from './search';
 import { VariableRow } from './variable-row';
 
 function useVariables(
@@ -41,12 +42,12 @@ export function VariableExplorer({ clusterId, hosts, initial }: ExplorerProps): 
   }, [host, name]);
 
   const all = useVariables(clusterId, { host }, host !== '');
+  const { meant, similar } = searchVariables(all.data ?? [], name, settled.extra);
   const exact = useVariables(
     clusterId,
-    { host, name, extra: settled.extra },
+    { host, name: meant, extra: settled.extra },
     host !== '' && name !== '',
   );
-  const similar = (all.data ?? []).filter((each) => each.name !== name && each.name.includes(name));
   const named = name
     ? (exact.data ?? []).filter(({ state }) => state !== 'undefined' || similar.length === 0)
     : [];

@@ -30,7 +30,7 @@ function Row({ delivery, retry }: { delivery: Delivery; retry(): void }): ReactN
         <Time at={createdAt} />
         {lastResult && (
           <span className="text-muted">
-            {lastResult}, after {count(attempts, 'try', 'tries')}
+            {lastResult}, after {count(attempts, 'scheduled try', 'scheduled tries')}
             {nextAttemptAt && (
               <>
                 . Next at <Time at={nextAttemptAt} />
@@ -38,7 +38,10 @@ function Row({ delivery, retry }: { delivery: Delivery; retry(): void }): ReactN
             )}
           </span>
         )}
-        {lastResult && status !== 'delivered' && (
+        {!lastResult && (
+          <span className="text-muted">It is sent once the older ones have arrived</span>
+        )}
+        {status !== 'delivered' && (
           <Button className="ml-auto" onClick={retry}>
             Try now
           </Button>

@@ -29,28 +29,43 @@ export function serverIsHealthy(): Promise<boolean> {
   );
 }
 
-export async function api<Reply>(
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
-  path: string,
-  body?: unknown,
-): Promise<Reply> {
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+async function send(method: Method, path: string, body: string | undefined): Promise<unknown> {
   let response: Response;
   let reply: unknown;
   try {
     response = await fetch(apiUrl(path), {
       method,
       headers: body === undefined ? {} : { 'Content-Type': 'application/json' },
-      body: JSON.stringify(body),
+      body,
     });
     reply = await response.json();
   } catch {
     throw unavailable();
   }
-  if (response.ok) return reply as Reply;
+  if (response.ok) return reply;
 
   const error = errorReplySchema.safeParse(reply).data?.error;
   if (!error || error.code === 'unavailable') throw unavailable(error?.message);
   throw new ApiError(error.code, error.message, error.problems);
+}
+
+let lastWrite: { request: string; reply: Promise<unknown> } | undefined;
+
+/** A write that repeats one still under way, as a second click or Enter does, shares its reply. */
+export function api<Reply>(method: Method, path: string, body?: unknown): Promise<Reply> {
+  const json = JSON.stringify(body);
+  if (method === 'GET') return send(method, path, json) as Promise<Reply>;
+
+  const request = `${method} ${path} ${json}`;
+  if (lastWrite?.request !== request) {
+    const reply: Promise<unknown> = send(method, path, json).finally(() => {
+      if (lastWrite?.reply === reply) lastWrite = undefined;
+    });
+    lastWrite = { request, reply };
+  }
+  return lastWrite.reply as Promise<Reply>;
 }
 
 export function problemsOf(error: Error | null): ApiProblem[] {

@@ -5,7 +5,7 @@ import { cache } from 'react';
 import type { User } from '@/lib/contract/accounts';
 import { pageQuerySchema, type PageQuery } from '@/lib/contract/common';
 import { currentUser } from './accounts/sessions';
-import { clusterOfChange } from './api/authorise';
+import { db } from './db/client';
 import { Refusal } from './errors';
 import { canView, isSignedIn, type Permission } from './permissions';
 import { PAGE_HEADER } from './settings';
@@ -31,9 +31,15 @@ export async function authorise(allowed: Permission, clusterId?: string): Promis
   return user;
 }
 
+/** What names a change. A page's title and its body both ask, and one query answers. */
+export const changeHeading = cache(async (id: string) => {
+  const select = { number: true, cluster: { select: { id: true, name: true } } };
+  return (await db().change.findUnique({ where: { id }, select })) ?? notFound();
+});
+
 export async function authoriseChange(allowed: Permission, changeId: string): Promise<User> {
   await authorise(isSignedIn);
-  return authorise(allowed, await orNotFound(clusterOfChange(changeId)));
+  return authorise(allowed, (await changeHeading(changeId)).cluster.id);
 }
 
 export async function orNotFound<T>(work: Promise<T>): Promise<T> {
@@ -55,7 +61,9 @@ export async function searchParam(
   { searchParams }: Pick<RouteProps, 'searchParams'>,
   name: string,
 ): Promise<string | undefined> {
-  return [(await searchParams)[name]].flat()[0] || undefined;
+  const value = [(await searchParams)[name]].flat()[0] || undefined;
+  // Postgres refuses a NUL, so nothing stored has one.
+  return value?.includes('\0') ? notFound() : value;
 }
 
 export async function pageQuery(props: Pick<RouteProps, 'searchParams'>): Promise<PageQuery> {

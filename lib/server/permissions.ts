@@ -87,6 +87,7 @@ export const canComment = perCluster('comment on changes', 'author', ['plan']);
 export const canRun = perCluster('run changes', 'author', ['run']);
 export const canReview = perCluster('review changes', 'reviewer');
 export const canSetPolicy = perCluster("set a cluster's policy", 'admin');
+export const canRemoveClusters = perCluster('remove or restore clusters', 'admin', ['inventory']);
 export const canReadAudit = perCluster('read the audit trail', 'admin', ['read']);
 
 export const canCreateClusters = onAllClusters('add clusters', 'author', ['inventory']);

@@ -1,6 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
 import type { ClusterName } from '@/lib/contract/common';
 import type { SearchResult } from '@/lib/contract/search';
+import { IN_FLEET } from './clusters/in-fleet';
 import { db } from './db/client';
 import { canAuthor, clusterFilter, type Permission } from './permissions';
 
@@ -20,7 +21,7 @@ export async function search(user: User, text: string): Promise<SearchResult> {
 
   const clustersNamed = (parts: string[]): Promise<ClusterName[]> =>
     db().cluster.findMany({
-      where: { id: visible, OR: parts.map((part) => ({ name: containing(part) })) },
+      where: { id: visible, ...IN_FLEET, OR: parts.map((part) => ({ name: containing(part) })) },
       orderBy: { name: 'asc' },
       take: MOST,
       select: NAME,
@@ -52,7 +53,7 @@ export async function search(user: User, text: string): Promise<SearchResult> {
 /** For pickers. */
 export function clusterNames(user: User, allowed?: Permission): Promise<ClusterName[]> {
   return db().cluster.findMany({
-    where: { id: clusterFilter(user, allowed) },
+    where: { id: clusterFilter(user, allowed), ...IN_FLEET },
     orderBy: { name: 'asc' },
     select: NAME,
   });

@@ -16,13 +16,18 @@ export function publicUrl(): URL | null {
   return process.env.QUORATE_URL ? new URL(process.env.QUORATE_URL) : null;
 }
 
+/** Whoever opens the dashboard may then not be the person who started it. */
+export function isReachableByOthers(): boolean {
+  return process.env.QUORATE_OFF_LOOPBACK === '1' || publicUrl() !== null;
+}
+
 export interface OidcSettings {
   issuer: string;
   clientId: string;
   clientSecret: string | undefined;
   /** What the sign-in button calls the provider. */
   name: string;
-  /** For providers that own every address they give out, and do not send `email_verified`. */
+  /** For providers that own every address they give out, and do not say that it is verified. */
   trustEmail: boolean;
 }
 

@@ -20,27 +20,26 @@ function typeOf(field: Schema): string {
   return field.oneOf ? 'object, see below' : String(field.type);
 }
 
-function table(headings: string[], rows: string[][]): string {
-  const lines = [headings, headings.map(() => '---'), ...rows];
-  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+function item(name: unknown, details: string, meaning: string | undefined): string {
+  return `- \`${name}\`${details && ` (${details})`}${meaning ? `: ${meaning}` : ''}`;
 }
 
-function fieldTable(owner: Schema, names: string[]): string {
-  const rows = names.map((name) => {
+function fieldList(owner: Schema, names: string[]): string {
+  const items = names.map((name) => {
     const field = fieldsOf(owner)[name]!;
     const optional = owner.required?.includes(name) ? '' : ', optional';
-    return [`\`${name}\``, typeOf(field) + optional, field.description ?? ''];
+    return item(name, typeOf(field) + optional, field.description);
   });
-  return table(['Field', 'Type', 'Meaning'], rows);
+  return items.join('\n');
 }
 
-function variantTable({ oneOf = [] }: Schema, tag: string): string {
-  const rows = oneOf.map((variant) => {
+function variantList({ oneOf = [] }: Schema, tag: string): string {
+  const items = oneOf.map((variant) => {
     const { [tag]: name, ...others } = fieldsOf(variant);
     const fields = Object.keys(others).map((field) => `\`${field}\``);
-    return [`\`${name!.const}\``, fields.join(', '), variant.description ?? ''];
+    return item(`${tag}: ${name!.const}`, fields.join(', '), variant.description);
   });
-  return table([`\`${tag}\``, 'Fields', 'Meaning'], rows);
+  return items.join('\n');
 }
 
 function page(): string {
@@ -52,21 +51,21 @@ function page(): string {
   const sections = kinds.flatMap((kind) => {
     const own = Object.keys(fieldsOf(kind)).filter((name) => !shared.includes(name));
     const heading = `## \`kind: ${fieldsOf(kind).kind!.const}\``;
-    return [heading, `${kind.description}.`, own.length > 0 ? fieldTable(kind, own) : ''];
+    return [heading, `${kind.description}.`, own.length > 0 ? fieldList(kind, own) : ''];
   });
   return [
     '# Plan steps',
     '`npm run docs:plan-format` writes this page and the [JSON Schema](plan.schema.json) of a whole plan\nfrom the types that Quorate uses. Later releases may add fields. The plan’s other fields are in\n[cli.md](cli.md#the-plan).',
     '## Every step',
-    fieldTable(
+    fieldList(
       manual,
       shared.filter((name) => name !== 'kind'),
     ),
     ...sections,
     '## `where`',
-    variantTable(fieldsOf(manual).where!, 'on'),
+    variantList(fieldsOf(manual).where!, 'on'),
     '## `expectation`',
-    variantTable(fieldsOf(kindNamed('check')).expectation!, 'type'),
+    variantList(fieldsOf(kindNamed('check')).expectation!, 'type'),
   ].join('\n\n');
 }
 

@@ -110,7 +110,7 @@ function factAbout(name: string, written: Value | undefined, tables: Tables): Va
     return { is: valueToJson(value) };
   }
   if (typeof value !== 'string') return {};
-  const like = restate(name, value);
+  const like = restate(name, value, (table) => versionsIn(tables.get(table)));
   if (like) {
     const text = value.replace(/\s+/g, '');
     return { like, fingerprint: createHash('sha256').update(text).digest('hex').slice(0, 8) };

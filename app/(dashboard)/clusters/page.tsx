@@ -9,7 +9,7 @@ import { buttonClass } from '@/components/ui/button';
 import { Card, Empty, PageHeader } from '@/components/ui/layout';
 import { NextPage } from '@/components/ui/table';
 import { listChanges } from '@/lib/server/changes/queries';
-import { listClusters } from '@/lib/server/clusters/fleet';
+import { countArchived, listClusters } from '@/lib/server/clusters/fleet';
 import { demoEvidenceFor } from '@/lib/server/demo/evidence';
 import { authorise, orNotFound, pageQuery, type RouteProps } from '@/lib/server/pages';
 import { canCreateClusters, canView } from '@/lib/server/permissions';
@@ -26,11 +26,17 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
       New cluster
     </Link>
   );
+  const archivedCount = await countArchived(user);
+  const archived = archivedCount > 0 && (
+    <Link href="/clusters/archived" className={buttonClass('quiet')}>
+      {archivedCount} archived
+    </Link>
+  );
 
   if (clusters.items.length === 0) {
     return (
       <>
-        <PageHeader title="Clusters" />
+        <PageHeader title="Clusters" actions={archived} />
         <Card flush>
           <Empty icon={Server} title="No cluster yet" action={create}>
             A cluster starts from its Kubespray inventory, pasted or uploaded. Quorate never
@@ -52,7 +58,15 @@ export default async function ClustersPage(props: RouteProps): Promise<ReactNode
   return (
     <>
       <KeepFresh />
-      <PageHeader title="Clusters" actions={create} />
+      <PageHeader
+        title="Clusters"
+        actions={
+          <>
+            {archived}
+            {create}
+          </>
+        }
+      />
       {demo && <StaleNotice title="Some evidence is too old to rely on" demo={demo} />}
       <Card flush>
         <FleetTable clusters={clusters.items} />

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Card, Columns, Empty, PageHeader } from '@/components/ui/layout';
 import { NextPage, Table, type Column } from '@/components/ui/table';
 import { Mono } from '@/components/ui/text';
-import { DeliveryStatus } from '@/components/webhooks/delivery-status';
+import { QueueStatus } from '@/components/webhooks/delivery-status';
 import { NewWebhookForm } from '@/components/webhooks/new-webhook';
 import type { Webhook } from '@/lib/contract/webhooks';
 import { authorise, orNotFound, pageQuery, type RouteProps } from '@/lib/server/pages';
@@ -26,9 +26,8 @@ const COLUMNS: Column<Webhook>[] = [
   { title: 'Host', minor: true, cell: ({ origin }) => <Mono>{origin}</Mono> },
   { title: 'Cluster', cell: ({ cluster }) => cluster?.name ?? 'All' },
   {
-    title: 'Last delivery',
-    cell: ({ lastDelivery }) =>
-      lastDelivery ? <DeliveryStatus delivery={lastDelivery} /> : 'None yet',
+    title: 'Deliveries',
+    cell: (webhook) => <QueueStatus webhook={webhook} />,
   },
 ];
 
@@ -38,7 +37,7 @@ export default async function WebhooksPage(props: RouteProps): Promise<ReactNode
   return (
     <>
       <PageHeader title="Webhooks">
-        Signed, and tried again for about a day if the receiver is away.
+        Signed, sent in order, and tried again for about a day if the receiver is away.
       </PageHeader>
       <Columns
         side={

@@ -1,5 +1,6 @@
 import type { Account } from '@/lib/contract/accounts';
 import type { Page, PageQuery, Person } from '@/lib/contract/common';
+import { IN_FLEET } from '../clusters/in-fleet';
 import { db, type Transaction } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import { found } from '../errors';
@@ -8,6 +9,7 @@ import { PASSWORD_PROVIDER } from './users';
 
 const STANDING = {
   grants: {
+    where: { cluster: IN_FLEET },
     include: { cluster: { select: { name: true } } },
     orderBy: { cluster: { name: 'asc' } },
   },
@@ -23,7 +25,7 @@ function statusOf({ deactivatedAt, accounts }: Row): Account['status'] {
 }
 
 function present(row: Row): Account {
-  const { id, name, email, role, grants, accounts, passwordLink } = row;
+  const { id, name, email, role, grants, accounts, passwordLink, version } = row;
   const ways = accounts.map(({ providerId }) =>
     providerId === PASSWORD_PROVIDER ? 'password' : 'oidc',
   );
@@ -40,6 +42,7 @@ function present(row: Row): Account {
     status: statusOf(row),
     signsInWith: [...new Set(ways)].sort(),
     linkExpiresAt: passwordLink?.expiresAt.toISOString() ?? null,
+    version,
   };
 }
 

@@ -1,11 +1,14 @@
 import { betterAuth } from 'better-auth';
-import type { OAuthProvider } from 'better-auth/oauth2';
+import { verifyProviderIdToken, type OAuthProvider } from 'better-auth/oauth2';
 import { genericOAuth } from 'better-auth/plugins/generic-oauth';
 import * as z from 'zod';
 import type { SignOnFailure } from '@/lib/contract/accounts';
 import { fingerprint } from '../encryption';
 import { log, logError } from '../log';
 import type { OidcSettings } from '../settings';
+import { claimsSchema, vouchedEmail, type Claims } from './email-claims';
+
+const PATIENCE_MS = 10_000;
 
 export class SignOnError extends Error {
   constructor(readonly failure: SignOnFailure) {
@@ -24,9 +27,11 @@ export type Handshake = z.infer<typeof handshakeSchema>;
 
 export interface Identity {
   subject: string;
-  /** Null unless the provider vouches for it. */
-  email: string | null;
+  /** Null unless the provider vouches for it. This may ask the provider again. */
+  email(): Promise<string | null>;
 }
+
+const discoveryUrl = (issuer: string): string => `${issuer}/.well-known/openid-configuration`;
 
 /**
  * Discovered for each sign-in, by a better-auth instance that has no database. So a provider that
@@ -35,7 +40,7 @@ export interface Identity {
 async function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<OAuthProvider> {
   const config = {
     providerId: 'oidc',
-    discoveryUrl: `${issuer}/.well-known/openid-configuration`,
+    discoveryUrl: discoveryUrl(issuer),
     clientId,
     clientSecret,
     // The one method that every provider has to support.
@@ -68,6 +73,48 @@ export async function authorisationUrl(settings: OidcSettings, shake: Handshake)
   return (await provider.createAuthorizationURL({ ...shake, idTokenNonce: shake.nonce })).href;
 }
 
+const endpointsSchema = z.object({ userinfo_endpoint: z.string().nullish() });
+
+/** Undefined where the provider has no such endpoint, or does not open it to this client. */
+async function fetchUserInfo(issuer: string, accessToken?: string): Promise<unknown> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const discovered = await fetch(discoveryUrl(issuer), { signal });
+  const endpoint = endpointsSchema.parse(await discovered.json()).userinfo_endpoint;
+  if (!endpoint) return undefined;
+  const reply = await fetch(endpoint, {
+    signal,
+    headers: { Authorization: `Bearer ${accessToken}` },
+  });
+  if (reply.ok) return reply.json();
+  if ([401, 403, 404].includes(reply.status)) return undefined;
+  throw new Error(`It answered ${reply.status}`);
+}
+
+async function emailOf(
+  settings: OidcSettings,
+  claims: Claims,
+  accessToken?: string,
+): Promise<string | null> {
+  const sources = [claims];
+  // Even an address that is taken on trust is asked about, as the endpoint may disown it.
+  if (vouchedEmail(sources, false).email === null) {
+    const answer = await fetchUserInfo(settings.issuer, accessToken).catch((error) => {
+      logError('The identity provider’s user-info endpoint failed', error);
+      throw new SignOnError('unreachable');
+    });
+    const more = claimsSchema.safeParse(answer).data;
+    if (more?.sub === claims.sub) sources.push(more);
+  }
+  const vouching = vouchedEmail(sources, settings.trustEmail);
+  if (vouching.email === null) log.warn(vouching.why);
+  return vouching.email;
+}
+
+function claimsIn(idToken: string): Claims | undefined {
+  const [, payload = ''] = idToken.split('.');
+  return claimsSchema.safeParse(JSON.parse(Buffer.from(payload, 'base64url').toString())).data;
+}
+
 /** Redeems the code, and checks the ID token's signature, issuer, audience, expiry and nonce. */
 export async function identify(
   settings: OidcSettings,
@@ -79,14 +126,13 @@ export async function identify(
     logError('The identity provider did not accept the code', error);
     return null;
   });
-  // Without an ID token, better-auth would go on to trust the user-info endpoint alone.
-  const profile =
-    tokens?.idToken &&
-    (await provider.getUserInfo({ ...tokens, expectedIdTokenNonce: shake.nonce }));
-  const claims = z.object({ sub: z.string().min(1) }).safeParse(profile && profile.data).data;
-  if (!profile || !claims) throw new SignOnError('invalid');
-
-  const { email, emailVerified } = profile.user;
-  const vouched = emailVerified || settings.trustEmail;
-  return { subject: claims.sub, email: vouched && email ? email.toLowerCase() : null };
+  if (!tokens) throw new SignOnError('invalid');
+  const { idToken, accessToken } = tokens;
+  const isSound = idToken && (await verifyProviderIdToken(provider, idToken, shake.nonce));
+  const claims = isSound && claimsIn(idToken);
+  if (!claims) {
+    log.warn('The ID token is missing, or fails its signature, issuer, audience, expiry or nonce');
+    throw new SignOnError('invalid');
+  }
+  return { subject: claims.sub, email: () => emailOf(settings, claims, accessToken) };
 }

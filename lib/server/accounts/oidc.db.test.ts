@@ -1,18 +1,25 @@
 import { OAuth2Server } from 'oauth2-mock-server';
-import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, it, vi } from 'vitest';
 import { credentialsOf } from '@/test/server/client';
+import { behindProxy } from '@/test/server/proxy';
 import { stranger, withTeam } from '@/test/server/team';
 import { db } from '../db/client';
 
 const team = withTeam();
 const provider = new OAuth2Server();
 let claims = {};
+let userInfo: { statusCode?: number; body?: object } = {};
 
 beforeAll(async () => {
   await provider.issuer.keys.generate('RS256');
   await provider.start(0, '127.0.0.1');
   provider.issuer.url = `http://127.0.0.1:${provider.address().port}`;
   provider.service.on('beforeTokenSigning', ({ payload }) => Object.assign(payload, claims));
+  provider.service.on('beforeUserinfo', (reply) => Object.assign(reply, userInfo));
+});
+beforeEach(() => {
+  userInfo = {};
+  vi.stubEnv('QUORATE_OIDC_TRUST_EMAIL', '');
   vi.stubEnv('QUORATE_OIDC_ISSUER', provider.issuer.url);
   vi.stubEnv('QUORATE_OIDC_CLIENT_ID', 'quorate');
   vi.stubEnv('QUORATE_OIDC_CLIENT_SECRET', 'the-client-secret');
@@ -110,12 +117,61 @@ it('never sends the browser on to another site', async () => {
   expect(await signOn(person('viewer'), '//example.com/x')).toEqual(['/x', 'viewer@example.com']);
 });
 
-it('takes an address that is not marked as verified only when told to', async () => {
+let invitations = 0;
+
+/** `ADDRESS` stands for that of someone newly invited. */
+async function firstSignOn(token: object, info: object | number) {
+  const sub = `first-${++invitations}`;
+  const email = `${sub}@example.com`;
+  await team.admin.ok('POST', '/invitations', { name: sub, email });
+  const own = (said) => JSON.parse(JSON.stringify({ sub, ...said }).replaceAll(ADDRESS, email));
+  userInfo = typeof info === 'number' ? { statusCode: info } : { body: own(info) };
+  const [outcome, signedIn] = await signOn(own(token));
+  return signedIn === email ? 'signed in' : outcome;
+}
+
+const ADDRESS = 'ADDRESS';
+const EMAIL = { email: ADDRESS };
+const VERIFIED = { ...EMAIL, email_verified: true };
+const USERNAME = { preferred_username: ADDRESS };
+
+it.each([
+  ['Okta', EMAIL, VERIFIED, 'signed in', 'signed in'],
+  ['Okta, with a thin ID token', {}, VERIFIED, 'signed in', 'signed in'],
+  ['Okta, unverified', EMAIL, { ...EMAIL, email_verified: false }, 'unverified', 'unverified'],
+  ['Entra ID', { ...EMAIL, xms_edov: true }, 500, 'signed in', 'signed in'],
+  ['Entra ID, with no email', { ...USERNAME, xms_edov: '1' }, {}, 'signed in', 'signed in'],
+  ['Entra ID, with no xms_edov', USERNAME, 401, 'unverified', 'signed in'],
+  ['Entra ID, for another domain', { ...EMAIL, xms_edov: false }, {}, 'unverified', 'unverified'],
+  ['a false in words', { ...EMAIL, email_verified: 'false' }, VERIFIED, 'unverified', 'unverified'],
+  ['a chosen user name', { ...USERNAME, email_verified: true }, {}, 'unverified', 'signed in'],
+  ['user info of someone else', EMAIL, { ...VERIFIED, sub: 'other' }, 'unverified', 'signed in'],
+  [
+    'another verified address',
+    EMAIL,
+    { ...VERIFIED, email: 'x@example.com' },
+    'no-account',
+    'no-account',
+  ],
+  ['user info that is down', EMAIL, 503, 'unreachable', 'unreachable'],
+])('%s: by default, and with addresses on trust', async (_, token, info, strict, trusting) => {
+  expect(await firstSignOn(token, info)).toBe(strict);
   vi.stubEnv('QUORATE_OIDC_TRUST_EMAIL', '1');
-  expect(await signOn({ ...person('author'), email_verified: undefined })).toEqual([
-    '/changes',
-    'author@example.com',
-  ]);
+  expect(await firstSignOn(token, info)).toBe(trusting);
+});
+
+it('asks the provider through the proxy', async () => {
+  const asked = await behindProxy();
+  expect(await firstSignOn(EMAIL, VERIFIED)).toBe('signed in');
+  const paths = asked.map((line) => line.replace(provider.issuer.url, ''));
+  expect(paths).toEqual(
+    expect.arrayContaining([
+      'GET /.well-known/openid-configuration',
+      'POST /token',
+      'GET /jwks',
+      'GET /userinfo',
+    ]),
+  );
 });
 
 it('says that the provider is down, and still takes passwords', async () => {

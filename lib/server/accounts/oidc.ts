@@ -12,13 +12,7 @@ import { log } from '../log';
 import { oidcSettings, publicUrl, type OidcSettings } from '../settings';
 import { auth } from './auth';
 import { newSecret } from './bearer-secret';
-import {
-  SignOnError,
-  authorisationUrl,
-  handshakeSchema,
-  identify,
-  type Identity,
-} from './identity-provider';
+import { SignOnError, authorisationUrl, handshakeSchema, identify } from './identity-provider';
 
 const COOKIE = 'quorate.sign-on';
 const PATH = '/api/v1/session/oidc';
@@ -80,21 +74,30 @@ export async function beginSignOn(origin: string, next: string): Promise<Onward>
   }
 }
 
+function keyOf(issuer: string, subject: string): { providerId: string; accountId: string } {
+  return { providerId: `oidc:${issuer}`, accountId: subject };
+}
+
 /** The address counts only the first time. After that the provider's subject does, which is never reused. */
-async function accountFor(tx: Transaction, issuer: string, identity: Identity): Promise<UserRow> {
-  const key = { providerId: `oidc:${issuer}`, accountId: identity.subject };
+async function accountFor(
+  tx: Transaction,
+  issuer: string,
+  subject: string,
+  email: string | null,
+): Promise<UserRow> {
+  const key = keyOf(issuer, subject);
   const linked = await tx.user.findFirst({ where: { accounts: { some: key } } });
   if (linked) return linked;
 
-  if (!identity.email) throw new SignOnError('unverified');
-  const user = await tx.user.findUnique({ where: { email: identity.email } });
+  if (!email) throw new SignOnError('unverified');
+  const user = await tx.user.findUnique({ where: { email } });
   if (!user) throw new SignOnError('no-account');
   if (await tx.account.count({ where: { userId: user.id, providerId: key.providerId } })) {
     throw new SignOnError('other-identity');
   }
   await tx.account.create({ data: { id: randomUUID(), userId: user.id, ...key } });
   await tx.passwordLink.deleteMany({ where: { userId: user.id } });
-  await audit(tx, user, 'user.identity-linked', {}, { issuer, subject: identity.subject });
+  await audit(tx, user, 'user.identity-linked', {}, { issuer, subject });
   return user;
 }
 
@@ -108,9 +111,11 @@ export async function finishSignOn(
     if (!pending || pending.state !== state) throw new SignOnError('expired');
     if (!code) throw new SignOnError('denied');
     const identity = await identify(settings, pending, code);
+    const isKnown = await db().account.count({ where: keyOf(settings.issuer, identity.subject) });
+    const email = isKnown ? null : await identity.email();
     const userId = await db().$transaction(async (tx) => {
       await takeTurns(tx, 'users');
-      const user = await accountFor(tx, settings.issuer, identity);
+      const user = await accountFor(tx, settings.issuer, identity.subject, email);
       if (user.deactivatedAt) throw new SignOnError('deactivated');
       await audit(tx, user, 'user.signed-in', {}, { with: 'oidc' });
       return user.id;

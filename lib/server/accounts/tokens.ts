@@ -9,6 +9,7 @@ import {
   type Token,
 } from '@/lib/contract/tokens';
 import { PERSON, audit } from '../audit';
+import { IN_FLEET } from '../clusters/in-fleet';
 import { db } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import { Refusal, found } from '../errors';
@@ -69,7 +70,7 @@ export function createToken(user: User, request: NewToken): Promise<CreatedToken
 
   return db().$transaction(async (tx) => {
     if (clusterId) {
-      const exists = await tx.cluster.count({ where: { id: clusterId } });
+      const exists = await tx.cluster.count({ where: { id: clusterId, ...IN_FLEET } });
       if (!exists || !canView(user, clusterId)) found(null, 'cluster');
     }
     const row = await tx.apiToken.create({

@@ -3,6 +3,7 @@ import { hashPassword } from 'better-auth/crypto';
 import type { Grant, Invitation, NewUser, User } from '@/lib/contract/accounts';
 import { InputError } from '@/lib/core/model';
 import { audit } from '../audit';
+import { IN_FLEET } from '../clusters/in-fleet';
 import { db, takeTurns, type Transaction } from '../db/client';
 import { Refusal } from '../errors';
 
@@ -26,7 +27,7 @@ export function findUser(id: string): Promise<User | null> {
   return db().user.findUnique({ where: { id, deactivatedAt: null }, select: USER });
 }
 
-async function refuseSecondSetup(tx?: Transaction): Promise<void> {
+export async function refuseSecondSetup(tx?: Transaction): Promise<void> {
   if (!(await needsSetup(tx))) {
     throw new Refusal('conflict', 'Quorate is already set up. Ask its admin for an account.');
   }
@@ -34,8 +35,8 @@ async function refuseSecondSetup(tx?: Transaction): Promise<void> {
 
 export async function refuseUnknownClusters(tx: Transaction, grants: Grant[]): Promise<void> {
   const ids = grants.map(({ clusterId }) => clusterId);
-  if ((await tx.cluster.count({ where: { id: { in: ids } } })) < ids.length) {
-    throw new InputError({ cause: 'a grant names a cluster that does not exist' });
+  if ((await tx.cluster.count({ where: { id: { in: ids }, ...IN_FLEET } })) < ids.length) {
+    throw new InputError({ cause: 'a grant names a cluster that is not in the fleet' });
   }
 }
 
@@ -72,7 +73,6 @@ export async function addUser(
 }
 
 export async function createUser(actor: User | null, account: NewUser): Promise<User> {
-  if (!actor) await refuseSecondSetup();
   const hash = await hashPassword(account.password);
   return db().$transaction(async (tx) => {
     const user = await addUser(tx, actor, account);

@@ -1,6 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
 import { currentUser } from '../accounts/sessions';
 import { tokenUser } from '../accounts/tokens';
+import { refuseRemovedCluster } from '../clusters/in-fleet';
 import { db } from '../db/client';
 import { Refusal, found } from '../errors';
 import { canView, hasScope, type Permission } from '../permissions';
@@ -39,7 +40,7 @@ export function demand(allowed: Permission, user: User, clusterId?: string): voi
 
 /** A route below a cluster or a change is judged on that cluster. */
 export async function authorise(
-  { access, path }: Route,
+  { access, method, path, whenArchived }: Route,
   params: Record<string, string>,
   request: Request,
 ): Promise<User | null> {
@@ -53,6 +54,7 @@ export async function authorise(
     const clusterId = owner === 'changes' ? await clusterOfChange(id) : id;
     if (!canView(user, clusterId)) found(null, owner === 'changes' ? 'change' : 'cluster');
     demand(access, user, clusterId);
+    if (method !== 'GET' && !whenArchived) await refuseRemovedCluster(clusterId);
   }
   return user;
 }

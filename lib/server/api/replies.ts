@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import * as z from 'zod';
 import type { ApiProblem, ErrorReply } from '@/lib/contract/common';
 import { InputError } from '@/lib/core/model';
 import { databaseAnswers } from '../db/client';
@@ -51,13 +51,31 @@ export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
   );
 }
 
+/** Postgres's codes for a NUL in text and in JSON. */
+const UNSTORABLE = ['22021', '22P05'];
+const databaseFaultSchema = z.object({
+  meta: z.object({
+    driverAdapterError: z.object({ cause: z.object({ originalCode: z.string() }) }),
+  }),
+});
+
+/** Text reaches Postgres by many ways, an escape in a YAML file among them. All of them end here. */
+function isUnstorableText(error: unknown): boolean {
+  const fault = databaseFaultSchema.safeParse(error).data?.meta.driverAdapterError.cause;
+  return UNSTORABLE.includes(fault?.originalCode ?? '');
+}
+
+const invalid = (problems: ApiProblem[]): Response =>
+  failure(422, 'invalid-input', 'This input cannot be used.', problems);
+
 /** Every failure leaves the API in this one shape. */
 export async function errorReply(error: unknown): Promise<Response> {
   if (error instanceof Refusal) {
     return failure(error.status, error.code, error.message, error.reasons);
   }
-  if (error instanceof InputError) {
-    return failure(422, 'invalid-input', 'This input cannot be used.', error.problems);
+  if (error instanceof InputError) return invalid(error.problems);
+  if (isUnstorableText(error)) {
+    return invalid([{ cause: 'it holds a NUL character, which cannot be stored' }]);
   }
   if (!(await databaseAnswers())) return unavailable();
   logError('A request failed', error);

@@ -49,6 +49,8 @@ interface Definition<Path, Access, Query, Body, Reply> {
   consumes?: string[];
   /** The body may carry a whole inventory. */
   large?: boolean;
+  /** Though not a GET, it is also for an archived cluster and its changes. */
+  whenArchived?: boolean;
   /** A JSON reply's schema. */
   reply?: z.ZodType<Reply>;
   /** The media types of a `FileReply`. */

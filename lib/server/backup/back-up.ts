@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type pg from 'pg';
 import { withConnection } from '../db/connection';
-import { MIGRATION_LOCK } from '../db/migrate';
 import { secretCheck } from '../encryption';
 import { StartupError } from '../errors';
 import { WRONG_SECRET } from '../launcher/database';
@@ -51,9 +50,6 @@ async function* entriesOf(client: pg.Client, tally: Tally): AsyncGenerator<Entry
 }
 
 async function headerOf(client: pg.Client, { secret, passphrase }: BackupRequest): Promise<Header> {
-  if (!(await hasTable(client, 'Setting'))) {
-    throw new StartupError('This database holds no Quorate. Check DATABASE_URL or --data-dir.');
-  }
   const check = secretCheck(secret);
   const others = await client.query(
     `SELECT FROM "Setting" WHERE key = 'secret-check' AND value <> $1`,
@@ -78,12 +74,17 @@ async function headerOf(client: pg.Client, { secret, passphrase }: BackupRequest
 /** Reads one snapshot and writes nothing, so servers keep running and an older schema stays as it is. */
 export function backUp(request: BackupRequest): Promise<Tally> {
   return withConnection(request.url, async (client) => {
-    await client.query(PORTABLE_TEXT);
-    await client.query('SELECT pg_advisory_lock_shared($1)', [MIGRATION_LOCK]);
+    if (!(await hasTable(client, 'Setting'))) {
+      throw new StartupError('This database holds no Quorate. Check DATABASE_URL or --data-dir.');
+    }
     await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
+    await client.query(PORTABLE_TEXT);
+    // Keeps migrations out. Unlike a query, it waits for one that is under way before the snapshot.
+    await client.query('LOCK TABLE _prisma_migrations IN ACCESS SHARE MODE');
     const tally = { tables: 0, rows: 0 };
     const header = await headerOf(client, request);
     await writeArchive(request.file, header, request.secret, entriesOf(client, tally));
+    await client.query('COMMIT');
     return tally;
   });
 }

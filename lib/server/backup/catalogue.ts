@@ -3,10 +3,11 @@ import pg from 'pg';
 
 export const quoted = pg.escapeIdentifier;
 
-/** Values travel as text, which has to read the same on every server. */
-export const PORTABLE_TEXT = `SET TimeZone = 'UTC'; SET DateStyle = 'ISO, YMD';
-  SET IntervalStyle = 'postgres'; SET bytea_output = 'hex'; SET extra_float_digits = 3;
-  SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0`;
+/** Values travel as text, which has to read the same on every server. For one transaction. */
+export const PORTABLE_TEXT = `SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO, YMD';
+  SET LOCAL IntervalStyle = 'postgres'; SET LOCAL bytea_output = 'hex';
+  SET LOCAL extra_float_digits = 3; SET LOCAL statement_timeout = 0;
+  SET LOCAL idle_in_transaction_session_timeout = 0`;
 
 export interface Table {
   name: string;

@@ -78,8 +78,8 @@ export async function load(
   entries: AsyncIterable<Entry>,
 ): Promise<Loaded> {
   const names = tables.map(({ name }) => quoted(name));
-  await client.query(PORTABLE_TEXT);
   await client.query('BEGIN');
+  await client.query(PORTABLE_TEXT);
   const { rows: keys } = await client.query<{ remove: string; add: string }>(
     `SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS remove,
        format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) AS add
@@ -94,7 +94,7 @@ export async function load(
 
   for (const { add } of keys) await client.query(add);
   for (const name of names) await client.query(`ALTER TABLE ${name} ENABLE TRIGGER USER`);
-  await client.query('COMMIT');
   await client.query(`ANALYZE ${names}`);
+  await client.query('COMMIT');
   return loaded;
 }

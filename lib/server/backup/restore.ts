@@ -57,8 +57,10 @@ async function clearUnused(client: pg.Client, known: Migration[]): Promise<void>
       'This database belongs to another program or a newer Quorate. Restore into an empty one.',
     );
   }
+  // A server polls every second, while a pooler keeps the connections of one that has stopped.
   const servers = await client.query(
-    'SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1',
+    `SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1
+       AND coalesce(state_change, now()) > now() - interval '10 seconds'`,
     [SERVER_CONNECTION],
   );
   if (servers.rowCount)

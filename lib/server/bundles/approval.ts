@@ -27,7 +27,7 @@ export async function approvalOf(
   exporter: Person,
 ): Promise<Approval> {
   const decisions = await tx.decision.findMany({
-    where: { planRevisionId: revisionId, kind: 'approve' },
+    where: { planRevisionId: revisionId, kind: 'approve', user: { deactivatedAt: null } },
     orderBy: { createdAt: 'asc' },
     include: { user: PERSON },
   });

@@ -79,10 +79,17 @@ export async function exportBundle(
     includeSecrets: query.secrets === 'include',
     runbook: await runbookContext(row, loaded),
     runner: await readRunner(),
+    mirror: query.mirror,
     signed: approval ? { approval, sign: (sums) => sign(null, sums, signingKey()) } : undefined,
   });
   const { digest, secrets } = manifest;
-  const detail = { revision: row.revision, digest, signed: approval ? 'yes' : 'no', secrets };
+  const detail = {
+    revision: row.revision,
+    digest,
+    signed: approval ? 'yes' : 'no',
+    secrets,
+    ...(query.mirror && { mirror: query.mirror }),
+  };
   await audit(db(), user, 'bundle.exported', { clusterId: row.clusterId, changeId }, detail);
   return { name: `${name}.tar.gz`, type: 'application/gzip', content: bytes };
 }

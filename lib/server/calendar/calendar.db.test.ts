@@ -2,7 +2,9 @@ import { expect, it } from 'vitest';
 import {
   ADD_WORKER,
   REPLACE_CP3,
+  approvalOf,
   hoursAhead,
+  setPolicy,
   newCluster,
   newDraft,
   submit,
@@ -21,6 +23,21 @@ const reportOf = (change, revision = 1) =>
   team.viewer.ok('GET', `${change}/revisions/${revision}/window`);
 const calendarOf = ({ id }, kind = '') =>
   team.viewer.ok('GET', `/calendar${kind}?from=2097-03-01T00:00:00Z&cluster=${id}`);
+
+/** The fields of each event in an iCalendar file. */
+function eventsIn(file: string) {
+  const [, ...events] = file.replaceAll('\r\n ', '').split('BEGIN:VEVENT\r\n');
+  return events.map((event) =>
+    Object.fromEntries([...event.matchAll(/^([A-Z]+):(.*)/gm)].map((field) => field.slice(1))),
+  );
+}
+
+async function resubmit(change, fields) {
+  await team.author.ok('POST', `${change}/reopen`);
+  const { version, draft } = await team.author.ok('GET', `${change}/draft`);
+  await team.author.ok('PUT', `${change}/draft`, { version, draft: { ...draft, ...fields } });
+  await submit(team.author, change);
+}
 
 it('tells a draft what it meets: freezes, overlapping windows and the same hosts', async () => {
   const cluster = await newCluster(team.author);
@@ -66,34 +83,76 @@ it('books only the newest revision, and moves its event in an iCalendar file', a
     operations: [REPLACE_CP3],
     estimates: { snapshot: 90 },
   });
-  const linesOf = (file) => file.replaceAll('\r\n ', '').split('\r\n');
-  const first = linesOf(await team.viewer.ok('GET', `${change}/calendar.ics`));
-  expect(first).toEqual(
-    expect.arrayContaining([
-      'DTSTART:20970331T000000Z',
-      'DTEND:20970331T020000Z',
-      'STATUS:CONFIRMED',
-      'SEQUENCE:1',
-    ]),
-  );
-  expect(first.find((line) => line.startsWith('SUMMARY'))).toContain('Swap\\; then\\, rest');
+  const [first] = eventsIn(await team.viewer.ok('GET', `${change}/calendar.ics`));
+  expect(first).toMatchObject({
+    DTSTART: '20970331T000000Z',
+    DTEND: '20970331T020000Z',
+    STATUS: 'CONFIRMED',
+    SUMMARY: expect.stringContaining('Swap\\; then\\, rest'),
+  });
   expect((await reportOf(change)).fit.window.fits).toBe(false);
 
-  await team.author.ok('POST', `${change}/reopen`);
-  const { version, draft } = await team.author.ok('GET', `${change}/draft`);
-  await team.author.ok('PUT', `${change}/draft`, {
-    version,
-    draft: { ...draft, window: night('10:00', '18:00') },
-  });
-  await submit(team.author, change);
-  const moved = linesOf(await calendarOf(cluster, '.ics'));
-  const uid = first.find((line) => line.startsWith('UID'));
-  expect(moved.filter((line) => /^(UID|DTSTART|STATUS|SEQUENCE)/.test(line)).sort()).toEqual([
-    'DTSTART:20970331T080000Z',
-    'SEQUENCE:2',
-    'STATUS:TENTATIVE',
-    uid,
+  await resubmit(change, { window: night('10:00', '18:00') });
+  expect(eventsIn(await calendarOf(cluster, '.ics'))).toMatchObject([
+    { UID: first.UID, DTSTART: '20970331T080000Z', STATUS: 'TENTATIVE' },
   ]);
+  expect((await calendarOf(cluster)).bookings).toHaveLength(1);
+});
+
+it('raises the sequence with every change of an event, up to its cancellation', async () => {
+  const { cluster, change, plan } = await team.submitted({ window: night('04:00', '08:00') });
+  const seen = [];
+  const look = async () => seen.push(...eventsIn(await calendarOf(cluster, '.ics')));
+  await look();
+  await team.reviewer.ok('POST', `${change}/decisions`, approvalOf(plan));
+  await look();
+  await resubmit(change, { window: { start: '', end: '', timeZone: 'UTC' } });
+  await look();
+  expect((await calendarOf(cluster)).bookings).toEqual([]);
+  await resubmit(change, { window: night('09:00', '12:00') });
+  await look();
+  await team.author.ok('POST', `${change}/cancel`);
+  await look();
+
+  expect(seen.map(({ STATUS }) => STATUS).join(' ')).toBe(
+    'TENTATIVE CONFIRMED CANCELLED TENTATIVE CANCELLED',
+  );
+  const sequences = seen.map(({ SEQUENCE }) => Number(SEQUENCE));
+  expect(sequences).toEqual([...new Set(sequences)].sort((a, b) => a - b));
+  expect(new Set(seen.map(({ UID }) => UID)).size).toBe(1);
+});
+
+it('makes one freeze of a repeated request, and cancels its event when it is lifted', async () => {
+  const cluster = await newCluster(team.author);
+  const freezes = `/clusters/${cluster.id}/freezes`;
+  const create = () =>
+    team.admin.ok('POST', freezes, { reason: 'Sale', ...night('04:00', '08:00') });
+  const [{ id }] = await Promise.all([create(), create()]);
+  const [set] = eventsIn(await calendarOf(cluster, '.ics'));
+  await team.admin.ok('DELETE', `${freezes}/${id}`);
+  expect([set.SEQUENCE, set.STATUS]).toEqual(['0', undefined]);
+  expect(eventsIn(await calendarOf(cluster, '.ics'))).toMatchObject([
+    { UID: set.UID, SEQUENCE: '1', STATUS: 'CANCELLED' },
+  ]);
+});
+
+it.each([
+  ['a window far ahead', { window: night('04:00', '08:00') }],
+  ['no window', {}],
+])('shows break-glass when it happened, for a change with %s', async (_what, draft) => {
+  const { cluster, change, plan } = await team.submitted(draft);
+  await setPolicy(team.admin, cluster, { breakGlassRole: 'admin', requireEvidence: false });
+  const before = Date.now();
+  await team.admin.ok('POST', `${change}/run`, { digest: plan.digest, breakGlassReason: 'Outage' });
+
+  const { bookings } = await team.viewer.ok('GET', `/calendar?cluster=${cluster.id}`);
+  expect(bookings).toMatchObject([{ breakGlass: true }]);
+  const start = Date.parse(bookings[0].window.start);
+  expect([before <= start, start <= Date.now()]).toEqual([true, true]);
+  expect((await calendarOf(cluster)).bookings).toEqual([]);
+  const [event] = eventsIn(await team.viewer.ok('GET', `${change}/calendar.ics`));
+  expect(event.SUMMARY).toMatch(/^Break-glass: CHG-/);
+  expect(event.DTSTART).toBe(bookings[0].window.start.replace(/[-:]|\.\d+/g, ''));
 });
 
 it('refuses a freeze that cannot be, and lifts one only through its own cluster', async () => {

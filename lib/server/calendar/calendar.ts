@@ -1,16 +1,16 @@
 import type { User } from '@/lib/contract/accounts';
 import type { Booking, Calendar, CalendarQuery, Freeze } from '@/lib/contract/calendar';
-import { overlap } from '@/lib/core/carry';
+import { overlap, type Period } from '@/lib/core/carry';
 import { demand } from '../api/authorise';
 import { LISTED, summariser } from '../changes/summaries';
+import { IN_FLEET } from '../clusters/in-fleet';
 import { db } from '../db/client';
 import { Refusal } from '../errors';
 import { canView, clusterFilter } from '../permissions';
-import { newestRevisions, windowDuring } from './bookings';
-import { freezesDuring } from './freezes';
+import { entriesOf, everDuring } from './bookings';
+import { freezesDuring, type Clusters } from './freezes';
 
 const DAY_MS = 86_400_000;
-const MOST_BOOKINGS = 1_000;
 
 const isOpen = ({ change }: Booking): boolean => !['done', 'abandoned'].includes(change.status);
 
@@ -36,19 +36,28 @@ async function staleAmong(bookings: Booking[]): Promise<Set<string>> {
   return new Set(summaries.filter(({ stale }) => stale.length > 0).map(({ id }) => id));
 }
 
-export async function getCalendar(user: User, query: CalendarQuery): Promise<Calendar> {
+/** The time and the clusters that a query asks for. */
+export function scopeOf(user: User, query: CalendarQuery): { period: Period; clusterId: Clusters } {
   demand(canView, user, query.cluster);
   const from = new Date(query.from ?? Date.now() - 7 * DAY_MS);
   const to = new Date(query.to ?? from.getTime() + 366 * DAY_MS);
   if (to <= from) throw new Refusal('bad-request', '`to` has to be later than `from`.');
+  return {
+    period: { start: from.toISOString(), end: to.toISOString() },
+    clusterId: query.cluster ?? clusterFilter(user),
+  };
+}
 
-  const period = { start: from.toISOString(), end: to.toISOString() };
-  const clusterId = query.cluster ?? clusterFilter(user);
-  const { found, truncated } = await newestRevisions(
-    { ...windowDuring(period), change: { clusterId, status: { notIn: ['draft', 'cancelled'] } } },
-    MOST_BOOKINGS,
-  );
-  const booked = found.flatMap(({ change, window }) => (window ? [{ change, window }] : []));
+export async function getCalendar(user: User, query: CalendarQuery): Promise<Calendar> {
+  const { period, clusterId } = scopeOf(user, query);
+  const { entries, truncated } = await entriesOf({
+    ...everDuring(period),
+    clusterId,
+    status: { notIn: ['draft', 'cancelled'] },
+  });
+  const booked = entries
+    .filter(({ window, isWithdrawn }) => !isWithdrawn && overlap(window, period))
+    .map(({ change, window, breakGlass }) => ({ change, window, breakGlass }));
   const freezes = await freezesDuring(clusterId, period);
   const stale = await staleAmong(booked);
   return {
@@ -67,7 +76,7 @@ export async function getCalendar(user: User, query: CalendarQuery): Promise<Cal
 /** The clusters that the calendar can be narrowed to. */
 export function clusterNames(user: User): Promise<{ id: string; name: string }[]> {
   return db().cluster.findMany({
-    where: { id: clusterFilter(user) },
+    where: { ...IN_FLEET, id: clusterFilter(user) },
     orderBy: { name: 'asc' },
     select: { id: true, name: true },
   });

@@ -5,7 +5,7 @@ import type { Period } from '@/lib/core/carry';
 import { InputError } from '@/lib/core/model';
 import { PERSON, audit } from '../audit';
 import { lockCluster } from '../clusters/inventories';
-import { db } from '../db/client';
+import { db, takeTurns } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import { resolveWindow } from '../drafts/window';
 import { found } from '../errors';
@@ -15,7 +15,7 @@ import { canSetFleetPolicy, canSetPolicy, clusterFilter } from '../permissions';
 const WITH = { cluster: { select: { id: true, name: true } }, createdBy: PERSON } as const;
 const MOST_FREEZES = 500;
 
-type Clusters = string | { in: string[] } | undefined;
+export type Clusters = string | { in: string[] } | undefined;
 
 function present(row: Prisma.FreezeGetPayload<{ include: typeof WITH }>): Freeze {
   const { id, cluster, reason, timeZone, createdBy } = row;
@@ -24,12 +24,22 @@ function present(row: Prisma.FreezeGetPayload<{ include: typeof WITH }>): Freeze
 }
 
 function covering(clusterId: Clusters): Prisma.FreezeWhereInput {
-  return { liftedAt: null, ...(clusterId && { OR: [{ clusterId }, { clusterId: null }] }) };
+  return clusterId ? { OR: [{ clusterId }, { clusterId: null }] } : {};
 }
 
-export async function freezesDuring(clusters: Clusters, { start, end }: Period): Promise<Freeze[]> {
+/** Those in force, or else those that were lifted. */
+export async function freezesDuring(
+  clusters: Clusters,
+  { start, end }: Period,
+  { lifted = false } = {},
+): Promise<Freeze[]> {
   const rows = await db().freeze.findMany({
-    where: { ...covering(clusters), start: { lt: new Date(end) }, end: { gt: new Date(start) } },
+    where: {
+      ...covering(clusters),
+      liftedAt: lifted ? { not: null } : null,
+      start: { lt: new Date(end) },
+      end: { gt: new Date(start) },
+    },
     orderBy: { start: 'asc' },
     take: MOST_FREEZES,
     include: WITH,
@@ -46,6 +56,7 @@ export async function listFreezes(
   const rows = await db().freeze.findMany({
     where: {
       ...covering(clusterId ?? clusterFilter(user)),
+      liftedAt: null,
       end: { gt: new Date() },
       number: belowNumber(query),
     },
@@ -74,6 +85,13 @@ export function createFreeze(user: User, typed: NewFreeze, clusterId?: string): 
   return db().$transaction(async (tx) => {
     if (clusterId) await lockCluster(tx, clusterId);
     const period = { start: new Date(start), end: new Date(end), timeZone };
+    // A request may come twice, and lifting one of two twins would leave the other in force.
+    await takeTurns(tx, 'new freeze');
+    const twin = await tx.freeze.findFirst({
+      where: { clusterId: clusterId ?? null, reason, ...period, liftedAt: null },
+      include: WITH,
+    });
+    if (twin) return present(twin);
     const row = await tx.freeze.create({
       data: { clusterId, reason, ...period, createdById: user.id },
       include: WITH,

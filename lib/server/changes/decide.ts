@@ -11,6 +11,11 @@ import { audit } from '../audit';
 import type { Transaction } from '../db/client';
 import { Refusal } from '../errors';
 import { recordRead } from '../review/reads';
+import {
+  carriedReason,
+  recordStanding,
+  standingForPlan,
+} from '../review/standing-acknowledgements';
 import { judgedState, reviewState } from './state';
 import { NOT_SUBMITTED, passGate, setStatus, withChange, type ChangeRow } from './store';
 
@@ -21,11 +26,16 @@ const approve: Decide = async (tx, row, user, { digest, comment, acknowledgement
   const state = await judgedState(tx, row);
   if (!state) throw new Refusal('conflict', refused, NOT_SUBMITTED);
   const act = { userId: user.id, digest };
-  const reasons = new Map(acknowledgements.map(({ finding, reason }) => [finding, reason]));
+  const written = acknowledgements.filter(({ reason }) => reason.trim() !== '');
+  const standing = await standingForPlan(row, row.revision, state.plan, tx);
+  const reasons = new Map([
+    ...standing.map((one) => [one.finding, carriedReason(one)] as const),
+    ...written.map(({ finding, reason }) => [finding, reason] as const),
+  ]);
   passGate(refused, approvalGate(state, act, reasons));
 
   const approval = await tx.decision.create({
-    select: { userId: true, own: true },
+    select: { id: true, userId: true, own: true },
     data: {
       planRevisionId: state.revisionId,
       ...act,
@@ -47,6 +57,11 @@ const approve: Decide = async (tx, row, user, { digest, comment, acknowledgement
     ...(approval.own && { approver: 'author' }),
   };
   await audit(tx, user, 'change.approved', { clusterId: row.clusterId, changeId: row.id }, detail);
+
+  const firstAcknowledged = plan.findings.filter(
+    ({ id }) => reasons.has(id) && !standing.some(({ finding }) => finding === id),
+  );
+  await recordStanding(tx, user, row, approval.id, firstAcknowledged);
 };
 
 const sendBack: Decide = async (tx, row, user, { digest, comment }) => {

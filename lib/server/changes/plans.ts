@@ -8,15 +8,15 @@ import {
   type InventorySource,
   type Plan,
 } from '@/lib/core/model';
-import { readPlan } from '@/lib/core/plan';
 import type { FileReply } from '../api/route';
 import { auditedDownload } from '../clusters/download';
-import { loadInventory } from '../clusters/inventories';
+import { loadSource } from '../clusters/inventories';
 import { db } from '../db/client';
 import { planDraft } from '../drafts/planning';
 import { unseal } from '../encryption';
 import { found, revisionNumber } from '../errors';
 import { loadChange, type ChangeRow } from './store';
+import { parsedPlan, submittedPlan } from './stored-plans';
 
 export interface LoadedPlan {
   plan: Plan;
@@ -33,9 +33,7 @@ async function draftPlan(row: ChangeRow): Promise<LoadedPlan> {
     plan: result.plan,
     revision: null,
     inventoryAfter: async (stepId) =>
-      stepId === null
-        ? (await loadInventory(base)).source
-        : found(result.inventories.get(stepId), 'step').source,
+      stepId === null ? loadSource(base) : found(result.inventories.get(stepId), 'step').source,
   };
 }
 
@@ -46,10 +44,10 @@ async function storedPlan(row: ChangeRow, number: number): Promise<LoadedPlan> {
   });
   const { id, text, base } = found(stored, 'revision');
   return {
-    plan: readPlan(text),
+    plan: parsedPlan(row.id, number, text),
     revision: number,
     async inventoryAfter(stepId) {
-      if (stepId === null) return (await loadInventory(base)).source;
+      if (stepId === null) return loadSource(base);
       const { content } = await db().stepInventory.findUniqueOrThrow({
         where: { planRevisionId_stepId: { planRevisionId: id, stepId } },
       });
@@ -64,7 +62,8 @@ export function loadPlan(row: ChangeRow, revision: string): Promise<LoadedPlan> 
 }
 
 export async function getPlan(changeId: string, revision: string): Promise<Plan> {
-  return (await loadPlan(await loadChange(changeId), revision)).plan;
+  if (revision !== 'draft') return submittedPlan(changeId, revisionNumber(revision));
+  return (await draftPlan(await loadChange(changeId))).plan;
 }
 
 export const briefOf = reviewBrief;

@@ -16,31 +16,36 @@ import {
 import { verdictSchema, type Unmet } from '@/lib/core/model';
 import { PERSON } from '../audit';
 import { db } from '../db/client';
+import type { Prisma } from '../db/generated/client';
+import { found } from '../errors';
 import { canAuthor, canReview, canRun, type Permission } from '../permissions';
-import { loadBreakGlass } from '../review/break-glass';
+import { BREAK_GLASS, presentBreakGlass } from '../review/break-glass';
 import { loadPolicy } from '../review/policy';
 import { breakGlassObstacles, unmetAtStart } from '../review/start';
 import { judgedState } from './state';
-import { NOT_SUBMITTED, loadChange, statusOf, type ChangeRow } from './store';
-import { summariser } from './summaries';
+import { NOT_SUBMITTED, statusOf } from './store';
+import { LISTED, SUMMARISED_REVISION, summaryOf, type ListedRow } from './summaries';
 
 export { OPEN, listChanges } from './summaries';
 
-export async function listPlanRevisions(changeId: string): Promise<RevisionSummary[]> {
-  const rows = await db().planRevision.findMany({
-    where: { changeId },
-    orderBy: { number: 'desc' },
-    omit: { text: true, draft: true, finalInventory: true, hosts: true },
-    include: {
-      submittedBy: PERSON,
-      base: { select: { number: true } },
-      decisions: {
-        orderBy: { createdAt: 'asc' },
-        include: { user: PERSON, acknowledgements: true },
+const REVISIONS = {
+  orderBy: { number: 'desc' },
+  omit: SUMMARISED_REVISION.omit,
+  include: {
+    ...SUMMARISED_REVISION.include,
+    submittedBy: PERSON,
+    decisions: {
+      orderBy: { createdAt: 'asc' },
+      include: {
+        user: { select: { ...PERSON.select, deactivatedAt: true } },
+        acknowledgements: true,
       },
     },
-  });
-  return rows.map((row) => ({
+  },
+} as const;
+
+function presentRevision(row: Prisma.PlanRevisionGetPayload<typeof REVISIONS>): RevisionSummary {
+  return {
     number: row.number,
     digest: row.digest,
     verdict: verdictSchema.parse(row.verdict),
@@ -50,21 +55,27 @@ export async function listPlanRevisions(changeId: string): Promise<RevisionSumma
     decisions: row.decisions.map((decision) => ({
       id: decision.id,
       kind: decision.kind === 'approve' ? 'approve' : 'request-changes',
-      by: decision.user,
+      by: { id: decision.user.id, name: decision.user.name },
       at: decision.createdAt.toISOString(),
       comment: decision.comment,
       own: decision.own,
+      deactivated: decision.user.deactivatedAt !== null,
       acknowledgements: decision.acknowledgements.map(({ findingId, reason }) => ({
         finding: findingId,
         reason,
       })),
     })),
-  }));
+  };
+}
+
+export async function listPlanRevisions(changeId: string): Promise<RevisionSummary[]> {
+  const rows = await db().planRevision.findMany({ where: { changeId }, ...REVISIONS });
+  return rows.map(presentRevision);
 }
 
 async function unmetFor(
   user: User,
-  row: ChangeRow,
+  row: ListedRow,
   state: JudgedState | null,
   breakGlass: BreakGlass | null,
 ): Promise<ChangeDetail['unmet']> {
@@ -101,20 +112,29 @@ async function unmetFor(
 }
 
 export async function getChange(user: User, id: string): Promise<ChangeDetail> {
-  const row = await loadChange(id);
-  const [summarise, revisions, state, breakGlass, outcome] = await Promise.all([
-    summariser([row]),
-    listPlanRevisions(id),
-    judgedState(db(), row),
-    loadBreakGlass(db(), id),
-    db().inventoryRevision.findUnique({ where: { changeId: id }, select: { number: true } }),
-  ]);
+  const stored = await db().change.findUnique({
+    where: { id },
+    omit: LISTED.omit,
+    include: {
+      ...LISTED.include,
+      revisions: REVISIONS,
+      breakGlass: BREAK_GLASS,
+      outcome: { select: { number: true } },
+    },
+  });
+  const row = found(stored, 'change');
+  const state = await judgedState(db(), row);
+  const breakGlass = presentBreakGlass(row.breakGlass);
   const policy = state?.policy ?? (await loadPolicy(db(), row.clusterId));
 
   return {
-    ...summarise(row),
+    ...summaryOf(row, {
+      newest: row.status === 'draft' ? undefined : row.revisions[0],
+      checksum: state?.cluster.checksum ?? '',
+      reviewOwed: breakGlass !== null && breakGlass.review === null,
+    }),
     stale: state && row.status !== 'draft' ? outOfDate(state) : [],
-    revisions,
+    revisions: row.revisions.map(presentRevision),
     policy,
     approvals: state && {
       given: countedApprovals(state.approvals, policy).length,
@@ -123,6 +143,6 @@ export async function getChange(user: User, id: string): Promise<ChangeDetail> {
     breakGlass,
     evidenceTooOld: Boolean(state?.evidence.tooOld.length),
     unmet: await unmetFor(user, row, state, breakGlass),
-    resultingRevision: outcome?.number ?? null,
+    resultingRevision: row.outcome?.number ?? null,
   };
 }

@@ -2,7 +2,7 @@ import { changeLabel, type RunbookFormat } from '@/lib/contract/changes';
 import { approvalsNeeded, countedApprovals, outOfDate } from '@/lib/core/carry';
 import type { RunbookContext } from '@/lib/core/model';
 import { writePlan } from '@/lib/core/plan';
-import { runbookHtml, runbookMarkdown } from '@/lib/core/render';
+import { runbookHtml, runbookMarkdown, sheetHtml } from '@/lib/core/render';
 import type { FileReply } from '../api/route';
 import { conflictSentences, windowReport } from '../calendar/window-report';
 import { db } from '../db/client';
@@ -78,6 +78,8 @@ export async function getRunbook(
   switch (format) {
     case 'print':
       return { type: 'text/html', content: runbookHtml(plan, context) };
+    case 'sheet':
+      return { type: 'text/html', content: sheetHtml(plan, context) };
     case 'html':
       return { name: `${name}.html`, type: 'text/html', content: runbookHtml(plan, context) };
     case 'markdown':

@@ -20,16 +20,55 @@ export const LISTED = {
   include: { cluster: true, author: PERSON },
 } as const;
 
+export const SUMMARISED_REVISION = {
+  omit: { text: true, draft: true, finalInventory: true, hosts: true },
+  include: {
+    base: { select: { number: true, checksum: true } },
+    raised: { orderBy: { position: 'asc' } },
+  },
+} as const;
+
+interface Standing {
+  /** A draft has none, whatever was submitted before. */
+  newest: Prisma.PlanRevisionGetPayload<typeof SUMMARISED_REVISION> | undefined;
+  /** Of the inventory in force. */
+  checksum: string;
+  reviewOwed: boolean;
+}
+
+export function summaryOf(
+  row: ListedRow,
+  { newest, checksum, reviewOwed }: Standing,
+): ChangeSummary {
+  const awaitsRun = newest && SUBMITTED.includes(statusOf(row));
+  return {
+    id: row.id,
+    number: row.number,
+    title: row.title,
+    status: statusOf(row),
+    cluster: { id: row.cluster.id, name: row.cluster.name },
+    author: row.author,
+    revision: row.revision,
+    verdict: newest ? verdictSchema.parse(newest.verdict) : null,
+    stale: awaitsRun
+      ? [
+          ...staleness({ ...newest, ...newest.base }, { ...row.cluster, checksum }),
+          ...newest.raised.map(({ cause }) => ({ code: 'new-finding', cause })),
+        ]
+      : [],
+    windowStart: newest?.windowStart?.toISOString() ?? null,
+    reviewOwed,
+    updatedAt: row.updatedAt.toISOString(),
+  };
+}
+
 /** Looks up the newest revisions of these changes together, and presents any of them. */
 export async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) => ChangeSummary> {
   const revisions = await db().planRevision.findMany({
     where: {
-      OR: rows
-        .filter(({ status }) => status !== 'draft')
-        .map(({ id, revision }) => ({ changeId: id, number: revision })),
+      changeId: { in: rows.filter(({ status }) => status !== 'draft').map(({ id }) => id) },
     },
-    omit: { text: true, draft: true, finalInventory: true, hosts: true },
-    include: { base: { select: { checksum: true } }, raised: { orderBy: { position: 'asc' } } },
+    ...SUMMARISED_REVISION,
   });
   const inventories = await revisionsInForce(rows.map(({ cluster }) => cluster));
   const owed = await db().breakGlass.findMany({
@@ -37,30 +76,14 @@ export async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) =>
     select: { changeId: true },
   });
 
-  return (row) => {
-    const newest = revisions.find(({ changeId }) => changeId === row.id);
-    const checksum = inventories.get(row.clusterId)?.checksum ?? '';
-    const awaitsRun = newest && SUBMITTED.includes(statusOf(row));
-    return {
-      id: row.id,
-      number: row.number,
-      title: row.title,
-      status: statusOf(row),
-      cluster: { id: row.cluster.id, name: row.cluster.name },
-      author: row.author,
-      revision: row.revision,
-      verdict: newest ? verdictSchema.parse(newest.verdict) : null,
-      stale: awaitsRun
-        ? [
-            ...staleness({ ...newest, ...newest.base }, { ...row.cluster, checksum }),
-            ...newest.raised.map(({ cause }) => ({ code: 'new-finding', cause })),
-          ]
-        : [],
-      windowStart: newest?.windowStart?.toISOString() ?? null,
+  return (row) =>
+    summaryOf(row, {
+      newest: revisions.find(
+        ({ changeId, number }) => changeId === row.id && number === row.revision,
+      ),
+      checksum: inventories.get(row.clusterId)?.checksum ?? '',
       reviewOwed: owed.some(({ changeId }) => changeId === row.id),
-      updatedAt: row.updatedAt.toISOString(),
-    };
-  };
+    });
 }
 
 export async function listChanges(query: ChangeQuery, reader: User): Promise<Page<ChangeSummary>> {

@@ -4,11 +4,12 @@ import { readInventory } from '@/lib/core/inventory';
 import { inventorySourceSchema } from '@/lib/core/model';
 import { audit } from '../audit';
 import { recordRevision } from '../clusters/record-revision';
+import type { Transaction } from '../db/client';
 import { unseal } from '../encryption';
 import { Refusal } from '../errors';
 import { unmetAtStart } from '../review/start';
 import { judgedState } from './state';
-import { NOT_SUBMITTED, passGate, setStatus, statusOf, withChange } from './store';
+import { NOT_SUBMITTED, passGate, setStatus, statusOf, withChange, type ChangeRow } from './store';
 
 export { decide } from './decide';
 
@@ -22,12 +23,15 @@ export function reopenChange(user: User, changeId: string): Promise<void> {
   });
 }
 
+/** The caller holds the cluster's lock. */
+export async function cancel(tx: Transaction, user: User, row: ChangeRow): Promise<void> {
+  passGate('The change was not cancelled.', cancelGate(statusOf(row)));
+  await setStatus(tx, row.id, 'cancelled');
+  await audit(tx, user, 'change.cancelled', { clusterId: row.clusterId, changeId: row.id });
+}
+
 export function cancelChange(user: User, changeId: string): Promise<void> {
-  return withChange(changeId, async (tx, row) => {
-    passGate('The change was not cancelled.', cancelGate(statusOf(row)));
-    await setStatus(tx, changeId, 'cancelled');
-    await audit(tx, user, 'change.cancelled', { clusterId: row.clusterId, changeId });
-  });
+  return withChange(changeId, (tx, row) => cancel(tx, user, row));
 }
 
 /** Moves the cluster's inventory and etcd membership to the approved plan's end state. */

@@ -55,6 +55,8 @@ describe('approval', () => {
     expect((await approve(change, { ...plan, findings: [] })).codes).toContain('unacknowledged');
     expect((await approve(change, plan)).json.status).toBe('approved');
     expect(await runbook(change)).toMatch(/APPROVED[^]*Accepted for this test/);
+    const sheet = await team.viewer.ok('GET', `${change}/revisions/1/runbook?format=sheet`);
+    expect(sheet).toMatch(/Operator’s sheet · CHG-\d+[^]*APPROVED[^]*ansible-playbook/);
   });
 
   it('lapses with an edit, while the old revision stays as it was', async () => {

@@ -1,12 +1,20 @@
 import type { User } from '@/lib/contract/accounts';
-import type { ClusterSettings, NewCluster, Reimport } from '@/lib/contract/clusters';
+import type {
+  ClusterSettings,
+  NewCluster,
+  Reimport,
+  SettingsSave,
+  Upload,
+} from '@/lib/contract/clusters';
 import { findRelease, inventoryChecksum, RELEASES } from '@/lib/core/inventory';
+import { InputError, type Inventory } from '@/lib/core/model';
 import { checkCluster } from '@/lib/core/plan';
 import { audit } from '../audit';
 import { db, type Transaction } from '../db/client';
 import { Refusal, errorCode } from '../errors';
 import { recordStatus } from '../evidence/status';
 import { recheckOpenChanges } from '../review/recheck';
+import { refuseOlderVersion } from '../versions';
 import { clusterBasis, loadCluster, lockCluster } from './inventories';
 import { recordRevision } from './record-revision';
 import { clusterRequest } from './request';
@@ -25,7 +33,10 @@ function withKnownRelease(settings: ClusterSettings): ClusterSettings {
   return { ...settings, treatAs };
 }
 
-async function underName<T>(name: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+export async function underName<T>(
+  name: string,
+  work: (tx: Transaction) => Promise<T>,
+): Promise<T> {
   try {
     return await db().$transaction(work);
   } catch (error) {
@@ -34,10 +45,19 @@ async function underName<T>(name: string, work: (tx: Transaction) => Promise<T>)
   }
 }
 
+function readHosts(upload: Upload, inventoryPath: string): Inventory {
+  const inventory = readUpload(upload, inventoryPath);
+  if (inventory.hosts.size > 0) return inventory;
+  throw new InputError({
+    file: inventory.source.hostsFile,
+    cause: 'no host is listed here, and a cluster needs at least one',
+  });
+}
+
 /** A cluster and its first inventory are stored together, or not at all. */
 export function createCluster(user: User, { upload, ...typed }: NewCluster): Promise<string> {
   const settings = withKnownRelease(typed);
-  const inventory = readUpload(upload, settings.inventoryPath);
+  const inventory = readHosts(upload, settings.inventoryPath);
   return underName(settings.name, async (tx) => {
     const cluster = await tx.cluster.create({ data: { ...settings, revision: 0 } });
     const inventoryRevision = await recordRevision(tx, user, cluster, inventory);
@@ -52,14 +72,22 @@ export function createCluster(user: User, { upload, ...typed }: NewCluster): Pro
   });
 }
 
-export async function updateCluster(user: User, id: string, typed: ClusterSettings): Promise<void> {
+export async function updateCluster(
+  user: User,
+  id: string,
+  { version, ...typed }: SettingsSave,
+): Promise<void> {
   const settings = withKnownRelease(typed);
   await underName(settings.name, async (tx) => {
     const before = await lockCluster(tx, id);
+    refuseOlderVersion(version, before.version, 'the settings');
     if (BASIS.some((field) => before[field] !== settings[field])) {
       await refuseWhileRunning(tx, id, 'change the tag or the inventory path');
     }
-    const cluster = await tx.cluster.update({ where: { id }, data: settings });
+    const cluster = await tx.cluster.update({
+      where: { id },
+      data: { ...settings, version: before.version + 1 },
+    });
     await recordStatus(tx, id, checkCluster((await clusterRequest(cluster, tx)).request));
     await audit(tx, user, 'cluster.updated', { clusterId: id }, settings);
   });
@@ -72,7 +100,7 @@ export async function reimport(
   id: string,
   { upload, replaces }: Reimport,
 ): Promise<number> {
-  const inventory = readUpload(upload, (await loadCluster(id)).inventoryPath);
+  const inventory = readHosts(upload, (await loadCluster(id)).inventoryPath);
   const checksum = inventoryChecksum(inventory.source);
   const revision = await db().$transaction(async (tx) => {
     const cluster = await lockCluster(tx, id);

@@ -47,6 +47,18 @@ const health = (cp2: string) =>
     .map((word, index) => `https://192.0.2.1${index + 1}:2379 is ${word}: took = 2ms`)
     .join('\n');
 
+it('gives health and drift each the age of its own look', async () => {
+  const cluster = await newCluster(team.author);
+  const at = minutesAgo(90);
+  await addEvidence(team.author, cluster, collected({}, { at }));
+  await addEvidence(team.author, cluster, health('healthy'));
+  expect((await rowOf(cluster)).status).toMatchObject({
+    state: 'healthy',
+    healthSeen: { stale: false },
+    driftSeen: { at: at.toISOString(), stale: true },
+  });
+});
+
 it('shows what is tolerated now from health alone', async () => {
   const cluster = await newCluster(team.author);
   await addEvidence(team.author, cluster, health('unhealthy'));

@@ -1,7 +1,7 @@
 // The fleet page reads stored summaries: no inventory, no evidence and no closed change.
 import type { User } from '@/lib/contract/accounts';
-import type { ClusterSummary } from '@/lib/contract/clusters';
-import type { Page, PageQuery } from '@/lib/contract/common';
+import type { ClusterQuery, ClusterSummary } from '@/lib/contract/clusters';
+import type { Page } from '@/lib/contract/common';
 import { failuresTolerated } from '@/lib/core/inventory';
 import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES } from '@/lib/core/model';
 import { OPEN } from '../changes/queries';
@@ -9,6 +9,7 @@ import { db } from '../db/client';
 import { presentStatus } from '../evidence/status';
 import { afterText, toPage } from '../paging';
 import { clusterFilter } from '../permissions';
+import { IN_FLEET } from './in-fleet';
 import { revisionsInForce } from './inventories';
 import { presentCluster } from './queries';
 
@@ -47,10 +48,21 @@ async function openCounts(clusterIds: string[]): Promise<Map<string, number>> {
   return new Map(rows.map(({ clusterId, _count }) => [clusterId, _count]));
 }
 
-export async function listClusters(user: User, query: PageQuery): Promise<Page<ClusterSummary>> {
+const ARCHIVED = { removedAt: { not: null }, erased: false } as const;
+
+export function countArchived(user: User): Promise<number> {
+  return db().cluster.count({ where: { id: clusterFilter(user), ...ARCHIVED } });
+}
+
+export async function listClusters(user: User, query: ClusterQuery): Promise<Page<ClusterSummary>> {
+  // Archived clusters can share a name, so it cannot be their cursor.
+  const key = query.archived ? 'id' : 'name';
   const rows = await db().cluster.findMany({
-    where: { id: clusterFilter(user), name: afterText(query) },
-    orderBy: { name: 'asc' },
+    where: {
+      AND: [{ id: clusterFilter(user) }, { [key]: afterText(query) }],
+      ...(query.archived ? ARCHIVED : IN_FLEET),
+    },
+    orderBy: { [key]: 'asc' },
     take: query.limit + 1,
     include: {
       status: true,
@@ -67,7 +79,7 @@ export async function listClusters(user: User, query: PageQuery): Promise<Page<C
   return toPage(
     rows,
     query,
-    (row) => row.name,
+    (row) => row[key],
     (row) => ({
       ...presentCluster(row),
       hostCount: revisions.get(row.id)?.hostCount ?? 0,

@@ -1,13 +1,14 @@
 import type { User } from '@/lib/contract/accounts';
 import type { EtcdStay, InventoryRevision, RevisionDetail } from '@/lib/contract/clusters';
 import type { Page, PageQuery } from '@/lib/contract/common';
-import { compareInventories } from '@/lib/core/inventory';
+import { compareInventories, type Audience } from '@/lib/core/inventory';
 import { PERSON } from '../audit';
 import { db } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import { found, revisionNumber } from '../errors';
 import { belowNumber, toPage } from '../paging';
 import { audienceOf } from '../permissions';
+import { inWorker } from '../worker/jobs';
 import { loadCluster, loadInventory, loadRevision } from './inventories';
 
 const WITH = { createdBy: PERSON, change: { select: { id: true, number: true, title: true } } };
@@ -41,12 +42,11 @@ export async function listRevisions(
   return toPage(rows, query, (row) => row.number, present);
 }
 
-export async function getRevision(
-  user: User,
+async function readRevision(
   clusterId: string,
-  revision: string | number,
+  number: number,
+  audience: Audience,
 ): Promise<RevisionDetail> {
-  const number = revisionNumber(String(revision));
   const where = { clusterId_number: { clusterId, number } };
   const row = found(await db().inventoryRevision.findUnique({ where, include: WITH }), 'revision');
   const inventory = await loadInventory(row);
@@ -55,8 +55,19 @@ export async function getRevision(
   return {
     ...present(row),
     files: inventory.source.files.map(({ path }) => path),
-    comparison: before && compareInventories(before, inventory, audienceOf(user, clusterId)),
+    comparison: before && compareInventories(before, inventory, audience),
   };
+}
+
+const revisionInWorker = inWorker('revision', readRevision);
+
+export async function getRevision(
+  user: User,
+  clusterId: string,
+  revision: string | number,
+): Promise<RevisionDetail> {
+  const number = revisionNumber(String(revision));
+  return revisionInWorker(clusterId, number, audienceOf(user, clusterId));
 }
 
 /** Present members first, then those that left, latest first. */

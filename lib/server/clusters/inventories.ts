@@ -1,7 +1,12 @@
 import * as z from 'zod';
 import type { ClusterBasis } from '@/lib/core/carry';
 import { readInventory } from '@/lib/core/inventory';
-import { encodingSchema, type ClusterRequest, type Inventory } from '@/lib/core/model';
+import {
+  encodingSchema,
+  type ClusterRequest,
+  type Inventory,
+  type InventorySource,
+} from '@/lib/core/model';
 import { db, type Transaction } from '../db/client';
 import type { Cluster, InventoryRevision } from '../db/generated/client';
 import { unseal } from '../encryption';
@@ -12,7 +17,7 @@ export type ClusterRow = Cluster;
 export type StoredRevision = InventoryRevision;
 
 export async function loadCluster(id: string, tx: Transaction = db()): Promise<ClusterRow> {
-  return found(await tx.cluster.findUnique({ where: { id } }), 'cluster');
+  return found(await tx.cluster.findUnique({ where: { id, erased: false } }), 'cluster');
 }
 
 /** Every write to a cluster or its changes takes this lock first, so none can deadlock another. */
@@ -34,19 +39,28 @@ export async function loadRevision(
 export async function revisionsInForce(
   clusters: ClusterRow[],
 ): Promise<Map<string, StoredRevision>> {
-  const revisions = await db().inventoryRevision.findMany({
-    where: { OR: clusters.map(({ id, revision }) => ({ clusterId: id, number: revision })) },
-  });
+  // Prisma takes far longer to compile one condition for each cluster than Postgres to run them.
+  const revisions = await db().$queryRaw<StoredRevision[]>`
+    SELECT revision.* FROM "InventoryRevision" revision
+    JOIN unnest(${clusters.map(({ id }) => id)}::text[], ${clusters.map(({ revision }) => revision)}::int[])
+      AS wanted("clusterId", number) USING ("clusterId", number)`;
   return new Map(revisions.map((revision) => [revision.clusterId, revision]));
 }
 
 export async function clusterBasis(tx: Transaction, cluster: ClusterRow): Promise<ClusterBasis> {
-  const { checksum } = await loadRevision(tx, cluster.id, cluster.revision);
+  return basisWith(cluster, await loadRevision(tx, cluster.id, cluster.revision));
+}
+
+export function basisWith(cluster: ClusterRow, { checksum }: StoredRevision): ClusterBasis {
   const { tag, treatAs, inventoryPath } = cluster;
   return { checksum, tag, treatAs, inventoryPath };
 }
 
-async function readStored(tx: Transaction, { id, hostsFile }: StoredRevision): Promise<Inventory> {
+/** A revision's files, for what need not read them as an inventory. */
+export async function loadSource(
+  { id, hostsFile, ignored }: StoredRevision,
+  tx: Transaction = db(),
+): Promise<InventorySource> {
   const rows = await tx.inventoryFile.findMany({
     where: { revisionId: id },
     orderBy: { position: 'asc' },
@@ -56,7 +70,7 @@ async function readStored(tx: Transaction, { id, hostsFile }: StoredRevision): P
     text: unseal(content, z.string()),
     encoding: encodingSchema.parse(encoding),
   }));
-  return readInventory({ hostsFile, files });
+  return { hostsFile, files, ...(ignored.length > 0 && { ignored }) };
 }
 
 // A revision never changes, and a draft is checked against the same one at every pause in typing.
@@ -68,7 +82,7 @@ export async function loadInventory(
   revision: StoredRevision,
   tx: Transaction = db(),
 ): Promise<Inventory> {
-  const inventory = recent.get(revision.id) ?? (await readStored(tx, revision));
+  const inventory = recent.get(revision.id) ?? readInventory(await loadSource(revision, tx));
   recent.set(revision.id, inventory, BASE_WEIGHT + revision.hostCount);
   return inventory;
 }

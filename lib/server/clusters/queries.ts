@@ -5,18 +5,14 @@ import type { CheckRequest } from '@/lib/core/model';
 import { checkCluster } from '@/lib/core/plan';
 import { db } from '../db/client';
 import { sharedRecent } from '../recent';
+import { inWorker } from '../worker/jobs';
 import { loadCluster, type ClusterRow } from './inventories';
 import { clusterRequest } from './request';
 
-export function presentCluster({
-  id,
-  name,
-  tag,
-  treatAs,
-  inventoryPath,
-  revision,
-}: ClusterRow): Cluster {
-  return { id, name, tag, treatAs, inventoryPath, revision };
+export function presentCluster(row: ClusterRow): Cluster {
+  const { id, name, tag, treatAs, inventoryPath, revision, version } = row;
+  const archivedAt = row.removedAt?.toISOString() ?? null;
+  return { id, name, tag, treatAs, inventoryPath, revision, version, archivedAt };
 }
 
 export async function getCluster(id: string): Promise<Cluster> {
@@ -48,8 +44,10 @@ function forViewers(report: Report): Report {
 const recent = sharedRecent<Report>('reports', 30_000);
 const BASE_WEIGHT = 100;
 
+const reportInWorker = inWorker('report', wholeReport);
+
 export async function getReport(clusterId: string, audience: Audience = 'viewer'): Promise<Report> {
-  const report = await wholeReport(clusterId);
+  const report = await reportInWorker(clusterId);
   return audience === 'owner' ? report : forViewers(report);
 }
 

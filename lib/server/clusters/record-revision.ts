@@ -1,20 +1,40 @@
 import type { Person } from '@/lib/contract/common';
 import { inventoryChecksum } from '@/lib/core/inventory';
-import type { Inventory } from '@/lib/core/model';
+import type { ClusterReport, Inventory } from '@/lib/core/model';
 import { checkCluster } from '@/lib/core/plan';
 import type { Transaction } from '../db/client';
 import { seal } from '../encryption';
 import { dropOutlivedEvidence } from '../evidence/outlived';
 import { recordStatus } from '../evidence/status';
 import { loadObservations } from '../evidence/store';
+import { reportProgress } from '../worker/channel';
 import { inventoryRequest, requestFor, type ClusterRow } from './inventories';
 
-/** One statement a group: Prisma takes seconds over the rows of a large inventory. */
+/** One statement: Prisma takes seconds over the rows of a large inventory. */
+async function storeHosts(
+  tx: Transaction,
+  revisionId: string,
+  inventory: Inventory,
+  report: ClusterReport,
+): Promise<void> {
+  const reports = new Map(report.hosts.map((host) => [host.name, host]));
+  const names = [...inventory.hosts.keys()];
+  const roles = names.map((name) => reports.get(name)?.roles.join() ?? '');
+  const addresses = names.map((name) => reports.get(name)?.address ?? '');
+  await tx.$executeRaw`
+    INSERT INTO "Host" ("revisionId", "name", "position", "roles", "address")
+    SELECT ${revisionId}, name, place - 1, string_to_array(roles, ','), nullif(address, '')
+    FROM unnest(${names}::text[], ${roles}::text[], ${addresses}::text[])
+      WITH ORDINALITY AS host(name, roles, address, place)`;
+}
+
 async function storeGroups(
   tx: Transaction,
   revisionId: string,
   inventory: Inventory,
 ): Promise<void> {
+  // A plan that this connection made while the table was small reads every host for each member.
+  await tx.$executeRaw`DISCARD PLANS`;
   for (const [group, hosts] of inventory.members) {
     await tx.$executeRaw`
       INSERT INTO "GroupMembership" ("revisionId", "groupName", "position", "hostName")
@@ -54,6 +74,8 @@ export async function recordRevision(
   inventory: Inventory,
   change?: { id: string; leaving: string[]; notMembers?: string[] },
 ): Promise<number> {
+  const hosts = `${inventory.hosts.size.toLocaleString('en')} hosts`;
+  reportProgress(`Checking ${hosts}`);
   const after = requestFor(cluster, inventory);
   if (change) {
     const before = (await inventoryRequest(cluster, tx)).request;
@@ -61,12 +83,14 @@ export async function recordRevision(
   }
   const evidence = (await loadObservations(tx, cluster.id)).map(({ observation }) => observation);
   const report = checkCluster({ ...after, evidence });
+  reportProgress(`Storing ${hosts}`);
   const { source } = inventory;
   const revision = await tx.inventoryRevision.create({
     data: {
       clusterId: cluster.id,
       number: cluster.revision + 1,
       hostsFile: source.hostsFile,
+      ignored: source.ignored,
       checksum: inventoryChecksum(source),
       hostCount: inventory.hosts.size,
       changeId: change?.id,
@@ -84,13 +108,7 @@ export async function recordRevision(
       content: seal(text),
     })),
   });
-  const reports = new Map(report.hosts.map((host) => [host.name, host]));
-  await tx.host.createMany({
-    data: [...inventory.hosts.keys()].map((name, position) => {
-      const { roles = [], address } = reports.get(name) ?? {};
-      return { revisionId, name, position, roles, address };
-    }),
-  });
+  await storeHosts(tx, revisionId, inventory, report);
   await storeGroups(tx, revisionId, inventory);
   const members = report.topology.etcd.filter((host) => !change?.notMembers?.includes(host));
   await moveEtcdMembers(tx, revision, members, change?.leaving ?? []);

@@ -11,6 +11,18 @@ export interface LiveRequest {
   key: string;
 }
 
+/** The time matters only by what it has made stale. */
+export function requestKey(
+  cluster: ClusterRow,
+  observations: { id: string; at: Date }[],
+  maxAgeMinutes: number,
+  now = new Date(),
+): string {
+  const isStale = (at: Date): boolean => now.getTime() - at.getTime() > maxAgeMinutes * 60_000;
+  const seen = observations.map(({ id, at }) => [id, isStale(at)]);
+  return JSON.stringify([cluster, maxAgeMinutes, seen]);
+}
+
 /** The cluster as the core takes it: the revision in force, its evidence, and the time. */
 export async function clusterRequest(
   cluster: ClusterRow,
@@ -20,12 +32,7 @@ export async function clusterRequest(
   const stored = await loadObservations(tx, cluster.id);
   const { maxEvidenceAgeMinutes: maxAge } = await loadPolicy(tx, cluster.id);
   const now = new Date();
-  // The time matters only by what it has made stale.
-  const seen = stored.map(({ id, observation }) => [
-    id,
-    now.getTime() - Date.parse(observation.at) > maxAge * 60_000,
-  ]);
-  const { tag, treatAs, inventoryPath } = cluster;
+  const seen = stored.map(({ id, observation }) => ({ id, at: new Date(observation.at) }));
   return {
     request: {
       ...request,
@@ -34,6 +41,6 @@ export async function clusterRequest(
       maxEvidenceAgeMinutes: maxAge,
     },
     revision,
-    key: JSON.stringify([revision.id, tag, treatAs, inventoryPath, maxAge, seen]),
+    key: requestKey(cluster, seen, maxAge, now),
   };
 }

@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import pg from 'pg';
+import { expect, it, vi } from 'vitest';
 import { passUntil, report } from '@/test/run-output';
 import { LEAK, SECRET, SHAPES } from '@/test/secret-shapes';
 import { HOSTS, newCluster, newDraft, submit, uploadOf } from '@/test/server/scenario';
@@ -121,4 +122,12 @@ it('gives the patch that applies to those who run, and hides secrets in their ou
   const commandFor = async (client) => (await client.ok('GET', `${change}/run`)).run.next.command;
   expect(await commandFor(team.author)).toMatch(/^git .* apply[^]*\n-w2 .* team=blue\n/);
   expect(await commandFor(team.viewer)).toMatch(/^sha256sum /);
+
+  // The next poll loads no inventory.
+  const query = vi.spyOn(pg.Client.prototype, 'query');
+  expect(await commandFor(team.author)).toMatch(/^git /);
+  const asked = JSON.stringify(query.mock.calls.map(([statement]) => statement));
+  query.mockRestore();
+  expect(asked).toContain('RunEvent');
+  expect(asked).not.toContain('StepInventory');
 });

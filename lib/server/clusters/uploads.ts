@@ -11,6 +11,7 @@ import {
   unpackArchive,
 } from '@/lib/core/inventory';
 import { InputError, type Inventory, type InventorySource, type RawFile } from '@/lib/core/model';
+import { reportProgress } from '../worker/channel';
 import { inventoryRequest, loadCluster, requestFor } from './inventories';
 import { reportOf } from './queries';
 
@@ -38,6 +39,7 @@ function pasted(text: string, inventoryPath?: string): InventorySource {
 }
 
 function open(upload: Upload, inventoryPath?: string): Opened {
+  reportProgress('Reading the files');
   if ('text' in upload) {
     const source = pasted(upload.text, inventoryPath);
     const { hostsFile } = source;
@@ -75,6 +77,7 @@ export async function previewImport(request: PreviewRequest): Promise<ImportPrev
 
   try {
     const inventory = readInventory(select(found.hostsFile));
+    reportProgress(`Checking ${inventory.hosts.size.toLocaleString('en')} hosts`);
     const result = {
       files: inventory.source.files.map(({ path }) => path),
       report: reportOf(requestFor(request, inventory)),

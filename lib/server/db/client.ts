@@ -7,6 +7,12 @@ export type Transaction = Prisma.TransactionClient;
 
 const PATIENCE_MS = 10_000;
 
+/**
+ * The adapter reads and writes times as ISO text with no offset. PgBouncer refuses start-up options,
+ * but it keeps these two settings for each client, whichever server connection that is lent.
+ */
+const TIMES_IN_UTC = `SET TimeZone = 'UTC'; SET DateStyle = 'ISO, YMD'`;
+
 /** How a running server's connections show in pg_stat_activity. */
 export const SERVER_CONNECTION = 'quorate';
 
@@ -20,8 +26,7 @@ export function db(): PrismaClient {
       application_name: SERVER_CONNECTION,
       connectionTimeoutMillis: 10_000,
       keepAlive: true,
-      // The adapter reads and writes times without an offset.
-      options: '-c TimeZone=UTC',
+      onConnect: (client) => client.query(TIMES_IN_UTC),
     }),
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },
   });

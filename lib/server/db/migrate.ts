@@ -6,7 +6,7 @@ import { StartupError, errorMessage } from '../errors';
 import { withConnection } from './connection';
 
 // The lock and the table are those of `prisma migrate deploy`, which needs a downloaded engine.
-export const MIGRATION_LOCK = 72707369;
+const MIGRATION_LOCK = 72707369;
 const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
   id varchar(36) PRIMARY KEY,
   checksum varchar(64) NOT NULL,
@@ -57,14 +57,14 @@ async function pendingOf(client: pg.Client, migrations: Migration[]): Promise<Mi
 
 async function apply(client: pg.Client, migration: Migration): Promise<void> {
   try {
-    await client.query('BEGIN');
+    // A backup holds this table for as long as it reads.
+    await client.query('LOCK TABLE _prisma_migrations');
     await client.query(migration.sql);
     await client.query(
       `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
        VALUES ($1, $2, $3, now(), 1)`,
       [randomUUID(), checksumOf(migration), migration.name],
     );
-    await client.query('COMMIT');
   } catch (error) {
     throw new StartupError(
       `Migration ${migration.name} failed and was rolled back: ${errorMessage(error)}`,
@@ -72,13 +72,22 @@ async function apply(client: pg.Client, migration: Migration): Promise<void> {
   }
 }
 
+/** The lock ends with the transaction: behind a pooler, a session's lock would outlive its client. */
+async function applyNext(client: pg.Client, migrations: Migration[]): Promise<string | undefined> {
+  await client.query('BEGIN ISOLATION LEVEL READ COMMITTED');
+  await client.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+  await client.query(HISTORY_TABLE);
+  const [next] = await pendingOf(client, migrations);
+  if (next) await apply(client, next);
+  await client.query('COMMIT');
+  return next?.name;
+}
+
 /** Applies what is missing, each in a transaction, and returns the names. Safe to run twice at once. */
 export function migrate(url: string, migrations: Migration[]): Promise<string[]> {
   return withConnection(url, async (client) => {
-    await client.query('SELECT pg_advisory_lock($1)', [MIGRATION_LOCK]);
-    await client.query(HISTORY_TABLE);
-    const pending = await pendingOf(client, migrations);
-    for (const migration of pending) await apply(client, migration);
-    return pending.map(({ name }) => name);
+    const applied: string[] = [];
+    for (let name; (name = await applyNext(client, migrations));) applied.push(name);
+    return applied;
   });
 }

@@ -1,5 +1,6 @@
 import type { User } from '@/lib/contract/accounts';
 import { getReport } from '../clusters/queries';
+import { IN_FLEET } from '../clusters/in-fleet';
 import { db } from '../db/client';
 import { Refusal } from '../errors';
 import { addEvidence } from '../evidence/commands';
@@ -45,7 +46,7 @@ export async function collectDemoEvidence(
 export async function refreshDemoEvidence(user: User): Promise<void> {
   if (!isDemo()) throw new Refusal('not-found', 'Made-up evidence exists only in the demo.');
   for (const demo of OBSERVED) {
-    const cluster = await db().cluster.findUnique({ where: { name: demo.name } });
+    const cluster = await db().cluster.findFirst({ where: { name: demo.name, ...IN_FLEET } });
     if (cluster && canAddEvidence(user, cluster.id))
       await collectDemoEvidence(user, cluster.id, demo);
   }

@@ -28,7 +28,7 @@ async function ensureUser(role: DemoRole, admin: User | null): Promise<User> {
 }
 
 async function ensureCluster(author: User, { name, tag, files }: DemoCluster): Promise<string> {
-  const existing = await db().cluster.findUnique({ where: { name } });
+  const existing = await db().cluster.findFirst({ where: { name } });
   if (existing) return existing.id;
   const encoded = Object.entries(files).map(([path, text]) => ({
     path,

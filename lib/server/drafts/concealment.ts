@@ -4,6 +4,7 @@
 import * as z from 'zod';
 import { draftSchema, type Draft } from '@/lib/contract/draft';
 import {
+  countTogether,
   isSecretName,
   MASK,
   readInventory,
@@ -164,11 +165,13 @@ export function concealDraft(
   reader: Reader = { audience: 'owner', inventories: [] },
 ): StoredDraft {
   const secrets: Secrets = {};
-  const draft = rewriteFields(revealDraft({ draft: typed, secrets: known }), (text, field) => {
+  const conceal: Rewrite = (text, field) => {
     if (!text) return text;
     if (field === 'list') return concealTable(text, secrets, reader);
     return concealText(text, maskField(text, field, reader), secrets);
-  });
+  };
+  const revealed = revealDraft({ draft: typed, secrets: known });
+  const draft = countTogether(() => rewriteFields(revealed, conceal));
   // A token that was cut in one save may be pasted back in the next.
   return { format: 2, draft, secrets: { ...known, ...secrets } };
 }

@@ -31,6 +31,7 @@ function operationFields(
       vars: variablesText(operation.replace.vars),
     };
   }
+  if (!('add' in operation)) throw new Error('The editor has no fields for this operation.');
   const { groups = [], vars, ...rest } = operation.add;
   return { key, type: 'add', ...rest, groups: groups.join(', '), vars: variablesText(vars) };
 }

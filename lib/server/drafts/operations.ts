@@ -1,6 +1,7 @@
 // Turns the editor's fields into the operations of a change file. The core judges them.
-import type { DraftOperation } from '@/lib/contract/draft';
-import { isIpAddress, parseYaml, readHostList } from '@/lib/core/inventory';
+import type { ApiProblem } from '@/lib/contract/common';
+import type { Draft, DraftOperation } from '@/lib/contract/draft';
+import { isIpAddress, parseYaml, readHostList, spend } from '@/lib/core/inventory';
 import { InputError, valueToJson, type Json, type Operation } from '@/lib/core/model';
 
 type Variables = Record<string, Json>;
@@ -60,29 +61,43 @@ function schedulingVariables(operation: Of<'add' | 'add-list'>): Variables {
 /** Neither of two values for one variable may win unnoticed. */
 function merged(...sets: Variables[]): { vars?: Variables } {
   const entries = sets.flatMap((set) => Object.entries(set));
-  const names = entries.map(([name]) => name);
-  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  const seen = new Set<string>();
+  const repeated = entries.find(([name]) => seen.has(name) || !seen.add(name))?.[0];
   if (repeated) refuse(`\`${repeated}\` is set in two places here. Keep one.`);
   return entries.length > 0 ? { vars: Object.fromEntries(entries) } : {};
 }
 
 function additions(
   operation: Of<'add' | 'add-list'>,
-  hosts: { host: string; vars: Variables }[],
+  hosts: { host: string; vars: Variables; groups?: string[] }[],
 ): Operation[] {
   const { roles, position } = operation;
   if (roles.length === 0) refuse('Choose at least one role.');
-  const groups = words(operation.groups);
   const shared = [schedulingVariables(operation), typedVariables(operation.vars)];
-  return hosts.map(({ host, vars }) => ({
-    add: {
-      host,
-      roles,
-      position,
-      ...(groups.length > 0 && { groups }),
-      ...merged(vars, ...shared),
-    },
-  }));
+  const sharedGroups = words(operation.groups);
+  // Each host gets a copy.
+  const values = shared.flatMap((set) => Object.keys(set)).length + sharedGroups.length;
+  spend('changeValues', hosts.length * values);
+  return hosts.map(({ host, vars, groups: own = [] }) => {
+    const groups = [...new Set([...sharedGroups, ...own])];
+    return {
+      add: {
+        host,
+        roles,
+        position,
+        ...(groups.length > 0 && { groups }),
+        ...merged(vars, ...shared),
+      },
+    };
+  });
+}
+
+/** For a draft that could be planned, so its lists can be read. */
+export function hostListWarnings({ operations }: Draft): ApiProblem[] {
+  return operations.flatMap((operation) => {
+    if (operation.type !== 'add-list') return [];
+    return readHostList(operation.list).warnings.map((one) => ({ ...one, field: operation.key }));
+  });
 }
 
 export function toOperations(operation: DraftOperation): Operation[] {

@@ -10,8 +10,10 @@ import { loadChange, type ChangeRow } from '../changes/store';
 import type { StoredRevision } from '../clusters/inventories';
 import { clusterRequest } from '../clusters/request';
 import { clusterDurations } from '../runs/durations';
+import { inWorker } from '../worker/jobs';
 import { baseInventories, openDraft } from './bases';
 import { revealDraft, type StoredDraft } from './concealment';
+import { hostListWarnings } from './operations';
 import { planOnce } from './plan-cache';
 import { rebaseHosts } from './rebase-hosts';
 import { ownStepIds, toChange } from './to-change';
@@ -96,12 +98,13 @@ export function drawn(plan: Plan): DrawnPlan {
   return { plan, timelineSvg: quorumTimelineSvg(plan) };
 }
 
-export async function checkDraft(changeId: string): Promise<DraftCheck> {
+async function checkStored(changeId: string): Promise<DraftCheck> {
   const row = await loadChange(changeId);
   const { result, problems, draft, base } = await planDraft(row);
   return {
     version: row.draftVersion,
     problems,
+    warnings: result ? hostListWarnings(draft) : [],
     result: result && drawn(result.plan),
     omittedSteps: result?.omittedSteps ?? [],
     generatedOrder: result?.generatedOrder ?? [],
@@ -109,4 +112,26 @@ export async function checkDraft(changeId: string): Promise<DraftCheck> {
     inventoryRevision: base.number,
     ownStepIds: Object.fromEntries(ownStepIds(draft)),
   };
+}
+
+const checkInWorker = inWorker('checkDraft', checkStored);
+
+/** A draft that outruns its worker's budget is one more draft with a problem, and its page opens. */
+export async function checkDraft(changeId: string): Promise<DraftCheck> {
+  try {
+    return await checkInWorker(changeId);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const { draftVersion, cluster } = await loadChange(changeId);
+    return {
+      version: draftVersion,
+      problems: error.problems,
+      result: null,
+      omittedSteps: [],
+      generatedOrder: [],
+      generatedCommands: {},
+      inventoryRevision: cluster.revision,
+      ownStepIds: {},
+    };
+  }
 }

@@ -26,6 +26,7 @@ import {
   type StoredDraft,
 } from './concealment';
 import { draftPlanner } from './planning';
+import { refuseLargeDraft } from './size';
 import { titleOf } from './to-change';
 
 /** The cluster's hosts file, from which the author starts an inventory step of their own. */
@@ -50,6 +51,7 @@ async function toStored(
   typed: Draft,
   before?: StoredDraft,
 ): Promise<StoredDraft> {
+  refuseLargeDraft(typed);
   const draft = withBases(typed, (key) => {
     const earlier = before?.draft.steps?.find((step) => step.key === key);
     return (earlier?.type === 'hosts' && earlier.base) || cluster.revision;

@@ -1,8 +1,16 @@
 import type { ApiProblem } from '@/lib/contract/common';
 import type { Draft, DraftOperation, DraftStep, DraftStepOf } from '@/lib/contract/draft';
-import { InputError, type Change, type Problem, type StepEntry } from '@/lib/core/model';
+import { countTogether, limitError, LIMITS } from '@/lib/core/inventory';
+import {
+  InputError,
+  type Change,
+  type Operation,
+  type Problem,
+  type StepEntry,
+} from '@/lib/core/model';
 import { TOKEN } from './concealment';
 import { needed, toOperations } from './operations';
+import { refuseLargeDraft } from './size';
 import { resolveWindow } from './window';
 
 export const UNTITLED = 'Untitled change';
@@ -82,10 +90,22 @@ function located({ cause, file, line }: Problem, field?: string): ApiProblem {
   return { cause: plain, file, line, field };
 }
 
+/** Once the operations name too many hosts, the later ones are not read. */
+function operationReader(): (operation: DraftOperation) => Operation[] {
+  let hosts = 0;
+  return (operation) => {
+    if (hosts > LIMITS.hosts) return [];
+    const read = toOperations(operation);
+    hosts += read.length;
+    if (hosts > LIMITS.hosts) throw limitError('hosts');
+    return read;
+  };
+}
+
 /** `draft` has its secrets revealed. A missing title or a bad window does not stop the planning. */
 export function toChange(draft: Draft, hostsText: HostsText = ({ hosts }) => hosts): Conversion {
   const problems: ApiProblem[] = [];
-  function attempt<T>(field: string, convert: () => T): T | undefined {
+  function attempt<T>(field: string | undefined, convert: () => T): T | undefined {
     try {
       return convert();
     } catch (error) {
@@ -107,7 +127,10 @@ export function toChange(draft: Draft, hostsText: HostsText = ({ hosts }) => hos
     });
   }
 
-  const operations = convertAll(draft.operations, toOperations);
+  attempt(undefined, () => refuseLargeDraft(draft));
+  if (problems.length > 0) return { change: null, problems, locate: (problem) => located(problem) };
+
+  const operations = countTogether(() => convertAll(draft.operations, operationReader()));
   const steps = convertAll(draft.steps ?? [], (step) => [toStepEntry(step, hostsText)]);
   if (draft.operations.length === 0 && ownStepIds(draft).size === 0 && !draft.state) {
     problems.push({ cause: 'Add, remove or replace a host, or type a step of your own.' });

@@ -86,9 +86,22 @@ describe('adding evidence', () => {
       422,
       expect.stringMatching(/cut short/),
     ]);
-    expect((await post(cluster, 'Dear diary\0')).text).toMatch(/Nothing here is evidence.*etcdctl/);
+    expect((await post(cluster, 'Dear diary')).text).toMatch(/Nothing here is evidence.*etcdctl/);
     expect((await post(cluster, '')).status).toBe(422);
     expect(await db().evidence.count({ where: { clusterId: cluster.id } })).toBe(0);
+  });
+
+  it.each([
+    ['as it is', (text) => text.replace('cp2', 'cp\x002')],
+    ['as an escape in JSON', (text) => text.replace(/("name": ?"[\w-]+)/, '$1\\u0000')],
+  ])('refuses a NUL %s, and stores nothing', async (_, damage) => {
+    const cluster = await newCluster(team.author);
+    const { status, json } = await post(cluster, damage(collected()));
+    expect([status, json.error?.problems[0].cause]).toEqual([
+      422,
+      expect.stringMatching(/holds a NUL/),
+    ]);
+    expect(await storedCount(cluster)).toBe(0);
   });
 
   it('reads a refused stream to its end, so that the sender gets the answer', async () => {
@@ -203,7 +216,7 @@ describe("another cluster's evidence, given first,", () => {
 
 describe('a newer look', () => {
   it.each([
-    ['that failed', 'Error: context deadline exceeded\0'],
+    ['that failed', 'Error: context deadline exceeded'],
     ['at a loopback endpoint', '127.0.0.1:2379 is unhealthy: failed to commit proposal'],
   ])('%s cancels health, also after one member is seen again', async (_, text) => {
     const cluster = await observed(collected({}, { at: minutesAgo(5) }));

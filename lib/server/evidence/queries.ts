@@ -6,6 +6,7 @@ import { inventoryRequest, loadCluster } from '../clusters/inventories';
 import { db } from '../db/client';
 import type { Evidence } from '../db/generated/client';
 import { belowNumber, toPage } from '../paging';
+import { inWorker } from '../worker/jobs';
 
 export function presentEntry(row: Evidence & { addedBy: Person }): EvidenceEntry {
   const { id, source, summary, addedBy, addedAt } = row;
@@ -32,6 +33,6 @@ export async function listEvidence(
   return toPage(rows, query, (row) => row.number, presentEntry);
 }
 
-export async function getCollectScript(clusterId: string): Promise<string> {
-  return collectScript((await inventoryRequest(await loadCluster(clusterId))).request);
-}
+export const getCollectScript = inWorker('collectScript', async (clusterId: string) =>
+  collectScript((await inventoryRequest(await loadCluster(clusterId))).request),
+);

@@ -7,7 +7,8 @@ import { recordMembers } from './members';
 import { storable } from './storable';
 
 const COMPARED = ['etcd-members', 'nodes', 'api-servers'];
-const RELIED_ON = ['etcd-members', 'etcd-health', 'nodes'];
+const HEALTH = ['etcd-members', 'etcd-health'];
+const RELIED_ON = [...HEALTH, 'nodes'];
 
 /** The time of the oldest output that health and drift rest on, if that is too old. */
 export function staleSince({ live }: ClusterReport): string | undefined {
@@ -33,15 +34,19 @@ export function standingOf(report: ClusterReport): Standing {
   const { drift, evidence } = report.live;
   const { state, headline } = overall(report);
   const wasCompared = evidence.some(({ kind, complete }) => complete && COMPARED.includes(kind));
-  const seenAt = oldest(
-    evidence.filter(({ kind }) => RELIED_ON.includes(kind)).map(({ at }) => at),
-  );
+  const driftCount = wasCompared || drift.length > 0 ? drift.length : null;
+  function oldestOf(kinds: string[]): Date | null {
+    const at = oldest(evidence.filter(({ kind }) => kinds.includes(kind)).map((use) => use.at));
+    return at === undefined ? null : new Date(at);
+  }
   return {
     etcdState: state,
     headline: storable(headline),
     tolerated: report.etcd.toleratedNow,
-    driftCount: wasCompared || drift.length > 0 ? drift.length : null,
-    seenAt: seenAt === undefined ? null : new Date(seenAt),
+    driftCount,
+    seenAt: oldestOf(RELIED_ON),
+    healthSeenAt: oldestOf(HEALTH),
+    driftSeenAt: driftCount === null ? null : oldestOf(COMPARED),
   };
 }
 
@@ -51,17 +56,25 @@ const UNSEEN: Standing = {
   tolerated: null,
   driftCount: null,
   seenAt: null,
+  healthSeenAt: null,
+  driftSeenAt: null,
 };
 
 export function presentStatus(row: Standing | null, maxAgeMinutes: number): ClusterStatus {
-  const { etcdState, headline, tolerated, driftCount, seenAt } = row ?? UNSEEN;
+  const { etcdState, headline, tolerated, driftCount, seenAt, healthSeenAt, driftSeenAt } =
+    row ?? UNSEEN;
+  const isStale = (at: Date): boolean => Date.now() - at.getTime() > maxAgeMinutes * 60_000;
+  const ageOf = (at: Date | null): ClusterStatus['healthSeen'] =>
+    at && { at: at.toISOString(), stale: isStale(at) };
   return {
     state: clusterStatusSchema.shape.state.parse(etcdState),
     headline,
     tolerated,
     drift: driftCount,
+    healthSeen: ageOf(healthSeenAt),
+    driftSeen: ageOf(driftSeenAt),
     seenAt: seenAt?.toISOString() ?? null,
-    stale: seenAt !== null && Date.now() - seenAt.getTime() > maxAgeMinutes * 60_000,
+    stale: seenAt !== null && isStale(seenAt),
   };
 }
 

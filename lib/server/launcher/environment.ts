@@ -43,7 +43,7 @@ export function checkSettings(): void {
   checkSignOn();
 }
 
-export function configure({ demo, dev, dataDir }: ServeOptions): void {
+export function configure({ demo, dev, dataDir, host }: ServeOptions): void {
   if (!dev && !existsSync(join(PROJECT_ROOT, '.next/BUILD_ID'))) {
     throw new StartupError('The dashboard is not built yet. Run: npm ci && npm run build');
   }
@@ -59,6 +59,7 @@ export function configure({ demo, dev, dataDir }: ServeOptions): void {
   Object.assign(process.env, {
     QUORATE_SECRET: secret,
     QUORATE_DEMO: demo ? '1' : '',
+    QUORATE_OFF_LOOPBACK: isLoopback(host) ? '' : '1',
     QUORATE_DIST: join(PROJECT_ROOT, 'dist'),
     NODE_ENV: dev ? 'development' : 'production',
     NEXT_TELEMETRY_DISABLED: '1',

@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import { StartupError } from '../errors';
 import { withoutSecrets } from '../log';
 
-/** What an operator can mend is said plainly and exits 2. Anything else is Quorate's own fault. */
+/** What an operator can fix is said plainly and exits 2. Anything else is Quorate's own fault. */
 export async function reportingFailure(work: () => Promise<unknown>): Promise<void> {
   try {
     await work();

@@ -4,7 +4,8 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { StartupError, errorCode, errorMessage } from '../errors';
 import { log, logError, withoutSecrets } from '../log';
 import { PAGE_HEADER, publicUrl } from '../settings';
-import { isLoopback, type ServeOptions } from './options';
+import { isExpectedHost } from './known-hosts';
+import type { ServeOptions } from './options';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -36,13 +37,6 @@ function setSecurityHeaders(
   if (publicUrl()?.protocol === 'https:') {
     response.setHeader('Strict-Transport-Security', 'max-age=31536000');
   }
-}
-
-/** A web page can point its own name at 127.0.0.1, so a loopback server answers only to known names. */
-function isExpectedHost(request: IncomingMessage, listeningOn: string): boolean {
-  if (!isLoopback(listeningOn)) return true;
-  const name = (request.headers.host ?? '').replace(/:\d+$/, '').toLowerCase();
-  return isLoopback(name) || name === publicUrl()?.hostname;
 }
 
 function levelOf(method: string | undefined, status: number): 'debug' | 'info' | 'warn' {
@@ -81,7 +75,7 @@ export async function listen(
     setSecurityHeaders(request, response, dev);
     request.headers[PAGE_HEADER] = request.url?.replace(/[?&]_rsc(=[^&]*)?$/, '');
     const handle = handler();
-    if (!isExpectedHost(request, host)) {
+    if (!isExpectedHost(request.headers.host, host)) {
       const message = 'Quorate does not know this host name. Behind a proxy, set QUORATE_URL.';
       answer(response, 421, 'unknown-host', message);
     } else if (handle) {

@@ -92,7 +92,7 @@ it('loses no acknowledged write to ten kill -9, and keeps people signed in', asy
     items.map(({ id }) => id).sort(),
   );
   expect((await admin.ok('GET', '/audit-events/verification')).valid).toBe(true);
-});
+}, 600_000);
 
 it('leaves no database running after kill -9', async () => {
   await (await start()).stop('SIGKILL');

@@ -2,10 +2,13 @@ import type { Server } from 'node:http';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import type createNext from 'next';
+import { setupLink } from '../accounts/setup';
 import { disconnect } from '../db/client';
 import { seedDemo } from '../demo/seed';
 import { captureConsole } from '../log';
+import { followProxyVariables } from '../outbound';
 import { startCourier } from '../webhooks/courier';
+import { startWorkers } from '../worker/start';
 import { prepareDatabase } from './database';
 import { PROJECT_ROOT, configure } from './environment';
 import { reportingFailure } from './failure';
@@ -42,6 +45,7 @@ function stopOnSignals(server: Server, postgres: PrivatePostgres | null): AbortS
 
 async function serve(options: ServeOptions): Promise<void> {
   configure(options);
+  followProxyVariables();
   let handler: Handler | null = null;
   const server = await listen(options, () => handler);
 
@@ -56,11 +60,14 @@ async function serve(options: ServeOptions): Promise<void> {
     await disconnect();
   }
   if (!options.dev) captureConsole();
+  await startWorkers(PROJECT_ROOT, options);
   handler = await loadWebApp(server, options);
   startCourier(stopping);
 
   const { port } = server.address() as AddressInfo;
   const host = options.host.includes(':') ? `[${options.host}]` : options.host;
+  const link = await setupLink(`http://${host}:${port}`);
+  if (link) console.log(`Create the first admin at ${link}`);
   console.log(`Quorate${options.demo ? ' (demo)' : ''} is ready at http://${host}:${port}`);
   console.log(postgres ? `Data folder: ${options.dataDir}` : 'Database: DATABASE_URL');
 }

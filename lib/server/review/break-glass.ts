@@ -6,15 +6,22 @@ import { PERSON, audit } from '../audit';
 import { reviewState } from '../changes/state';
 import { NOT_SUBMITTED, passGate, withChange } from '../changes/store';
 import type { Transaction } from '../db/client';
+import type { Prisma } from '../db/generated/client';
+
+export const BREAK_GLASS = {
+  include: { user: PERSON, review: { include: { comment: { include: { author: PERSON } } } } },
+} as const;
 
 export async function loadBreakGlass(
   tx: Transaction,
   changeId: string,
 ): Promise<BreakGlass | null> {
-  const row = await tx.breakGlass.findUnique({
-    where: { changeId },
-    include: { user: PERSON, review: { include: { comment: { include: { author: PERSON } } } } },
-  });
+  return presentBreakGlass(await tx.breakGlass.findUnique({ where: { changeId }, ...BREAK_GLASS }));
+}
+
+export function presentBreakGlass(
+  row: Prisma.BreakGlassGetPayload<typeof BREAK_GLASS> | null,
+): BreakGlass | null {
   if (!row) return null;
   const { user, createdAt, revision, reason, review } = row;
   return {

@@ -10,24 +10,26 @@ import {
   type StoredPlan,
 } from '@/lib/core/carry';
 import { readInventory } from '@/lib/core/inventory';
-import { InputError, inventorySourceSchema, type Plan } from '@/lib/core/model';
-import { parseChange } from '@/lib/core/plan';
+import { InputError, inventorySourceSchema } from '@/lib/core/model';
+import { parseChange, readPlan } from '@/lib/core/plan';
 import type { ClusterRow } from '../clusters/inventories';
-import { clusterRequest } from '../clusters/request';
-import type { Transaction } from '../db/client';
+import { clusterRequest, requestKey } from '../clusters/request';
+import { db, type Transaction } from '../db/client';
 import { revealDraft, storedDraftSchema } from '../drafts/concealment';
 import { toChange } from '../drafts/to-change';
 import { unseal } from '../encryption';
+import { sharedRecent } from '../recent';
+import { inWorkerUnlessLocked } from '../worker/locked';
 
-async function loadStoredPlan(tx: Transaction, id: string, plan: Plan): Promise<StoredPlan> {
-  const { draft, inventories } = await tx.planRevision.findUniqueOrThrow({
+async function loadStoredPlan(tx: Transaction, id: string): Promise<StoredPlan> {
+  const { text, draft, inventories } = await tx.planRevision.findUniqueOrThrow({
     where: { id },
-    select: { draft: true, inventories: true },
+    select: { text: true, draft: true, inventories: true },
   });
   const { change, problems } = toChange(revealDraft(unseal(draft, storedDraftSchema)));
   if (!change) throw new InputError(problems);
   return {
-    plan,
+    plan: readPlan(text),
     change: parseChange(change),
     inventories: new Map(
       inventories.map(({ stepId, content }) => [
@@ -37,6 +39,26 @@ async function loadStoredPlan(tx: Transaction, id: string, plan: Plan): Promise<
     ),
   };
 }
+
+const judgeRevision = inWorkerUnlessLocked(
+  'evidenceStanding',
+  async (tx, { cluster, revisionId }: { cluster: ClusterRow; revisionId: string }) => {
+    const { request } = await clusterRequest(cluster, tx);
+    return evidenceStanding(await loadStoredPlan(tx, revisionId), request);
+  },
+);
+
+/** A plan that cannot be judged is out of date, and its page still opens. */
+function pastJudging(error: unknown): EvidenceStanding {
+  if (!(error instanceof InputError)) throw error;
+  const raised = error.problems.map(({ cause }) => ({
+    code: 'new-finding',
+    cause: `This plan cannot be checked against the evidence: ${cause}`,
+  }));
+  return { ...NOTHING_TO_JUDGE, raised };
+}
+
+const recent = sharedRecent<EvidenceStanding>('evidence-standings', 1_000);
 
 /** Judges a plan that has not started against the evidence and the clock as they are now. */
 export async function judgeEvidence(
@@ -48,9 +70,23 @@ export async function judgeEvidence(
   const hasMoved = staleness(basisOf(state.plan), state.cluster).length > 0;
   if (hasMoved || !SUBMITTED.includes(state.status)) return NOTHING_TO_JUDGE;
 
-  const { request } = await clusterRequest(cluster, tx);
-  if (!request.evidence?.length && !state.plan.evidence) {
+  const observations = await tx.observation.findMany({
+    where: { clusterId: cluster.id },
+    orderBy: { id: 'asc' },
+    select: { id: true, at: true },
+  });
+  if (observations.length === 0 && !state.plan.evidence) {
     return { ...NOTHING_TO_JUDGE, missing: [NO_EVIDENCE] };
   }
-  return evidenceStanding(await loadStoredPlan(tx, state.revisionId, state.plan), request);
+  const { revisionId, policy } = state;
+  const key = revisionId + requestKey(cluster, observations, policy.maxEvidenceAgeMinutes);
+  // Only pages may be answered from memory. A gate judges afresh, under its lock.
+  const known = tx === db() ? recent.get(key) : undefined;
+  try {
+    const standing = known ?? (await judgeRevision(tx, cluster.id, { cluster, revisionId }));
+    recent.set(key, standing);
+    return standing;
+  } catch (error) {
+    return pastJudging(error);
+  }
 }

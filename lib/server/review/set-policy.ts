@@ -1,44 +1,29 @@
 import type { User } from '@/lib/contract/accounts';
-import { approvalsNeeded, countedApprovals, statusByApprovals } from '@/lib/core/carry';
+import type { PolicySave, SavedPolicy } from '@/lib/contract/policy';
 import type { Policy } from '@/lib/core/model';
 import { audit } from '../audit';
-import { reviewState } from '../changes/state';
-import { loadChange, setStatus } from '../changes/store';
 import { lockCluster } from '../clusters/inventories';
-import { db, type Transaction } from '../db/client';
-import { loadPolicy } from './policy';
+import { db } from '../db/client';
+import { refuseOlderVersion } from '../versions';
+import { getPolicy } from './policy';
+import { recountApprovals } from './recount';
 
-/** A change is approved while it has the approvals that today's policy asks for. */
-async function recountApprovals(tx: Transaction, user: User, clusterId: string): Promise<void> {
-  const waiting = await tx.change.findMany({
-    where: { clusterId, status: { in: ['in_review', 'approved'] } },
-    select: { id: true },
-  });
-  for (const { id } of waiting) {
-    const row = await loadChange(id, tx);
-    const { plan, approvals, policy, status: before } = (await reviewState(tx, row))!;
-    const status = statusByApprovals(plan, approvals, policy);
-    if (status === before) continue;
-    await setStatus(tx, id, status);
-    const action = status === 'approved' ? 'change.approvals-suffice' : 'change.approval-lapsed';
-    const detail = {
-      revision: row.revision,
-      approvals: countedApprovals(approvals, policy).length,
-      needed: approvalsNeeded(plan, policy),
-    };
-    await audit(tx, user, action, { clusterId, changeId: id }, detail);
-  }
-}
-
-export function setPolicy(user: User, clusterId: string, policy: Policy): Promise<Policy> {
+export function setPolicy(
+  user: User,
+  clusterId: string,
+  { version, ...policy }: PolicySave,
+): Promise<SavedPolicy> {
   return db().$transaction(async (tx) => {
     await lockCluster(tx, clusterId);
-    const before = await loadPolicy(tx, clusterId);
+    const before = await getPolicy(clusterId, tx);
+    refuseOlderVersion(version, before.version, 'the policy');
     const changed = (Object.keys(policy) as (keyof Policy)[])
       .filter((name) => policy[name] !== before[name])
       .map((name) => [name, `${before[name]} → ${policy[name]}`]);
     if (changed.length === 0) return before;
 
+    const policyVersion = before.version + 1;
+    await tx.cluster.update({ where: { id: clusterId }, data: { policyVersion } });
     await tx.clusterPolicy.upsert({
       where: { clusterId },
       create: { clusterId, ...policy },
@@ -46,6 +31,6 @@ export function setPolicy(user: User, clusterId: string, policy: Policy): Promis
     });
     await audit(tx, user, 'policy.changed', { clusterId }, Object.fromEntries(changed));
     await recountApprovals(tx, user, clusterId);
-    return policy;
+    return { ...policy, version: policyVersion };
   });
 }

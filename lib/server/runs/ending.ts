@@ -121,9 +121,9 @@ export async function closeRun(
   changeId: string,
   { holder }: { holder?: string },
 ): Promise<void> {
-  const clusterId = await withRun(changeId, async (tx, run) => {
+  const changedCluster = await withRun(changeId, async (tx, run) => {
     // The reply to the first request may have been lost.
-    if (run.progress.status === 'closed') return run.change.clusterId;
+    if (run.progress.status === 'closed') return undefined;
     refuseEnded(run);
     if (holder === undefined) refuseLeased(run);
     else await renewLease(tx, run, user, holder);
@@ -131,7 +131,7 @@ export async function closeRun(
     await close(tx, run, user, holder === undefined ? 'browser' : 'runner');
     return run.change.clusterId;
   });
-  await recheckOpenChanges(clusterId);
+  if (changedCluster) await recheckOpenChanges(changedCluster);
 }
 
 export function abandonRun(user: User, changeId: string, request: RunAbandon): Promise<void> {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { User } from '@/lib/contract/accounts';
 import type { EventBatch, RunFeed } from '@/lib/contract/runs';
 import {
@@ -6,6 +7,7 @@ import {
   reportGate,
   secondPersonGate,
   toEvent,
+  withOwnPart,
 } from '@/lib/core/carry';
 import type { Inventory, RunEvent, RunReport, RunSource } from '@/lib/core/model';
 import { audit } from '../audit';
@@ -13,9 +15,18 @@ import { loadChange, passGate } from '../changes/store';
 import { db, type Transaction } from '../db/client';
 import { runInventories } from './inventories';
 import { feedOf, refuseLeased, renewLease } from './lease';
-import { storableEvent, storableLog, storableOutput } from './output';
+import { sealOutputs, storableEvent } from './output';
 import { runSecrets } from './secrets';
-import { append, loadRun, refusal, refuseEnded, withRun, type LoadedRun } from './store';
+import {
+  advance,
+  loadRun,
+  refusal,
+  refuseEnded,
+  storeEvents,
+  withRun,
+  type EventRow,
+  type LoadedRun,
+} from './store';
 
 /** What people may say while a runner holds the run. */
 const BESIDE_A_RUNNER: RunReport['type'][] = ['go', 'paused', 'resumed', 'note'];
@@ -68,12 +79,13 @@ async function inventoryFor(
 /** Those that are not stored yet. An id that comes back as another event is a writer's fault. */
 export async function unseenReports(
   tx: Transaction,
-  run: LoadedRun,
+  changeId: string,
   reports: readonly RunReport[],
 ): Promise<RunReport[]> {
   const stored = await tx.$queryRaw<{ eventId: string; type: string; stepId: string | null }[]>`
     SELECT "eventId", "type", "stepId" FROM "RunEvent"
-    WHERE "runId" = ${run.row.id} AND "eventId" = ANY(${reports.map(({ id }) => id)}::text[])`;
+    WHERE "runId" = (SELECT id FROM "Run" WHERE "changeId" = ${changeId})
+      AND "eventId" = ANY(string_to_array(${reports.map(({ id }) => id).join(' ')}, ' '))`;
   const seen = new Map(
     stored.map(({ eventId, type, stepId }) => [eventId, `${type} ${stepId ?? ''}`]),
   );
@@ -87,22 +99,64 @@ export async function unseenReports(
   });
 }
 
-export async function recordReport(
+interface Recording {
+  user: User;
+  source: RunSource;
+  /** From `sealOutputs`, where that was done before the cluster was locked. */
+  outputs?: Map<string, string>;
+  /** Throws where a report is not allowed after those before it. */
+  gate?(report: RunReport): void;
+}
+
+/** Judges the reports in their order, and stores them together. Logs cost no query of their own. */
+export async function recordReports(
+  tx: Transaction,
+  run: LoadedRun,
+  reports: readonly RunReport[],
+  recording: Recording,
+): Promise<void> {
+  const secrets = await runSecrets(tx, run);
+  const outputs = recording.outputs ?? (await sealOutputs(tx, run.row.id, reports, secrets));
+  const rows: EventRow[] = [];
+  for (const report of reports) {
+    recording.gate?.(report);
+    const inventory = await inventoryFor(tx, run, report);
+    const event = storableEvent(toEvent(run.plan, run.progress, report, inventory), secrets);
+    rows.push(advance(run, recording, event, outputs.get(report.id)));
+    await auditEvent(tx, run, recording.user, event);
+    if (report.type !== 'log') await setImmediate();
+  }
+  await storeEvents(tx, run, recording, rows);
+}
+
+export const NOT_RECORDED = 'That was not recorded.';
+
+function recordByHand(
   tx: Transaction,
   run: LoadedRun,
   user: User,
-  source: RunSource,
-  report: RunReport,
+  reports: RunReport[],
 ): Promise<void> {
-  const secrets = await runSecrets(tx, run);
-  const inventory = await inventoryFor(tx, run, report);
-  const event = storableEvent(toEvent(run.plan, run.progress, report, inventory), secrets);
-  let output: string | undefined;
-  if (report.type === 'log')
-    output = await storableLog(tx, run.row.id, report.step, report.text, secrets);
-  if (report.type === 'step-finished') output = storableOutput(report.output, secrets);
-  await append(tx, run, { user, source }, event, output);
-  await auditEvent(tx, run, user, event);
+  // A browser's clock is not trusted, and what it reports happens now.
+  const at = new Date().toISOString();
+  const own = reports.map((report) => withOwnPart(run.plan, run.progress, { ...report, at }));
+  function gate(report: RunReport): void {
+    if (!BESIDE_A_RUNNER.includes(report.type)) refuseLeased(run);
+    passGate(NOT_RECORDED, reportGate(run, report, user.id));
+  }
+  return recordReports(tx, run, own, { user, source: 'browser', gate });
+}
+
+function recordByRunner(
+  tx: Transaction,
+  run: LoadedRun,
+  user: User,
+  reports: RunReport[],
+): Promise<void> {
+  function gate(report: RunReport): void {
+    if (report.type === 'go') passGate(NOT_RECORDED, secondPersonGate(run, report.step, user.id));
+  }
+  return recordReports(tx, run, reports, { user, source: 'runner', gate });
 }
 
 export function addEvents(
@@ -110,23 +164,12 @@ export function addEvents(
   changeId: string,
   { holder, events, after }: EventBatch,
 ): Promise<RunFeed> {
-  const refused = 'That was not recorded.';
   return withRun(changeId, async (tx, run) => {
-    const reports = await unseenReports(tx, run, events);
+    const reports = await unseenReports(tx, changeId, events);
     if (reports.length > 0) refuseEnded(run);
     if (holder !== undefined && !run.row.endedAt) await renewLease(tx, run, user, holder);
-
-    for (const report of reports) {
-      if (holder !== undefined) {
-        if (report.type === 'go') passGate(refused, secondPersonGate(run, report.step, user.id));
-        await recordReport(tx, run, user, 'runner', report);
-        continue;
-      }
-      if (!BESIDE_A_RUNNER.includes(report.type)) refuseLeased(run);
-      passGate(refused, reportGate(run, report, user.id));
-      // A browser's clock is not trusted, and what it reports happens now.
-      await recordReport(tx, run, user, 'browser', { ...report, at: new Date().toISOString() });
-    }
+    const record = holder === undefined ? recordByHand : recordByRunner;
+    if (reports.length > 0) await record(tx, run, user, reports);
     return feedOf(run, after);
   });
 }

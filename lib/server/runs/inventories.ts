@@ -4,11 +4,11 @@ import { inventorySourceSchema } from '@/lib/core/model';
 import { loadInventory } from '../clusters/inventories';
 import type { Transaction } from '../db/client';
 import { unseal } from '../encryption';
-import type { LoadedRun } from './store';
+import type { RunBasis } from './store';
 
 export async function runInventories(
   tx: Transaction,
-  { row, plan }: LoadedRun,
+  { row, plan }: RunBasis,
 ): Promise<RunInventories> {
   const { base, inventories } = await tx.planRevision.findUniqueOrThrow({
     where: { id: row.planRevisionId },

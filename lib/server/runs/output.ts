@@ -1,11 +1,12 @@
+import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import type { RunLog } from '@/lib/contract/runs';
 import { cleanText } from '@/lib/core/evidence';
 import type { Secrets } from '@/lib/core/inventory';
-import type { RunEvent } from '@/lib/core/model';
+import type { RunEvent, RunReport } from '@/lib/core/model';
 import { loadChange } from '../changes/store';
 import { db, type Transaction } from '../db/client';
-import { unseal } from '../encryption';
+import { seal, unseal } from '../encryption';
 import { found, revisionNumber } from '../errors';
 
 const KEPT_AT_EACH_END = 250_000;
@@ -15,7 +16,7 @@ const KEY_OPENER = '-----BEGIN PRIVATE KEY-----\n';
 const KEY_GOES_ON = '\u0001';
 
 /** Masked first: a cut could part a secret from its name. */
-export function storableOutput(text: string, secrets: Secrets): string {
+function storableOutput(text: string, secrets: Secrets): string {
   const masked = secrets.mask(cleanText(text));
   if (masked.length <= 2 * KEPT_AT_EACH_END) return masked;
   const cut = masked.length - 2 * KEPT_AT_EACH_END;
@@ -42,20 +43,7 @@ export function storableEvent(event: RunEvent, secrets: Secrets): RunEvent {
 const readOutput = (sealed: Uint8Array | null): string =>
   sealed ? unseal(sealed, z.string()) : '';
 
-export async function storableLog(
-  tx: Transaction,
-  runId: string,
-  stepId: string,
-  text: string,
-  secrets: Secrets,
-): Promise<string> {
-  const last = await tx.runEvent.findFirst({
-    where: { runId },
-    orderBy: { sequence: 'desc' },
-    select: { type: true, stepId: true, output: true },
-  });
-  const isInKey =
-    last?.type === 'log' && last.stepId === stepId && readOutput(last.output).endsWith(KEY_GOES_ON);
+function storableLog(text: string, isInKey: boolean, secrets: Secrets): string {
   const whole = (isInKey ? KEY_OPENER : '') + text;
   const opened = [...whole.matchAll(/-----BEGIN [A-Z ]*PRIVATE KEY/g)].at(-1)?.index;
   const staysInKey = opened !== undefined && !whole.includes('-----END', opened);
@@ -63,6 +51,36 @@ export async function storableLog(
   return (
     (isInKey ? masked.slice(masked.indexOf('\n') + 1) : masked) + (staysInKey ? KEY_GOES_ON : '')
   );
+}
+
+/** The step whose log is the run's newest event, and stops inside a private key. */
+async function stepInKey(tx: Transaction, runId: string): Promise<string | null> {
+  const last = await tx.runEvent.findFirst({
+    where: { runId },
+    orderBy: { sequence: 'desc' },
+    select: { type: true, stepId: true, output: true },
+  });
+  return last?.type === 'log' && readOutput(last.output).endsWith(KEY_GOES_ON) ? last.stepId : null;
+}
+
+/** What these reports printed, by their ids, as it is stored. Other requests are served meanwhile. */
+export async function sealOutputs(
+  tx: Transaction,
+  runId: string | undefined,
+  reports: readonly RunReport[],
+  secrets: Secrets,
+): Promise<Map<string, string>> {
+  const sealed = new Map<string, string>();
+  let inKey = runId && reports[0]?.type === 'log' ? await stepInKey(tx, runId) : null;
+  for (const report of reports) {
+    let text = '';
+    if (report.type === 'log') text = storableLog(report.text, inKey === report.step, secrets);
+    if (report.type === 'step-finished') text = storableOutput(report.output, secrets);
+    inKey = report.type === 'log' && text.endsWith(KEY_GOES_ON) ? report.step : null;
+    if (text) sealed.set(report.id, Buffer.from(seal(text)).toString('base64'));
+    await setImmediate();
+  }
+  return sealed;
 }
 
 /** A page of the chunks after `after`: the first, or with `tail` the last. */

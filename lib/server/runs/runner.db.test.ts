@@ -1,4 +1,6 @@
-import { describe, expect, it } from 'vitest';
+import pg from 'pg';
+import { describe, expect, it, vi } from 'vitest';
+import { journalParts } from '@/lib/contract/journal-parts';
 import { journalLine } from '@/lib/core/carry';
 import { passingReports, report } from '@/test/run-output';
 import { sql } from '@/test/server/database';
@@ -145,6 +147,44 @@ describe('a journal', () => {
       status: 'closed',
       added: reports.length - 4,
     });
+  });
+
+  it('of 14,400 chunks takes no more queries than one of 10', async () => {
+    async function queriesFor(chunks) {
+      const { change, plan } = await team.approved();
+      const [first, ...rest] = reportsOf(plan);
+      const log = (_, n) => report('log', { step: first.step, text: `ok: [w3] \0 ${n}\n` });
+      const text = journalOf(plan, [first, ...Array.from({ length: chunks }, log), ...rest]);
+      const spy = vi.spyOn(pg.Client.prototype, 'query');
+      const { json } = await upload(change, text);
+      const queries = spy.mock.calls.filter(([query]) => typeof query !== 'string').length;
+      spy.mockRestore();
+      expect(json).toMatchObject({ added: chunks + rest.length + 1, status: 'closed' });
+      const last = (await team.viewer.ok('GET', `${change}/run/log?tail=true`)).chunks.at(-1);
+      expect(last.text).toBe(`ok: [w3] \0 ${chunks - 1}\n`);
+      return queries;
+    }
+    const few = await queriesFor(10);
+    expect(few).toBeGreaterThan(0);
+    expect(await queriesFor(14_400)).toBeLessThanOrEqual(few);
+  });
+
+  it('can come in parts, which keep its line numbers and leave closing to the last', async () => {
+    const { change, plan } = await team.approved();
+    const notes = Array.from({ length: 2_000 }, () => ({ type: 'local-note' }));
+    const text = journalOf(plan, [...reportsOf(plan), ...notes, report('note', { text: 'Late.' })]);
+    const send = (part, more) =>
+      team.author.call('POST', `${change}/run/journal`, { text: part, more });
+    const [first, second] = journalParts(text);
+    expect((await send(first, true)).json).toMatchObject({ status: 'running', stillOpen: [] });
+    const damaged = await send(journalParts(`${text}{\n`)[1], false);
+    expect(damaged.text).toContain(`Line ${text.split('\n').length} of the journal is damaged`);
+    expect((await send(`${second}{"id`, false)).json).toMatchObject({
+      added: 1,
+      torn: true,
+      status: 'closed',
+    });
+    expect((await upload(change, text + '\n'.repeat(200_000))).text).toContain('200,000 lines');
   });
 
   it('is refused for another plan, an unapproved one, and a live runner’s run', async () => {

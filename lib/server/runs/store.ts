@@ -13,7 +13,6 @@ import { PERSON, type Subject } from '../audit';
 import { withChange, type ChangeRow } from '../changes/store';
 import type { Transaction } from '../db/client';
 import type { Prisma } from '../db/generated/client';
-import { seal } from '../encryption';
 import { Refusal, found } from '../errors';
 
 type RunRow = Prisma.RunGetPayload<{ include: { lease: true } }>;
@@ -29,6 +28,12 @@ export interface LoadedRun extends RunState {
   subject: Subject;
 }
 
+/** What a run is of. It is known before the run starts. */
+export interface RunBasis {
+  row: Pick<RunRow, 'planRevisionId'>;
+  plan: Plan;
+}
+
 export interface Writer {
   user: Person;
   source: RunSource;
@@ -37,7 +42,7 @@ export interface Writer {
 // A revision never changes, and a running change reads its own with every batch.
 let lastPlan: { revisionId: string; plan: Plan } | undefined;
 
-async function planOf(tx: Transaction, revisionId: string): Promise<Plan> {
+export async function planOf(tx: Transaction, revisionId: string): Promise<Plan> {
   if (lastPlan?.revisionId === revisionId) return lastPlan.plan;
   const where = { id: revisionId };
   const { text } = await tx.planRevision.findUniqueOrThrow({ where, select: { text: true } });
@@ -105,29 +110,55 @@ export function stamp(): { id: string; at: string } {
   return { id: randomUUID(), at: new Date().toISOString() };
 }
 
-/** Stores the event and moves `run` on by it. `output` is already masked. */
-export async function append(
-  tx: Transaction,
+/** An event that `run` has moved on by, and that is yet to be stored. */
+export interface EventRow {
+  sequence: number;
+  eventId: string;
+  type: string;
+  stepId?: string;
+  body: string;
+  /** Masked, sealed, and in Base64. */
+  output?: string;
+}
+
+export function advance(
   run: LoadedRun,
   { user, source }: Writer,
   event: RunEvent,
   output?: string,
-): Promise<void> {
+): EventRow {
   const sequence = ++run.sequence;
-  await tx.runEvent.createMany({
-    data: {
-      runId: run.row.id,
-      sequence,
-      eventId: event.id,
-      type: event.type,
-      stepId: 'step' in event ? event.step : undefined,
-      body: JSON.stringify(event),
-      output: output ? seal(output) : undefined,
-      source,
-      actorId: user.id,
-    },
-  });
-  if (event.type === 'log') return;
-  run.events.push({ sequence, source, actor: { id: user.id, name: user.name }, event });
-  run.fold.apply(event);
+  if (event.type !== 'log') {
+    run.events.push({ sequence, source, actor: { id: user.id, name: user.name }, event });
+    run.fold.apply(event);
+  }
+  const stepId = 'step' in event ? event.step : undefined;
+  const body = JSON.stringify(event);
+  return { sequence, eventId: event.id, type: event.type, stepId, body, output };
+}
+
+/** One statement, however many rows: `createMany` takes seconds to build one for a long journal. */
+export async function storeEvents(
+  tx: Transaction,
+  run: LoadedRun,
+  { user, source }: Writer,
+  rows: EventRow[],
+): Promise<void> {
+  if (rows.length === 0) return;
+  await tx.$executeRaw`
+    INSERT INTO "RunEvent" ("runId", source, "actorId", sequence, "eventId", type, "stepId", body, output)
+    SELECT ${run.row.id}, ${source}::"RunSource", ${user.id},
+      sequence, "eventId", type, "stepId", body, decode(output, 'base64')
+    FROM json_to_recordset(${JSON.stringify(rows)}::json)
+      AS (sequence int, "eventId" text, type text, "stepId" text, body text, output text)`;
+}
+
+/** Stores one of the server's own events, and moves `run` on by it. */
+export function append(
+  tx: Transaction,
+  run: LoadedRun,
+  writer: Writer,
+  event: RunEvent,
+): Promise<void> {
+  return storeEvents(tx, run, writer, [advance(run, writer, event)]);
 }

@@ -2,6 +2,7 @@ import type { User } from '@/lib/contract/accounts';
 import type { RunPage, RunView } from '@/lib/contract/runs';
 import {
   actualTopology,
+  checkBlock,
   closeGate,
   currentStep,
   deferrableHosts,
@@ -16,6 +17,7 @@ import {
   looksAfter,
   minutesLeft,
   movesOf,
+  needsRecap,
   needsSecondPerson,
   operatorOf,
   outcomeText,
@@ -28,6 +30,7 @@ import {
 } from '@/lib/core/carry';
 import type { Step } from '@/lib/core/model';
 import { windowFit } from '@/lib/core/plan';
+import { workingFolderText } from '@/lib/core/render';
 import { loadChange, type ChangeRow } from '../changes/store';
 import { db } from '../db/client';
 import { canRun } from '../permissions';
@@ -42,9 +45,12 @@ function nextOf(run: LoadedRun, now: string, edit?: Step): RunView['next'] {
   const target = currentStep(progress) ?? unprovenChecks(progress)[0];
   if (!target || run.row.endedAt) return null;
   const { step } = target;
+  const block = checkBlock(plan, progress);
   return {
     index: progress.steps.indexOf(target),
     command: 'command' in step ? step.command : editCommand(plan, edit ?? step),
+    block: block ? { steps: block.checks.map(({ id }) => id), command: block.command } : null,
+    needsRecap: needsRecap(step),
     takesConfirmation: takesConfirmation(target),
     isPointOfNoReturn: step.id === plan.pointOfNoReturn,
     needsSecondPerson: needsSecondPerson(run, step.id),
@@ -97,6 +103,7 @@ function viewOf(run: LoadedRun, now: string, edit?: Step): RunView {
     events,
     lease: leaseOf(run),
     operator: operatorOf(run)!,
+    workingFolder: workingFolderText(plan),
     next: nextOf(run, now, edit),
     retry: ended ? null : retryOf(run, edit),
     deferrable: ended ? [] : deferrableHosts(plan, progress),

@@ -7,6 +7,7 @@ import {
   type Webhook,
 } from '@/lib/contract/webhooks';
 import { audit } from '../audit';
+import { refuseRemovedCluster } from '../clusters/in-fleet';
 import { db, type Transaction } from '../db/client';
 import { seal } from '../encryption';
 import { Refusal, found } from '../errors';
@@ -29,7 +30,7 @@ export function createWebhook(user: User, request: NewWebhook): Promise<CreatedW
   const target: Target = { url, secret: newSigningSecret() };
 
   return db().$transaction(async (tx) => {
-    if (clusterId) found(await tx.cluster.findUnique({ where: { id: clusterId } }), 'cluster');
+    if (clusterId) await refuseRemovedCluster(clusterId, tx);
     const { id } = await tx.webhook.create({
       data: { name, format, events, clusterId, origin: new URL(url).origin, sealed: seal(target) },
     });
@@ -66,13 +67,13 @@ export function testWebhook(user: User, webhookId: string): Promise<Delivery> {
   });
 }
 
-/** Makes the delivery due now. One that had been given up gets one more try. */
+/** Asks for a try beside the scheduled ones. One that had been given up rejoins the queue for it. */
 export function retryDelivery(user: User, webhookId: string, id: string): Promise<Delivery> {
   return db().$transaction(async (tx) => {
     const webhook = await getWebhook(webhookId, tx);
     const { count } = await tx.webhookDelivery.updateMany({
       where: { id, webhookId, status: { not: 'delivered' } },
-      data: { status: 'pending', nextAttemptAt: new Date() },
+      data: { status: 'pending', tryNow: true },
     });
     const row = found(
       await tx.webhookDelivery.findUnique({ where: { id, webhookId } }),

@@ -11,3 +11,20 @@ test.each([
   const occurrence = { type: 'change.break-glass', change: null, detail: { waived } };
   expect(JSON.parse(bodyOf(occurrence, 'slack')).text).toBe(text);
 });
+
+test.each([
+  ['@channel @all @here @sam', '@|channel @|all @|here @|sam'],
+  ['~town-square', '~|town-square'],
+  ['[Open](https://example.net)', '[Open]|(https://example.net)'],
+  ['![](https://example.net/a.png)', '![]|(https://example.net/a.png)'],
+  ['[a][b]\n\n[b]: https://example.net', '[a]|[b]| [b]|: https://example.net'],
+  [
+    '<https://example.net> <!here> &#64;all',
+    '&lt;https://example.net&gt; &lt;!here&gt; &amp;#64;all',
+  ],
+  ['https://\u202eten.elpmaxe', 'https://ten.elpmaxe'],
+])('the title %j is only text in a chat', (title, shown) => {
+  const change = { id: 'id', number: 7, title };
+  const { text } = JSON.parse(bodyOf({ type: 'change.done', change, detail: {} }, 'slack'));
+  expect(text.replaceAll('\u200b', '|')).toBe(`Done: CHG-7 ${shown}`);
+});

@@ -48,16 +48,26 @@ function sentence({ type, actor, cluster, change, detail }: Occurrence): string 
   return `${HEADLINES[type]}${waivedText(detail)}${tally}${what}${where}${actor ? ` (${actor.name})` : ''}`;
 }
 
-/** With these three escaped, a title can neither call `<!channel>` nor disguise a link. */
-function slackText(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+/**
+ * A title can neither call a channel nor disguise a link. Slack does both with `<…>`. Mattermost
+ * takes the same payload, and also reads `@all`, `~channel` and `[text](address)`. It has no escape
+ * for a mention, so a zero-width space parts each of these.
+ */
+function chatText(text: string): string {
+  return text
+    .replace(/\p{Bidi_Control}/gu, '')
+    .replace(/\s+/g, ' ')
+    .replace(/[@~\]]/g, '$&\u200b')
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
 }
 
 export function bodyOf(occurrence: Occurrence, format: WebhookFormat): string {
   const url = linkTo(occurrence);
   const text = sentence(occurrence);
   if (format === 'slack') {
-    return JSON.stringify({ text: slackText(text) + (url ? ` <${url}|Open>` : '') });
+    return JSON.stringify({ text: chatText(text) + (url ? ` <${url}|Open>` : '') });
   }
   const { type, at, actor, cluster, change, detail } = occurrence;
   const data = { text, url, actor, cluster, change, detail };

@@ -1,11 +1,15 @@
 import type { Page, PageQuery } from '@/lib/contract/common';
 import { webhookSchema, type Delivery, type Webhook } from '@/lib/contract/webhooks';
 import { db, type Transaction } from '../db/client';
-import type { Webhook as WebhookRow, WebhookDelivery } from '../db/generated/client';
+import type { Prisma, WebhookDelivery } from '../db/generated/client';
 import { found } from '../errors';
 import { belowNumber, toPage } from '../paging';
 
-const CLUSTER = { cluster: { select: { id: true, name: true } } } as const;
+const WITH = {
+  cluster: { select: { id: true, name: true } },
+  _count: { select: { deliveries: { where: { status: 'pending' } } } },
+} as const;
+type WebhookRow = Prisma.WebhookGetPayload<{ include: typeof WITH }>;
 
 export function presentDelivery(row: WebhookDelivery): Delivery {
   const { id, event, status, attempts, lastResult, body } = row;
@@ -28,11 +32,12 @@ async function present(row: WebhookRow, tx: Transaction = db()): Promise<Webhook
     where: { webhookId: row.id },
     orderBy: { number: 'desc' },
   });
-  return webhookSchema.parse({ ...row, lastDelivery: last && presentDelivery(last) });
+  const lastDelivery = last && presentDelivery(last);
+  return webhookSchema.parse({ ...row, lastDelivery, waiting: row._count.deliveries });
 }
 
 export async function getWebhook(id: string, tx: Transaction = db()): Promise<Webhook> {
-  const row = await tx.webhook.findUnique({ where: { id, removedAt: null }, include: CLUSTER });
+  const row = await tx.webhook.findUnique({ where: { id, removedAt: null }, include: WITH });
   return present(found(row, 'webhook'), tx);
 }
 
@@ -41,7 +46,7 @@ export async function listWebhooks(query: PageQuery): Promise<Page<Webhook>> {
     where: { removedAt: null, number: belowNumber(query) },
     orderBy: { number: 'desc' },
     take: query.limit + 1,
-    include: CLUSTER,
+    include: WITH,
   });
   const page = toPage(
     rows,

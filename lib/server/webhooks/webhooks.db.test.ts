@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { behindProxy } from '@/test/server/proxy';
 import { startReceiver } from '@/test/server/receiver';
 import { newCluster } from '@/test/server/scenario';
 import { withTeam } from '@/test/server/team';
@@ -73,7 +74,7 @@ it('keeps to its cluster and events, and lets no title call a Slack channel', as
   ]);
 });
 
-it('announces nothing that was rolled back, and each event once among several instances', async () => {
+it('announces nothing that was rolled back, and each event once and in order among several instances', async () => {
   await addWebhook();
   const undone = db().$transaction(async (tx) => {
     await audit(tx, null, 'run.failed', {});
@@ -82,11 +83,7 @@ it('announces nothing that was rolled back, and each event once among several in
   await expect(undone).rejects.toThrow('rolled back');
   for (let n = 0; n < 12; n++) await audit(db(), null, 'run.started', {}, { n });
   await Promise.all([deliverDue(), deliverDue(), deliverDue()]);
-  expect(
-    bodies()
-      .map(({ data }) => data.detail.n)
-      .sort((a, b) => a - b),
-  ).toEqual([...Array(12).keys()]);
+  expect(bodies().map(({ data }) => data.detail.n)).toEqual([...Array(12).keys()]);
 });
 
 it('waits between tries, gives up, and tries again by hand, always with one ID', async () => {
@@ -113,6 +110,68 @@ it('waits between tries, gives up, and tries again by hand, always with one ID',
   expect((await webhook.latest()).status).toBe('delivered');
   expect(receiver.calls.map(({ headers }) => headers['webhook-id'])).toEqual(Array(9).fill(id));
   expect((await team.admin.call('POST', `${webhook.log}/${id}/retry`)).status).toBe(409);
+});
+
+it('holds a backlog behind its oldest delivery, and sends it in order on the next event', async () => {
+  const webhook = await addWebhook();
+  const announce = async (n) => {
+    await audit(db(), null, 'run.started', {}, { n });
+    await deliverDue();
+  };
+  const sent = () => bodies().map(({ data }) => data.detail.n);
+  receiver.status = 503;
+  for (const n of [1, 2, 3]) await announce(n);
+  await deliverDue();
+  expect(sent()).toEqual([1, 1, 1]);
+  expect((await team.admin.ok('GET', `/webhooks/${webhook.id}`)).waiting).toBe(3);
+  expect((await team.admin.ok('GET', webhook.log)).items).toMatchObject([
+    { status: 'pending', attempts: 0, lastResult: null },
+    { status: 'pending', attempts: 0, lastResult: null },
+    { status: 'pending', attempts: 1, lastResult: 'HTTP 503' },
+  ]);
+
+  receiver.status = 200;
+  await announce(4);
+  expect(sent().slice(3)).toEqual([1, 2, 3, 4]);
+  expect((await team.admin.ok('GET', `/webhooks/${webhook.id}`)).waiting).toBe(0);
+});
+
+it('uses up no try for "Try now", and keeps to the schedule', async () => {
+  const webhook = await addWebhook();
+  receiver.status = 500;
+  const { id } = await team.admin.ok('POST', webhook.log);
+  await deliverLater();
+  await deliverLater();
+  const { nextAttemptAt } = await webhook.latest();
+  for (let n = 0; n < 10; n++) {
+    await team.admin.ok('POST', `${webhook.log}/${id}/retry`);
+    await deliverDue();
+  }
+  expect(receiver.calls).toHaveLength(12);
+  expect(await webhook.latest()).toMatchObject({ status: 'pending', attempts: 2, nextAttemptAt });
+});
+
+it('takes over from an instance that died while sending, and not before its time', async () => {
+  const webhook = await addWebhook();
+  const { id } = await team.admin.ok('POST', webhook.log);
+  for (const [seconds, calls] of [
+    [60, 0],
+    [-1, 1],
+  ]) {
+    const sendingUntil = new Date(Date.now() + seconds * 1000);
+    await db().webhookDelivery.update({ where: { id }, data: { sendingUntil } });
+    await deliverDue();
+    expect(receiver.calls).toHaveLength(calls);
+  }
+});
+
+it('goes through the proxy', async () => {
+  const asked = await behindProxy();
+  const webhook = await addWebhook();
+  await team.admin.ok('POST', webhook.log);
+  await deliverDue();
+  expect(asked).toEqual([`POST ${receiver.origin}/T0/private-path`]);
+  expect((await webhook.latest()).status).toBe('delivered');
 });
 
 it('follows no redirect, and names a receiver that is away', async () => {

@@ -10,11 +10,11 @@ import { changeLabel, type ChangeDetail, type RevisionSummary } from '@/lib/cont
 import { windowReport } from '@/lib/server/calendar/window-report';
 import { briefOf, getPlan } from '@/lib/server/changes/plans';
 import { getChange } from '@/lib/server/changes/queries';
-import { loadChange } from '@/lib/server/changes/store';
 import { getCluster, listHostNames } from '@/lib/server/clusters/queries';
 import { checkDraft, drawn } from '@/lib/server/drafts/planning';
 import {
   authoriseChange,
+  changeHeading,
   idParam,
   orNotFound,
   pageQuery,
@@ -30,11 +30,12 @@ import {
 } from '@/lib/server/permissions';
 import { listComments } from '@/lib/server/review/comments';
 import { compareRevisions } from '@/lib/server/review/comparison';
+import { standingForPlan } from '@/lib/server/review/standing-acknowledgements';
 
 export async function generateMetadata(props: RouteProps<'id'>): Promise<Metadata> {
   const id = await idParam(props);
   await authoriseChange(canView, id);
-  const { number, cluster } = await orNotFound(loadChange(id));
+  const { number, cluster } = await changeHeading(id);
   return { title: `${changeLabel(number)} · ${cluster.name}` };
 }
 
@@ -79,6 +80,8 @@ export default async function ChangePage(props: RouteProps<'id'>): Promise<React
   const since = await searchParam(props, 'since');
   const earlier = since ? revisionNamed(change, since).number : undefined;
   const plan = await getPlan(id, number);
+  // Once it is approved, the approval itself records each reason.
+  const awaitsReview = change.status === 'in-review' && revision.number === change.revision;
   return (
     <ReviewPage
       change={change}
@@ -88,6 +91,7 @@ export default async function ChangePage(props: RouteProps<'id'>): Promise<React
       window={await windowReport({ id, clusterId }, plan, user)}
       comparison={await compareRevisions(user, id, number, earlier)}
       comments={comments}
+      standing={awaitsReview ? await standingForPlan({ id, clusterId }, revision.number, plan) : []}
       may={may}
     />
   );

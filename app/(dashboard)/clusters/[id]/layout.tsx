@@ -1,11 +1,12 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { NewChangeButton } from '@/components/changes/new-change';
+import { ArchivedNotice } from '@/components/clusters/removal';
 import { PageHeader } from '@/components/ui/layout';
 import { Tabs } from '@/components/ui/tabs';
 import { Mono } from '@/components/ui/text';
 import type { RouteProps } from '@/lib/server/pages';
-import { canAuthor, canManageClusters, canView } from '@/lib/server/permissions';
+import { canAuthor, canManageClusters, canRemoveClusters, canView } from '@/lib/server/permissions';
 import { openCluster } from './load';
 
 type Props = Pick<RouteProps<'id'>, 'params'> & { children: ReactNode };
@@ -27,9 +28,10 @@ export async function generateMetadata(props: Props): Promise<Metadata> {
 }
 
 export default async function ClusterLayout(props: Props): Promise<ReactNode> {
-  const { user, cluster } = await openCluster(props, canView);
-  const { id, name, tag, treatAs, revision, inventoryPath } = cluster;
-  const tabs = TABS.filter(({ allowed }) => allowed(user, id)).map(({ path, label }) => ({
+  const { user, cluster, mayWrite } = await openCluster(props, canView);
+  const { id, name, tag, treatAs, revision, inventoryPath, archivedAt } = cluster;
+  const open = TABS.filter(({ allowed }) => (archivedAt ? allowed === canView : allowed(user, id)));
+  const tabs = open.map(({ path, label }) => ({
     href: `/clusters/${id}${path}`,
     label,
   }));
@@ -39,7 +41,7 @@ export default async function ClusterLayout(props: Props): Promise<ReactNode> {
         title={name}
         trail={[{ href: '/clusters', label: 'Clusters' }]}
         actions={
-          canAuthor(user, id) && (
+          mayWrite(canAuthor) && (
             <NewChangeButton clusterId={id} label="New change" variant="primary" />
           )
         }
@@ -50,6 +52,13 @@ export default async function ClusterLayout(props: Props): Promise<ReactNode> {
           <Mono>{inventoryPath}</Mono>
         </span>
       </PageHeader>
+      {archivedAt && (
+        <ArchivedNotice
+          clusterId={id}
+          archivedAt={archivedAt}
+          mayRestore={canRemoveClusters(user, id)}
+        />
+      )}
       <Tabs label="Cluster" tabs={tabs} />
       {props.children}
     </>

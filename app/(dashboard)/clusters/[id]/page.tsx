@@ -23,13 +23,13 @@ import { canAddEvidence, canAuthor, canView } from '@/lib/server/permissions';
 import { openCluster } from './load';
 
 export default async function OverviewPage(props: RouteProps<'id'>): Promise<ReactNode> {
-  const { user, cluster } = await openCluster(props, canView);
+  const { user, cluster, mayWrite } = await openCluster(props, canView);
   const clusterId = cluster.id;
   const report = await getReport(clusterId);
   const changes = await listChanges({ cluster: clusterId, status: 'open', limit: 10 }, user);
   const { etcd, live } = report;
   const running = await runningChange(clusterId);
-  const canPlan = canAuthor(user, clusterId) && !running;
+  const canPlan = mayWrite(canAuthor) && !running;
   const evidencePage = `/clusters/${clusterId}/evidence`;
   const staleAt = staleSince(report);
 
@@ -49,7 +49,7 @@ export default async function OverviewPage(props: RouteProps<'id'>): Promise<Rea
             page shows health and drift.
           </p>
         )}
-        {canAddEvidence(user, clusterId) && <EvidenceBox clusterId={clusterId} />}
+        {mayWrite(canAddEvidence) && <EvidenceBox clusterId={clusterId} />}
         {live.evidence.length > 0 && (
           <Disclosure summary={`${count(live.evidence.length, 'kind')} seen`}>
             <EvidenceAges uses={live.evidence} />

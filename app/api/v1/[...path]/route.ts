@@ -1,12 +1,6 @@
 // The routes themselves, each with its permission and schemas, are in lib/server/api/routes.
-import { dispatch } from '@/lib/server/api/dispatch';
+import { respond } from '@/lib/server/worker/requests';
 
 export const dynamic = 'force-dynamic';
 
-export {
-  dispatch as GET,
-  dispatch as POST,
-  dispatch as PUT,
-  dispatch as PATCH,
-  dispatch as DELETE,
-};
+export { respond as GET, respond as POST, respond as PUT, respond as PATCH, respond as DELETE };

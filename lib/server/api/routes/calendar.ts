@@ -83,12 +83,11 @@ export const CALENDAR_ROUTES = [
     handle: ({ user, query }) => getCalendar(user, query),
   }),
   route('GET', '/calendar.ics', {
-    summary: 'The same as an iCalendar file.',
+    summary: 'The same as an iCalendar file, with what was cancelled or lifted.',
     access: canView,
     query: calendarQuerySchema,
     produces: ['text/calendar'],
-    handle: async ({ user, query, request }) =>
-      calendarFile('quorate', await getCalendar(user, query), originOf(request)),
+    handle: ({ user, query, request }) => calendarFile(user, query, originOf(request)),
   }),
   route('GET', '/changes/{id}/calendar.ics', {
     summary: "The newest revision's window as an iCalendar file.",

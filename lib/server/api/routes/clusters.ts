@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import {
+  clusterQuerySchema,
   clusterSchema,
-  clusterSettingsSchema,
   clusterSummarySchema,
   etcdStaySchema,
   importPreviewSchema,
@@ -9,8 +9,10 @@ import {
   newClusterSchema,
   previewRequestSchema,
   reimportSchema,
+  removalSchema,
   reportSchema,
   revisionDetailSchema,
+  settingsSaveSchema,
 } from '@/lib/contract/clusters';
 import { pageOf, pageQuerySchema } from '@/lib/contract/common';
 import { draftFixesSchema } from '@/lib/contract/draft';
@@ -21,6 +23,7 @@ import { listClusters } from '../../clusters/fleet';
 import { etcdHistory, getRevision, listRevisions } from '../../clusters/history';
 import { loadCluster } from '../../clusters/inventories';
 import { getCluster, getReport } from '../../clusters/queries';
+import { removeCluster, restoreCluster } from '../../clusters/removal';
 import { previewImport } from '../../clusters/uploads';
 import { getVariables } from '../../clusters/variables';
 import { draftFixes } from '../../drafts/fixes';
@@ -31,6 +34,7 @@ import {
   canCreateClusters,
   canDownloadInventory,
   canManageClusters,
+  canRemoveClusters,
   canView,
 } from '../../permissions';
 import { demand } from '../authorise';
@@ -93,7 +97,7 @@ export const CLUSTER_ROUTES = [
   route('GET', '/clusters', {
     summary: "List clusters by name, with each one's health, drift and next window.",
     access: canView,
-    query: pageQuerySchema,
+    query: clusterQuerySchema,
     reply: pageOf(clusterSummarySchema),
     handle: ({ user, query }) => listClusters(user, query),
   }),
@@ -115,10 +119,27 @@ export const CLUSTER_ROUTES = [
   route('PUT', '/clusters/{id}', {
     summary: "Change a cluster's name, Kubespray tag or inventory path.",
     access: canManageClusters,
-    body: clusterSettingsSchema,
+    body: settingsSaveSchema,
     reply: clusterSchema,
     async handle({ user, params, body }) {
       await updateCluster(user, params.id, body);
+      return getCluster(params.id);
+    },
+  }),
+  route('DELETE', '/clusters/{id}', {
+    summary:
+      'Take a cluster out of the fleet. One with history is archived, and its open changes are cancelled.',
+    access: canRemoveClusters,
+    reply: removalSchema,
+    handle: ({ user, params }) => removeCluster(user, params.id),
+  }),
+  route('POST', '/clusters/{id}/restore', {
+    summary: 'Bring an archived cluster back into the fleet.',
+    access: canRemoveClusters,
+    whenArchived: true,
+    reply: clusterSchema,
+    async handle({ user, params }) {
+      await restoreCluster(user, params.id);
       return getCluster(params.id);
     },
   }),

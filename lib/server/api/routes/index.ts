@@ -1,10 +1,12 @@
 import * as z from 'zod';
 import { releaseSchema } from '@/lib/contract/clusters';
+import { progressSchema } from '@/lib/contract/progress';
 import { searchQuerySchema, searchResultSchema } from '@/lib/contract/search';
 import { severitySchema } from '@/lib/core/model';
 import { canView, isSignedIn } from '../../permissions';
 import { listReleases, listRules } from '../../reference';
 import { search } from '../../search';
+import { progressFor } from '../../worker/progress';
 import { openApiDocument } from '../openapi';
 import { route, type Route } from '../route';
 import { ACCOUNT_ROUTES } from './accounts';
@@ -47,6 +49,12 @@ export const ROUTES: Route[] = [
     query: searchQuerySchema,
     reply: searchResultSchema,
     handle: ({ user, query }) => search(user, query.q),
+  }),
+  route('GET', '/progress', {
+    summary: 'How far the imports of this session or token have got.',
+    access: isSignedIn,
+    reply: progressSchema,
+    handle: ({ request }) => ({ stages: progressFor(request) }),
   }),
   route('GET', '/releases', {
     summary: 'The Kubespray tags that Quorate knows, newest first.',

@@ -1,16 +1,17 @@
 import * as z from 'zod';
 import { changeDetailSchema } from '@/lib/contract/changes';
 import { okSchema, pageOf, pageQuerySchema } from '@/lib/contract/common';
+import { policySaveSchema, savedPolicySchema } from '@/lib/contract/policy';
 import {
   breakGlassReviewSchema,
   commentSchema,
   inboxItemSchema,
   newCommentSchema,
-  newPolicySchema,
   revisionBodySchema,
   revisionComparisonSchema,
+  standingAcknowledgementSchema,
 } from '@/lib/contract/review';
-import { briefSchema, policySchema } from '@/lib/core/model';
+import { briefSchema } from '@/lib/core/model';
 import { getBrief } from '../../changes/plans';
 import { getChange } from '../../changes/queries';
 import { loadChange } from '../../changes/store';
@@ -23,6 +24,7 @@ import { listInbox } from '../../review/inbox';
 import { getPolicy } from '../../review/policy';
 import { markRead } from '../../review/reads';
 import { setPolicy } from '../../review/set-policy';
+import { listStanding, withdrawStanding } from '../../review/standing-acknowledgements';
 import { route } from '../route';
 import { CALENDAR_ROUTES } from './calendar';
 
@@ -49,6 +51,7 @@ const READING_ROUTES = [
       compareRevisions(user, params.id, params.revision, query.since),
   }),
   route('POST', '/changes/{id}/reads', {
+    whenArchived: true,
     summary: 'Note that the caller has read a revision.',
     access: canView,
     body: revisionBodySchema,
@@ -101,15 +104,30 @@ export const REVIEW_ROUTES = [
   route('GET', '/clusters/{id}/policy', {
     summary: 'What the cluster asks of its changes.',
     access: canView,
-    reply: policySchema,
+    reply: savedPolicySchema,
     handle: ({ params }) => getPolicy(params.id),
   }),
   route('PUT', '/clusters/{id}/policy', {
     summary: 'Replace the policy. The approvals of waiting changes are counted again.',
     access: canSetPolicy,
-    body: newPolicySchema,
-    reply: policySchema,
+    body: policySaveSchema,
+    reply: savedPolicySchema,
     handle: ({ user, params, body }) => setPolicy(user, params.id, body),
+  }),
+  route('GET', '/clusters/{id}/acknowledgements', {
+    summary: 'The findings that are acknowledged for every plan, until their files change.',
+    access: canView,
+    reply: z.object({ items: z.array(standingAcknowledgementSchema) }),
+    handle: async ({ params }) => ({ items: await listStanding(params.id) }),
+  }),
+  route('DELETE', '/clusters/{id}/acknowledgements/{acknowledgement}', {
+    summary: 'Withdraw one, so that the next approval needs a reason again.',
+    access: canReview,
+    reply: okSchema,
+    async handle({ user, params }) {
+      await withdrawStanding(user, params.id, params.acknowledgement);
+      return { ok: true as const };
+    },
   }),
   ...CALENDAR_ROUTES,
 ];

@@ -2,6 +2,8 @@ import * as z from 'zod';
 import {
   RECORD_FORMATS,
   afterQuerySchema,
+  blockPasteSchema,
+  blockReceiptSchema,
   eventBatchSchema,
   journalReceiptSchema,
   journalUploadSchema,
@@ -17,6 +19,7 @@ import {
   runStartSchema,
 } from '@/lib/contract/runs';
 import { canAuthor, canRun, canView } from '../../permissions';
+import { pasteBlock } from '../../runs/check-block';
 import { draftNext } from '../../runs/drafts';
 import { abandonRun, closeRun } from '../../runs/ending';
 import { addEvents, getFeed } from '../../runs/events';
@@ -87,7 +90,7 @@ const RUNNER_ROUTES = [
     textField: 'text',
     large: true,
     reply: journalReceiptSchema,
-    handle: ({ user, params, body }) => uploadJournal(user, params.id, body.text),
+    handle: ({ user, params, body }) => uploadJournal(user, params.id, body),
   }),
 ];
 
@@ -109,6 +112,14 @@ export const RUN_ROUTES = [
     body: eventBatchSchema,
     reply: runFeedSchema,
     handle: ({ user, params, body }) => addEvents(user, params.id, body),
+  }),
+  route('POST', '/changes/{id}/run/checks', {
+    summary: 'Give the output of the next block of checks. Each is judged by its own part.',
+    access: canRun,
+    body: blockPasteSchema,
+    textField: 'output',
+    reply: blockReceiptSchema,
+    handle: ({ user, params, body }) => pasteBlock(user, params.id, body.output),
   }),
   route('POST', '/changes/{id}/run/close', {
     summary: 'Close a run whose post-checks have passed, and store its inventory.',

@@ -15,7 +15,7 @@ import { okSchema } from '@/lib/contract/common';
 import { beginSignOn, finishSignOn } from '../../accounts/oidc';
 import { linkHolder, redeemLink } from '../../accounts/password-links';
 import { changePassword, signIn, signOut } from '../../accounts/sessions';
-import { createUser } from '../../accounts/users';
+import { createFirstAdmin } from '../../accounts/setup';
 import { demoCredentials } from '../../demo/accounts';
 import { canManageOwnAccount, isSignedIn } from '../../permissions';
 import { siteOrigin } from '../request';
@@ -38,7 +38,7 @@ export const SESSION_ROUTES = [
     reply: userSchema,
     status: 201,
     async handle({ body, setCookies }) {
-      await createUser(null, { ...body, role: 'admin' });
+      await createFirstAdmin(body);
       return startSession({ email: body.email, password: body.password }, setCookies);
     },
   }),

@@ -16,5 +16,5 @@ export interface Candidate extends Omit<DraftFix, 'finding'> {
   unfinished?: true;
 }
 
-/** Edits that may mend a finding, likeliest first. */
+/** Edits that may fix a finding, likeliest first. */
 export type Proposer = (situation: Situation) => Candidate[];

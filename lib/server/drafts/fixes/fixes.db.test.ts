@@ -135,7 +135,7 @@ it.each([
     typed(WITH_CPS, `${PLAY} scale.yml`),
     { steps: [{}, { run: `${PLAY} cluster.yml` }] },
   ],
-])('mends %s (%#)', async (rule, draft, expected) => {
+])('fixes %s (%#)', async (rule, draft, expected) => {
   const change = await newDraft(team.author, cluster, draft);
   const fix = await fixFor(change, rule);
   expect(fix?.edit).toMatchObject(expected);
@@ -176,7 +176,7 @@ it.each([
     { operations: [{ ...ADD_WORKER, type: 'replace', host: 'w2', with: 'w3' }] },
   ],
   [
-    'would not mend it',
+    'would not fix it',
     'add-before-remove',
     { operations: [{ ...REPLACE_CP3, address: '192.0.2.13', order: 'remove-first' }] },
   ],

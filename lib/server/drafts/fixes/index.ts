@@ -10,7 +10,7 @@ import { commandFixes } from './commands';
 import { operationFixes } from './operations';
 import { restoreGenerated } from './steps';
 
-/** Each trial is a plan. Findings past these get their fixes once the first are mended. */
+/** Each trial is a plan. Findings past these get their fixes once the first are fixed. */
 const MOST_TRIALS = 8;
 
 function candidatesFor(situation: Situation): Candidate[] {
@@ -18,7 +18,7 @@ function candidatesFor(situation: Situation): Candidate[] {
 }
 
 /** The finding is gone, and not merely reworded; and no rule blocks that did not before. */
-function mends(finding: Finding, before: Finding[], after: Finding[]): boolean {
+function isFixed(finding: Finding, before: Finding[], after: Finding[]): boolean {
   const alike = (all: Finding[]): number => all.filter(({ rule }) => rule === finding.rule).length;
   const blocking = (all: Finding[]): string[] =>
     all.filter(({ severity }) => severity === 'block').map(({ rule }) => rule);
@@ -53,7 +53,7 @@ export async function draftFixes(user: User, changeId: string): Promise<DraftFix
       (candidate) => {
         if (candidate.unfinished) return true;
         const after = findingsAfter(candidate);
-        return after && mends(finding, findings, after);
+        return after && isFixed(finding, findings, after);
       },
     );
     return chosen ? [{ finding: finding.id, label: chosen.label, edit: chosen.edit }] : [];

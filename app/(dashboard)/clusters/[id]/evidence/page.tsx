@@ -17,7 +17,7 @@ import { openCluster } from '../load';
 const PAGE_SIZE = 10;
 
 export default async function EvidencePage(props: RouteProps<'id'>): Promise<ReactNode> {
-  const { user, cluster } = await openCluster(props, canView);
+  const { user, cluster, mayWrite } = await openCluster(props, canView);
   const { id } = cluster;
   const turned = { ...(await pageQuery(props)), limit: PAGE_SIZE };
   const list = await searchParam(props, 'list');
@@ -40,7 +40,7 @@ export default async function EvidencePage(props: RouteProps<'id'>): Promise<Rea
           <EvidenceAges uses={live.evidence} />
         )}
         {demoEvidenceFor(user, cluster.name)?.canRefresh && <DemoRefresh />}
-        {canManageClusters(user, id) && log.items.length > 0 && (
+        {mayWrite(canManageClusters) && log.items.length > 0 && (
           <div>
             <ForgetButton key={log.items[0]?.id + String(live.evidence.length)} clusterId={id} />
           </div>
@@ -54,7 +54,7 @@ export default async function EvidencePage(props: RouteProps<'id'>): Promise<Rea
   );
   return (
     <Columns side={side}>
-      {canAddEvidence(user, id) && (
+      {mayWrite(canAddEvidence) && (
         <Card>
           <EvidenceBox clusterId={id} rows={8} />
         </Card>

@@ -7,7 +7,7 @@ import { canAuthor, canView } from '@/lib/server/permissions';
 import { openCluster } from '../load';
 
 export default async function HostsPage(props: RouteProps<'id'>): Promise<ReactNode> {
-  const { user, cluster } = await openCluster(props, canView);
+  const { cluster, mayWrite } = await openCluster(props, canView);
   const report = await getReport(cluster.id);
   return (
     <HostTable
@@ -15,7 +15,7 @@ export default async function HostsPage(props: RouteProps<'id'>): Promise<ReactN
       hosts={hostLines(report)}
       topology={report.topology}
       nodes={report.live.evidence.find(({ kind }) => kind === 'nodes')}
-      selectable={canAuthor(user, cluster.id)}
+      selectable={mayWrite(canAuthor)}
     />
   );
 }

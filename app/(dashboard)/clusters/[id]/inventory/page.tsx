@@ -11,9 +11,9 @@ import { canManageClusters, canView } from '@/lib/server/permissions';
 import { openCluster } from '../load';
 
 export default async function InventoryPage(props: RouteProps<'id'>): Promise<ReactNode> {
-  const { user, cluster } = await openCluster(props, canView);
+  const { cluster, mayWrite } = await openCluster(props, canView);
   const revisions = await orNotFound(listRevisions(cluster.id, await pageQuery(props)));
-  const reimport = canManageClusters(user, cluster.id) && (
+  const reimport = mayWrite(canManageClusters) && (
     <Link href={`/clusters/${cluster.id}/inventory/import`} className={`${buttonClass()} text-ink`}>
       <Upload />
       Import again

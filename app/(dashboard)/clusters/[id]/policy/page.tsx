@@ -1,17 +1,19 @@
 import type { ReactNode } from 'react';
 import { Freezes } from '@/components/calendar/freezes';
-import { PolicyForm } from '@/components/review/policy-form';
+import { PolicyForm } from '@/components/clusters/policy-form';
+import { StandingAcknowledgements } from '@/components/review/standing-acknowledgements';
 import { Card, Columns } from '@/components/ui/layout';
 import { liftableBy, listFreezes } from '@/lib/server/calendar/freezes';
 import type { RouteProps } from '@/lib/server/pages';
-import { canSetPolicy, canView } from '@/lib/server/permissions';
+import { canReview, canSetPolicy, canView } from '@/lib/server/permissions';
 import { getPolicy } from '@/lib/server/review/policy';
+import { listStanding } from '@/lib/server/review/standing-acknowledgements';
 import { openCluster } from '../load';
 
 export default async function PolicyPage(props: RouteProps<'id'>): Promise<ReactNode> {
-  const { user, cluster } = await openCluster(props, canView);
+  const { user, cluster, mayWrite } = await openCluster(props, canView);
   const { id, name } = cluster;
-  const mayEdit = canSetPolicy(user, id);
+  const mayEdit = mayWrite(canSetPolicy);
   const { items: freezes } = await listFreezes(user, { limit: 200 }, id);
   return (
     <Columns
@@ -27,6 +29,11 @@ export default async function PolicyPage(props: RouteProps<'id'>): Promise<React
       <Card title="What a change needs">
         <PolicyForm clusterId={id} saved={await getPolicy(id)} mayEdit={mayEdit} />
       </Card>
+      <StandingAcknowledgements
+        clusterId={id}
+        items={await listStanding(id)}
+        mayWithdraw={mayWrite(canReview)}
+      />
     </Columns>
   );
 }

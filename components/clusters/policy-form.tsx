@@ -1,11 +1,12 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
-import { useAction } from '@/lib/client/hooks';
-import { policySchema, type Policy } from '@/lib/core/model';
+import { useVersionedForm } from '@/lib/client/use-versioned';
+import type { SavedPolicy } from '@/lib/contract/policy';
+import { policySchema } from '@/lib/core/model';
 import { Checkbox, SelectField, TextField } from '../ui/field';
-import { Form, type FormValues } from '../ui/form';
+import { Form } from '../ui/form';
 
 const SWITCHES = {
   selfApproval: 'A reviewer may approve their own change. For lab clusters; the runbook says so.',
@@ -18,16 +19,23 @@ const options = (from: number, to: number): ReactNode =>
 
 interface PolicyFormProps {
   clusterId: string;
-  saved: Policy;
+  saved: SavedPolicy;
   mayEdit: boolean;
 }
 
 export function PolicyForm({ clusterId, saved, mayEdit }: PolicyFormProps): ReactNode {
-  const [policy, setPolicy] = useState(saved);
-  const [age, setAge] = useState(String(saved.maxEvidenceAgeMinutes));
-  const set = (change: Partial<Policy>): void => setPolicy({ ...policy, ...change });
-  const save = useAction<FormValues>(() =>
-    api('PUT', `/clusters/${clusterId}/policy`, { ...policy, maxEvidenceAgeMinutes: Number(age) }),
+  const {
+    values: policy,
+    edit: set,
+    save,
+  } = useVersionedForm(
+    { values: { ...saved, age: String(saved.maxEvidenceAgeMinutes) }, version: saved.version },
+    ({ age, ...values }, version) =>
+      api('PUT', `/clusters/${clusterId}/policy`, {
+        ...values,
+        maxEvidenceAgeMinutes: Number(age),
+        version,
+      }),
   );
   const setApprovers = (approvers: number): void =>
     set({ approvers, controlPlaneApprovers: Math.max(approvers, policy.controlPlaneApprovers) });
@@ -56,8 +64,8 @@ export function PolicyForm({ clusterId, saved, mayEdit }: PolicyFormProps): Reac
           required
           min={1}
           max={policySchema.shape.maxEvidenceAgeMinutes.maxValue ?? undefined}
-          value={age}
-          onValue={setAge}
+          value={policy.age}
+          onValue={(age) => set({ age })}
         />
         <SelectField
           label="Who may break glass"

@@ -5,13 +5,13 @@ import { BOARD_NOTES, type BoardNote, type Plan } from '@/lib/core/model';
 import { Card } from '../ui/layout';
 import { Facts, Mono } from '../ui/text';
 
-interface ParticularsProps {
+interface PlanDetailsProps {
   change: ChangeDetail;
   revision: RevisionSummary;
   plan: Plan;
 }
 
-export function Particulars({ change, revision, plan }: ParticularsProps): ReactNode {
+export function PlanDetails({ change, revision, plan }: PlanDetailsProps): ReactNode {
   const { tag, treatedAs } = plan.kubespray;
   const inventory = (
     <>
@@ -29,11 +29,19 @@ export function Particulars({ change, revision, plan }: ParticularsProps): React
     plan.board?.[key as BoardNote],
   ]);
   return (
-    <Card title="Particulars">
+    <Card
+      title={
+        notes.some(([, text]) => text)
+          ? 'Change board notes, versions and digest'
+          : 'Versions and digest'
+      }
+      folded
+    >
       <Facts
         stacked
         rows={[
           ['Kubespray', treatedAs ? `${tag}, treated as ${treatedAs}` : tag],
+          ['Upgraded from', plan.kubespray.from?.tag],
           ['Inventory', inventory],
           ...notes,
           ['Digest', <Mono key="digest">{plan.digest}</Mono>],

@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "WebhookDelivery" ADD COLUMN     "sendingUntil" TIMESTAMPTZ(3),
+ADD COLUMN     "tryNow" BOOLEAN NOT NULL DEFAULT true;
