@@ -12,10 +12,14 @@ const PROGRAMS =
   `ansible ansible-playbook cp curl cut date env etcdctl etcdutl grep head kubeadm kubectl
   openssl paste pgrep sed sha256sum systemctl tr`.split(/\s+/);
 const RECORDER = `#!/bin/sh\nprintf '%s\\0' "$0" "$@" > "$CALLS/$$"\necho output\n`;
-const RUNBOOK_WIDTH = 96;
-// ShellCheck asks whether a quoted `$` or quotation mark is meant. It is in a script for the remote
-// shell, which is checked by itself, and in the awkward paths.
-const QUOTES_ON_PURPOSE = / -m raw |\$prod|\$ssl|k8s & co/;
+const RUNBOOK_WIDTH = 104;
+const ON_PURPOSE = [
+  // ShellCheck asks whether a quoted `$` or quotation mark is meant. It is in a script for the remote
+  // shell, which is checked by itself, and in the awkward paths.
+  [/ -m raw |\$prod|\$ssl|k8s & co/, 'SC1003,SC2016,SC2140'],
+  // The mirror check's items are formats, with their own percent signs doubled.
+  [/printf "\$item"/, 'SC2059'],
+];
 
 const folder = mkdtempSync(join(tmpdir(), 'quorate-shell-'));
 const bin = join(folder, "it's a bin");
@@ -53,9 +57,9 @@ test('every command, and every script that it sends to a host, passes ShellCheck
   const shellcheck = needProgram(context, 'shellcheck');
   const remote = remoteScripts();
   const files = [...steps.map(({ command }) => command), ...remote].map((script, index) => {
-    const directive = QUOTES_ON_PURPOSE.test(script)
-      ? '# shellcheck disable=SC1003,SC2016,SC2140\n'
-      : '';
+    const directive = ON_PURPOSE.filter(([shape]) => shape.test(script))
+      .map(([, codes]) => `# shellcheck disable=${codes}\n`)
+      .join('');
     writeFileSync(join(folder, `${index}.sh`), `#!/bin/sh\n${directive}${script}\n`);
     return `${index}.sh`;
   });

@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { addressOf, CONTROLLER, TOOLS, type Ended, type Machines } from './machines';
-import { BALANCER, VERSIONS } from './shapes';
+import { addressOf, CONTROLLER, savedFolder, TOOLS, type Ended, type Machines } from './machines';
+import { BALANCER, downloadsOfBoth, SHAPES, VERSIONS, type Shape } from './shapes';
 
 export const KUBESPRAY = '/root/kubespray';
 export const HOSTS_FILE = 'inventory/lab/hosts.ini';
@@ -56,6 +56,24 @@ export async function writeInventory(
 ): Promise<void> {
   for (const [name, text] of Object.entries(files))
     await machines.write(CONTROLLER, join(KUBESPRAY, 'inventory/lab', name), text);
+}
+
+/** Puts another saved cluster's Kubespray in place, and keeps this one's inventory. */
+export async function takeCheckoutOf(machines: Machines, other: string, own: Shape): Promise<void> {
+  const source = join(savedFolder(other), CONTROLLER, KUBESPRAY);
+  const archive = execFileSync(
+    'tar',
+    ['-c', '-C', source, '--exclude=./inventory', '.'],
+    WHOLE_OUTPUT,
+  );
+  await machines.must(
+    CONTROLLER,
+    inKubespray('find . -mindepth 1 -maxdepth 1 ! -name inventory -exec rm -r {} +'),
+  );
+  await unpack(machines, KUBESPRAY, archive);
+  await writeInventory(machines, {
+    'group_vars/all/downloads.yml': downloadsOfBoth(own, SHAPES[other]!),
+  });
 }
 
 export function readInventory(machines: Machines): Record<string, string> {

@@ -1,7 +1,15 @@
 // One run's machines, through machine/nodes.sh.
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -66,6 +74,7 @@ export async function lastComplaint(
 export class Machines {
   readonly folder: string;
   readonly logFile: string;
+  private readonly switching = new Set<string>();
 
   constructor(readonly run: string) {
     this.folder = join(LAB, 'runs', run);
@@ -101,7 +110,30 @@ export class Machines {
   }
 
   async powerOff(host: string): Promise<void> {
+    this.switching.add(host);
     await this.verb('off', host, `${numberOf(host)}`);
+    this.switching.delete(host);
+  }
+
+  /** A node's reboot ends its init. This starts it again, until the answer is called. */
+  bootWhatStops(onBoot: (host: string) => void): () => Promise<void> {
+    let isWanted = true;
+    const hasEnded = (host: string): boolean =>
+      !this.switching.has(host) &&
+      !existsSync(`/proc/${readFileSync(join(this.folder, `${host}.pid`), 'utf8').trim()}`);
+    const watching = (async (): Promise<void> => {
+      for (; isWanted; await sleep(1000)) {
+        for (const host of this.running.filter(hasEnded)) {
+          await this.powerOff(host);
+          await this.powerOn(host);
+          onBoot(host);
+        }
+      }
+    })();
+    return () => {
+      isWanted = false;
+      return watching;
+    };
   }
 
   /** Cuts the power of `hosts`, and keeps their disks under `name`. */

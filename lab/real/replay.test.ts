@@ -46,11 +46,7 @@ describe.each(recorded)('$scenario.name', (standing) => {
 
   test('the judge reaches the observer’s verdict', () => {
     const faults = verdicts(standing).filter(({ state }) => state !== 'passed' && state !== 'done');
-    // No step's output shows a restart that the plan foretold and that did not come.
-    const ofTheCluster = record.observer.complaints.filter(
-      (one) => !one.includes('was to restart'),
-    );
-    if (ofTheCluster.length === 0) expect(faults).toEqual([]);
+    if (record.observer.complaints.length === 0) expect(faults).toEqual([]);
     else expect(faults.map(({ state }) => state)).toContain('failed');
   });
 

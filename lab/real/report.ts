@@ -45,9 +45,9 @@ export function labRuns(all: Standing[]): LabRuns {
   }
   const median = (list: number[]): number => list.toSorted((a, b) => a - b)[list.length >> 1]!;
   return {
-    runs: proven.map(({ scenario, record, plan }) => ({
+    runs: proven.map(({ scenario, plan }) => ({
       scenario: scenario.name,
-      tag: record!.tag,
+      tag: plan!.kubespray.tag,
       etcd: etcdOf(scenario),
       sequence: sequenceOf(plan!.steps),
     })),

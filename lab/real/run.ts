@@ -8,10 +8,11 @@ import {
   inKubespray,
   installQuorate,
   readInventory,
+  takeCheckoutOf,
 } from './controller';
 import { CONTROLLER, Machines } from './machines';
 import { observe, tryWhatComesLater, untilWorking } from './observer';
-import { watch } from './observer/watch';
+import { prepareForWrites, watch } from './observer/watch';
 import { recordedSteps, type LabRecord } from './record';
 import { layoutsOf, SCENARIOS, type Scenario } from './scenarios';
 import { hostsOf, SHAPES, type Layout } from './shapes';
@@ -29,6 +30,10 @@ async function setTheScene(machines: Machines, scenario: Scenario, project: stri
   const complaint = await untilWorking(machines, before);
   if (complaint) throw new Error(`The saved cluster did not come back: ${complaint}`);
 
+  await prepareForWrites(machines, before.controlPlanes[0]!);
+  if (scenario.scene) await machines.must(scenario.scene.on, scenario.scene.script);
+  if (scenario.checkoutOf)
+    await takeCheckoutOf(machines, scenario.checkoutOf, SHAPES[scenario.shape]!);
   if (scenario.throughBastion) await goThroughBastion(machines);
   if (scenario.isBaseline) {
     const unpin = "sed -i '/^kube_version:/d' inventory/lab/group_vars/all/downloads.yml";
@@ -43,7 +48,9 @@ async function collect(machines: Machines, tag: string, layout: Layout): Promise
   const command = `quorate collect ${HOSTS_FILE} --kubespray ${tag} 2>/dev/null`;
   const script = await machines.must(CONTROLLER, inKubespray(command));
   const outputs: string[] = [];
-  for (const host of new Set([layout.controlPlanes.at(-1)!, layout.etcd.at(-1)!]))
+  const lastUp = (hosts: string[]): string =>
+    hosts.findLast((host) => machines.running.includes(host))!;
+  for (const host of new Set([lastUp(layout.controlPlanes), lastUp(layout.etcd)]))
     outputs.push((await machines.attempt(host, 'sh 2>&1', script)).output);
   return outputs.join('');
 }
@@ -80,6 +87,9 @@ async function play(machines: Machines, scenario: Scenario, project: string): Pr
 
   const patience = closed ? undefined : PATIENCE_WITH_A_FAILURE_SECONDS;
   const observer = await observe(machines, { before, after, plan, steps, seen }, patience);
+  const { afterwards } = scenario;
+  if (afterwards && (await machines.attempt(afterwards.on, afterwards.script)).exitCode !== 0)
+    observer.complaints.push(`On ${afterwards.on}, this failed: ${afterwards.script}`);
   if (closed && !scenario.isBaseline) {
     for (const host of hostsOf(before).filter((one) => !hostsOf(after).includes(one)))
       await machines.powerOff(host);

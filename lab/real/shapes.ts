@@ -33,6 +33,7 @@ export interface Shape extends Layout {
   vars?: Record<string, unknown>;
 }
 
+const KUBERNETES_PROGRAMS = ['kubelet', 'kubectl', 'kubeadm'];
 const THREE = ['cp1', 'cp2', 'cp3'];
 export const STACKED: Shape = {
   tag: 'v2.30.0',
@@ -74,6 +75,25 @@ export function hostsFile(layout: Layout): string {
     .join('\n');
 }
 
+function checksumOf(file: string): string {
+  return createHash('sha256')
+    .update(readFileSync(join(TOOLS, 'served/files', file)))
+    .digest('hex');
+}
+
+/** For an upgrade: the same settings, with Kubernetes' own following `kube_version`. */
+export function downloadsOfBoth(from: Shape, to: Shape): string {
+  const versions = [from, to].map(({ tag }) => VERSIONS[tag]!.kubernetes);
+  const variables: Record<string, unknown> = downloadVariables(VERSIONS[from.tag]!);
+  for (const name of KUBERNETES_PROGRAMS) {
+    const sums = versions.map((version) => [version, `sha256:${checksumOf(`${version}/${name}`)}`]);
+    variables[`${name}_download_url`] = `{{ files_repo }}/{{ kube_version }}/${name}`;
+    variables[`lab_${name}_checksums`] = Object.fromEntries(sums);
+    variables[`${name}_binary_checksum`] = `{{ lab_${name}_checksums[kube_version] }}`;
+  }
+  return stringify(variables);
+}
+
 /** Kubespray's own offline settings, with the checksums of what the lab serves. */
 function downloadVariables({ kubernetes, oldSpelling }: Versions): Record<string, string> {
   const v = oldSpelling ? 'v' : '';
@@ -85,14 +105,13 @@ function downloadVariables({ kubernetes, oldSpelling }: Versions): Record<string
     containerd_version: '1.7.24',
   };
   const files = [
-    ...['kubelet', 'kubectl', 'kubeadm'].map((name) => `${kubernetes}/${name}`),
+    ...KUBERNETES_PROGRAMS.map((name) => `${kubernetes}/${name}`),
     ...['runc', 'etcd', 'cni', 'crictl', 'nerdctl', 'containerd'],
   ];
   for (const file of files) {
     const name = file.split('/').at(-1)!;
     const kind = name === 'nerdctl' || name === 'containerd' ? 'archive' : 'binary';
-    const bytes = readFileSync(join(TOOLS, 'served/files', file));
-    const checksum = createHash('sha256').update(bytes).digest('hex');
+    const checksum = checksumOf(file);
     variables[`${name}_download_url`] = `{{ files_repo }}/${file}`;
     variables[`${name}_${kind}_checksum`] = oldSpelling ? checksum : `sha256:${checksum}`;
   }

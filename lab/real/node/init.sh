@@ -31,6 +31,10 @@ ln -s pts/ptmx dev/ptmx
 echo 8192 >dev/.inotify-instances
 mount --bind dev/.inotify-instances proc/sys/fs/inotify/max_user_instances
 
+# Nodes share the kernel, and with it its boot ID. Each start of a node gets its own.
+cat /proc/sys/kernel/random/uuid >dev/.boot-id
+mount --bind dev/.boot-id proc/sys/kernel/random/boot_id
+
 # conda's programs work only at the path where they were installed.
 if [ "$name" = controller ]; then
   mkdir -p ".$tools"

@@ -14,7 +14,7 @@ import {
   type Restart,
   type Timed,
 } from './timeline';
-import type { Seen } from './watcher';
+import type { Seen } from './seen';
 
 const FURTHER_WORKER = 'w9';
 const PATIENCE_SECONDS = 240;

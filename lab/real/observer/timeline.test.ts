@@ -42,6 +42,12 @@ test('a restart that was not promised, or was promised for another host, is told
   ]);
 });
 
+test('a restart that is only possible may come or not', () => {
+  const plan = planOf(['possibly etcd on cp1']);
+  expect(complaints(plan, { type: 'started', at: 0, host: 'cp1', program: 'etcd' })).toEqual([]);
+  expect(complaints(plan, ...restart(2000, 'cp1', 'etcd'))).toEqual([]);
+});
+
 test('more members down than the timeline shows are told, and the lost quorum is timed', () => {
   const seen = [members(2000, 'cp3'), members(4500, ...THREE)];
   expect(complaints(planOf([], 1), ...seen)).toEqual([

@@ -1,6 +1,6 @@
 // Holds what was seen against what the plan said. It reads the plan as plain JSON.
 import { differ } from './cluster';
-import type { Seen } from './watcher';
+import type { Seen } from './seen';
 
 export interface Promised {
   steps: {
@@ -58,9 +58,12 @@ const WORDS: Record<string, string> = {
   containerd: 'the container runtime on',
 };
 
+const POSSIBLY = /^possibly /;
+
 function isPromised(promise: string, { host, program }: Omit<Restart, 'step'>): boolean {
   const isProgram =
-    program === 'proxy' ? promise.includes(WORDS.proxy!) : promise.startsWith(WORDS[program]!);
+    promise.startsWith('the machine of') ||
+    (program === 'proxy' ? promise.includes(WORDS.proxy!) : promise.startsWith(WORDS[program]!));
   return isProgram && (promise.includes(' each ') || promise.split(/[ ,]+/).includes(host));
 }
 
@@ -68,10 +71,11 @@ function restartComplaints(plan: Promised, steps: Timed[], seen: Seen[]): string
   const restarts = restartsIn(plan, steps, seen);
   const starts = seen.filter((one) => one.type === 'started');
   return plan.steps.flatMap(({ id, effects }) => {
-    const promises = effects?.restarts ?? [];
+    const announced = effects?.restarts.map((one) => one.replace(POSSIBLY, '')) ?? [];
+    const promises = effects?.restarts.filter((one) => !POSSIBLY.test(one)) ?? [];
     const happened = restarts.filter(({ step }) => step === id);
     const unannounced = happened
-      .filter((restart) => !promises.some((promise) => isPromised(promise, restart)))
+      .filter((restart) => !announced.some((promise) => isPromised(promise, restart)))
       .map(({ program, host }) => `${id} restarted ${program} on ${host} without saying so`);
     const started = starts.filter(({ at }) => stepAt(plan, steps, at) === id);
     const unkept = promises.flatMap((promise) =>

@@ -2,12 +2,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
-import { addressOf, ending, succeeded, type Machines } from '../machines';
+import { addressOf, CONTROLLER, ending, succeeded, type Machines } from '../machines';
 import type { Layout } from '../shapes';
 import { kubectlOn } from './cluster';
-import type { Seen, WatchSettings } from './watcher';
+import type { Seen, WatchSettings } from './seen';
 
-/** No scenario changes this worker. */
+/** No scenario removes this worker. */
 const WRITER = 'w1';
 const SETTLING_MS = 3000;
 
@@ -30,6 +30,12 @@ function etcdCredentials(machines: Machines, host: string): WatchSettings['etcd'
   return { ca: read('cacert'), cert: read('cert'), key: read('key') };
 }
 
+/** Made while the cluster is whole, so that a snapshot has it too. */
+export async function prepareForWrites(machines: Machines, controlPlane: string): Promise<void> {
+  const manifest = '{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"observer"}}';
+  await machines.must(controlPlane, `${kubectlOn(controlPlane)} replace --force -f -`, manifest);
+}
+
 /** Starts to write and to watch. The answer stops that, and gives all that was seen. */
 export async function watch(
   machines: Machines,
@@ -40,8 +46,6 @@ export async function watch(
     hosts.findLast((host) => later.includes(host) && machines.running.includes(host))!;
   const controlPlane = stays(before.controlPlanes, after.controlPlanes);
   const witness = stays(before.etcd, after.etcd);
-  const manifest = '{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"observer"}}';
-  await machines.must(controlPlane, `${kubectlOn(controlPlane)} replace --force -f -`, manifest);
 
   const members = [...before.etcd, ...after.etcd];
   const settings: WatchSettings = {
@@ -54,18 +58,37 @@ export async function watch(
   };
   const settingsFile = join(machines.folder, 'watch.json');
   writeFileSync(settingsFile, JSON.stringify(settings), { mode: 0o600 });
-  const watcher = join(import.meta.dirname, 'watcher.ts');
-  const argv = [process.execPath, '--import=tsx', watcher, settingsFile];
-  const child = machines.startBeside(WRITER, argv);
-  const ended = ending(child, (text) => machines.log(text.replace(/^.*"write".*\d}\n/gm, '')));
+  const start = (program: string, host: string): (() => Promise<string>) => {
+    const argv = [
+      process.execPath,
+      '--import=tsx',
+      join(import.meta.dirname, program),
+      settingsFile,
+    ];
+    const child = machines.startBeside(host, argv);
+    const ended = ending(child, (text) => machines.log(text.replace(/^.*"write".*\d}\n/gm, '')));
+    return async () => {
+      child.stdin.end();
+      return succeeded(await ended, program);
+    };
+  };
+  const stopWatcher = start('watcher.ts', CONTROLLER);
+  let stopWriter = start('writer.ts', WRITER);
+  const outputs: Promise<string>[] = [];
+  const stopBooting = machines.bootWhatStops((host) => {
+    if (host !== WRITER) return;
+    outputs.push(stopWriter());
+    stopWriter = start('writer.ts', WRITER);
+  });
   await sleep(SETTLING_MS);
 
   return async () => {
     await sleep(SETTLING_MS);
-    child.stdin.end();
-    const lines = succeeded(await ended, 'The watcher')
-      .trim()
-      .split('\n');
-    return lines.map((line) => JSON.parse(line));
+    await stopBooting();
+    const printed = await Promise.all([...outputs, stopWriter(), stopWatcher()]);
+    const seen: Seen[] = printed
+      .flatMap((text) => text.match(/.+/g) ?? [])
+      .map((line) => JSON.parse(line));
+    return seen.sort((a, b) => a.at - b.at);
   };
 }

@@ -1,68 +1,14 @@
-// Runs in a worker's network for as long as a change lasts, and prints what it sees as JSON lines.
+// Runs in the controller's network for as long as a change lasts, and watches processes and etcd.
 import { readdirSync, readFileSync } from 'node:fs';
-import { Agent, request, type RequestOptions } from 'node:https';
+import { Agent } from 'node:https';
 import { basename } from 'node:path';
+import { ask, repeat, report, type WatchSettings } from './seen';
 
-export interface WatchSettings {
-  /** The worker's kubelet.conf, whose server is the route under test. */
-  kubeletConfig: string;
-  api: { ca: string; cert: string; key: string };
-  etcd: { ca: string; cert: string; key: string };
-  /** The address of each host that is or may become an etcd member. */
-  addresses: Record<string, string>;
-  /** Whose member list is believed: a member that stays. */
-  witness: string;
-  /** The last part of the run's cgroup path. Each node's processes are below it. */
-  cgroup: string;
-}
-
-export type Seen = { at: number } & (
-  | { type: 'write'; number: number; milliseconds: number; error?: string }
-  | { type: 'started' | 'stopped'; host: string; program: string }
-  | { type: 'etcd'; voters: string[]; up: string[] }
-);
-
-const WRITE_EVERY_MS = 1000;
-const WRITE_TIMEOUT_MS = 5000;
 const LOOK_EVERY_MS = 250;
 // A process may still exec what we look for this many looks after its birth.
 const LOOKS_AT_A_NEW_PROCESS = 8;
 
 const settings: WatchSettings = JSON.parse(readFileSync(process.argv[2]!, 'utf8'));
-const report = (seen: Seen): void => console.log(JSON.stringify(seen));
-
-function ask(url: string, options: RequestOptions, body: object): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const sent = request(url, options, (response) => {
-      const status = response.statusCode!;
-      response.toArray().then((chunks) => {
-        if (status < 300) resolve(Buffer.concat(chunks).toString());
-        else reject(new Error(`HTTP ${status}`));
-      }, reject);
-    });
-    sent.on('error', reject).end(JSON.stringify(body));
-  });
-}
-
-/** Each write has a connection of its own and one try, so that nothing hides a gap. */
-async function write(number: number): Promise<void> {
-  const at = Date.now();
-  const server = /server: (\S+)/.exec(readFileSync(settings.kubeletConfig, 'utf8'))?.[1];
-  const options = {
-    ...settings.api,
-    method: 'PATCH',
-    agent: false,
-    headers: { 'Content-Type': 'application/merge-patch+json' },
-    signal: AbortSignal.timeout(WRITE_TIMEOUT_MS),
-  };
-  const url = `${server}/api/v1/namespaces/default/configmaps/observer`;
-  const error = await ask(url, options, { data: { [number]: '' } }).then(
-    () => undefined,
-    (fault: NodeJS.ErrnoException) =>
-      fault.name === 'AbortError' ? 'timed out' : (fault.code ?? fault.message),
-  );
-  report({ type: 'write', at, number, milliseconds: Date.now() - at, error });
-}
 
 function programOf(words: string[], cgroup: string): string | undefined {
   const name = basename(words[0] ?? '');
@@ -149,13 +95,7 @@ function lookAtEtcd(): void {
   lastReport = state;
 }
 
-let written = 0;
-const timers = [
-  setInterval(() => write(++written), WRITE_EVERY_MS),
-  setInterval(() => {
-    lookAtProcesses();
-    lookAtEtcd();
-  }, LOOK_EVERY_MS),
-];
-// It stops when its input ends, once the last write has its answer.
-process.stdin.resume().on('end', () => timers.forEach(clearInterval));
+repeat(LOOK_EVERY_MS, () => {
+  lookAtProcesses();
+  lookAtEtcd();
+});
