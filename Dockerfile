@@ -9,7 +9,8 @@ RUN --mount=from=package,source=/tmp,target=/package \
     && npm cache clean --force \
     && install -d -o node -g node /data
 USER node
-ENV QUORATE_HOST=0.0.0.0 QUORATE_DATA_DIR=/data
+ENV QUORATE_HOST=0.0.0.0 QUORATE_CHECK_HOST=1 QUORATE_DATA_DIR=/data
+WORKDIR /data
 VOLUME /data
 EXPOSE 3000
 HEALTHCHECK --start-period=30s CMD ["node", "-e", \

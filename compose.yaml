@@ -6,7 +6,22 @@ services:
     init: true
     environment:
       DATABASE_URL: postgresql://quorate:${POSTGRES_PASSWORD:?set it in .env}@postgres/quorate
+      # Each of these is passed on from .env or the shell, where it is set.
       QUORATE_URL:
+      QUORATE_SECRET:
+      QUORATE_LOG_LEVEL:
+      QUORATE_OIDC_ISSUER:
+      QUORATE_OIDC_CLIENT_ID:
+      QUORATE_OIDC_CLIENT_SECRET:
+      QUORATE_OIDC_NAME:
+      QUORATE_OIDC_TRUST_EMAIL:
+      HTTPS_PROXY:
+      HTTP_PROXY:
+      NO_PROXY:
+      https_proxy:
+      http_proxy:
+      no_proxy:
+      NODE_EXTRA_CA_CERTS:
     ports:
       - 127.0.0.1:3000:3000
     volumes:
