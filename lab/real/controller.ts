@@ -79,7 +79,7 @@ export async function takeCheckoutOf(machines: Machines, other: string, own: Sha
 export function readInventory(machines: Machines): Record<string, string> {
   const folder = machines.path(CONTROLLER, join(KUBESPRAY, 'inventory/lab'));
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
-  const files = names.filter((name) => /^(hosts\.ini|group_vars\/.*\.yml)$/.test(name));
+  const files = names.filter((name) => /^(hosts\.ini|(group_vars\/.*|\w+)\.yml)$/.test(name));
   return Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
 }
 

@@ -32,6 +32,7 @@ async function setTheScene(machines: Machines, scenario: Scenario, project: stri
 
   await prepareForWrites(machines, before.controlPlanes[0]!);
   if (scenario.scene) await machines.must(scenario.scene.on, scenario.scene.script);
+  await scenario.setUp?.(machines);
   if (scenario.checkoutOf)
     await takeCheckoutOf(machines, scenario.checkoutOf, SHAPES[scenario.shape]!);
   if (scenario.throughBastion) await goThroughBastion(machines);
@@ -93,6 +94,7 @@ async function play(machines: Machines, scenario: Scenario, project: string): Pr
   if (closed && !scenario.isBaseline) {
     for (const host of hostsOf(before).filter((one) => !hostsOf(after).includes(one)))
       await machines.powerOff(host);
+    await scenario.cleanUp?.(machines);
     await keepForLater(machines, scenario, after);
     observer.complaints.push(...(await tryWhatComesLater(machines, after)));
   }

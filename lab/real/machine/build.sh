@@ -113,7 +113,8 @@ mirror=$(apt-get indextargets --format '$(REPO_URI)' | grep '/debian/$' | sed -n
 once key ssh-keygen -q -t ed25519 -N '' -C lab -f "$tools/key"
 once debian unpack_debian
 once base build_base_system
-once ansible conda ansible python=3.12 ansible-core=2.17 netaddr jmespath cryptography
+once ansible conda ansible python=3.12 ansible-core=2.17 netaddr jmespath cryptography \
+  distlib
 once coredns conda coredns coredns
 once files pack_files
 once images build_common_images "v$etcd_version"

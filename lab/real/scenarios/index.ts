@@ -1,4 +1,5 @@
 import { SHAPES, type Layout } from '../shapes';
+import { AS_COLLECTION } from './collection';
 import { MAINTENANCE } from './maintenance';
 import { MOVES } from './moves';
 import { REPLACE_FIRST, type Scenario } from './scenario';
@@ -15,6 +16,7 @@ const BASELINE: Scenario = {
 
 export const SCENARIOS: Scenario[] = [
   ...MOVES,
+  AS_COLLECTION,
   ...MAINTENANCE,
   ...WRONG.map((scenario) => ({ ...scenario, carrier: 'hand' as const })),
   BASELINE,

@@ -1,5 +1,5 @@
 // A change that the lab runs. `after` is what was asked for, written here for the observer.
-import { addressOf } from '../machines';
+import { addressOf, type Machines } from '../machines';
 import type { Layout } from '../shapes';
 
 export interface OnHost {
@@ -22,6 +22,10 @@ export interface Scenario {
   after: Partial<Layout>;
   /** What is done to the cluster before the change is planned. */
   scene?: OnHost;
+  /** The same, where it takes more than a script. */
+  setUp?: (machines: Machines) => Promise<void>;
+  /** Undoes what would keep a further worker from joining in the plain way. */
+  cleanUp?: (machines: Machines) => Promise<void>;
   /** It must succeed after the change. */
   afterwards?: OnHost;
   /** The shape whose checkout of Kubespray the change runs from, if not its own. */
