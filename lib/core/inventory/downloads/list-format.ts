@@ -1,5 +1,6 @@
 // What `mirror list --json` prints, and `mirror check` and `mirror prepare` read.
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { InputError } from '../../model';
 import { parseImageName } from './image-name';
 
@@ -94,7 +95,7 @@ export function readJsonAs<Value>(schema: z.ZodType<Value>, text: string, file: 
   throw new InputError(
     result.error.issues.slice(0, 10).map(({ path, message }) => ({
       file,
-      cause: path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
+      cause: path.length > 0 ? `${toDotPath(path)}: ${message}` : message,
     })),
   );
 }
