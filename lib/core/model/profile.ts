@@ -15,7 +15,7 @@ const MOST_ENTRIES = 50;
 
 /** How a team runs Kubespray. Paths count from the folder in which its commands are run. */
 export const profileSchema = z.strictObject({
-  via: z.enum(['checkout', 'collection', 'container']),
+  via: z.enum(['checkout', 'collection', 'container', 'console']),
   /** The tag, for commands that are not told one. */
   kubespray: word.optional(),
   inventoryPath: word.optional(),

@@ -102,10 +102,6 @@ export const readProfile = cached((file: SourceFile): Profile => {
     throw refuse('the profile is empty. Write via: checkout, or delete it');
   const json = valueToJson(parseYaml(file.text, file.path)) ?? {};
   if (!isMapping(json)) throw refuse('a profile takes "key: value" lines, such as via: collection');
-  if (json.via === 'console') {
-    const cause = 'console is not supported yet. Use checkout, collection or container, over SSH';
-    throw new InputError(problemOf([['via'], cause]));
-  }
   const result = profileSchema.safeParse(tidied(json));
   const faults = result.success ? conflicts(result.data) : result.error.issues.map(faultOf);
   if (faults.length > 0) throw new InputError(faults.map(problemOf));

@@ -29,7 +29,7 @@ describe('a profile', () => {
   });
 
   test.each([
-    ['user: a\nvia: console', ':2: via: console is not supported yet'],
+    ['user: a\nvia: telnet', ':2: via: it must be one of checkout, collection, container, console'],
     ['via: container', ':1: via: a container needs an image'],
     ['\nimage: x', ':2: image: it is only for via: container'],
     ['usr: a', ':1: usr: this is not a setting of a profile'],

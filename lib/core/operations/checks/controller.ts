@@ -73,8 +73,7 @@ function checkAnsible(draft: Drafting): void {
   const { from, below } = release.ansibleCore;
   const via = inventory.profile?.via ?? 'checkout';
   const launcher = via === 'container' ? launcherOf(draft.cluster, draft.inventoryPath) : [];
-  const remedies = {
-    checkout: `Install this checkout’s requirements.txt (ansible ${release.ansiblePackage}) in a virtual environment.`,
+  const remedies: Partial<Record<Profile['via'], string>> = {
     collection: `Install Kubespray’s requirements.txt (ansible ${release.ansiblePackage}) in a virtual environment.`,
     container: `Use an image that is built from Kubespray ${release.tag}. A mount that starts with ./ needs Docker 23 or later.`,
   };
@@ -85,7 +84,9 @@ function checkAnsible(draft: Drafting): void {
       where: CONTROLLER,
       why: 'Each Kubespray release accepts one minor version of ansible-core.',
       expected: `ansible-core ${from} or later, and below ${below}.`,
-      onFailure: remedies[via],
+      onFailure:
+        remedies[via] ??
+        `Install this checkout’s requirements.txt (ansible ${release.ansiblePackage}) in a virtual environment.`,
     },
     sh`${[...launcher, 'ansible', '--version']}`,
     { type: 'ansible-version', from, below },
