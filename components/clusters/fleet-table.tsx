@@ -2,10 +2,11 @@
 'use client';
 
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { count } from '@/lib/client/format';
 import { changeLabel } from '@/lib/contract/changes';
 import type { ClusterSummary } from '@/lib/contract/clusters';
+import { EXPIRY_WARNING_DAYS } from '@/lib/core/model';
 import { Age } from '../evidence/age';
 import { EtcdBadge } from '../evidence/badges';
 import { NOT_SEEN } from '../evidence/etcd-card';
@@ -36,6 +37,21 @@ function DriftCount({ id, status: { drift, driftSeen } }: ClusterSummary): React
   return (
     <Link href={`/clusters/${id}#drift`} prefetch={false}>
       <Badge word={count(drift, 'difference')} tone="warn" />
+    </Link>
+  );
+}
+
+function Certificates({ id, status: { certificatesExpireAt: at } }: ClusterSummary): ReactNode {
+  const [now] = useState(Date.now);
+  if (at === null) return NOT_SEEN;
+  const days = Math.floor((Date.parse(at) - now) / 86_400_000);
+  if (days >= EXPIRY_WARNING_DAYS) return `Until ${at.slice(0, 10)}`;
+  return (
+    <Link href={`/clusters/${id}`} prefetch={false} title={`Until ${at.slice(0, 10)}`}>
+      <Badge
+        word={days < 0 ? 'Expired' : `${count(days, 'day')} left`}
+        tone={days < 0 ? 'bad' : 'warn'}
+      />
     </Link>
   );
 }
@@ -88,6 +104,7 @@ function NextWindow({ nextWindow }: ClusterSummary): ReactNode {
 const FACTS: [title: string, Cell: (cluster: ClusterSummary) => ReactNode][] = [
   ['Tolerates', Tolerated],
   ['Drift', DriftCount],
+  ['Certificates', Certificates],
   ['Evidence', EvidenceAge],
   ['Changes', OpenChanges],
   ['Next window', NextWindow],

@@ -50,6 +50,8 @@ export const clusterStatusSchema = z.object({
   tolerated: z.number().nullable(),
   /** Null until something has been compared with the inventory. */
   drift: z.number().nullable(),
+  /** When the first certificate expires; null until one has been seen. */
+  certificatesExpireAt: instantSchema.nullable(),
   /** The age of `state` and `tolerated`. */
   healthSeen: ageSchema.nullable(),
   driftSeen: ageSchema.nullable(),

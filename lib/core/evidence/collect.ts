@@ -1,5 +1,6 @@
 import {
   describeCluster,
+  endpoint,
   ETCD_PORTS,
   findRelease,
   httpsUrl,
@@ -96,6 +97,36 @@ const KUBECTL_QUESTIONS: [question: string, format: string[]][] = [
   ['-n kube-system get configmap kubeadm-config', ['-o', 'json']],
 ];
 
+/** Each API server and member is asked for the one that it serves; the files are this host's own. */
+function certificateExpiry(cluster: Cluster): string[] {
+  const { kubeCertDir, kubeConfigDir, apiPort } = cluster.settings;
+  const served = (name: string, hosts: readonly string[], port: number): string[] =>
+    hosts.map((host) => {
+      const { address, sshHost } = cluster.machine(host);
+      return sh`  timeout 5 openssl s_client -connect ${endpoint(address ?? sshHost, port)} 2>/dev/null </dev/null | expiry ${name} ${host}`
+        .text;
+    });
+  return [
+    'expiry() {',
+    '  date=$(openssl x509 -noout -enddate 2>/dev/null) && echo "certificate $1 on $2 $date"',
+    '}',
+    '',
+    'expiries() {',
+    ...served('apiserver', cluster.roles['control-plane'], apiPort),
+    ...served('etcd', cluster.etcdHosts, ETCD_PORTS.main.client),
+    '  for name in ca front-proxy-ca apiserver-kubelet-client apiserver-etcd-client front-proxy-client; do',
+    sh`    expiry "$name" "$(uname -n)" 2>/dev/null < ${kubeCertDir}/"$name.crt"`.text,
+    '  done',
+    '  for name in admin.conf controller-manager.conf scheduler.conf; do',
+    sh`    sed -n 's/^ *client-certificate-data: //p' ${kubeConfigDir}/"$name" 2>/dev/null | base64 -d | expiry "$name" "$(uname -n)"`
+      .text,
+    '  done',
+    '  return 0',
+    '}',
+    '',
+  ];
+}
+
 function kubernetesPart(cluster: Cluster): string[] {
   const [host] = cluster.roles['control-plane'];
   if (host === undefined) return [];
@@ -124,7 +155,9 @@ function kubernetesPart(cluster: Cluster): string[] {
     ...questions,
     'fi',
     '',
+    ...certificateExpiry(cluster),
     `if [ -r ${quote(certificate)} ]; then`,
+    "  run 'certificate expiry' expiries",
     sh`  run 'openssl x509' openssl x509 -in ${certificate} -noout -ext subjectAltName`.text,
     'fi',
     '',

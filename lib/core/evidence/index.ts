@@ -30,4 +30,4 @@ export { commandOn, goesOn, readCommand } from './read/command-line';
 export { isFailedLook } from './read/failed-look';
 export { isChatter, isErrorLine } from './read/faults';
 export { plainVersion } from './read/kube-fields';
-export { timeText } from './time';
+export { isBefore, SAME_LOOK_MS, timeText } from './time';

@@ -150,6 +150,18 @@ const recapRowSchema = z.object({
 });
 export type RecapRow = z.infer<typeof recapRowSchema>;
 
+const expirySchema = z.object({
+  /** As kubeadm names it, such as `apiserver` or `admin.conf`; `etcd` is the one that a member serves. */
+  name: z.string(),
+  /** Null where the output does not say on which machine it was taken. */
+  host: z.string().nullable(),
+  expires: z.iso.datetime(),
+});
+export type ExpiryFact = z.infer<typeof expirySchema>;
+
+/** A certificate that expires within this many days is pointed out. */
+export const EXPIRY_WARNING_DAYS = 30;
+
 /** `all` and `some` are known from the command or the output's form; a bare list does not say. */
 const scopeSchema = z.enum(['all', 'some', 'unstated']);
 export type Scope = z.infer<typeof scopeSchema>;
@@ -190,6 +202,7 @@ export const observationSchema = z.discriminatedUnion('kind', [
     etcdEndpoints: namesSchema,
   }),
   z.object({ kind: z.literal('certificate'), ...timed, items: namesSchema }),
+  z.object({ kind: z.literal('certificate-expiry'), ...timed, items: z.array(expirySchema) }),
   z.object({ kind: z.literal('recap'), ...timed, items: z.array(recapRowSchema) }),
 ]);
 export type Observation = z.infer<typeof observationSchema>;
@@ -228,6 +241,7 @@ export const EVIDENCE_KINDS: Record<EvidenceKind, { label: string; command: stri
     label: 'certificate names',
     command: 'openssl x509 -in apiserver.crt -noout -ext subjectAltName',
   },
+  'certificate-expiry': { label: 'certificate expiry', command: 'kubeadm certs check-expiration' },
   recap: { label: 'Ansible recap', command: 'ansible-playbook' },
 };
 

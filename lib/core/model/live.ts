@@ -127,6 +127,8 @@ export const liveReportSchema = z.object({
     apiServer: z.string().nullable(),
     kubelets: z.array(z.object({ version: z.string(), nodes: z.number() })),
   }),
+  /** When the first of the certificates that were seen expires. */
+  certificatesExpireAt: z.string().nullable(),
   drift: z.array(driftSchema),
   incident: incidentSchema.nullable(),
 });

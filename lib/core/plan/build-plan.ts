@@ -63,6 +63,7 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
     trace,
     omitted: missed,
     formerTag: request.formerTag,
+    windowEnd: change.window?.end,
     typed: [...typedTexts(change), ...intent.typed],
   });
   if (target) judgement.findings = locatedIn(target, cluster, judgement.findings);

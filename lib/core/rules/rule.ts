@@ -61,6 +61,7 @@ export interface PlanContext {
   /** The changed inventory that the plan was worked out from, and any tag that it moves from. */
   target?: Cluster;
   formerTag?: string;
+  windowEnd?: string;
   /** What follows `-i` in this change. */
   inventoryPath: string;
   /** The author's commands and prose. */

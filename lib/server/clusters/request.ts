@@ -11,7 +11,7 @@ export interface LiveRequest {
   key: string;
 }
 
-/** The time matters only by what it has made stale. */
+/** The time matters by what it has made stale, and to the hour for certificates that expire. */
 export function requestKey(
   cluster: ClusterRow,
   observations: { id: string; at: Date }[],
@@ -20,7 +20,7 @@ export function requestKey(
 ): string {
   const isStale = (at: Date): boolean => now.getTime() - at.getTime() > maxAgeMinutes * 60_000;
   const seen = observations.map(({ id, at }) => [id, isStale(at)]);
-  return JSON.stringify([cluster, maxAgeMinutes, seen]);
+  return JSON.stringify([cluster, maxAgeMinutes, seen, now.toISOString().slice(0, 13)]);
 }
 
 /** The cluster as the core takes it: the revision in force, its evidence, and the time. */

@@ -8,12 +8,14 @@ const recent = sharedRecent<UnsealedResult>('plans', 50_000);
 const BASE_WEIGHT = 200;
 
 /**
- * What `buildPlan` answers. The title, the reason, the window and the board's notes decide no step
- * and no finding, so typing them plans nothing again. `key` stands for the request less its change.
+ * What `buildPlan` answers. The title, the reason and the board's notes decide no step and no
+ * finding, so typing them plans nothing again. `key` stands for the request less its change.
  */
 export function planOnce(key: string, request: PlanRequest): PlanResult {
   const { title, description, window, board, ...deciding } = request.change;
-  const change: Change = { ...deciding, title: 'Untitled' };
+  // The window matters only to certificates.
+  const hasExpiries = request.evidence?.some(({ kind }) => kind === 'certificate-expiry');
+  const change: Change = { ...deciding, title: 'Untitled', ...(hasExpiries && { window }) };
   const id = fingerprint('plan-cache', key + JSON.stringify(change));
   const result = recent.get(id) ?? buildUnsealedPlan({ ...request, change });
   const hosts = request.inventory.hosts.size;

@@ -31,7 +31,7 @@ function overall({
 }
 
 export function standingOf(report: ClusterReport): Standing {
-  const { drift, evidence } = report.live;
+  const { drift, evidence, certificatesExpireAt } = report.live;
   const { state, headline } = overall(report);
   const wasCompared = evidence.some(({ kind, complete }) => complete && COMPARED.includes(kind));
   const driftCount = wasCompared || drift.length > 0 ? drift.length : null;
@@ -47,6 +47,7 @@ export function standingOf(report: ClusterReport): Standing {
     seenAt: oldestOf(RELIED_ON),
     healthSeenAt: oldestOf(HEALTH),
     driftSeenAt: driftCount === null ? null : oldestOf(COMPARED),
+    certsExpireAt: certificatesExpireAt === null ? null : new Date(certificatesExpireAt),
   };
 }
 
@@ -58,6 +59,7 @@ const UNSEEN: Standing = {
   seenAt: null,
   healthSeenAt: null,
   driftSeenAt: null,
+  certsExpireAt: null,
 };
 
 export function presentStatus(row: Standing | null, maxAgeMinutes: number): ClusterStatus {
@@ -71,6 +73,7 @@ export function presentStatus(row: Standing | null, maxAgeMinutes: number): Clus
     headline,
     tolerated,
     drift: driftCount,
+    certificatesExpireAt: row?.certsExpireAt?.toISOString() ?? null,
     healthSeen: ageOf(healthSeenAt),
     driftSeen: ageOf(driftSeenAt),
     seenAt: seenAt?.toISOString() ?? null,

@@ -3,10 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   etcdClustersOf,
   inTimeOrder,
+  isBefore,
   isFailedLook,
   isOfEtcd,
   observeCluster,
   qualifiedName,
+  SAME_LOOK_MS,
   type LiveEtcd,
 } from '@/lib/core/evidence';
 import { describeCluster, findRelease } from '@/lib/core/inventory';
@@ -43,6 +45,7 @@ function endpointsOf(one: Observation): string[] {
 function covers(later: Observation, earlier: Observation, uses: EvidenceUse[]): boolean {
   if (later.kind !== earlier.kind) return false;
   if ('scope' in later && 'scope' in earlier) return listingCovers(later, earlier, uses);
+  if (later.kind === 'certificate-expiry') return isBefore(earlier.at, later.at, SAME_LOOK_MS);
   if (!('cluster' in later && 'cluster' in earlier)) return true;
   if (later.kind === 'etcd-health' && (isFailedLook(later) || isFailedLook(earlier))) {
     return (later.cluster ?? 'main') === (earlier.cluster ?? 'main');

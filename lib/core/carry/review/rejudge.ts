@@ -46,6 +46,7 @@ export function rejudge(
     inventoryPath: stored.plan.inventory.path,
     trace,
     omitted,
+    windowEnd: stored.plan.window?.end,
     typed: [...typedTexts(stored.change), ...start.intent.typed],
   });
   return { findings: judgement.findings, drainForecast: context.forecast, uses: start.live.uses };

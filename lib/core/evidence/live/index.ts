@@ -13,6 +13,7 @@ import {
 } from '../../model';
 import { etcdClusterFor, isOfEtcd, refuseForeignEvidence } from '../cluster-ids';
 import { liveEtcd, type LiveEtcd } from './etcd';
+import { liveExpiries, type Expiries } from './expiry';
 import { inTimeOrder, mergeListings, ofKind, oldest, type Merged } from './newest';
 import { liveNodes, type LiveNodes } from './nodes';
 import { hostsWithBarePods, liveWorkloads, type Workloads } from './workloads';
@@ -30,6 +31,7 @@ interface Facts extends Workloads {
   kubeadmConfig: ObservationOf<'kubeadm-config'> | undefined;
   /** An API server's. */
   certificate: ObservationOf<'certificate'> | undefined;
+  expiries: Expiries | undefined;
   /** Each host's line in the newest Ansible recap that has one. */
   recaps: ReadonlyMap<string, RecapRow & { at: string }>;
 }
@@ -38,6 +40,7 @@ interface Facts extends Workloads {
 export interface Live extends Facts {
   uses: EvidenceUse[];
   maxAgeMinutes: number;
+  now: string | undefined;
   isStale(at: string | null | undefined): boolean;
 }
 
@@ -80,6 +83,7 @@ function usesOf(facts: Facts): Use[] {
     { kind: 'cluster-info', at: facts.clusterInfo?.at },
     { kind: 'kubeadm-config', at: facts.kubeadmConfig?.at },
     { kind: 'certificate', at: facts.certificate?.at },
+    { kind: 'certificate-expiry', at: facts.expiries?.at },
   ];
 }
 
@@ -114,6 +118,7 @@ export function observeCluster(cluster: Cluster, request: EvidenceRequest): Live
     certificate: ofKind(observations, 'certificate').findLast(({ items }) =>
       items.includes('kubernetes.default'),
     ),
+    expiries: liveExpiries(observations),
     recaps: new Map(
       ofKind(observations, 'recap').flatMap(({ items, at }) =>
         items.map((row) => [row.host, { ...row, at }]),
@@ -129,5 +134,5 @@ export function observeCluster(cluster: Cluster, request: EvidenceRequest): Live
       ? []
       : [{ kind, label: prefix + EVIDENCE_KINDS[kind].label, at, complete, stale: isStale(at) }],
   );
-  return { ...facts, uses, maxAgeMinutes, isStale };
+  return { ...facts, uses, maxAgeMinutes, now, isStale };
 }

@@ -69,7 +69,7 @@ export class CommandOutput {
       harvest.warn(`${command} failed: ${error}`);
     }
     // A play's log and a certificate's text are mostly lines of no use.
-    const isWordy = seen.some(({ kind }) => kind === 'recap' || kind === 'certificate');
+    const isWordy = seen.some(({ kind }) => kind === 'recap' || kind.startsWith('certificate'));
     if (this.unknownFrom !== undefined && !failed && !isWordy && !this.isAdvised) {
       harvest.warn(
         'Some of this output was not recognised, and nothing was kept of it. The script from `quorate collect` gathers all that Quorate reads.',

@@ -5,7 +5,7 @@ const MOST_WARNINGS = 20;
 
 function keyOf(item: unknown): unknown {
   const { id, endpoint, host, name } = item as Partial<Record<string, string>>;
-  return endpoint ?? id ?? host ?? name ?? item;
+  return endpoint ?? id ?? (host && name ? `${host} ${name}` : (host ?? name)) ?? item;
 }
 
 const headOf = (one: Sighting): string =>

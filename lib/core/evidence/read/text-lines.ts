@@ -2,6 +2,7 @@ import { isIpAddress } from '../../inventory';
 import { EVIDENCE_KINDS, type EvidenceKind, type NodeFact, type Sighting } from '../../model';
 import { normalAddress } from '../endpoints';
 import { readEtcdLine } from './etcd-text';
+import { readExpiry } from './expiry';
 import { cutShort } from './faults';
 import { plainVersion } from './kube-fields';
 
@@ -80,6 +81,7 @@ export function readLine(line: string): Sighting | undefined {
     readEtcdLine(line) ??
     readRecapRow(line) ??
     readCertificateNames(line) ??
+    readExpiry(line) ??
     readServerVersion(line)
   );
 }

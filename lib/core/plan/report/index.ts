@@ -82,6 +82,7 @@ export function liveReport(
       apiServer: live.version?.server ?? null,
       kubelets: kubeletVersions(live),
     },
+    certificatesExpireAt: live.expiries?.items[0]?.expires ?? null,
     drift: findDrift(cluster, live, fixes),
     incident: describeIncident(cluster, live, fixes),
   };

@@ -1,5 +1,6 @@
 import type { PlanRule } from '../rule';
 import { capacity } from './capacity';
+import { certificateExpiry } from './certificate-expiry';
 import { containerRuntime } from './container-runtime';
 import { drainBlocked } from './drain-blocked';
 import { etcdHealth } from './etcd-health';
@@ -16,6 +17,7 @@ import { programPath } from './program-path';
 export const EVIDENCE_RULES: readonly PlanRule[] = [
   etcdMembershipDrift,
   etcdHealth,
+  certificateExpiry,
   nodeName,
   kubeVersionDrift,
   programPath,
