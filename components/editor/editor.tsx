@@ -23,6 +23,7 @@ import { About } from './about';
 import { CheckBar, CheckPanel } from './check-panel';
 import { EvidenceCard } from './evidence-card';
 import { FieldProblems } from './field-problems';
+import { Groups } from './groups';
 import { Operations } from './operations';
 import { SaveTrouble } from './save-state';
 import { StepEditor } from './step-editor';
@@ -90,9 +91,11 @@ function LoadedEditor({ change, saved }: { change: ChangeDetail; saved: SavedDra
 export function DraftEditor({
   change,
   hosts,
+  groups,
 }: {
   change: ChangeDetail;
   hosts: HostChoice[];
+  groups: string[];
 }): ReactNode {
   // Fetched here, since a page that the back button restores would hold an older version.
   const { data, error } = useQuery({
@@ -102,9 +105,9 @@ export function DraftEditor({
   });
   if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
   return (
-    <>
+    <Groups value={groups}>
       <LoadedEditor change={change} saved={data} />
       <HostChoices hosts={hosts} />
-    </>
+    </Groups>
   );
 }

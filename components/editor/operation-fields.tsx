@@ -1,30 +1,12 @@
 import { FileUp } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { capitalised } from '@/lib/client/format';
-import type { DraftOperation } from '@/lib/contract/draft';
-import { ROLE_LABEL, ROLES } from '@/lib/core/model';
 import { HOST_CHOICES } from '../clusters/host-choices';
-import { Checkbox, SelectField, TextArea, TextField } from '../ui/field';
+import { SelectField, TextArea, TextField } from '../ui/field';
 import { FileButton } from '../ui/file-button';
 import { Disclosure } from '../ui/layout';
+import { GroupsField } from './groups';
+import { bind, RoleBoxes, type Props } from './operation-props';
 import { spreadsheetText } from './spreadsheet-text';
-
-interface Props<Type extends DraftOperation['type']> {
-  operation: Extract<DraftOperation, { type: Type }>;
-  onChange(operation: DraftOperation): void;
-}
-
-/** The props of the text field that edits `name`. */
-function bind<Operation extends DraftOperation>(
-  { operation, onChange }: { operation: Operation; onChange(operation: DraftOperation): void },
-  name: keyof Operation,
-): { mono: true; value: string; onValue(value: string): void } {
-  return {
-    mono: true,
-    value: String(operation[name]),
-    onValue: (value) => onChange({ ...operation, [name]: value }),
-  };
-}
 
 function Variables(props: Props<'add' | 'add-list' | 'replace'>): ReactNode {
   return (
@@ -59,29 +41,28 @@ function Addresses(props: Props<'add' | 'replace'>): ReactNode {
 
 function NewHostFields(props: Props<'add' | 'add-list'>): ReactNode {
   const { operation, onChange } = props;
-  const { roles, groups, labels, taints, vars, position } = operation;
+  const { like, roles, groups, labels, taints, vars, position } = operation;
   // Only at first: emptying a field must not fold it away.
   const [open] = useState(Boolean(groups || labels || taints || vars) || position === 'first');
   return (
     <>
-      <div role="group" aria-label="Roles" className="flex flex-wrap gap-x-5 gap-y-1">
-        {ROLES.map((role) => (
-          <Checkbox
-            key={role}
-            label={role === 'etcd' ? ROLE_LABEL[role] : capitalised(ROLE_LABEL[role])}
-            checked={roles.includes(role)}
-            onChecked={(on) =>
-              onChange({
-                ...operation,
-                roles: ROLES.filter((each) => (each === role ? on : roles.includes(each))),
-              })
-            }
-          />
-        ))}
-      </div>
+      <TextField
+        label="Like"
+        placeholder="Optional"
+        hint="Takes that host’s roles, groups, labels and taints."
+        list={HOST_CHOICES}
+        className="sm:max-w-72"
+        {...bind(props, 'like')}
+      />
+      {(roles || !like.trim()) && (
+        <RoleBoxes
+          roles={roles ?? ['worker']}
+          onRoles={(chosen) => onChange({ ...operation, roles: chosen })}
+        />
+      )}
       <Disclosure summary="Groups, labels, taints and variables" open={open}>
         <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
-          <TextField label="Groups" placeholder="gpu, rack4" {...bind(props, 'groups')} />
+          <GroupsField label="Groups" {...bind(props, 'groups')} />
           <SelectField label="Position in its groups" {...bind(props, 'position')} mono={false}>
             <option value="last">Last</option>
             <option value="first">First</option>

@@ -1,10 +1,17 @@
 import {
   ArrowLeftRight,
   ArrowUpToLine,
+  CircleArrowUp,
+  LifeBuoy,
   ListPlus,
   Minus,
   Plus,
+  Power,
+  Repeat,
+  ShieldCheck,
+  Tag,
   Trash2,
+  Wrench,
   X,
   type LucideIcon,
 } from 'lucide-react';
@@ -24,35 +31,56 @@ import {
   ReorderFields,
   ReplaceFields,
 } from './operation-fields';
+import type { Props } from './operation-props';
+import {
+  LabelFields,
+  MaintainFields,
+  RecoverFields,
+  RenewFields,
+  RepairFields,
+  RolesFields,
+  UpgradeFields,
+} from './upkeep-fields';
 import type { Editor } from './use-editor';
+import { WavesFields } from './waves';
 
-const KINDS: Record<DraftOperation['type'], { label: string; icon: LucideIcon }> = {
-  add: { label: 'Add a host', icon: Plus },
-  'add-list': { label: 'Add from a list', icon: ListPlus },
-  remove: { label: 'Remove a host', icon: Minus },
-  replace: { label: 'Replace a host', icon: ArrowLeftRight },
-  reorder: { label: 'List a host first', icon: ArrowUpToLine },
+type Type = DraftOperation['type'];
+interface Kind<Of extends Type> {
+  label: string;
+  icon: LucideIcon;
+  Fields(props: Props<Of>): ReactNode;
+}
+
+const KINDS: { [Of in Type]: Kind<Of> } = {
+  add: { label: 'Add a host', icon: Plus, Fields: AddFields },
+  'add-list': { label: 'Add from a list', icon: ListPlus, Fields: AddListFields },
+  remove: { label: 'Remove a host', icon: Minus, Fields: RemoveFields },
+  replace: { label: 'Replace a host', icon: ArrowLeftRight, Fields: ReplaceFields },
+  maintain: { label: 'Patch or reboot', icon: Power, Fields: MaintainFields },
+  upgrade: { label: 'Upgrade Kubernetes', icon: CircleArrowUp, Fields: UpgradeFields },
+  label: { label: 'Change labels or taints', icon: Tag, Fields: LabelFields },
+  roles: { label: 'Change a host’s roles', icon: Repeat, Fields: RolesFields },
+  renew: { label: 'Renew certificates', icon: ShieldCheck, Fields: RenewFields },
+  reorder: { label: 'List a host first', icon: ArrowUpToLine, Fields: ReorderFields },
+  repair: { label: 'Repair an etcd member', icon: Wrench, Fields: RepairFields },
+  recover: { label: 'Recover from lost quorum', icon: LifeBuoy, Fields: RecoverFields },
 };
+const TYPES = Object.keys(KINDS) as Type[];
+/** This many are in view, and the rest folded. */
+const USUAL = 5;
 
-function Fields({
-  operation,
-  onChange,
-}: {
-  operation: DraftOperation;
-  onChange(next: DraftOperation): void;
-}): ReactNode {
-  switch (operation.type) {
-    case 'add':
-      return <AddFields operation={operation} onChange={onChange} />;
-    case 'add-list':
-      return <AddListFields operation={operation} onChange={onChange} />;
-    case 'remove':
-      return <RemoveFields operation={operation} onChange={onChange} />;
-    case 'reorder':
-      return <ReorderFields operation={operation} onChange={onChange} />;
-    case 'replace':
-      return <ReplaceFields operation={operation} onChange={onChange} />;
-  }
+function AddButtons({ types, editor }: { types: Type[]; editor: Editor }): ReactNode {
+  const add = (type: Type): void =>
+    editor.edit(({ operations }) => ({ operations: [...operations, newOperation(type)] }));
+  return (
+    <div className="flex flex-wrap gap-2">
+      {types.map((type) => (
+        <Button key={type} icon={KINDS[type].icon} onClick={() => add(type)}>
+          {KINDS[type].label}
+        </Button>
+      ))}
+    </div>
+  );
 }
 
 function setDown({ draft, edit }: Editor, host: string, down: boolean): void {
@@ -68,7 +96,7 @@ function OperationItem({
   operation: DraftOperation;
 }): ReactNode {
   const { key, type } = operation;
-  const { label, icon: Icon } = KINDS[type];
+  const { label, icon: Icon, Fields } = KINDS[type] as Kind<Type>;
   const leaving = type === 'remove' || type === 'replace' ? operation.host.trim() : null;
   const warnings = editor.check?.warnings?.filter(({ field }) => field === key) ?? [];
   const put = (...instead: DraftOperation[]): void =>
@@ -154,21 +182,11 @@ export function Operations({ editor }: { editor: Editor }): ReactNode {
             Say what should change. The planner puts several operations into a safe order.
           </p>
         )}
-        <div className="flex flex-wrap gap-2">
-          {Object.entries(KINDS).map(([type, { label, icon }]) => (
-            <Button
-              key={type}
-              icon={icon}
-              onClick={() =>
-                edit({
-                  operations: [...draft.operations, newOperation(type as DraftOperation['type'])],
-                })
-              }
-            >
-              {label}
-            </Button>
-          ))}
-        </div>
+        <AddButtons types={TYPES.slice(0, USUAL)} editor={editor} />
+        <Disclosure summary="Upgrade, labels, roles, certificates and etcd">
+          <AddButtons types={TYPES.slice(USUAL)} editor={editor} />
+        </Disclosure>
+        <WavesFields editor={editor} />
         <Checkbox
           label={
             <>

@@ -63,6 +63,14 @@ export function mergeDrafts(
     unreachable: down.map(([host]) => host),
     state: pick('The state of the cluster', ({ state }) => state),
     operations: operations.map(([, operation]) => operation),
+    waves: {
+      size: pick('The size of a wave', ({ waves }) => waves.size),
+      by: pick('What a wave stays within', ({ waves }) => waves.by),
+      apart: pick('The groups kept apart', ({ waves }) => waves.apart),
+      gate: pick('The gate', ({ waves }) => waves.gate),
+      before: pick('The command before each wave', ({ waves }) => waves.before),
+      after: pick('The command after each wave', ({ waves }) => waves.after),
+    },
     steps,
     // It describes the list, so it comes from the same side.
     stepsWrittenFor: (steps === mine.steps ? mine : theirs).stepsWrittenFor,

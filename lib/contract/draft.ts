@@ -19,7 +19,10 @@ const addresses = {
   sshHost: text,
 };
 const newHosts = {
-  roles: z.array(z.enum(ROLES)).default(['worker']),
+  /** A host whose roles, groups, labels and taints they take. */
+  like: text,
+  /** Without them: those of `like`, or else worker. */
+  roles: z.array(z.enum(ROLES)).optional(),
   position: z.enum(['first', 'last']).default('last'),
   /** Separated by commas or spaces. */
   groups: text,
@@ -30,6 +33,9 @@ const newHosts = {
   /** A YAML mapping. */
   vars: text,
 };
+
+/** An Ansible host pattern. */
+const hosts = text;
 
 export const draftOperationSchema = z.discriminatedUnion('type', [
   z.strictObject({ key, type: z.literal('add'), host: text, ...addresses, ...newHosts }),
@@ -46,8 +52,53 @@ export const draftOperationSchema = z.discriminatedUnion('type', [
   }),
   /** Moves a host to the front of the control plane and etcd groups. */
   z.strictObject({ key, type: z.literal('reorder'), host: text }),
+  z.strictObject({
+    key,
+    type: z.literal('maintain'),
+    hosts,
+    run: text,
+    manual: text,
+    reboot: z.union([z.boolean(), z.literal('if-required')]).default(false),
+  }),
+  z.strictObject({ key, type: z.literal('repair'), host: text }),
+  z.strictObject({
+    key,
+    type: z.literal('roles'),
+    host: text,
+    roles: z.array(z.enum(ROLES)).default([]),
+  }),
+  /** Labels and taints are as kubectl takes them: a `-` at the end drops one. */
+  z.strictObject({ key, type: z.literal('label'), hosts, labels: text, taints: text }),
+  z.strictObject({
+    key,
+    type: z.literal('upgrade'),
+    kubeVersion: text,
+    kubespray: text,
+    hosts,
+    from: text,
+  }),
+  z.strictObject({
+    key,
+    type: z.literal('renew'),
+    hosts: z.string().default('kube_control_plane'),
+  }),
+  z.strictObject({ key, type: z.literal('recover'), from: text, snapshot: text }),
 ]);
 export type DraftOperation = z.infer<typeof draftOperationSchema>;
+export type DraftOperationOf<Type> = Extract<DraftOperation, { type: Type }>;
+
+const hook = { run: text, on: text };
+export const draftWavesSchema = z.strictObject({
+  /** A number of hosts, or a share such as `25%`. */
+  size: text,
+  by: text,
+  /** Groups, separated by commas or spaces. */
+  apart: text,
+  gate: z.strictObject({ ...hook, wait: text }).prefault({}),
+  before: z.strictObject(hook).prefault({}),
+  after: z.strictObject(hook).prefault({}),
+});
+export type DraftWaves = z.infer<typeof draftWavesSchema>;
 
 const NOTES = Object.keys(STEP_NOTE_LABELS) as StepNote[];
 const notes = z.partialRecord(z.enum(NOTES), z.string()).optional();
@@ -97,6 +148,7 @@ export const draftSchema = z.strictObject({
   /** How an unfinished change left the cluster. */
   state: clusterStateSchema.optional(),
   operations: z.array(draftOperationSchema).default([]),
+  waves: draftWavesSchema.prefault({}),
   /** Null leaves the steps to the planner. */
   steps: z.array(draftStepSchema).nullable().default(null),
   /** The check's `generatedOrder` when `steps` was written, so that they follow the operations. */

@@ -18,6 +18,13 @@ const OPERATIONS = {
   remove: { host: 'w1' },
   replace: { host: 'w1', with: 'w4', ...NEW_HOST },
   reorder: { host: 'cp2' },
+  maintain: { hosts: 'kube_node', reboot: true },
+  repair: { host: 'cp3' },
+  roles: { host: 'w3', roles: ['control-plane'] },
+  label: { hosts: 'w1', labels: 'tier=batch' },
+  upgrade: { kubeVersion: '1.34.3' },
+  renew: {},
+  recover: { from: 'cp1' },
 };
 const operation = (type, fields = {}) => ({
   operations: [{ key: 'one', type, ...OPERATIONS[type], ...fields }],
@@ -67,6 +74,7 @@ const password = (type) =>
   });
 const newHosts = (type) => ({
   [`${type}.roles`]: op(type, { roles: ['control-plane'] }, 'w4 joins as control-plane'),
+  [`${type}.like`]: op(type, { like: 'cp2' }, 'w4 joins as control-plane, etcd'),
   [`${type}.position`]: op(type, { position: 'first' }, 'kube_node: w4, w1, w2, w3'),
   [`${type}.groups`]: op(type, { groups: 'gpu' }, 'gpu: w4'),
   [`${type}.labels`]: op(type, { labels: 'rack=r4' }, 'node_labels'),
@@ -77,6 +85,8 @@ const addresses = (type) => ({
   [`${type}.address`]: op(type, { address: '198.51.100.9' }, 'address 198.51.100.9'),
   [`${type}.sshHost`]: op(type, { sshHost: 'w4.example.org' }, 'SSH to w4.example.org'),
 });
+const waves = (fields, shows, from = {}) =>
+  [from, fields].map((typed) => ({ ...operation('maintain'), waves: typed })).concat(shows);
 const withoutJoin = listed(generated.filter((step) => step !== join));
 
 const CASES = {
@@ -115,6 +125,30 @@ const CASES = {
   'replace.vars': password('replace'),
   'reorder.host': op('reorder', { host: 'cp3' }, 'control-plane: cp3, cp1, cp2'),
 
+  'maintain.hosts': op('maintain', { hosts: 'w2' }, 'Maintain w2:'),
+  'maintain.run': op('maintain', { run: 'apt-get -y upgrade' }, '+ apt-get -y upgrade'),
+  'maintain.manual': op('maintain', { manual: 'Swap the disk' }, 'On w1: Swap the disk'),
+  'maintain.reboot': op('maintain', { reboot: 'if-required' }, 'reboot if required'),
+  'repair.host': op('repair', { host: 'cp2' }, 'member on cp2'),
+  'roles.host': op('roles', { host: 'w2' }, 'Change w2 from'),
+  'roles.roles': op('roles', { roles: ['control-plane', 'worker'] }, 'control plane and worker'),
+  'label.hosts': op('label', { hosts: 'w2' }, 'On w2,'),
+  'label.labels': op('label', { labels: 'a=, old-' }, 'set the label a= and drop the label old'),
+  'label.taints': op('label', { taints: 'gpu:NoSchedule-' }, 'drop the taint gpu:NoSchedule'),
+  'upgrade.kubeVersion': op('upgrade', { kubeVersion: '1.34.2' }, 'to 1.34.2'),
+  'upgrade.kubespray': op('upgrade', { kubespray: 'v2.31.0' }, 'Kubespray\nv2.31.0'),
+  'upgrade.hosts': op('upgrade', { hosts: 'w3' }, 'the remaining workers'),
+  'upgrade.from': op('upgrade', { from: '1.33.1' }, 'from 1.33.1'),
+  'renew.hosts': op('renew', { hosts: 'cp2' }, 'certificates of cp2.'),
+  'recover.from': op('recover', { from: 'cp2' }, 'on cp2 alone'),
+  'recover.snapshot': op('recover', { snapshot: '/root/a.db' }, 'from /root/a.db'),
+  'waves.size': waves({ size: '2' }, 'Drain w2 and w3'),
+  'waves.by': waves({ size: '2', by: 'inventory_hostname' }, 'added Drain w3', { size: '2' }),
+  'waves.apart': waves({ size: '100%', apart: 'kube_node' }, 'added Drain w3', { size: '100%' }),
+  'waves.gate': waves({ gate: { run: 'ceph health', on: 'cp2', wait: '30' } }, 'timeout 30m'),
+  'waves.before': waves({ before: { run: 'ceph osd set noout' } }, '+ ceph osd set noout'),
+  'waves.after': waves({ after: { run: 'ceph osd unset noout', on: 'cp2' } }, '+ # Where: cp2'),
+
   'generated.id': top(listed(generated.toReversed()), 'moved'),
   'generated.edit.run': edit({ run: `${join.command} --forks=7` }, '--forks=7'),
   'generated.edit.was': [
@@ -146,7 +180,9 @@ function fieldsOf(shape, prefix = '') {
   return Object.entries(shape).flatMap(([name, schema]) => {
     if (name === 'key' || name === 'type') return [];
     const inner = schema.unwrap?.() ?? schema;
-    const parts = name === 'window' ? Object.keys(inner.shape) : inner.keyType?.options;
+    const parts = ['window', 'waves'].includes(name)
+      ? Object.keys(inner.shape)
+      : inner.keyType?.options;
     return parts?.map((part) => `${prefix}${name}.${part}`) ?? [prefix + name];
   });
 }

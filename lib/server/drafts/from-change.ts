@@ -7,6 +7,7 @@ import {
 } from '@/lib/contract/draft';
 import type { Change, Json, Operation, StepEntry } from '@/lib/core/model';
 import { ownStepIds } from './to-change';
+import { wavesFields } from './waves';
 import { windowFields } from './window';
 
 /** JSON is YAML too, and reads back as exactly the same value. */
@@ -31,7 +32,19 @@ function operationFields(
       vars: variablesText(operation.replace.vars),
     };
   }
-  if (!('add' in operation)) throw new Error('The editor has no fields for this operation.');
+  if ('maintain' in operation) return { key, type: 'maintain', ...operation.maintain };
+  if ('repair' in operation) return { key, type: 'repair', ...operation.repair };
+  if ('roles' in operation) return { key, type: 'roles', ...operation.roles };
+  if ('upgrade' in operation) return { key, type: 'upgrade', ...operation.upgrade };
+  if ('renew' in operation) return { key, type: 'renew', ...operation.renew };
+  if ('recover' in operation) return { key, type: 'recover', ...operation.recover };
+  if ('label' in operation) {
+    const { hosts, labels = {}, taints = [] } = operation.label;
+    const pairs = Object.entries(labels).map(([name, value]) =>
+      value === null ? `${name}-` : `${name}=${value}`,
+    );
+    return { key, type: 'label', hosts, labels: pairs.join(', '), taints: taints.join(', ') };
+  }
   const { groups = [], vars, ...rest } = operation.add;
   return { key, type: 'add', ...rest, groups: groups.join(', '), vars: variablesText(vars) };
 }
@@ -55,11 +68,13 @@ function stepFields(entry: StepEntry, index: number): z.input<typeof draftStepSc
 }
 
 /** The editor's fields for a change that the core has made. */
-export function fromChange({ window, operations, steps, estimates = {}, ...same }: Change): Draft {
+export function fromChange(change: Change): Draft {
+  const { window, operations, waves, steps, estimates = {}, ...same } = change;
   const draft = draftSchema.parse({
     ...same,
     window: windowFields(window),
     operations: operations?.map(operationFields),
+    waves: wavesFields(waves),
     steps: steps?.map(stepFields),
   });
   const keys = new Map([...ownStepIds(draft)].map(([key, id]) => [id, key]));

@@ -1,24 +1,14 @@
 // Turns the editor's fields into the operations of a change file. The core judges them.
 import type { ApiProblem } from '@/lib/contract/common';
-import type { Draft, DraftOperation } from '@/lib/contract/draft';
+import type { Draft, DraftOperation, DraftOperationOf as Of } from '@/lib/contract/draft';
 import { isIpAddress, parseYaml, readHostList, spend } from '@/lib/core/inventory';
-import { InputError, valueToJson, type Json, type Operation } from '@/lib/core/model';
+import { valueToJson, type Json, type Operation } from '@/lib/core/model';
+import { filledIn, needed, refuse, words } from './fields';
 
 type Variables = Record<string, Json>;
-type Of<Type> = Extract<DraftOperation, { type: Type }>;
 
 const TAINT = /^[\w./-]+(=[\w.-]*)?:(NoSchedule|PreferNoSchedule|NoExecute)$/;
 const LABEL = /^([\w./-]+)=([\w.-]*)$/;
-
-function refuse(cause: string): never {
-  throw new InputError({ cause });
-}
-
-const words = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
-
-export function needed(text: string, cause: string): string {
-  return text.trim() || refuse(cause);
-}
 
 function typedVariables(text: string): Variables {
   const value = parseYaml(text, 'Variables');
@@ -71,8 +61,9 @@ function additions(
   operation: Of<'add' | 'add-list'>,
   hosts: { host: string; vars: Variables; groups?: string[] }[],
 ): Operation[] {
-  const { roles, position } = operation;
-  if (roles.length === 0) refuse('Choose at least one role.');
+  const { like } = filledIn({ like: operation.like });
+  const { roles = like ? undefined : ['worker'], position } = operation;
+  if (roles?.length === 0) refuse('Choose at least one role.');
   const shared = [schedulingVariables(operation), typedVariables(operation.vars)];
   const sharedGroups = words(operation.groups);
   // Each host gets a copy.
@@ -83,13 +74,41 @@ function additions(
     return {
       add: {
         host,
-        roles,
+        ...(roles && { roles }),
+        ...(like && { like }),
         position,
         ...(groups.length > 0 && { groups }),
         ...merged(vars, ...shared),
       },
     };
   });
+}
+
+const NO_HOSTS = 'Name the hosts, or their group.';
+
+function maintenance({ hosts, run, manual, reboot }: Of<'maintain'>): Operation {
+  const pattern = needed(hosts, NO_HOSTS);
+  const work = { ...filledIn({ run, manual }), ...(reboot && { reboot }) };
+  if (Object.keys(work).length === 0) refuse('Give a command, work by hand or a reboot.');
+  return { maintain: { hosts: pattern, ...work } };
+}
+
+function labelling(operation: Of<'label'>): Operation {
+  const hosts = needed(operation.hosts, NO_HOSTS);
+  const labels = words(operation.labels).map((text) =>
+    /^[^=]+-$/.test(text) ? [text.slice(0, -1), null] : label(text),
+  );
+  const taints = words(operation.taints);
+  if (labels.length + taints.length === 0) refuse('Give a label or a taint.');
+  const twice = labels.find(([key], index) => labels.findIndex(([other]) => other === key) < index);
+  if (twice) refuse(`The label ${twice[0]} is given twice. Keep one.`);
+  return {
+    label: {
+      hosts,
+      ...(labels.length > 0 && { labels: Object.fromEntries(labels) }),
+      ...(taints.length > 0 && { taints }),
+    },
+  };
 }
 
 /** For a draft that could be planned, so its lists can be read. */
@@ -121,6 +140,30 @@ export function toOperations(operation: DraftOperation): Operation[] {
         ...merged(addressVariables(operation), typedVariables(operation.vars)),
       };
       return [{ replace }];
+    }
+    case 'maintain':
+      return [maintenance(operation)];
+    case 'repair':
+      return [
+        { repair: { host: needed(operation.host, 'Choose the host whose member is broken.') } },
+      ];
+    case 'roles': {
+      const host = needed(operation.host, 'Choose the host whose roles change.');
+      if (operation.roles.length === 0) refuse('Choose at least one role.');
+      return [{ roles: { host, roles: operation.roles } }];
+    }
+    case 'label':
+      return [labelling(operation)];
+    case 'upgrade': {
+      const { kubespray, hosts, from } = operation;
+      const kubeVersion = needed(operation.kubeVersion, 'Give the new version, such as 1.34.3.');
+      return [{ upgrade: { kubeVersion, ...filledIn({ kubespray, hosts, from }) } }];
+    }
+    case 'renew':
+      return [{ renew: { hosts: needed(operation.hosts, NO_HOSTS) } }];
+    case 'recover': {
+      const from = needed(operation.from, 'Choose the etcd host to restart from.');
+      return [{ recover: { from, ...filledIn({ snapshot: operation.snapshot }) } }];
     }
   }
 }

@@ -9,8 +9,10 @@ import {
   type StepEntry,
 } from '@/lib/core/model';
 import { TOKEN } from './concealment';
-import { needed, toOperations } from './operations';
+import { filledIn, needed } from './fields';
+import { toOperations } from './operations';
 import { refuseLargeDraft } from './size';
+import { toWaves } from './waves';
 import { resolveWindow } from './window';
 
 export const UNTITLED = 'Untitled change';
@@ -28,11 +30,6 @@ export interface Conversion {
 export function titleOf(draft: Draft): string {
   const title = draft.title.slice(0, LONGEST_TITLE);
   return title.replace(/[\p{Cc}\p{Cs}]/gu, ' ').trim() || UNTITLED;
-}
-
-function filledIn(notes: Partial<Record<string, string>> = {}): Record<string, string> {
-  const trimmed = Object.entries(notes).map(([name, text = '']) => [name, text.trim()]);
-  return Object.fromEntries(trimmed.filter(([, text]) => text !== ''));
 }
 
 /** The text that a hosts step stands for today. */
@@ -86,7 +83,7 @@ function refuseLostSecrets(item: DraftOperation | DraftStep): void {
 
 function located({ cause, file, line }: Problem, field?: string): ApiProblem {
   // Beside its field, a problem needs no path into a change file that the author never saw.
-  const plain = cause.replace(/^(operations|steps)\[\d+\][\w.[\]]*: /, '');
+  const plain = cause.replace(/^((operations|steps)\[\d+\][\w.[\]]*: |waves\.)/, '');
   return { cause: plain, file, line, field };
 }
 
@@ -133,8 +130,9 @@ export function toChange(draft: Draft, hostsText: HostsText = ({ hosts }) => hos
   const operations = countTogether(() => convertAll(draft.operations, operationReader()));
   const steps = convertAll(draft.steps ?? [], (step) => [toStepEntry(step, hostsText)]);
   if (draft.operations.length === 0 && ownStepIds(draft).size === 0 && !draft.state) {
-    problems.push({ cause: 'Add, remove or replace a host, or type a step of your own.' });
+    problems.push({ cause: 'Choose an operation, or type a step of your own.' });
   }
+  const waves = attempt('waves', () => toWaves(draft.waves));
   const plannable = problems.length === 0;
   attempt('title', () => needed(draft.title, 'Give the change a title.'));
   const window = attempt('window', () => resolveWindow(draft.window));
@@ -148,6 +146,7 @@ export function toChange(draft: Draft, hostsText: HostsText = ({ hosts }) => hos
     ...(draft.unreachable.length > 0 && { unreachable: draft.unreachable }),
     ...(draft.state && { state: draft.state }),
     ...(operations.length > 0 && { operations: operations.map(({ value }) => value) }),
+    ...(waves && { waves }),
     ...(draft.steps && { steps: steps.map(({ value }) => value) }),
     ...(draft.steps && draft.stepsWrittenFor && { stepsWrittenFor: draft.stepsWrittenFor }),
     ...(Object.keys(draft.estimates).length > 0 && { estimates: estimatesById(draft) }),

@@ -1,10 +1,7 @@
 import { Temporal } from 'temporal-polyfill';
 import type { Draft } from '@/lib/contract/draft';
-import { InputError, type ChangeWindow } from '@/lib/core/model';
-
-function refuse(cause: string): never {
-  throw new InputError({ cause });
-}
+import type { ChangeWindow } from '@/lib/core/model';
+import { refuse } from './fields';
 
 function namedZone(name: string): string {
   try {

@@ -11,6 +11,7 @@ import { windowReport } from '@/lib/server/calendar/window-report';
 import { briefOf, getPlan } from '@/lib/server/changes/plans';
 import { getChange } from '@/lib/server/changes/queries';
 import { getCluster, listHostNames } from '@/lib/server/clusters/queries';
+import { listGroupNames } from '@/lib/server/drafts/groups';
 import { checkDraft, drawn } from '@/lib/server/drafts/planning';
 import {
   authoriseChange,
@@ -43,8 +44,9 @@ async function draftOf(user: User, change: ChangeDetail): Promise<ReactNode> {
   if (!canAuthor(user, change.cluster.id)) {
     return <DraftView change={change} result={(await checkDraft(change.id)).result} />;
   }
-  const hosts = await listHostNames(await getCluster(change.cluster.id));
-  return <DraftEditor key={change.id} change={change} hosts={hosts} />;
+  const cluster = await getCluster(change.cluster.id);
+  const [hosts, groups] = await Promise.all([listHostNames(cluster), listGroupNames(cluster)]);
+  return <DraftEditor key={change.id} change={change} hosts={hosts} groups={groups} />;
 }
 
 const revisionNamed = ({ revisions }: ChangeDetail, name: string): RevisionSummary =>

@@ -26,7 +26,7 @@ const listLast: Proposer = (situation) =>
     const leads =
       'position' in operation &&
       operation.position === 'first' &&
-      operation.roles.some((role) => role === 'control-plane' || role === 'etcd');
+      operation.roles?.some((role) => role === 'control-plane' || role === 'etcd');
     return leads && { ...operation, position: 'last' };
   });
 
@@ -41,8 +41,8 @@ const plannersOrder: Proposer = (situation) =>
 const pairUp: Proposer = (situation) => {
   const { draft, result } = situation;
   const { before } = result.plan.topology;
-  const added = draft.operations.find((one) => 'roles' in one && one.roles.includes('etcd'));
-  if (added && 'roles' in added) {
+  const added = draft.operations.find((one) => 'like' in one && one.roles?.includes('etcd'));
+  if (added && 'like' in added) {
     const another = draftOperationSchema.parse({
       key: randomUUID(),
       type: 'add',
