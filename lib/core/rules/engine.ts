@@ -1,6 +1,6 @@
 import { Secrets, sha256Hex } from '../inventory';
 import type { Finding, Judgement, RuleOutcome, RunView, Severity, Verdict } from '../model';
-import { judgedViews } from './judged-views';
+import { installsNothing, judgedViews } from './judged-views';
 import { withoutKnockOns } from './knock-on';
 import type { PlanContext, Report, Rule, RuleResult } from './rule';
 
@@ -13,13 +13,14 @@ function checkInventories(
   context: PlanContext,
 ): RuleResult[] {
   const told = new Set<string>();
+  const isOnlyNoted = rule.isAboutInstalling && installsNothing(context.trace);
   const causeOf = ({ severity, fix }: Report): string => `${severity} ${fix}`;
   return views.flatMap((view): RuleResult[] => {
     const result = rule.checkInventory?.(view, context.cluster.release, context.cluster.view);
     if (!Array.isArray(result)) return result ? [result] : [];
     const fresh = result.filter((report) => !told.has(causeOf(report)));
     for (const report of fresh) told.add(causeOf(report));
-    return [fresh];
+    return [isOnlyNoted ? fresh.map((report) => ({ ...report, severity: 'note' })) : fresh];
   });
 }
 

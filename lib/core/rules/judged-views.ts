@@ -17,3 +17,13 @@ export function viewOfRun({ cluster, invocation }: Run): RunView {
 export function judgedViews(trace: Trace): RunView[] {
   return [...new Set([trace.end.cluster.view, ...trace.runs.map(viewOfRun)])];
 }
+
+/** The steps do something, and none of it is or may be a run of Kubespray or a join. */
+export function installsNothing({ steps, runs, events }: Trace): boolean {
+  const mayWrapPlaybook = steps.some(
+    ({ hosts, commands }) => !hosts && commands.some(({ type }) => type === 'unknown'),
+  );
+  const hasCommands = steps.some(({ commands }) => commands.length > 0);
+  const joins = events.some(({ type }) => type === 'joined');
+  return hasCommands && runs.length === 0 && !mayWrapPlaybook && !joins;
+}

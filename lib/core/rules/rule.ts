@@ -38,6 +38,8 @@ export interface RuleDescription {
  * last one; equal reports are merged.
  */
 export interface InventoryRule extends RuleDescription {
+  /** It is about what Kubespray would install, so in a reboot or a new label it is only a note. */
+  isAboutInstalling?: true;
   /** `start` is the inventory before the change. */
   checkInventory(view: RunView, release: Release, start?: RunView): RuleResult;
 }
@@ -77,4 +79,6 @@ export interface PlanRule extends RuleDescription {
 }
 
 export type Rule = RuleDescription &
-  Partial<Pick<InventoryRule, 'checkInventory'> & Pick<PlanRule, 'checkPlan'>>;
+  Partial<
+    Pick<InventoryRule, 'checkInventory' | 'isAboutInstalling'> & Pick<PlanRule, 'checkPlan'>
+  >;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { add, findingsOf, hostsIni, planFor } from '@/test/plans';
 import { reportsOf, SMALL_CLUSTER } from '@/test/variables';
 import { kubeVersionUnpinned } from './kube-version-unpinned';
 
@@ -26,4 +27,13 @@ test('a bastion needs no pin', () => {
   expect(
     reportsOf(kubeVersionUnpinned, { 'hosts.ini': `${SMALL_CLUSTER}[bastion]\nb\n`, ...PINNED }),
   ).toEqual([]);
+});
+
+test.each([
+  ['note', { operations: [{ maintain: { hosts: 'w1', run: 'apt-get upgrade', reboot: true } }] }],
+  ['acknowledge', { operations: [add('w4')] }],
+  ['acknowledge', { steps: [{ run: 'make scale' }] }],
+])('it is a finding to %s in %j', (severity, change) => {
+  const plan = planFor(change, { files: { 'hosts.ini': hostsIni() } });
+  expect(findingsOf(plan, 'kube-version-unpinned')).toMatchObject([{ severity }]);
 });

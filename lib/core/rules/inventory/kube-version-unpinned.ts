@@ -12,6 +12,7 @@ export const kubeVersionUnpinned: InventoryRule = {
   why: "The default is the tag's newest version, so a newer checkout installs a newer kubelet. Hosts that only run etcd do not see `group_vars/k8s_cluster`, and choose their etcd version from the default.",
   fix: 'Set `kube_version` in `group_vars/all` to the version that the cluster runs.',
   upstream: ['roles/kubespray_defaults/defaults/main/main.yml'],
+  isAboutInstalling: true,
   checkInventory(view, release) {
     const byPin = (pinned: boolean): string[] =>
       nodesWhere(view, (host) => isSetByUser(view, host, 'kube_version') === pinned);

@@ -15,6 +15,7 @@ export const offlineSource: InventoryRule = {
     'roles/kubespray_defaults/defaults/main/download.yml',
     'inventory/sample/group_vars/all/offline.yml',
   ],
+  isAboutInstalling: true,
   checkInventory(view) {
     const airGapped = alikeNodes(view).filter(([host]) => isAirGapped(view, host));
     if (airGapped.length === 0) return 'not-applicable';
