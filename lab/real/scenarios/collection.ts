@@ -52,7 +52,8 @@ async function setUp(machines: Machines): Promise<void> {
 }
 
 async function putCheckoutBack(machines: Machines): Promise<void> {
-  await machines.must(CONTROLLER, `cp -a ${CHECKOUT}/. ${KUBESPRAY}`);
+  const script = `cp -a ${CHECKOUT}/. . && rm inventory/lab/{quorate,site}.yml`;
+  await machines.must(CONTROLLER, inKubespray(script));
 }
 
 export const AS_COLLECTION: Scenario = {

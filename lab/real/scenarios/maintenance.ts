@@ -1,5 +1,5 @@
 // The rest of a node's life.
-import { replace, stacked, WITH_TWO_WORKERS, type Scenario } from './scenario';
+import { replace, stacked, type Scenario } from './scenario';
 
 const SERVED_SERIAL =
   'openssl s_client -connect 127.0.0.1:6443 </dev/null 2>/dev/null | openssl x509 -noout -serial';
@@ -22,7 +22,7 @@ const recovery = (more = {}): Pick<Scenario, 'change' | 'after'> => ({
 export const MAINTENANCE: Scenario[] = [
   {
     name: 'reboot-in-waves',
-    ...WITH_TWO_WORKERS,
+    shape: 'stacked',
     scene: { on: 'cp1', script: `${BOOT_IDS} >/root/boot-ids` },
     change: {
       operations: [{ maintain: { hosts: 'all', reboot: true } }],
@@ -35,7 +35,7 @@ export const MAINTENANCE: Scenario[] = [
     after: {},
     afterwards: {
       on: 'cp1',
-      script: `[ "$(${BOOT_IDS} | grep -cvFf /root/boot-ids)" = 5 ] && [ "$(uniq /root/hooks.log | wc -l)" = 10 ]`,
+      script: `[ "$(${BOOT_IDS} | grep -cvFf /root/boot-ids)" = 4 ] && [ "$(uniq /root/hooks.log | wc -l)" = 8 ]`,
     },
   },
   {
@@ -47,7 +47,8 @@ export const MAINTENANCE: Scenario[] = [
   },
   {
     name: 'worker-to-control-plane',
-    ...WITH_TWO_WORKERS,
+    shape: 'stacked',
+    follows: 'add-worker-as-collection',
     change: { operations: [{ roles: { host: 'w2', roles: ['control-plane'] } }] },
     after: { controlPlanes: ['cp1', 'cp2', 'cp3', 'w2'], workers: ['w1'] },
   },
