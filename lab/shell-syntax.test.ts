@@ -10,7 +10,7 @@ import { wideRangeOfSteps } from './support/shell-plans';
 
 const PROGRAMS =
   `ansible ansible-playbook cp curl cut date env etcdctl etcdutl grep head kubeadm kubectl
-  openssl paste pgrep sed sha256sum systemctl tr`.split(/\s+/);
+  openssl paste pgrep sed sha256sum systemctl tr bash mkdir mv pkill sleep ss timeout`.split(/\s+/);
 const RECORDER = `#!/bin/sh\nprintf '%s\\0' "$0" "$@" > "$CALLS/$$"\necho output\n`;
 const RUNBOOK_WIDTH = 104;
 const ON_PURPOSE = [
@@ -37,7 +37,9 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 function callsOf(command) {
   const calls = mkdtempSync(join(folder, 'calls-'));
   const env = { PATH: bin, CALLS: calls };
-  const { stderr } = spawnSync('/bin/sh', ['-c', command], { cwd: folder, env, encoding: 'utf8' });
+  // The shell itself writes what is redirected.
+  const script = command.replaceAll('/var/tmp/quorate-', 'quorate-');
+  const { stderr } = spawnSync('/bin/sh', ['-c', script], { cwd: folder, env, encoding: 'utf8' });
   expect(stderr, command).toBe('');
   return readdirSync(calls)
     .map((file) => readFileSync(join(calls, file), 'utf8').split('\0').slice(0, -1))

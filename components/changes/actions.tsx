@@ -8,6 +8,7 @@ import type { ChangeDetail } from '@/lib/contract/changes';
 import { Button } from '../ui/button';
 import { Confirm } from '../ui/confirm';
 import { ErrorNotice } from '../ui/notice';
+import { RepeatButton } from './repeat';
 
 export function CancelButton({ change }: { change: ChangeDetail }): ReactNode {
   const action = useAction(() => api('POST', `/changes/${change.id}/cancel`));
@@ -51,9 +52,11 @@ export function ReplanButton({ change }: { change: ChangeDetail }): ReactNode {
 export function ChangeActions({
   change,
   digest,
+  mayRepeat,
 }: {
   change: ChangeDetail;
   digest: string;
+  mayRepeat: boolean;
 }): ReactNode {
   const { id, unmet, status, revision } = change;
   const complete = useAction(() => api('POST', `/changes/${id}/done`, { digest }));
@@ -90,6 +93,7 @@ export function ChangeActions({
           {!change.policy.selfApproval && ' Whoever edits or submits the change cannot approve it.'}
         </Confirm>
       )}
+      {mayRepeat && status === 'done' && <RepeatButton changeId={id} />}
       <CancelButton change={change} />
     </div>
   );

@@ -8,7 +8,7 @@ import { count, shortDigest } from '@/lib/client/format';
 import { useAction } from '@/lib/client/hooks';
 import { useKept } from '@/lib/client/use-kept';
 import type { ChangeDetail, NewDecision, RevisionSummary } from '@/lib/contract/changes';
-import type { StandingAcknowledgement } from '@/lib/contract/review';
+import type { StandingAcknowledgement } from '@/lib/contract/standing';
 import { uncheckedText, type Plan } from '@/lib/core/model';
 import { ReviewFindings, openFindings } from '../review/findings';
 import { Button } from '../ui/button';

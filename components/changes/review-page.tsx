@@ -3,7 +3,8 @@ import { apiUrl } from '@/lib/client/api';
 import type { WindowReport } from '@/lib/contract/calendar';
 import type { ChangeDetail, DrawnPlan, RevisionSummary } from '@/lib/contract/changes';
 import type { Page } from '@/lib/contract/common';
-import type { Comment, RevisionComparison, StandingAcknowledgement } from '@/lib/contract/review';
+import type { Comment, RevisionComparison } from '@/lib/contract/review';
+import type { StandingAcknowledgement } from '@/lib/contract/standing';
 import type { Brief } from '@/lib/core/model';
 import { BundlePanel } from '../bundles/bundle-panel';
 import { WindowCard } from '../calendar/window-card';
@@ -72,7 +73,7 @@ function Side({ change, revision, drawn, window, standing, may }: ReviewPageProp
   const inReview = change.status === 'in-review';
   const mayRunIt = may.run && ['approved', 'running'].includes(change.status);
   const actions = !superseded && (
-    <ChangeActions key={change.status} change={change} digest={plan.digest} />
+    <ChangeActions key={change.status} change={change} digest={plan.digest} mayRepeat={may.run} />
   );
   const decides = change.unmet.approve.length === 0;
   return (

@@ -88,22 +88,24 @@ export function Standing({ change, revision, plan }: StandingProps): ReactNode {
     case 'running':
       return null;
     case 'abandoned':
-      return <Notice tone="warn" title="Abandoned: do not go on with this plan" />;
+      return <Notice tone="warn" title="Ended early: do not go on with this plan" />;
     case 'changes-requested':
       return <SentBack revision={revision} />;
     case 'done':
       return (
         <Notice tone="info" title="Done">
-          <p>
-            Its end state is{' '}
-            <Link
-              href={`/clusters/${change.cluster.id}/inventory/${change.resultingRevision}`}
-              className="link"
-            >
-              revision {change.resultingRevision} of the inventory
-            </Link>
-            .
-          </p>
+          {change.resultingRevision !== null && (
+            <p>
+              Its end state is{' '}
+              <Link
+                href={`/clusters/${change.cluster.id}/inventory/${change.resultingRevision}`}
+                className="link"
+              >
+                revision {change.resultingRevision} of the inventory
+              </Link>
+              .
+            </p>
+          )}
         </Notice>
       );
     case 'cancelled':

@@ -47,3 +47,13 @@ export function NewReplacement({
     />
   );
 }
+
+export function NewRecovery({ clusterId }: { clusterId: string }): ReactNode {
+  return (
+    <NewChangeButton
+      clusterId={clusterId}
+      label="Plan: Recover etcd"
+      draft={() => ({ title: 'Recover etcd', operations: [newOperation('recover')] })}
+    />
+  );
+}

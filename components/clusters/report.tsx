@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
 import type { Report } from '@/lib/contract/clusters';
+import type { StandingAcknowledgement } from '@/lib/contract/standing';
 import { FindingList, RulesChecked } from '../plan/findings';
 import { Card } from '../ui/layout';
 import { Notice, ProblemList } from '../ui/notice';
@@ -19,8 +20,10 @@ const SHOWN_ELSEWHERE = ['etcd-membership-drift', 'node-drift', 'node-name', 'ev
 export function InventoryFindings({
   report,
   clusterId,
+  standing,
 }: {
   report: Report;
+  standing?: StandingAcknowledgement[];
   clusterId?: string;
 }): ReactNode {
   const { warnings, rules } = report;
@@ -41,6 +44,7 @@ export function InventoryFindings({
       {findings.length > 0 && (
         <FindingList
           findings={findings}
+          standing={standing}
           hostLinks={clusterId ? { clusterId, except: [] } : undefined}
         />
       )}

@@ -19,7 +19,18 @@ interface Props {
   change: ChangeDetail;
 }
 
-function Answer({ editor: { check, checkError, status } }: { editor: Editor }): ReactNode {
+function Answer({ editor }: { editor: Editor }): ReactNode {
+  const { check, checkError, status } = editor;
+  if (status === 'held') {
+    return (
+      <Notice tone="warn" title="Not saved: what you typed seems to hold a secret">
+        <p>Take it out, and the draft saves again.</p>
+        <Button className="self-start" onClick={editor.saveAnyway}>
+          It is no secret: save
+        </Button>
+      </Notice>
+    );
+  }
   if (checkError) return <ErrorNotice error={checkError} />;
   if (status === 'failed' || status === 'conflict') {
     return <Notice tone="neutral" title="Not checked: the draft is not saved" />;
@@ -27,7 +38,7 @@ function Answer({ editor: { check, checkError, status } }: { editor: Editor }): 
   if (!check) return <Notice tone="neutral" title="Checking…" />;
   return (
     <>
-      {check.result && <VerdictNotice {...check.result.plan} />}
+      {check.result && <VerdictNotice {...check.result.plan} standing={check.standing} />}
       {check.problems.length > 0 && (
         <Notice tone="neutral" title={check.result ? 'Before you submit' : 'Not checked yet'}>
           <ProblemList problems={check.problems} />
@@ -52,7 +63,7 @@ export function CheckPanel({ editor, change }: Props): ReactNode {
   return (
     <Card id="checks" title="Can this run?" aside={<SaveStatus status={status} />} flush>
       <div aria-busy={!current} aria-live="polite" className="flex flex-col gap-3 p-4">
-        <div className={`flex flex-col gap-3 ${current ? '' : 'grayscale'}`}>
+        <div className={`flex flex-col gap-3 ${current || status === 'held' ? '' : 'grayscale'}`}>
           <Answer editor={editor} />
         </div>
         {fixes.undo}
@@ -72,6 +83,7 @@ export function CheckPanel({ editor, change }: Props): ReactNode {
           {plan.findings.length > 0 && (
             <FindingList
               findings={plan.findings}
+              standing={check.standing}
               steps={plan.steps}
               below={fixes.below}
               hostLinks={{ clusterId: change.cluster.id, except: plan.hosts.joining }}
@@ -87,9 +99,13 @@ export function CheckPanel({ editor, change }: Props): ReactNode {
 /** On a phone the findings are below the form, so their gist stays in view. */
 export function CheckBar({ editor: { check, current, status } }: { editor: Editor }): ReactNode {
   const plan = current ? check?.result?.plan : undefined;
+  const isAnswered = plan?.findings.every(
+    ({ id, severity }) =>
+      severity === 'note' || check?.standing?.some(({ finding }) => finding === id),
+  );
   return (
     <div className="bg-surface sticky bottom-0 -mx-4 flex items-center gap-3 border-t px-4 py-2 lg:hidden">
-      <StatusBadge status={plan?.verdict ?? 'unchecked'} />
+      <StatusBadge status={isAnswered ? 'ready' : (plan?.verdict ?? 'unchecked')} />
       <a href="#checks" className="link mr-auto whitespace-nowrap">
         {plan ? count(plan.findings.length, 'finding') : 'Why'}
       </a>

@@ -14,7 +14,7 @@ import { Clashes } from './clashes';
 import type { Editor } from './use-editor';
 
 export function SaveStatus({ status }: Pick<Editor, 'status'>): ReactNode {
-  const unsaved = status === 'failed' || status === 'conflict';
+  const unsaved = status !== 'saved' && status !== 'saving';
   return (
     <span
       role="status"

@@ -9,8 +9,8 @@ export function SecretWarning({ texts }: { texts: (string | undefined)[] }): Rea
   return (
     <Notice tone="warn" role="status" title={`This seems to hold ${secret}`}>
       <p>
-        The draft saves as you type, so everyone who can see the change can read this until you take
-        it out. Name a variable or a file instead.
+        Once it is saved, everyone who can see the change can read it. Name a variable or a file
+        instead.
       </p>
     </Notice>
   );

@@ -1,7 +1,10 @@
 import { RotateCcw, Undo2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { count } from '@/lib/client/format';
 import type { Draft, DraftStep } from '@/lib/contract/draft';
-import { generatedEntry } from '@/lib/contract/draft-steps';
+import { generatedEntry, isEdited } from '@/lib/contract/draft-steps';
+import { foldWaves, type FoldedSteps, type Step } from '@/lib/core/model';
+import { HostNames } from '../plan/host-names';
 import { stepsSummary } from '../plan/step-list';
 import { Button } from '../ui/button';
 import { Card } from '../ui/layout';
@@ -73,12 +76,41 @@ function ResetButton({ editor: { draft, edit } }: { editor: Editor }): ReactNode
   );
 }
 
+type Repeats = FoldedSteps<Step>['repeats'];
+
+/** For each step of a wave that repeats an earlier one, all the waves that do. */
+function repeatsByStep(steps: Step[]): Map<string, Repeats> {
+  return new Map(
+    foldWaves(steps).flatMap(({ repeats }) =>
+      repeats.flatMap((wave) => wave.steps.map(({ id }) => [id, repeats])),
+    ),
+  );
+}
+
+function FoldedWaves({ repeats, onShow }: { repeats: Repeats; onShow(): void }): ReactNode {
+  return (
+    <li className="flex flex-wrap items-center justify-between gap-2 px-4 py-2">
+      <span>
+        The same in {count(repeats.length, 'more wave')}, on{' '}
+        <HostNames names={repeats.flatMap(({ wave }) => wave.hosts)} />
+      </span>
+      <Button variant="quiet" onClick={onShow}>
+        Show their steps
+      </Button>
+    </li>
+  );
+}
+
 export function StepEditor({ editor, clusterId, inventoryUrl }: StepEditorProps): ReactNode {
   const { planned } = editor;
   const plan = planned?.result?.plan;
   const entries = entriesOf(editor);
   const stepFor = (entry: DraftStep): string | undefined =>
     entry.type === 'generated' ? entry.id : planned?.ownStepIds[entry.key];
+  const [isUnfolded, setUnfolded] = useState(false);
+  // What the author has edited stays in view.
+  const isFolded = !isUnfolded && !entries.some(isEdited);
+  const repeated = repeatsByStep(plan && isFolded ? plan.steps : []);
 
   return (
     <Card
@@ -95,6 +127,12 @@ export function StepEditor({ editor, clusterId, inventoryUrl }: StepEditorProps)
       <OmittedSteps editor={editor} entries={entries} />
       <ol aria-label="Steps" className="divide-y border-b empty:hidden">
         {entries.map((entry) => {
+          const repeats = repeated.get(entry.key);
+          if (repeats?.[0]?.steps[0]?.id === entry.key)
+            return (
+              <FoldedWaves key={entry.key} repeats={repeats} onShow={() => setUnfolded(true)} />
+            );
+          if (repeats) return null;
           const step = plan?.steps.find(({ id }) => id === stepFor(entry));
           return (
             <StepRow

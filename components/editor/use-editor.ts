@@ -11,6 +11,7 @@ const RECHECK_MS = 3_000;
 export interface Editor extends SaverState {
   edit: DraftSaver['edit'];
   resolve: DraftSaver['resolve'];
+  saveAnyway: DraftSaver['saveAnyway'];
   /** The newest answer, which may be of an earlier version. */
   check: DraftCheck | undefined;
   checkError: Error | null;
@@ -56,6 +57,7 @@ export function useEditor(changeId: string, saved: SavedDraft): Editor {
     ...state,
     edit: saver.edit,
     resolve: saver.resolve,
+    saveAnyway: saver.saveAnyway,
     check,
     checkError: query.error,
     current: state.status === 'saved' && check?.version === state.version && !query.error,

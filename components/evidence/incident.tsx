@@ -1,7 +1,7 @@
 import { OctagonX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { EtcdReport, Incident } from '@/lib/core/model';
-import { NewReplacement } from '../clusters/host-actions';
+import { NewRecovery, NewReplacement } from '../clusters/host-actions';
 import { CodeBlock } from '../ui/code';
 import { Mono, Prose, Sentences } from '../ui/text';
 import { Age } from './age';
@@ -23,9 +23,23 @@ interface IncidentProps {
   canPlan: boolean;
 }
 
+function Plans({ clusterId, incident }: Pick<IncidentProps, 'clusterId' | 'incident'>): ReactNode {
+  const { dead, hasQuorum, repair, change } = incident;
+  const about = { clusterId, subject: dead[0]! };
+  const isLost = hasQuorum === false;
+  return (
+    <div className="mt-1.5 flex flex-wrap gap-2 empty:hidden">
+      {repair && <FixButton {...about} type="broken-member" title={repair.title} />}
+      {change && <FixButton {...about} type="dead-member" title={change.title} />}
+      {change && !isLost && <NewReplacement clusterId={clusterId} deadHost={about.subject} />}
+      {!change && isLost && <NewRecovery clusterId={clusterId} />}
+    </div>
+  );
+}
+
 /** Is there quorum, what must I not do, and what is the next command. */
 export function IncidentLead({ clusterId, incident, etcd, canPlan }: IncidentProps): ReactNode {
-  const { dead, hasQuorum, quorum, doNot, next, afterwards, change } = incident;
+  const { dead, hasQuorum, quorum, doNot, next, afterwards } = incident;
   const seenAt = etcd.members.find(({ health }) => health === 'unhealthy')?.healthAt;
   const title =
     hasQuorum === false ? 'etcd has lost its quorum' : `etcd is down on ${dead.join(' and ')}`;
@@ -71,17 +85,7 @@ export function IncidentLead({ clusterId, incident, etcd, canPlan }: IncidentPro
               </li>
             ))}
           </ol>
-          {canPlan && change && (
-            <div className="mt-1.5 flex flex-wrap gap-2">
-              <FixButton
-                clusterId={clusterId}
-                type="dead-member"
-                subject={dead[0]!}
-                title={change.title}
-              />
-              <NewReplacement clusterId={clusterId} deadHost={dead[0]!} />
-            </div>
-          )}
+          {canPlan && <Plans clusterId={clusterId} incident={incident} />}
         </Answer>
       </div>
     </section>

@@ -1,8 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import type { StandingAcknowledgement } from '@/lib/contract/standing';
 import type { Finding, RuleOutcome, Step } from '@/lib/core/model';
+import { StandingReason } from '../review/standing-reason';
 import { Card, Disclosure } from '../ui/layout';
-import { StatusBadge } from '../ui/status';
+import { Badge, StatusBadge } from '../ui/status';
 import { Location, Mono, Prose } from '../ui/text';
 
 const HOSTS_LINKED = 6;
@@ -56,30 +58,48 @@ export function Pointers({
 
 interface FindingListProps extends FindingContext {
   findings: Finding[];
+  /** Those that a reviewer has given for every plan. */
+  standing?: StandingAcknowledgement[];
   /** More below a finding, such as the reviewer's reason. */
   below?(finding: Finding): ReactNode;
 }
 
-export function FindingList({ findings, below, ...context }: FindingListProps): ReactNode {
+export function FindingList({
+  findings,
+  standing = [],
+  below,
+  ...context
+}: FindingListProps): ReactNode {
   return (
     <ul aria-label="Findings" className="divide-y">
-      {findings.map((finding) => (
-        <li key={finding.id} className="flex flex-col gap-1.5 px-4 py-3">
-          <p className="flex flex-wrap items-center gap-2">
-            <StatusBadge status={finding.severity} />
-            <RuleLink rule={finding.rule} />
-          </p>
-          <p className="whitespace-pre-line">
-            <Prose text={finding.message} />
-          </p>
-          <p className="text-muted whitespace-pre-line">
-            <span className="text-ink font-medium">Fix: </span>
-            <Prose text={finding.fix} />
-          </p>
-          <Pointers finding={finding} {...context} />
-          {below?.(finding)}
-        </li>
-      ))}
+      {findings.map((finding) => {
+        const answer = standing.find((one) => one.finding === finding.id);
+        return (
+          <li key={finding.id} className="flex flex-col gap-1.5 px-4 py-3">
+            <p className="flex flex-wrap items-center gap-2">
+              {answer ? (
+                <Badge word="Acknowledged" tone="good" />
+              ) : (
+                <StatusBadge status={finding.severity} />
+              )}
+              <RuleLink rule={finding.rule} />
+            </p>
+            <p className="whitespace-pre-line">
+              <Prose text={finding.message} />
+            </p>
+            {answer ? (
+              <StandingReason {...answer} />
+            ) : (
+              <p className="text-muted whitespace-pre-line">
+                <span className="text-ink font-medium">Fix: </span>
+                <Prose text={finding.fix} />
+              </p>
+            )}
+            <Pointers finding={finding} {...context} />
+            {below?.(finding)}
+          </li>
+        );
+      })}
     </ul>
   );
 }

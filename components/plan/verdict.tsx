@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
+import type { StandingAcknowledgement } from '@/lib/contract/standing';
 import { uncheckedText, type Judgement, type Severity } from '@/lib/core/model';
 import { Notice } from '../ui/notice';
 
@@ -7,9 +8,13 @@ import { Notice } from '../ui/notice';
 export function VerdictNotice({
   verdict,
   findings,
-}: Pick<Judgement, 'verdict' | 'findings'>): ReactNode {
-  const counted = (wanted: Severity): string =>
-    count(findings.filter(({ severity }) => severity === wanted).length, 'finding');
+  standing = [],
+}: Pick<Judgement, 'verdict' | 'findings'> & { standing?: StandingAcknowledgement[] }): ReactNode {
+  const open = (wanted: Severity): number =>
+    findings.filter(
+      ({ id, severity }) => severity === wanted && !standing.some(({ finding }) => finding === id),
+    ).length;
+  const counted = (wanted: Severity): string => count(open(wanted), 'finding');
   const unchecked = uncheckedText(findings);
 
   switch (verdict) {
@@ -22,6 +27,13 @@ export function VerdictNotice({
         </Notice>
       );
     case 'needs-acknowledgement':
+      if (open('acknowledge') === 0) {
+        return (
+          <Notice tone="good" title="Ready">
+            <p>Nothing blocks this, and what needs a reason has one for this cluster.</p>
+          </Notice>
+        );
+      }
       return (
         <Notice tone="warn" title="Needs acknowledgement">
           <p>

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/client/format';
 import type { Decision } from '@/lib/contract/changes';
-import type { StandingAcknowledgement } from '@/lib/contract/review';
+import type { StandingAcknowledgement } from '@/lib/contract/standing';
 import type { Finding, Plan } from '@/lib/core/model';
 import { Pointers, RuleLink } from '../plan/findings';
 import { TextArea } from '../ui/field';
 import { Disclosure } from '../ui/layout';
 import { StatusBadge } from '../ui/status';
 import { Mono, Prose } from '../ui/text';
-import { StandingReason, untilChanged } from './standing-acknowledgements';
+import { StandingReason, untilChanged } from './standing-reason';
 
 /** More than this many may not fit a screen, so they are named first. */
 const FIT_ON_A_SCREEN = 2;

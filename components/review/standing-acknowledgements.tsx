@@ -3,27 +3,12 @@
 import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { useAction } from '@/lib/client/hooks';
-import type { StandingAcknowledgement } from '@/lib/contract/review';
-import { listed } from '@/lib/core/model';
+import type { StandingAcknowledgement } from '@/lib/contract/standing';
 import { RuleLink } from '../plan/findings';
 import { Confirm } from '../ui/confirm';
 import { Card } from '../ui/layout';
 import { Prose } from '../ui/text';
-import { Time } from '../ui/time';
-
-export const untilChanged = (files: string[]): string =>
-  `until ${listed(files)} ${files.length > 1 ? 'change' : 'changes'}`;
-
-export function StandingReason({ by, at, files, reason }: StandingAcknowledgement): ReactNode {
-  return (
-    <p className="border-line-strong border-l-2 pl-3 wrap-anywhere whitespace-pre-line">
-      <span className="text-muted">
-        Acknowledged by {by.name}, <Time at={at} />, {untilChanged(files)}:
-      </span>{' '}
-      {reason}
-    </p>
-  );
-}
+import { StandingReason } from './standing-reason';
 
 function Withdraw({ clusterId, id }: { clusterId: string; id: string }): ReactNode {
   const action = useAction(() => api('DELETE', `/clusters/${clusterId}/acknowledgements/${id}`));

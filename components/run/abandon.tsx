@@ -8,6 +8,7 @@ import { SelectField } from '../ui/field';
 import { Disclosure } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { Row } from './act-button';
+import { AfterOwed } from './after-owed';
 import type { RunProps } from './parts';
 import { ReasonDialog } from './reason-dialog';
 
@@ -21,6 +22,7 @@ const LOOK_IN = {
 
 export function AbandonDialog({ run, controls }: RunProps): ReactNode {
   const [answers, setAnswers] = useState<Record<string, string>>({});
+  const [ranAfter, setRanAfter] = useState('');
   const unknown = run.facts.filter(({ is }) => is === null);
   const known = run.facts.filter(({ is }) => is !== null);
   const answerAll = (answer: Presence): void =>
@@ -57,14 +59,28 @@ export function AbandonDialog({ run, controls }: RunProps): ReactNode {
       icon={Ban}
       question="Abandon the run?"
       confirm="Abandon the run"
-      onConfirm={(reason) => controls.post('/abandon', { reason, facts })}
+      onConfirm={(reason) =>
+        controls.post('/abandon', {
+          reason,
+          facts,
+          ...(ranAfter && { ranAfter: ranAfter === 'yes' }),
+        })
+      }
     >
       <p>
         The change ends here, and the stored inventory becomes what really happened. A follow-up or
         a backout can be drafted from that, and needs its own approval. To stop until morning, pause
-        instead.
+        instead{run.stop && ', or stop after a wave'}.
       </p>
       <p className="font-medium">So far: {run.outcome}.</p>
+      <AfterOwed run={run} title="A wave has begun. First run the command that goes after it." />
+      {run.afterOwed && (
+        <SelectField label="Has it run?" required value={ranAfter} onValue={setRanAfter}>
+          <option value="">Run it, then choose</option>
+          <option value="yes">Yes, and it succeeded</option>
+          <option value="no">No: abandon without it</option>
+        </SelectField>
+      )}
       {unknown.length > 0 && (
         <Notice tone="warn" title="No check shows what became of these. Look before you answer." />
       )}

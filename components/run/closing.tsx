@@ -14,7 +14,7 @@ export function Closing({ run, controls, mayRun }: RunProps & { mayRun: boolean 
       role="status"
       title={`Every step is finished${isChecked ? ', and the post-checks have passed' : ''}`}
     >
-      <p>Closing stores the new inventory and etcd membership, and frees the cluster.</p>
+      <p>Closing stores what has changed, and frees the cluster.</p>
       <Row>
         {mayRun && !run.lease && (
           <ActButton

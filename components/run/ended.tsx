@@ -7,14 +7,17 @@ import type { ReactNode } from 'react';
 import { apiUrl } from '@/lib/client/api';
 import { capitalised } from '@/lib/client/format';
 import { changeLabel } from '@/lib/contract/changes';
-import type { DraftKind } from '@/lib/core/model';
+import { endingWord, type DraftKind } from '@/lib/core/model';
+import { RepeatButton } from '../changes/repeat';
 import { buttonClass } from '../ui/button';
 import { Diff } from '../ui/code';
 import { Card } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { Facts, Mono } from '../ui/text';
 import { ActButton, Row } from './act-button';
+import { AfterOwed } from './after-owed';
 import type { RunProps } from './parts';
+import { endingOf } from './use-run';
 
 const recordUrl = (changeId: string, format: string): string =>
   apiUrl(`/changes/${changeId}/run/record?format=${format}`);
@@ -36,10 +39,10 @@ export function Ended({
 }: RunProps & { mayRun: boolean; clusterId: string }): ReactNode {
   const router = useRouter();
   const events = run.events.map(({ event }) => event);
-  const ending = events.find((event) => 'moves' in event);
+  const ending = endingOf(run);
   if (!ending) return null;
   const { inventoryRevision, inventoryKept, controllerEdit } = ending;
-  const cordoned = run.left?.cordoned ?? [];
+  const { cordoned = [], stopped = [] } = run.left ?? {};
   const drafted = events.filter((event) => event.type === 'drafted');
   async function draft(kind: DraftKind): Promise<void> {
     router.push(`/changes/${(await controls.post<{ id: string }>('/drafts', { kind })).id}`);
@@ -57,15 +60,20 @@ export function Ended({
     'Unchanged'
   );
   return (
-    <Card title={`${ending.type === 'closed' ? 'Closed' : 'Abandoned'}: ${run.outcome}`}>
+    <Card title={`${endingWord(ending)}: ${run.outcome}`}>
       <Facts
         rows={[
-          ['Reason', ending.type === 'abandoned' && ending.reason],
+          ['Reason', ending.type === 'abandoned' && !ending.afterWave && ending.reason],
           ...run.hostsByOutcome.map(({ outcome, hosts }): [string, ReactNode] => [
             capitalised(outcome),
             <Mono key={outcome}>{hosts.join(', ')}</Mono>,
           ]),
           ['Inventory', stored],
+          [
+            'Kubespray',
+            ending.kubespray &&
+              `The cluster and its profile are now on ${ending.kubespray}. Move any quorate.yml on the controller too.`,
+          ],
           ...drafted.map(({ kind, changeId, number }): [string, ReactNode] => [
             `${kind === 'backout' ? 'Backout' : 'Follow-up'} ${changeLabel(number)}`,
             <Link key={changeId} className="link" href={`/changes/${changeId}`}>
@@ -74,6 +82,9 @@ export function Ended({
           ]),
         ]}
       />
+      <AfterOwed run={run} title="The command that goes after a wave was not run" />
+      {stopped.length > 0 && <Notice tone="bad" title={`Left stopped: ${stopped.join(', ')}`} />}
+      {run.left?.paused && <Notice tone="warn" title="Deployments are still paused" />}
       {cordoned.length > 0 && (
         <Notice tone="warn" title={`Left cordoned: ${cordoned.join(', ')}`}>
           <p>No pod starts there. The follow-up or the backout deals with that.</p>
@@ -115,6 +126,7 @@ export function Ended({
             Draft a backout
           </ActButton>
         )}
+        {mayRun && ending.type === 'closed' && <RepeatButton changeId={controls.changeId} />}
         <RecordLink changeId={controls.changeId} />
         <a
           href={recordUrl(controls.changeId, 'markdown')}

@@ -30,7 +30,13 @@ export function Hold({ run, controls, target: { step }, mayGo, userId }: HoldPro
         </p>
       )}
       {isPointOfNoReturn && (
-        <p>This step cannot be undone. After it, the way back is a fresh join.</p>
+        <p>
+          {step.undo?.how === 'impossible' ? (
+            <Prose text={step.backout} />
+          ) : (
+            'From this step on there is no backing out.'
+          )}
+        </p>
       )}
       {deviations > 0 && (
         <p>

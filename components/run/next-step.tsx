@@ -39,6 +39,7 @@ export function NextStep({
   const isPaused = status === 'paused';
   const mayReport = page.mayRun && !run.lease && !isPaused && !awaitsGo;
   const total = steps.filter(({ number }) => number !== null).length;
+  const waves = steps.findLast((one) => one.step.wave)?.step.wave?.number ?? 0;
   const [takenSingly, setTakenSingly] = useState<string[]>([]);
   const [unread, setUnread] = useState<string[]>([]);
   const block = isPaused || run.lease || takenSingly.includes(step.id) ? null : run.next!.block;
@@ -70,8 +71,9 @@ export function NextStep({
       >
         <span className="text-muted flex items-center gap-2 text-[13px] font-medium">
           {stepsName(targets)}
-          {target.number !== null && ` of ${total}`} · about {duration(minutes)}{' '}
-          {target.state !== 'pending' && <StateBadge state={target.state} />}
+          {target.number !== null && ` of ${total}`}
+          {step.wave && waves > 1 && ` · wave ${step.wave.number} of ${waves}`} · about{' '}
+          {duration(minutes)} {target.state !== 'pending' && <StateBadge state={target.state} />}
         </span>{' '}
         {block ? blockTitle(targets) : step.title}
       </h2>

@@ -47,6 +47,7 @@ export function Position({ run, now }: { run: RunView; now: string }): ReactNode
                 .replace('not removed', 'to remove')
                 .replace('unknown', 'not yet proven'),
           ],
+          ['Waves', run.moves.length === 0 && run.hostsByOutcome.length > 0 && run.outcome],
           ['etcd, as planned', quorum && momentText(quorum.now)],
           ['In this step', worst && `At worst ${momentText(worst)} (${worst.label})`],
           ['Started', <Time key="started" at={run.startedAt} />],

@@ -9,6 +9,7 @@ import { DeferDialog } from './defer';
 import { JournalUpload } from './journal-upload';
 import type { RunProps } from './parts';
 import { ReasonDialog } from './reason-dialog';
+import { StopDialog } from './stop';
 
 export function RunActions({ run, controls }: RunProps): ReactNode {
   const { changeId, report } = controls;
@@ -41,6 +42,7 @@ export function RunActions({ run, controls }: RunProps): ReactNode {
           confirm="Add the note"
           onConfirm={(text) => report({ type: 'note', text })}
         />
+        <StopDialog run={run} controls={controls} />
         {!run.lease && !isPaused && <DeferDialog run={run} controls={controls} />}
         {!run.lease?.alive && <JournalUpload controls={controls} />}
         {!run.lease && <AbandonDialog run={run} controls={controls} />}

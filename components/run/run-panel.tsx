@@ -5,6 +5,7 @@ import { useRouter } from 'next/navigation';
 import { useEffect, type ReactNode } from 'react';
 import type { ChangeDetail } from '@/lib/contract/changes';
 import type { RunView } from '@/lib/contract/runs';
+import { endingWord } from '@/lib/core/model';
 import { buttonClass } from '../ui/button';
 import { Card, Loading } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
@@ -13,11 +14,12 @@ import { RecordLink } from './ended';
 import { JournalStatus } from './journal-upload';
 import { stepName } from './parts';
 import { Start } from './start';
-import { hasEnded, useRun } from './use-run';
+import { endingOf, hasEnded, useRun } from './use-run';
 
 function standing(run: RunView): string {
   const { status, steps, current } = run.progress;
-  if (hasEnded({ run })) return `${status === 'closed' ? 'Closed' : 'Abandoned'}: ${run.outcome}.`;
+  const ending = endingOf(run);
+  if (ending) return `${endingWord(ending)}: ${run.outcome}.`;
   const now = current === null ? undefined : steps[current];
   const where = now ? `${stepName(now)}: ${now.step.title}.` : 'Every step is finished.';
   return `${status === 'paused' ? 'Paused. ' : ''}${where}${now?.awaitsGo ? ' It waits for a go.' : ''}`;

@@ -1,6 +1,6 @@
 'use client';
 
-import { Pause } from 'lucide-react';
+import { CircleStop, Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { changeLabel, type ChangeDetail, type DrawnPlan } from '@/lib/contract/changes';
 import type { RunPage, RunView } from '@/lib/contract/runs';
@@ -20,7 +20,8 @@ import { RunActions } from './run-actions';
 import { RunnerNotice } from './runner';
 import { Start } from './start';
 import { StepHistory } from './step-history';
-import { hasEnded, useRun } from './use-run';
+import { StopNotice } from './stop';
+import { endingOf, hasEnded, useRun } from './use-run';
 
 interface RunScreenProps {
   change: Pick<ChangeDetail, 'id' | 'number' | 'title'> & { cluster: { id: string; name: string } };
@@ -49,6 +50,9 @@ function asItHappened(plan: Plan, { moves }: RunView, after: Topology): Plan {
 function RunBadge({ run }: { run: RunView }): ReactNode {
   const { status } = run.progress;
   if (status === 'paused') return <Badge word="Paused" tone="warn" icon={Pause} />;
+  const ending = endingOf(run);
+  if (ending && 'afterWave' in ending)
+    return <Badge word="Stopped" tone="info" icon={CircleStop} />;
   return <StatusBadge status={status === 'closed' ? 'done' : status} />;
 }
 
@@ -86,13 +90,18 @@ export function RunScreen({ change, userId, initial, drawn }: RunScreenProps): R
             <Ended run={run} controls={controls} mayRun={mayRun} clusterId={change.cluster.id} />
           )}
           {run.lease && <RunnerNotice run={run} controls={controls} mayRun={mayRun} />}
+          <StopNotice run={run} controls={controls} mayRun={mayRun} />
           {run.next && <NextStep run={run} controls={controls} page={page} userId={userId} />}
-          {!run.next && !isOver && <Closing run={run} controls={controls} mayRun={mayRun} />}
+          {!run.next && !isOver && !run.stop?.isDue && (
+            <Closing run={run} controls={controls} mayRun={mayRun} />
+          )}
           {drawn?.plan.digest === page.digest &&
             (run.left ? (
-              <Card title="Before and after" aside="As it happened" flush>
-                <TopologyChange plan={asItHappened(drawn.plan, run, run.left.topology)} />
-              </Card>
+              run.moves.length > 0 && (
+                <Card title="Before and after" aside="As it happened" flush>
+                  <TopologyChange plan={asItHappened(drawn.plan, run, run.left.topology)} />
+                </Card>
+              )
             ) : (
               <>
                 <PlanPictures {...drawn} current={plannedStepOf(run)} />

@@ -4,8 +4,8 @@ import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { useCallback, useRef } from 'react';
 import { api } from '@/lib/client/api';
 import { randomKey } from '@/lib/client/format';
-import type { RunFeed, RunPage } from '@/lib/contract/runs';
-import type { RunReport } from '@/lib/core/model';
+import type { RunFeed, RunPage, RunView } from '@/lib/contract/runs';
+import type { EventOf, RunReport } from '@/lib/core/model';
 
 const WATCH_MS = 2_000;
 const BEFORE_START_MS = 10_000;
@@ -26,6 +26,9 @@ export interface RunControls {
 
 export const hasEnded = ({ run }: Pick<RunPage, 'run'>): boolean =>
   run?.progress.status === 'closed' || run?.progress.status === 'abandoned';
+
+export const endingOf = ({ events }: RunView): EventOf<'closed' | 'abandoned'> | undefined =>
+  events.map(({ event }) => event).find((event) => 'moves' in event);
 
 /** Asks only for new events, and reads the page again when there are some. */
 async function freshPage(path: string, known: RunPage | undefined): Promise<RunPage> {

@@ -1,3 +1,4 @@
+import { findRelease } from '@/lib/core/inventory';
 import { buildPlan } from '@/lib/core/plan';
 import { add, addressOf, clusterFiles, remove, replace, requestFor } from '@/test/plans';
 import { clusterOf, layoutOf } from '@/test/proof/scenario';
@@ -57,13 +58,31 @@ function changesOn({ etcd: [first, second] }, hostVars) {
   ];
 }
 
+function upkeepOn({ etcd: [first, second, third], events, tag, hostVars }) {
+  // A member cannot be made anew without its address.
+  if (hostVars?.[first] === NO_ADDRESS) return [];
+  const waves = { gate: { run: 'kubectl get nodes | grep -q Ready', wait: 5 } };
+  const label = { hosts: 'w1', labels: { 'a.io/b': 'c', d: null }, taints: ['e=f:NoSchedule'] };
+  const recover = (snapshot) => ({
+    operations: [{ recover: { from: first, snapshot } }],
+    unreachable: snapshot ? [] : [second, third],
+  });
+  return [
+    { operations: [{ maintain: { hosts: `${second},w1`, reboot: true } }], waves },
+    { operations: [{ maintain: { hosts: 'w1', reboot: 'if-required' } }] },
+    { operations: [{ repair: { host: second } }, { label }, { renew: { hosts: 'cp1' } }] },
+    { operations: [{ upgrade: { kubeVersion: findRelease(tag).kubeVersion.default } }] },
+    ...(events ? [] : [recover(undefined), recover("/root/it's a.db")]),
+  ];
+}
+
 /** The steps with a command, each text once, from plans for a wide range of clusters. */
 export function wideRangeOfSteps(binDir) {
   const steps = SETTINGS.flatMap(({ inventoryPath, bastion, ...settings }) => {
     const layout = layoutOf({ ...settings, vars: { ...settings.vars, bin_dir: binDir } });
     const files = clusterFiles(clusterOf(layout));
     if (bastion) files['hosts.ini'] += '\n[bastion]\nbastion ansible_host=203.0.113.9\n';
-    return changesOn(layout, settings.hostVars).flatMap((change) => {
+    return [...changesOn(layout, settings.hostVars), ...upkeepOn(layout)].flatMap((change) => {
       const request = requestFor(change, { files, tag: layout.tag });
       return buildPlan({ ...request, inventoryPath: inventoryPath ?? request.inventoryPath }).plan
         .steps;

@@ -1,4 +1,5 @@
 import { errorReplySchema, type ApiProblem } from '@/lib/contract/common';
+import { randomKey } from './format';
 
 export class ApiError extends Error {
   constructor(
@@ -31,13 +32,21 @@ export function serverIsHealthy(): Promise<boolean> {
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
-async function send(method: Method, path: string, body: string | undefined): Promise<unknown> {
+async function send(
+  method: Method,
+  path: string,
+  body: string | undefined,
+  key?: string,
+): Promise<unknown> {
   let response: Response;
   let reply: unknown;
   try {
     response = await fetch(apiUrl(path), {
       method,
-      headers: body === undefined ? {} : { 'Content-Type': 'application/json' },
+      headers: {
+        ...(body !== undefined && { 'Content-Type': 'application/json' }),
+        ...(key && { 'Idempotency-Key': key }),
+      },
       body,
     });
     reply = await response.json();
@@ -52,6 +61,22 @@ async function send(method: Method, path: string, body: string | undefined): Pro
 }
 
 let lastWrite: { request: string; reply: Promise<unknown> } | undefined;
+/** A write that got no answer may have been stored, so it is sent again under the same key. */
+let unanswered: { request: string; key: string } | undefined;
+
+async function write(
+  request: string,
+  sendWith: (key: string) => Promise<unknown>,
+): Promise<unknown> {
+  const key = unanswered?.request === request ? unanswered.key : randomKey();
+  if (unanswered?.request === request) unanswered = undefined;
+  try {
+    return await sendWith(key);
+  } catch (error) {
+    if (error instanceof ApiError && error.code === 'unavailable') unanswered = { request, key };
+    throw error;
+  }
+}
 
 /** A write that repeats one still under way, as a second click or Enter does, shares its reply. */
 export function api<Reply>(method: Method, path: string, body?: unknown): Promise<Reply> {
@@ -60,9 +85,11 @@ export function api<Reply>(method: Method, path: string, body?: unknown): Promis
 
   const request = `${method} ${path} ${json}`;
   if (lastWrite?.request !== request) {
-    const reply: Promise<unknown> = send(method, path, json).finally(() => {
-      if (lastWrite?.reply === reply) lastWrite = undefined;
-    });
+    const reply: Promise<unknown> = write(request, (key) => send(method, path, json, key)).finally(
+      () => {
+        if (lastWrite?.reply === reply) lastWrite = undefined;
+      },
+    );
     lastWrite = { request, reply };
   }
   return lastWrite.reply as Promise<Reply>;

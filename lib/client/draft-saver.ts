@@ -4,13 +4,14 @@ import { ApiError, api } from './api';
 import { randomKey } from './format';
 import { mergeDrafts, type Clash } from './merge-drafts';
 import { readFromTab, writeToTab } from './tab-storage';
+import { typedSecrets } from './typed-secrets';
 
 const PAUSE_MS = 400;
 const RETRY_MS = 3_000;
 
 export interface SaverState extends SavedDraft {
-  /** `failed` is tried again by itself. `conflict` waits for the author to choose. */
-  status: 'saved' | 'saving' | 'failed' | 'conflict';
+  /** `failed` is tried again by itself. `conflict`, and `held` over a secret, wait for the author. */
+  status: 'saved' | 'saving' | 'failed' | 'conflict' | 'held';
   error?: ApiError;
   /** What was saved elsewhere, where it cannot be joined with what is typed here. */
   rival?: SavedDraft & { clashes: Clash[] };
@@ -29,6 +30,8 @@ export class DraftSaver {
   private readonly listeners = new Set<() => void>();
   private timer: ReturnType<typeof setTimeout> | undefined;
   private sending = false;
+  /** How many seeming secrets the author has said to save. */
+  private secretsAllowed = 0;
 
   constructor(
     private readonly changeId: string,
@@ -70,6 +73,11 @@ export class DraftSaver {
   /** Settles the clashes that were shown. Edits that do not clash are kept from both sides. */
   readonly resolve = (prefer: 'mine' | 'theirs'): void => {
     if (this.state.rival) this.join(this.state.rival, prefer);
+  };
+
+  readonly saveAnyway = (): void => {
+    this.secretsAllowed = typedSecrets(this.state.draft);
+    this.saveAfter(0);
   };
 
   private fetchSaved(): Promise<SavedDraft> {
@@ -114,6 +122,7 @@ export class DraftSaver {
       const reply = await api<{ version: number }>('PUT', `/changes/${this.changeId}/draft`, body);
       const typedSince = this.state.draft !== draft;
       this.base = draft;
+      this.secretsAllowed = 0;
       this.update({ ...reply, status: typedSince ? 'saving' : 'saved', error: undefined });
       if (typedSince) this.saveAfter(PAUSE_MS);
     } catch (error) {
@@ -125,6 +134,10 @@ export class DraftSaver {
   private async save(): Promise<void> {
     const { status } = this.state;
     if (this.sending || status === 'saved' || status === 'conflict') return;
+    const allowed = Math.max(this.secretsAllowed, typedSecrets(this.base));
+    if (typedSecrets(this.state.draft) > allowed)
+      return this.update({ status: 'held', error: undefined });
+    if (status === 'held') this.update({ status: 'saving' });
     this.sending = true;
     try {
       await this.send(this.state);

@@ -7,6 +7,7 @@ import {
   verdictSchema,
 } from '@/lib/core/model';
 import { instantSchema, pageQuerySchema, personSchema, problemSchema, proseSchema } from './common';
+import { standingAcknowledgementSchema } from './standing';
 
 /** How a change is named on screen and on paper. */
 export const changeLabel = (number: number): string => `CHG-${number}`;
@@ -116,6 +117,8 @@ export const draftCheckSchema = z.object({
   warnings: z.array(problemSchema).optional(),
   /** Null where the problems leave nothing to plan. */
   result: drawnPlanSchema.nullable(),
+  /** The acknowledgements for every plan that answer its findings. */
+  standing: z.array(standingAcknowledgementSchema).optional(),
   /** The planner's steps that the draft's own list leaves out. */
   omittedSteps: z.array(z.object({ id: z.string(), title: z.string() })),
   /** The ids of all the planner's steps, in its own order. */

@@ -91,7 +91,7 @@ export type MemberEvent = z.infer<typeof memberEventSchema>;
 
 /** Names a drift of the report, or its dead member. */
 export const driftFixRequestSchema = z.strictObject({
-  type: z.enum([...driftSchema.shape.type.options, 'dead-member']),
+  type: z.enum([...driftSchema.shape.type.options, 'dead-member', 'broken-member']),
   subject: z.string(),
   etcd: z.enum(['main', 'events']).default('main'),
   /** For the draft's window. */

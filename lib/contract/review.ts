@@ -32,20 +32,6 @@ export const newCommentSchema = z.strictObject({
 });
 export type NewComment = z.infer<typeof newCommentSchema>;
 
-export const standingAcknowledgementSchema = z.object({
-  id: z.string(),
-  /** The `id` of the finding that it answers, on any plan. */
-  finding: z.string(),
-  rule: z.string(),
-  message: z.string(),
-  /** It lapses when one of these changes. */
-  files: z.array(z.string()),
-  reason: z.string(),
-  by: personSchema,
-  at: instantSchema,
-});
-export type StandingAcknowledgement = z.infer<typeof standingAcknowledgementSchema>;
-
 export const breakGlassReviewSchema = z.strictObject({
   justified: z.boolean(),
   comment: proseSchema.min(1, 'say what you found'),

@@ -129,6 +129,10 @@ export const runAbandonSchema = z.strictObject({
   facts: z.array(statedFactSchema.strict()).default([]),
   /** Stands for every fact of a join or a removal. */
   moves: z.array(moveSchema.strict()).default([]),
+  /** Needed where the run's `afterOwed` names a step: whether that has now been run. */
+  ranAfter: z.boolean().optional(),
+  /** A runner's. */
+  holder: eventIdSchema.optional(),
 });
 export type RunAbandon = z.infer<typeof runAbandonSchema>;
 
@@ -170,12 +174,23 @@ export const runViewSchema = z.object({
     })
     .nullable(),
   deferrable: z.array(z.string()),
+  /** The waves after which the run can still stop. `isDue`: it has reached the stop that was asked for. */
+  stop: z.object({ from: z.number(), to: z.number(), isDue: z.boolean() }).nullable(),
+  /** The `id` of the team's command that ends the wave in progress, and goes with abandoning too. */
+  afterOwed: z.string().nullable(),
   /** `happened` is null where only a look at the cluster can tell. */
   moves: z.array(moveSchema.extend({ happened: z.boolean().nullable(), isPartial: z.boolean() })),
   facts: z.array(moveFactSchema),
   hostsByOutcome: z.array(z.object({ outcome: z.string(), hosts: z.array(z.string()) })),
   /** How the run left the cluster; null until it ends. */
-  left: z.object({ topology: topologySchema, cordoned: z.array(z.string()) }).nullable(),
+  left: z
+    .object({
+      topology: topologySchema,
+      cordoned: z.array(z.string()),
+      stopped: z.array(z.string()),
+      paused: z.boolean(),
+    })
+    .nullable(),
   /** Such as "18 joined, 2 deferred". */
   outcome: z.string(),
   time: z.object({

@@ -103,6 +103,7 @@ export const GUARDED_ROUTES = [
       'POST /changes/{id}/run/events',
       'POST /changes/{id}/run/checks',
       'POST /changes/{id}/run/close',
+      'POST /changes/{id}/run/stop',
       'POST /changes/{id}/run/abandon',
       'PUT /changes/{id}/run/lease',
       'POST /changes/{id}/run/lease/release',
@@ -129,6 +130,7 @@ export const GUARDED_ROUTES = [
       'POST /changes/{id}/done',
       'GET /changes/{id}/draft/fixes',
       'POST /changes/{id}/run/drafts',
+      'POST /changes/{id}/repeat',
     ],
   },
   {

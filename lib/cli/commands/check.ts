@@ -8,7 +8,7 @@ import { liveLines } from '../evidence-text';
 import { exitCodeOf, print, printJson, printWarnings } from '../output';
 import { judgementLines } from '../plan-text';
 import { loadInventory } from '../read-files';
-import { withClusterOptions, type ClusterOptions } from './cluster-options';
+import { asAcknowledged, withClusterOptions, type ClusterOptions } from './cluster-options';
 
 function reportLines(report: ClusterReport): string[] {
   const { topology, etcd } = report;
@@ -38,9 +38,10 @@ async function run(path: string, options: ClusterOptions): Promise<void> {
     treatAs,
     inventoryPath: inventory.profile?.inventoryPath ?? hostsPath,
   });
+  const shown = await asAcknowledged(report, options, inventory);
   if (json) printJson(report);
-  else print(reportLines(report));
-  process.exitCode = exitCodeOf(report, options.failOn);
+  else print(reportLines(shown));
+  process.exitCode = exitCodeOf(shown, options.failOn);
 }
 
 export function registerCheck(program: Command): void {

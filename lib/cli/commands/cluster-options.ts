@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES } from '@/lib/core/model';
+import { DEFAULT_MAX_EVIDENCE_AGE_MINUTES, type Inventory, type Judgement } from '@/lib/core/model';
 import type { EvidenceOptions } from '../evidence-files';
 import { FAIL_LEVELS, type FailLevel } from '../output';
 
@@ -7,6 +7,7 @@ export interface ClusterOptions extends EvidenceOptions {
   kubespray: string;
   treatAs?: string;
   profile?: string;
+  acknowledged?: string;
   failOn: FailLevel;
   json?: boolean;
 }
@@ -48,6 +49,22 @@ export function withClusterOptions(command: Command): Command {
       `older evidence is stale (default: ${DEFAULT_MAX_EVIDENCE_AGE_MINUTES})`,
       wholeNumber,
     )
+    .option(
+      '--acknowledged <url>',
+      'a cluster in the dashboard, whose standing acknowledgements count',
+    )
     .addOption(failOnOption())
     .option('--json', 'print JSON');
+}
+
+/** For reading and the exit status. JSON and written files keep the plan that the digest is of. */
+export async function asAcknowledged<Judged extends Judgement>(
+  judged: Judged,
+  { acknowledged }: ClusterOptions,
+  start: Inventory,
+  end = start,
+): Promise<Judged> {
+  if (acknowledged === undefined) return judged;
+  const { withStanding } = await import('../remote/standing');
+  return withStanding(judged, acknowledged, start, end);
 }

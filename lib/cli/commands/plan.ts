@@ -15,7 +15,7 @@ import { exitCodeOf, print, printJson, printWarnings } from '../output';
 import { planLines } from '../plan-text';
 import { loadInventory, type LoadedInventory } from '../read-files';
 import { formatOption, type Format } from '../repository/format';
-import { withClusterOptions, type ClusterOptions } from './cluster-options';
+import { asAcknowledged, withClusterOptions, type ClusterOptions } from './cluster-options';
 
 interface Options extends ClusterOptions {
   change?: string;
@@ -51,9 +51,8 @@ async function report(
   plan: Plan,
   start: LoadedInventory,
   end: LoadedInventory,
-  { format, json }: Options,
+  format: Exclude<Format, 'json'>,
 ): Promise<void> {
-  if (json || format === 'json') return printJson(plan);
   if (format === 'text') return print(planLines(plan));
   const { printForPullRequest } = await import('../repository/report');
   const name = relative('.', end.hostsPath);
@@ -86,8 +85,10 @@ async function run(path: string, options: Options): Promise<void> {
     );
     printWarnings(editedElsewhere(start, result.finalInventory));
   }
-  await report(result.plan, start, end ?? start, options);
-  process.exitCode = exitCodeOf(result.plan, options.failOn);
+  const shown = await asAcknowledged(result.plan, options, start.inventory, result.finalInventory);
+  if (options.json || options.format === 'json') printJson(result.plan);
+  else await report(shown, start, end ?? start, options.format);
+  process.exitCode = exitCodeOf(shown, options.failOn);
 }
 
 export function registerPlan(program: Command): void {

@@ -1,6 +1,8 @@
 import {
+  beforeOwed,
   currentStep,
   isSettled,
+  isStopDue,
   methodOf,
   retryOffer,
   stepLabel,
@@ -37,6 +39,7 @@ function failure({ plan, ledger }: Session, target: StepProgress): Stop {
   const ways = [
     'The same command tries it again.',
     offer && offer.step !== step.id && 'Add --retry to run the step that it checks again.',
+    step.wave && '--abandon --reason TEXT ends the run here.',
     step.kind !== 'inventory' && `--override ${number} --reason TEXT goes past it.`,
   ];
   const verb = state === 'failed' ? 'failed' : 'proved nothing';
@@ -68,11 +71,17 @@ export async function takeStep(session: Session, target: StepProgress): Promise<
   const { plan, ledger } = session;
   print(['', heading(plan, target)]);
   await clearToRun(session);
-  if (!(await prepare(session, target))) return;
+  if (isStopDue(ledger.progress) || !(await prepare(session, target))) return;
   await clearToRun(session);
   // Somebody may have dealt with it in the dashboard meanwhile.
   const now = latest(session, target);
-  if (now.awaitsGo || now.attempts !== target.attempts || now.state !== target.state) return;
+  if (
+    isStopDue(ledger.progress) ||
+    now.awaitsGo ||
+    now.attempts !== target.attempts ||
+    now.state !== target.state
+  )
+    return;
 
   await perform(session, now);
   const after = latest(session, target);
@@ -87,10 +96,15 @@ export async function takeStep(session: Session, target: StepProgress): Promise<
   }
 }
 
-/** Runs every unfinished step, then the post-checks that an earlier sitting went past. */
+/** Runs every unfinished step up to any stop that is asked for, then the post-checks that an earlier sitting went past. */
 export async function drive(session: Session, justOverridden: string | undefined): Promise<void> {
   const { ledger } = session;
-  for (let next; (next = currentStep(ledger.progress));) await takeStep(session, next);
+  const before = beforeOwed(ledger.progress);
+  if (before) await takeStep(session, before);
+  for (let next; (next = currentStep(ledger.progress));) {
+    if (isStopDue(ledger.progress)) return;
+    await takeStep(session, next);
+  }
   for (const check of unprovenChecks(ledger.progress)) {
     if (check.state === 'overridden' && check.step.id !== justOverridden)
       await takeStep(session, check);

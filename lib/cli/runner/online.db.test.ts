@@ -5,7 +5,7 @@ import { withBuiltCli } from '@/test/runner/build';
 import { fakeCluster, openController } from '@/test/runner/controller';
 import { listen } from '@/test/runner/dashboard';
 import { reportsOf, until } from '@/test/runner/files';
-import { newCluster, uploadOf } from '@/test/server/scenario';
+import { newCluster, newDraft, uploadOf } from '@/test/server/scenario';
 import { withTeam } from '@/test/server/team';
 
 const built = withBuiltCli();
@@ -15,14 +15,14 @@ const HOLD_IN_SCALE = `case $* in *scale.yml*)
   : >"$FAKE/waiting"; echo 'TASK [join]'; while [ -e "$FAKE/waiting" ]; do sleep 0.05; done ;;
 esac`;
 
-async function setUp(context, scopes) {
+async function setUp(context, scopes, files = fakeCluster()) {
   const server = await listen(context, { host: '127.0.0.1', port: 0 });
-  const cluster = await newCluster(team.author, uploadOf(fakeCluster()));
+  const cluster = await newCluster(team.author, uploadOf(files));
   const { token } = await team.author.withToken(scopes);
-  const controller = () => {
-    const one = openController(context);
+  const controller = (answer?) => {
+    const one = openController(context, files);
     const quorate = (...args) =>
-      one.start([...built.quorate, ...args], { env: { QUORATE_TOKEN: token } });
+      one.start([...built.quorate, ...args], { answer, env: { QUORATE_TOKEN: token } });
     const run = (change, ...args) => quorate('run', server.origin + change, ...one.places, ...args);
     return { ...one, quorate, run };
   };
@@ -110,4 +110,52 @@ test('push stores an inventory only where it differs, and adds evidence', async 
   });
   await expectEnd(push('evidence', 'members', 'health'), 0, '2 of 3 healthy');
   await expectEnd(push('evidence', 'notes'), 2, 'notes');
+});
+
+const IN_WAVES = {
+  operations: [{ key: 'm', type: 'maintain', hosts: 'w1,w2', manual: 'Swap the disk' }],
+  waves: { after: { run: 'echo after >>"$FAKE/hooks"' } },
+};
+
+test('the runner stops between waves, or runs the team’s `after` and abandons', async (context) => {
+  const { cluster, controller } = await setUp(context, ['run']);
+  let answer = 'done';
+  const site = controller(() => answer);
+  const endingOf = async (change) => (await team.author.ok('GET', `${change}/run`)).run.outcome;
+
+  const first = (await team.approved(IN_WAVES, cluster)).change;
+  await expectEnd(site.run(first, '--stop-after-wave', '1'), 0, 'The cluster is free.');
+  expect([await endingOf(first), site.read('fake/hooks')]).toEqual([
+    '1 of 2 waves done',
+    'after\n',
+  ]);
+
+  const second = (await team.approved(IN_WAVES, cluster)).change;
+  answer = 'stop';
+  await expectEnd(site.run(second), 1, 'Stopped.');
+  await expectEnd(site.run(second, '--abandon', '--reason', 'No disk.'), 0, 'is abandoned');
+  expect([await endingOf(second), site.read('fake/hooks')]).toEqual([
+    '0 of 2 waves done',
+    'after\nafter\n',
+  ]);
+});
+
+test('a standing acknowledgement counts in a draft and on the command line, for the same files', async (context) => {
+  const vault = { 'group_vars/all/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n3031\n' };
+  const { server, cluster, controller } = await setUp(context, ['read'], {
+    ...fakeCluster(),
+    ...vault,
+  });
+  const site = controller();
+  const url = `${server.origin}/clusters/${cluster.id}`;
+  const options = ['--kubespray', 'v2.30.0', '--fail-on', 'acknowledge', '--acknowledged', url];
+  const check = () => site.quorate('check', 'prod/hosts.ini', ...options);
+  await expectEnd(check(), 1, 'ACKNOWLEDGE unknown-variable');
+
+  await team.approved(ADD_W4, cluster);
+  await expectEnd(check(), 0, 'acknowledged by Test reviewer');
+  const draft = await newDraft(team.author, cluster, ADD_W4);
+  expect((await team.author.ok('GET', `${draft}/draft/check`)).standing).toHaveLength(1);
+  site.write({ 'prod/group_vars/all/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n3032\n' });
+  await expectEnd(check(), 1, 'do not count');
 });

@@ -18,6 +18,8 @@ export interface RunOptions extends ConnectionOptions {
   serverWait: number;
   takeOver?: boolean;
   includeSecrets?: boolean;
+  stopAfterWave?: number;
+  abandon?: boolean;
   retry?: boolean;
   override?: string;
   defer?: string[];
@@ -41,6 +43,7 @@ export function withRunOptions(command: Command): Command {
     .option('--dry-run', 'pass the same gates, print what would run, and change nothing')
     .option('--check-wait <seconds>', 'repeat a check this long after a change', wholeNumber, 300)
     .option('--allow-modified-kubespray', 'accept playbooks and roles that differ from the tag')
+    .option('--stop-after-wave <number>', 'leave the later waves to a follow-up', wholeNumber)
     .addOption(publicKeyOption())
     .optionsGroup('With a bundle:')
     .option('--allow-unapproved', 'run a draft, or a bundle whose signature is unchecked')
@@ -60,7 +63,13 @@ export function withRunOptions(command: Command): Command {
         .argParser((hosts) => hosts.split(',').map((host) => host.trim()))
         .conflicts('retry'),
     )
-    .option('--reason <text>', 'why, for the record; --override and --defer need it', reason);
+    .addOption(
+      new Option(
+        '--abandon',
+        'run the command that goes after the wave, and end the run',
+      ).conflicts(['retry', 'override', 'defer', 'stopAfterWave', 'dryRun']),
+    )
+    .option('--reason <text>', 'why, for the record; the last three need it', reason);
   return withConnectionOptions(command);
 }
 
@@ -76,8 +85,12 @@ export function checkOptions(options: RunOptions, isOnline: boolean): void {
     const other = isOnline ? 'a bundle; the dashboard’s own gate decides here' : 'the dashboard';
     throw new InputError({ cause: `${misplaced[1]} is for a run from ${other}.` });
   }
-  const needsReason = options.override !== undefined || options.defer !== undefined;
+  if (options.stopAfterWave === 0) throw new InputError({ cause: 'Waves are counted from 1.' });
+  const needsReason =
+    options.override !== undefined || options.defer !== undefined || options.abandon === true;
   if (needsReason !== (options.reason !== undefined)) {
-    throw new InputError({ cause: '--reason goes with --override or --defer, and each needs it.' });
+    throw new InputError({
+      cause: '--reason goes with --override, --defer or --abandon, and each needs it.',
+    });
   }
 }

@@ -1,5 +1,5 @@
 // The steps and moments at which the runner waits for a person.
-import { findStep, isSettled, takesConfirmation } from '@/lib/core/carry';
+import { findStep, isSettled, isStopDue, takesConfirmation } from '@/lib/core/carry';
 import type { StepProgress } from '@/lib/core/model';
 import { print } from '../output';
 import type { Session } from './session';
@@ -24,7 +24,7 @@ export async function waitForGo(session: Session, target: StepProgress): Promise
   if (step.id === plan.pointOfNoReturn) print(['  POINT OF NO RETURN: this cannot be undone.']);
   if (step.hold) print([`  HOLD. Go on only if: ${step.hold}`]);
   const isAnswered = (): boolean =>
-    !latest(session, target).awaitsGo || link?.refusal !== undefined;
+    !latest(session, target).awaitsGo || isStopDue(ledger.progress) || link?.refusal !== undefined;
 
   if (!needsSecondPerson(session, target)) {
     if (await terminal.choose('May this step run?', ['go'], isAnswered))

@@ -50,7 +50,7 @@ export class RunLink {
     if (this.options.publicKey && state !== 'valid')
       faults.push('You gave a public key, and the plan comes with no signed approval.');
     this.isStarted = page.run !== null;
-    if (!this.isStarted) return faults;
+    if (!this.isStarted) return this.options.abandon ? ['This run has not begun.'] : faults;
     const { status, lease } = await this.feed.call('GET', '/events');
     if (status === 'closed' || status === 'abandoned') faults.push(`This run is ${status}.`);
     if (this.options.dryRun && lease?.alive) faults.push(`${lease.label} holds this run.`);
@@ -112,12 +112,16 @@ export class RunLink {
     }
   }
 
-  async close(interruption: Interruption): Promise<void> {
+  async end(
+    how: 'close' | 'stop' | 'abandon',
+    interruption: Interruption,
+    fields = {},
+  ): Promise<void> {
     await this.confirm(interruption);
     clearInterval(this.beat);
     await this.sending;
-    const json = { holder: this.holder };
-    await this.change.dashboard.bytes('POST', `${this.path}/close`, { json });
+    const json = { holder: this.holder, ...fields };
+    await this.change.dashboard.bytes('POST', `${this.path}/${how}`, { json });
     this.holder = undefined;
   }
 

@@ -1,5 +1,12 @@
 import { join, relative } from 'node:path';
-import { approvalLine, BundleDamage, closeGate, isContained, SECRETS_NOTE } from '@/lib/core/carry';
+import {
+  approvalLine,
+  BundleDamage,
+  closeGate,
+  isContained,
+  isStopDue,
+  SECRETS_NOTE,
+} from '@/lib/core/carry';
 import { CONTAINER_INVENTORY, inventoryChecksum } from '@/lib/core/inventory';
 import { describeProblem } from '@/lib/core/model';
 import { loadBundle, type CheckedBundle } from '../bundle/load';
@@ -12,6 +19,7 @@ import { askPasswords, withProfilePrompts } from './connection';
 import { controllerFaults } from './controller-gate';
 import { drive, noteInterruption } from './drive';
 import { printDryRun } from './dry-run';
+import { abandon, askForStop, stopBetweenWaves } from './early-end';
 import { intervene } from './interventions';
 import { START_BACKUP } from './inventory-steps';
 import { openSession } from './open-session';
@@ -62,17 +70,20 @@ async function carryOut(session: Session, bundle: CheckedBundle): Promise<void> 
   print([`Journal: ${ledger.journal.path}`]);
   try {
     noteInterruption(session);
+    if (options.abandon) return await abandon(session);
+    askForStop(session);
     await drive(session, await intervene(session));
   } finally {
     noteInterruption(session);
   }
+  if (isStopDue(ledger.progress)) return stopBetweenWaves(session);
 
   const open = closeGate(ledger.progress).map(({ cause }) => cause);
   if (open.length > 0) {
     const advice = 'The same command runs those checks again.';
     throw new Stop('The change stays open until its post-checks pass.', [...open, advice]);
   }
-  await link?.close(session.interruption);
+  await link?.end('close', session.interruption);
   const upload = `Upload ${ledger.journal.path} on the change’s run page to close it there.`;
   const ending = link ? ['The change is closed.'] : bundle.manifest.approval ? [upload] : [];
   print(['', 'Every step is finished.', ...ending]);

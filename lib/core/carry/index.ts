@@ -69,7 +69,16 @@ export { checkBlock, withOwnPart } from './run/check-block';
 export { deferrableHosts, withoutHosts } from './run/deferral';
 export { deviations } from './run/deviations';
 export { measure } from './run/durations';
-export { actualTopology, endedRun, endedWith, leftCordoned, type EndedRun } from './run/ended';
+export {
+  actualTopology,
+  endedRun,
+  endedWith,
+  leftCordoned,
+  leftStopped,
+  stateLeft,
+  stepsThatRan,
+  type EndedRun,
+} from './run/ended';
 export { factsAtClose, factsSoFar } from './run/facts';
 export {
   closeGate,
@@ -97,4 +106,13 @@ export { needsRecap } from './run/recap-hosts';
 export { toEvent } from './run/record';
 export { retryOffer } from './run/retry';
 export { settleFacts } from './run/settle';
-export { currentStep, findStep, isSettled, pending, stepLabel } from './run/steps';
+export {
+  currentStep,
+  findStep,
+  isSettled,
+  isStopDue,
+  pending,
+  stepLabel,
+  waveJustEnded,
+} from './run/steps';
+export { afterOwed, beforeOwed, stoppableWaves } from './run/waves';

@@ -219,7 +219,7 @@ export {
   type StepState,
   type StepVerdict,
 } from './run';
-export { eventText, STEP_STATE_LABEL } from './run-words';
+export { endingWord, eventText, STEP_STATE_LABEL } from './run-words';
 export type { RunbookContext } from './runbook';
 export {
   encodingSchema,

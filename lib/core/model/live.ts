@@ -112,7 +112,12 @@ export const incidentSchema = z.object({
   next: z.object({ why: z.string(), on: z.string(), command: z.string() }),
   /** What follows, in order. */
   afterwards: z.array(z.string()),
-  /** Rebuilds the dead host under its own name and address, or removes a member that has no host. */
+  /** Makes only the member anew, where its machine may be sound. It is the first thing to try. */
+  repair: changeSchema.optional(),
+  /**
+   * Rebuilds the dead host under its own name and address, or removes a member that has no host.
+   * With quorum lost, it recovers first.
+   */
   change: changeSchema.optional(),
 });
 export type Incident = z.infer<typeof incidentSchema>;

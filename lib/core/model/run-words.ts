@@ -1,4 +1,4 @@
-import type { RunEvent, StepState } from './run';
+import type { EventOf, RunEvent, StepState } from './run';
 
 export const STEP_STATE_LABEL: Record<StepState, string> = {
   pending: 'To do',
@@ -41,6 +41,10 @@ export function eventText(event: RunEvent): string {
       return withWords('Paused', event.reason);
     case 'resumed':
       return 'Resumed.';
+    case 'stop-asked':
+      return event.afterWave === null
+        ? 'The run is to go on after all.'
+        : `The run is to stop after wave ${event.afterWave}.`;
     case 'note':
       return withWords('Note', event.text);
     case 'log':
@@ -56,8 +60,15 @@ export function eventText(event: RunEvent): string {
     case 'closed':
       return 'The run was closed.';
     case 'abandoned':
-      return withWords('The run was abandoned', event.reason);
+      return event.afterWave === undefined
+        ? withWords('The run was abandoned', event.reason)
+        : event.reason;
     case 'drafted':
       return `A ${event.kind} change was drafted.`;
   }
+}
+
+export function endingWord(ending: EventOf<'closed' | 'abandoned'>): string {
+  if (ending.type === 'closed') return 'Closed';
+  return ending.afterWave === undefined ? 'Abandoned' : 'Stopped';
 }

@@ -82,6 +82,8 @@ const PLAIN_EVENTS = [
   event('go', { step, by: words.optional() }),
   event('paused', { reason: words.optional() }),
   event('resumed', {}),
+  /** No later wave is to begin. Null takes that back. */
+  event('stop-asked', { afterWave: z.number().int().min(1).nullable() }),
   event('note', { step: step.optional(), text: reasonSchema }),
 ] as const;
 
@@ -132,6 +134,8 @@ const ending = {
   inventoryRevision: z.number().nullable(),
   /** The stored inventory had changed since the plan was made, and was left alone. */
   inventoryKept: z.boolean(),
+  /** The tag that an upgrade moved the cluster to. */
+  kubespray: z.string().optional(),
   /** What the controller's files still need in order to equal the outcome. */
   controllerEdit: z.object({ patch: z.string(), masked: z.boolean() }),
 };
@@ -155,7 +159,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('runner-joined', { label: z.string() }),
   event('runner-ousted', { label: z.string() }),
   event('closed', ending),
-  event('abandoned', { ...ending, reason: z.string() }),
+  /** With `afterWave` it was stopped between two waves, as asked. */
+  event('abandoned', { ...ending, reason: z.string(), afterWave: z.number().optional() }),
   event('drafted', { kind: draftKindSchema, changeId: z.string(), number: z.number() }),
 ]);
 export type RunEvent = z.infer<typeof runEventSchema>;
@@ -217,6 +222,7 @@ export const runProgressSchema = z.object({
   /** The index of the first unfinished step; null when there is none. */
   current: z.number().nullable(),
   deferred: z.array(z.string()),
+  stopAfterWave: z.number().optional(),
   /** What the controller's inventory must be now. */
   inventoryChecksum: z.string(),
 });

@@ -1,3 +1,4 @@
+export { readTaint } from './checks/labels';
 export { DriftChanges } from './fix-drift';
 export { resolveIntent } from './intent';
 export { labRunOf, workOf } from './lab-runs';

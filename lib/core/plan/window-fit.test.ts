@@ -15,6 +15,16 @@ it('backs out only the changing steps before the point of no return', () => {
   expect(fitOf(undefined, undefined, null).backoutMinutes).toBe(110);
 });
 
+it('backs out one wave, however many there are', () => {
+  const steps = [1, 2, 3].map((number) => ({
+    kind: 'command',
+    estimatedMinutes: 10 * number,
+    wave: { number },
+  }));
+  const all = [{ kind: 'manual', estimatedMinutes: 5 }, ...steps];
+  expect(windowFit({ steps: all, pointOfNoReturn: null }).backoutMinutes).toBe(35);
+});
+
 it('fits a window that is exactly long enough', () => {
   expect(fitOf('2027-03-21T01:00:00+01:00', '2027-03-21T04:00:00+01:00').window).toEqual({
     minutes: 180,

@@ -67,3 +67,7 @@ export async function readBody(route: Route, request: Request, raw: RawBody): Pr
     throw new Refusal('bad-request', 'The body is not valid JSON.');
   }
 }
+
+/** The caller's name for a request that it may have to send again. */
+export const idempotencyKey = ({ headers }: Request): string | undefined =>
+  headers.get('Idempotency-Key') ?? undefined;

@@ -8,6 +8,7 @@ import type { Transaction } from '../db/client';
 import { unseal } from '../encryption';
 import { Refusal } from '../errors';
 import { unmetAtStart } from '../review/start';
+import { followSteps } from '../runs/aftermath';
 import { judgedState } from './state';
 import { NOT_SUBMITTED, passGate, setStatus, statusOf, withChange, type ChangeRow } from './store';
 
@@ -62,5 +63,6 @@ export function completeChange(user: User, changeId: string, digest: string): Pr
     const waived = passed.map(({ code }) => code).join(', ');
     const detail = { revision: row.revision, digest, inventoryRevision, ...(waived && { waived }) };
     await audit(tx, user, 'change.done', { clusterId: row.clusterId, changeId }, detail);
+    await followSteps(tx, user, row.clusterId, state.plan, state.plan.steps);
   });
 }

@@ -23,6 +23,14 @@ async function filesAt(path) {
     .join('\n');
 }
 
+it('stores a draft once when its creation is sent again', async () => {
+  const path = `/clusters/${(await newCluster(team.author)).id}/changes`;
+  const create = async (key) =>
+    (await team.author.call('POST', path, { title: 'Twice' }, { 'Idempotency-Key': key })).json.id;
+  const [first, again, other] = await Promise.all(['a', 'a', 'b'].map(create));
+  expect([again === first, other === first]).toEqual([true, false]);
+});
+
 describe('saving', () => {
   it('keeps whatever is typed, and ties each problem to its field', async () => {
     const draft = {

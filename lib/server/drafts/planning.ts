@@ -7,9 +7,10 @@ import { InputError, type Plan, type PlanRequest, type PlanResult } from '@/lib/
 import { parseChange } from '@/lib/core/plan';
 import { quorumTimelineSvg } from '@/lib/core/render';
 import { loadChange, type ChangeRow } from '../changes/store';
-import type { StoredRevision } from '../clusters/inventories';
+import { loadInventory, type StoredRevision } from '../clusters/inventories';
 import { clusterRequest } from '../clusters/request';
 import { clusterDurations } from '../runs/durations';
+import { standingFor } from '../review/standing-acknowledgements';
 import { inWorker } from '../worker/jobs';
 import { baseInventories, openDraft } from './bases';
 import { revealDraft, type StoredDraft } from './concealment';
@@ -106,6 +107,12 @@ async function checkStored(changeId: string): Promise<DraftCheck> {
     problems,
     warnings: result ? hostListWarnings(draft) : [],
     result: result && drawn(result.plan),
+    standing: result
+      ? await standingFor(row.clusterId, result.plan.findings, async () => [
+          (await loadInventory(base)).source,
+          result.finalInventory.source,
+        ])
+      : [],
     omittedSteps: result?.omittedSteps ?? [],
     generatedOrder: result?.generatedOrder ?? [],
     generatedCommands: Object.fromEntries(result?.generatedCommands ?? []),

@@ -45,11 +45,12 @@ export async function changeFromPasted(
   user: User,
   clusterId: string,
   request: ProcedureChange,
+  key?: string,
 ): Promise<string> {
   const result = await judge(clusterId, request);
   const change = request.from === 'procedure' ? result.change : result.suggestion?.change;
   if (!change) {
     throw new InputError({ cause: result.noSuggestionBecause ?? noMovesText(result.plan) });
   }
-  return createChange(user, clusterId, fromChange(change));
+  return createChange(user, clusterId, fromChange(change), key);
 }

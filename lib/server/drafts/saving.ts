@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { User } from '@/lib/contract/accounts';
 import type { Draft, DraftSave, SavedDraft } from '@/lib/contract/draft';
 import { generatedIdOf } from '@/lib/contract/draft-steps';
@@ -12,15 +13,21 @@ import {
   withChange,
   type ChangeRow,
 } from '../changes/store';
-import { inventoryRequest, loadCluster, type ClusterRow } from '../clusters/inventories';
+import {
+  inventoryRequest,
+  loadCluster,
+  lockCluster,
+  type ClusterRow,
+} from '../clusters/inventories';
 import { db } from '../db/client';
-import { seal, unseal } from '../encryption';
+import { fingerprint, seal, unseal } from '../encryption';
 import { Refusal } from '../errors';
 import { audienceOf } from '../permissions';
 import { baseInventories, openDraft, withBases } from './bases';
 import {
   concealDraft,
   concealHostsFile,
+  revealDraft,
   storedDraftSchema,
   type Secrets,
   type StoredDraft,
@@ -78,17 +85,45 @@ async function withStepsWrittenFor(draft: Draft, row: ChangeRow): Promise<Draft>
   return listed.every((id) => order.includes(id)) ? { ...draft, stepsWrittenFor: order } : draft;
 }
 
-export async function createChange(user: User, clusterId: string, typed: Draft): Promise<string> {
+/** A UUID that only this request gives, however often it is sent. */
+function idOf(request: unknown[]): string {
+  const hex = fingerprint('change-request', JSON.stringify(request));
+  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+}
+
+/** `key` is the request's Idempotency-Key. Sent again with the same draft, it gives the same change. */
+export async function createChange(
+  user: User,
+  clusterId: string,
+  typed: Draft,
+  key?: string,
+): Promise<string> {
   const stored = await toStored(await loadCluster(clusterId), typed);
+  const id = key ? idOf([user.id, clusterId, key, typed]) : randomUUID();
   return db().$transaction(async (tx) => {
-    const { id } = await tx.change.create({
-      data: { clusterId, title: titleOf(typed), authorId: user.id, draft: seal(stored) },
+    if (key) await lockCluster(tx, clusterId);
+    if (key && (await tx.change.count({ where: { id } }))) return id;
+    await tx.change.create({
+      data: { id, clusterId, title: titleOf(typed), authorId: user.id, draft: seal(stored) },
       select: { id: true },
     });
     await addEditor(tx, id, user);
     await audit(tx, user, 'change.created', { clusterId, changeId: id });
     return id;
   });
+}
+
+/** The same request again, without what held only for that night. */
+export async function repeatChange(user: User, changeId: string, key?: string): Promise<string> {
+  const row = await loadChange(changeId);
+  if (!['done', 'abandoned', 'cancelled'].includes(statusOf(row)))
+    throw new Refusal(
+      'conflict',
+      'This change is still open. Edit it, or repeat it once it has ended.',
+    );
+  const { state, window, ...same } = revealDraft(await openDraft(row));
+  const draft = { ...same, window: { ...window, start: '', end: '' }, unreachable: [] };
+  return createChange(user, row.clusterId, draft, key);
 }
 
 export async function getDraft(user: User, changeId: string): Promise<SavedDraft> {

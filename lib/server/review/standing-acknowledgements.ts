@@ -1,6 +1,6 @@
 // A finding that an inventory file causes on every plan is acknowledged once, until that file changes.
 import type { User } from '@/lib/contract/accounts';
-import type { StandingAcknowledgement } from '@/lib/contract/review';
+import type { StandingAcknowledgement } from '@/lib/contract/standing';
 import {
   inventorySourceSchema,
   type Finding,
@@ -66,20 +66,23 @@ async function inventoriesOf(
   return [(await loadInventory(base, tx)).source, unseal(finalInventory, inventorySourceSchema)];
 }
 
-/** Those that hold for the inventory in force. */
-export async function listStanding(clusterId: string): Promise<StandingAcknowledgement[]> {
+async function sourceInForce(clusterId: string): Promise<InventorySource> {
   const { revision } = await loadCluster(clusterId);
-  const rows = await loadRows(db(), clusterId);
-  if (rows.length === 0) return [];
-  const { source } = await loadInventory(await loadRevision(db(), clusterId, revision));
-  return holdingIn([source], rows);
+  return (await loadInventory(await loadRevision(db(), clusterId, revision))).source;
 }
 
-/** Those that answer this plan's findings. None holds for a file that the plan itself edits. */
-export async function standingForPlan(
-  change: ChangeKey,
-  revision: number,
-  { findings }: Plan,
+/** Those that hold for the inventory in force. */
+export async function listStanding(clusterId: string): Promise<StandingAcknowledgement[]> {
+  await loadCluster(clusterId);
+  const rows = await loadRows(db(), clusterId);
+  return rows.length === 0 ? [] : holdingIn([await sourceInForce(clusterId)], rows);
+}
+
+/** Those that answer these findings, and hold in each of the inventories. */
+export async function standingFor(
+  clusterId: string,
+  findings: readonly Finding[],
+  inventories: () => Promise<InventorySource[]>,
   tx: Transaction = db(),
 ): Promise<StandingAcknowledgement[]> {
   const recurring = findings.filter(({ files }) => files);
@@ -87,8 +90,25 @@ export async function standingForPlan(
   // A message cuts a long list of files short, so its id may stay while the list grows.
   const answers = (row: Row): boolean =>
     recurring.some(({ id, files }) => id === row.finding && files?.join() === row.files.join());
-  const rows = (await loadRows(tx, change.clusterId)).filter(answers);
-  return rows.length === 0 ? [] : holdingIn(await inventoriesOf(tx, change.id, revision), rows);
+  const rows = (await loadRows(tx, clusterId)).filter(answers);
+  return rows.length === 0 ? [] : holdingIn(await inventories(), rows);
+}
+
+export function standingForCluster(
+  clusterId: string,
+  findings: readonly Finding[],
+): Promise<StandingAcknowledgement[]> {
+  return standingFor(clusterId, findings, async () => [await sourceInForce(clusterId)]);
+}
+
+/** None holds for a file that the plan itself edits. */
+export function standingForPlan(
+  change: ChangeKey,
+  revision: number,
+  { findings }: Plan,
+  tx: Transaction = db(),
+): Promise<StandingAcknowledgement[]> {
+  return standingFor(change.clusterId, findings, () => inventoriesOf(tx, change.id, revision), tx);
 }
 
 /** What an approval records, and the runbook prints, in place of a reason of its own. */

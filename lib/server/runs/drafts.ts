@@ -1,14 +1,29 @@
 import type { User } from '@/lib/contract/accounts';
 import { changeLabel } from '@/lib/contract/changes';
 import { draftKinds, nextChange } from '@/lib/core/carry';
-import type { DraftKind } from '@/lib/core/model';
+import type { Change, DraftKind } from '@/lib/core/model';
 import { audit } from '../audit';
 import { addEditor } from '../changes/store';
-import { concealDraft } from '../drafts/concealment';
+import type { Transaction } from '../db/client';
+import { concealDraft, revealDraft, storedDraftSchema } from '../drafts/concealment';
 import { fromChange } from '../drafts/from-change';
-import { seal } from '../encryption';
+import { toOperations } from '../drafts/operations';
+import { toWaves } from '../drafts/waves';
+import { seal, unseal } from '../encryption';
 import { runInventories } from './inventories';
-import { append, endOf, refusal, stamp, withRun } from './store';
+import { append, endOf, refusal, stamp, withRun, type LoadedRun } from './store';
+
+async function askedOf(
+  tx: Transaction,
+  { row }: LoadedRun,
+): Promise<Pick<Change, 'operations' | 'waves'>> {
+  const { draft } = await tx.planRevision.findUniqueOrThrow({
+    where: { id: row.planRevisionId },
+    select: { draft: true },
+  });
+  const { operations, waves } = revealDraft(unseal(draft, storedDraftSchema));
+  return { operations: operations.flatMap(toOperations), waves: toWaves(waves) };
+}
 
 /** Returns the draft's id. Asking again gives the same draft, unless that one was cancelled. */
 export function draftNext(user: User, changeId: string, kind: DraftKind): Promise<string> {
@@ -34,7 +49,8 @@ export function draftNext(user: User, changeId: string, kind: DraftKind): Promis
     if (open) return open.id;
 
     const { clusterId, number: from } = run.change;
-    const change = nextChange(kind, changeLabel(from), ended, await runInventories(tx, run));
+    const inventories = await runInventories(tx, run);
+    const change = nextChange(kind, changeLabel(from), ended, inventories, await askedOf(tx, run));
     const draft = { ...fromChange(change), description: change.description ?? '' };
     const { id, number } = await tx.change.create({
       data: {

@@ -29,7 +29,7 @@ import {
 } from './store';
 
 /** What people may say while a runner holds the run. */
-const BESIDE_A_RUNNER: RunReport['type'][] = ['go', 'paused', 'resumed', 'note'];
+const BESIDE_A_RUNNER: RunReport['type'][] = ['go', 'paused', 'resumed', 'stop-asked', 'note'];
 
 const AUDITED: Partial<Record<RunEvent['type'], `run.${string}`>> = {
   'step-failed': 'run.failed',

@@ -15,7 +15,7 @@ import {
 } from '../changes/store';
 import { db, type Transaction } from '../db/client';
 import { recheckOpenChanges } from '../review/recheck';
-import { close } from './ending';
+import { close, stop, stopGate } from './ending';
 import { recordReports, unseenReports } from './events';
 import { refuseLeased } from './lease';
 import { sealOutputs } from './output';
@@ -125,6 +125,7 @@ export async function uploadJournal(
       await audit(tx, user, 'run.journal-uploaded', run.subject, { events: reports.length });
     const stillOpen = closeGate(run.progress);
     if (stillOpen.length === 0 && !more) await close(tx, run, user, 'journal');
+    else if (!more && stopGate(run).length === 0) await stop(tx, run, user, 'journal');
     return { ...read, status: run.progress.status, stillOpen };
   });
   const hasClosed = receipt.status === 'closed' && asFound.status !== 'done';

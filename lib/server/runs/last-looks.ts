@@ -14,15 +14,18 @@ interface Look {
   event: EventOf<'step-finished'>;
 }
 
-/** The post-checks that listed every Node or member, and that nothing has run after. */
+/** The checks that listed every Node or member, and that nothing has run after. */
 function lastLooks({ events, progress }: LoadedRun): Look[] {
   let looks: Look[] = [];
   for (const { sequence, event } of events) {
     const step = 'step' in event && event.step ? findStep(progress, event.step)?.step : undefined;
     if (step?.kind === 'playbook' || step?.kind === 'command') looks = [];
-    if (step?.kind !== 'check' || step.phase !== 'post-check' || event.type !== 'step-finished')
-      continue;
-    const isListing = ['nodes', 'etcd-members', 'etcd-health'].includes(step.expectation.type);
+    if (step?.kind !== 'check' || event.type !== 'step-finished') continue;
+    const { type } = step.expectation;
+    const isListing =
+      type === 'nodes'
+        ? step.phase === 'post-check'
+        : type === 'etcd-members' || type === 'etcd-health';
     if (isListing && event.verdict.state === 'passed')
       looks.push({ sequence, command: step.command, event });
   }

@@ -2,6 +2,7 @@ import type { User } from '@/lib/contract/accounts';
 import type { RunPage, RunView } from '@/lib/contract/runs';
 import {
   actualTopology,
+  afterOwed,
   checkBlock,
   closeGate,
   currentStep,
@@ -13,7 +14,9 @@ import {
   findStep,
   hostsByOutcome,
   isSettled,
+  isStopDue,
   leftCordoned,
+  leftStopped,
   looksAfter,
   minutesLeft,
   movesOf,
@@ -23,7 +26,9 @@ import {
   outcomeText,
   retryOffer,
   runProgress,
+  stateLeft,
   stepWarnings,
+  stoppableWaves,
   takesConfirmation,
   timelinePosition,
   unprovenChecks,
@@ -43,7 +48,7 @@ function nextOf(run: LoadedRun, now: string, edit?: Step): RunView['next'] {
   const { plan, progress } = run;
   // With no step left, what is owed is a check that was overridden.
   const target = currentStep(progress) ?? unprovenChecks(progress)[0];
-  if (!target || run.row.endedAt) return null;
+  if (!target || run.row.endedAt || isStopDue(progress)) return null;
   const { step } = target;
   const block = checkBlock(plan, progress);
   return {
@@ -96,6 +101,7 @@ function viewOf(run: LoadedRun, now: string, edit?: Step): RunView {
   const ended = endOf(run);
   const facts = ended?.facts ?? factsSoFar(plan, progress);
   const moves = ended ? [...ended.moves] : movesOf(plan, progress, facts);
+  const stoppable = ended ? undefined : stoppableWaves(progress);
   return {
     sequence: run.sequence,
     startedAt: new Date(events[0]!.event.at).toISOString(),
@@ -107,11 +113,20 @@ function viewOf(run: LoadedRun, now: string, edit?: Step): RunView {
     next: nextOf(run, now, edit),
     retry: ended ? null : retryOf(run, edit),
     deferrable: ended ? [] : deferrableHosts(plan, progress),
+    stop: stoppable ? { ...stoppable, isDue: isStopDue(progress) } : null,
+    afterOwed: afterOwed(progress)?.step.id ?? null,
     moves,
     facts: [...facts],
-    hostsByOutcome: hostsByOutcome(moves, progress.deferred),
-    left: ended ? { topology: actualTopology(ended), cordoned: leftCordoned(ended) } : null,
-    outcome: outcomeText(plan, moves, progress.deferred),
+    hostsByOutcome: hostsByOutcome(moves, progress),
+    left: ended
+      ? {
+          topology: actualTopology(ended),
+          cordoned: leftCordoned(ended),
+          stopped: leftStopped(ended),
+          paused: stateLeft(ended).paused,
+        }
+      : null,
+    outcome: outcomeText(plan, moves, progress),
     time: timeOf(run),
     quorum: quorumOf(run),
     deviations: deviations(plan, events),

@@ -20,6 +20,7 @@ import { demoEvidenceFor } from '@/lib/server/demo/evidence';
 import { staleSince } from '@/lib/server/evidence/status';
 import type { RouteProps } from '@/lib/server/pages';
 import { canAddEvidence, canAuthor, canView } from '@/lib/server/permissions';
+import { standingForCluster } from '@/lib/server/review/standing-acknowledgements';
 import { openCluster } from './load';
 
 export default async function OverviewPage(props: RouteProps<'id'>): Promise<ReactNode> {
@@ -31,6 +32,7 @@ export default async function OverviewPage(props: RouteProps<'id'>): Promise<Rea
   const running = await runningChange(clusterId);
   const canPlan = mayWrite(canAuthor) && !running;
   const evidencePage = `/clusters/${clusterId}/evidence`;
+  const standing = await standingForCluster(clusterId, report.findings);
   const staleAt = staleSince(report);
 
   const side = (
@@ -56,7 +58,7 @@ export default async function OverviewPage(props: RouteProps<'id'>): Promise<Rea
           </Disclosure>
         )}
       </Card>
-      <InventoryFindings report={report} clusterId={clusterId} />
+      <InventoryFindings report={report} clusterId={clusterId} standing={standing} />
     </>
   );
   return (

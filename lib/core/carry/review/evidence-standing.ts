@@ -1,4 +1,5 @@
 import {
+  does,
   InputError,
   listed,
   type ClusterRequest,
@@ -38,6 +39,8 @@ function tooOld(plan: Plan, findings: Finding[], uses: EvidenceUse[]): Unmet[] {
   }
   const [relied] = needingReason(findings, 'evidence-stale');
   if (relied) return [{ code: 'evidence-old', cause: `${relied.message} ${advice}` }];
+  // Without quorum the API lists no Nodes.
+  if (plan.steps.some((step) => does(step, 'restore'))) return [];
   // No plan rests on nothing: one dead host stops any playbook.
   const nodes = uses.filter(({ kind }) => kind === 'nodes');
   const witnesses = nodes.length > 0 ? nodes : uses;

@@ -1,6 +1,7 @@
 // The as-run record: what was run, by whom and when, what it printed, and what differed from the plan.
 import {
   capitalised,
+  endingWord,
   eventText,
   STEP_STATE_LABEL,
   type Plan,
@@ -20,7 +21,7 @@ import {
   type Section,
 } from '../../render';
 import { deviations } from './deviations';
-import { endedRun, leftCordoned } from './ended';
+import { endedRun, leftCordoned, leftStopped } from './ended';
 import { factsSoFar } from './facts';
 import { hostsByOutcome, movesOf, outcomeText } from './moves';
 import { RunFold } from './progress';
@@ -52,22 +53,20 @@ function summary({ plan, progress, events, context }: AsRun): Section {
   const ending = last && 'moves' in last.event ? last.event : undefined;
   const ended = endedRun(plan, progress, ending ? [ending] : []);
   const moves = ended?.moves ?? movesOf(plan, progress, factsSoFar(plan, progress));
-  const outcomes = hostsByOutcome(moves, progress.deferred).map(({ outcome, hosts }): Fact => [
+  const outcomes = hostsByOutcome(moves, progress).map(({ outcome, hosts }): Fact => [
     capitalised(outcome),
     hosts.join(', '),
   ]);
   const approvals = context.approvals?.map(({ by, at }) => `${by}, ${timeText(at)}`);
   const facts: (readonly [string, string | undefined])[] = [
-    [
-      'Outcome',
-      `${outcomeText(plan, moves, progress.deferred)}.${ending ? '' : ' The run has not ended.'}`,
-    ],
+    ['Outcome', `${outcomeText(plan, moves, progress)}.${ending ? '' : ' The run has not ended.'}`],
     ...outcomes,
     ['Left cordoned', (ended && leftCordoned(ended).join(', ')) || undefined],
+    ['Left stopped', (ended && leftStopped(ended).join(', ')) || undefined],
     ['Cluster', context.cluster],
     ['Window', plan.window && windowText(plan.window)],
     ['Started', stamp(events[0]!)],
-    [ending?.type === 'abandoned' ? 'Abandoned' : 'Closed', last && stamp(last)],
+    [ending ? endingWord(ending) : 'Closed', last && stamp(last)],
     ['Took part', [...new Set(events.map(({ actor }) => actor.name))].join(', ')],
     ['Author', context.author],
     ['Approved by', approvals?.join('; ') || 'Nobody'],
@@ -181,7 +180,9 @@ export function asRunDocument(run: AsRun): RunbookDocument {
   return {
     title: `As run: ${run.plan.title}`,
     header: [changeId, cluster, revision && `revision ${revision}`].filter(Boolean).join(' · '),
-    mark: MARK[run.progress.status],
+    mark: run.events.some(({ event }) => event.type === 'abandoned' && event.afterWave)
+      ? 'STOPPED'
+      : MARK[run.progress.status],
     digest: run.plan.digest,
     sections: [
       summary(run),

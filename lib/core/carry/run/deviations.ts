@@ -1,9 +1,10 @@
-import { listed, type Plan, type RecordedEvent, type RunProgress } from '../../model';
+import { eventText, listed, type Plan, type RecordedEvent, type RunProgress } from '../../model';
 import { endedRun } from './ended';
 import { needsSecondPerson } from './gates';
 import { factText } from './moves';
 import { RunFold } from './progress';
 import { currentStep, findStep, isSettled, stepLabel } from './steps';
+import { afterOwed } from './waves';
 
 export interface Deviation {
   at: string;
@@ -27,13 +28,16 @@ function ofStep(
   // The checks of a block are pasted together, whichever of them fails.
   const isOfABlock = source === 'browser' && target.step.kind === 'check';
   // A journal may go on past a step that ended well, and whose output is yet to be read here.
-  const isEarly = now && now !== target && now.state !== 'to-confirm' && !isOfABlock;
+  const isAnyTime = isOfABlock || target.step.task === 'after-wave';
+  const isEarly = now && now !== target && now.state !== 'to-confirm' && !isAnyTime;
   const liberties = [
     ...(target.awaitsGo && isFirstTry ? [`${label} was run without a go.`] : []),
     ...(isFirstTry && isEarly && !isSettled(target)
       ? [`${label} was run before ${stepLabel(now).toLowerCase()} was finished.`]
       : []),
-    ...(progress.status === 'paused' && target.state === 'pending'
+    ...(progress.status === 'paused' &&
+    target.state === 'pending' &&
+    target.step.task !== 'after-wave'
       ? [`${label} was begun while the run was paused.`]
       : []),
   ];
@@ -94,8 +98,10 @@ function ofRun(plan: Plan, progress: RunProgress, { event }: RecordedEvent): str
     case 'abandoned': {
       const { facts } = endedRun(plan, progress, [event])!;
       const words = facts.filter(({ basis }) => basis === 'stated').map(factText);
+      const owed = afterOwed(progress);
       return [
-        ...(event.type === 'abandoned' ? [`The run was abandoned: ${event.reason}`] : []),
+        ...(event.type === 'abandoned' ? [eventText(event)] : []),
+        ...(owed ? [`${stepLabel(owed)}, which goes after each wave, was not run.`] : []),
         ...(words.length > 0 ? [`Stated, and not shown by a check: ${words.join('; ')}.`] : []),
         ...(event.inventoryKept
           ? [

@@ -10,6 +10,7 @@ import {
   type HostState,
   type MoveFact,
   type Plan,
+  type Presence,
   type Role,
   type RunEvent,
   type RunProgress,
@@ -103,15 +104,27 @@ export function actualTopology(run: EndedRun): Topology {
   return Object.fromEntries(entries) as Topology;
 }
 
-const stepsThatRan = ({ progress }: EndedRun): StepProgress[] =>
+export const stepsThatRan = ({ progress }: EndedRun): StepProgress[] =>
   progress.steps.filter((one) => mayHaveRun(progress, one));
+
+/** The planner uncordons each host that it takes out for a wave, unless that was cordoned before. */
+function cordonedBefore({ steps, hosts }: Plan): Set<string> {
+  const inWaves = steps.filter(({ wave }) => wave).flatMap((step) => hostsOfActions(step, 'drain'));
+  const others = new Set([
+    ...hosts.leaving,
+    ...steps.flatMap((step) => hostsOfActions(step, 'uncordon')),
+  ]);
+  return new Set(inWaves.filter((host) => !others.has(host)));
+}
 
 /** The Nodes that are still there, and that a step may have cordoned for good. */
 export function leftCordoned(run: EndedRun): string[] {
   const { hosts } = run.plan.state ?? AS_LISTED;
   const cordoned = new Set(Object.keys(hosts).filter((host) => hosts[host]!.cordoned));
+  const before = cordonedBefore(run.plan);
   for (const one of stepsThatRan(run)) {
-    for (const host of hostsOfActions(one.step, 'drain', 'cordon')) cordoned.add(host);
+    for (const host of hostsOfActions(one.step, 'drain', 'cordon'))
+      if (!before.has(host)) cordoned.add(host);
     if (succeeded(one))
       for (const host of hostsOfActions(one.step, 'uncordon')) cordoned.delete(host);
   }
@@ -119,6 +132,34 @@ export function leftCordoned(run: EndedRun): string[] {
     const { machine = 'old', facts = [] } = run.occupants.get(host) ?? {};
     return machine === 'old' && !facts.some(({ what, is }) => what === 'node' && is === 'absent');
   });
+}
+
+const SERVICES = { member: 'etcd', 'api-server': 'the API server' };
+
+/** What a repair or a recovery stopped and did not start again, as in "etcd on cp3". */
+export function leftStopped({ progress }: EndedRun): string[] {
+  const stopped = new Set<string>();
+  for (const one of progress.steps) {
+    const { task, where } = one.step;
+    if (where.on !== 'hosts' || one.attempts === 0) continue;
+    for (const [service, name] of Object.entries(SERVICES)) {
+      const what = `${name} on ${where.hosts.join(', ')}`;
+      if (task === `stop-${service}`) stopped.add(what);
+      if (task === `start-${service}` && succeeded(one)) stopped.delete(what);
+    }
+  }
+  return [...stopped];
+}
+
+/** Of each host that stays while its member is made anew: whether etcd lists it now. */
+export function remadeMembers({ facts, occupants }: EndedRun): Map<string, Presence | null> {
+  const members = new Map<string, Presence | null>();
+  for (const { host, what, is, basis } of facts) {
+    // The old member comes first, and the new one counts once it is there.
+    const counts = what === 'member' && basis !== 'untouched' && !occupants.has(host);
+    if (counts && (!members.has(host) || is !== 'absent')) members.set(host, is);
+  }
+  return members;
 }
 
 function hostStates(run: EndedRun): ClusterState['hosts'] {
@@ -137,6 +178,10 @@ function hostStates(run: EndedRun): ClusterState['hosts'] {
       else own[what] = is;
     }
     states.set(host, own);
+  }
+  for (const [host, member] of remadeMembers(run)) {
+    const { member: earlier, ...own } = states.get(host) ?? {};
+    states.set(host, member === 'up' || member === null ? own : { ...own, member });
   }
   for (const host of leftCordoned(run)) states.set(host, { ...states.get(host), cordoned: true });
   return Object.fromEntries([...states].filter(([, own]) => Object.keys(own).length > 0));

@@ -10,7 +10,7 @@ import {
 import { movedBy } from './facts';
 import { takesConfirmation } from './progress';
 import { retryOffer } from './retry';
-import { currentStep, findStep, isSettled, stepLabel, succeeded } from './steps';
+import { currentStep, findStep, isSettled, isStopDue, stepLabel, succeeded } from './steps';
 
 const unmet = (code: string, cause: string): Unmet[] => [{ code, cause }];
 
@@ -125,11 +125,13 @@ function stepGate(state: RunState, target: StepProgress, report: RunReport, by: 
 export function reportGate(state: RunState, report: RunReport, userId: string): Unmet[] {
   const { progress } = state;
   const isPaused = progress.status === 'paused';
-  if (report.type === 'note' || report.type === 'log') return [];
+  if (report.type === 'note' || report.type === 'log' || report.type === 'stop-asked') return [];
   if (report.type === 'resumed') return isPaused ? [] : unmet('not-paused', 'It is not paused.');
   if (isPaused) return unmet('paused', 'The run is paused. Resume it first.');
   if (report.type === 'paused' || report.type === 'hosts-deferred') return [];
 
+  if (isStopDue(progress))
+    return unmet('stop-due', 'The run is to stop here. Stop it, or take that back.');
   const target = findStep(progress, report.step);
   if (!target) return unmet('no-such-step', `This plan has no step "${report.step}".`);
   const turn = turnGate(state, target, report);

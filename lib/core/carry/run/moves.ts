@@ -1,5 +1,6 @@
 // A join or a removal has happened when every fact of it has.
 import {
+  counted,
   groupBy,
   MEMBERSHIP_LABEL,
   noMovesText,
@@ -10,7 +11,8 @@ import {
   type RunProgress,
 } from '../../model';
 import { goalOf, startOf } from './facts';
-import { succeeded } from './steps';
+import { isSettled, succeeded } from './steps';
+import { wavesOf } from './waves';
 
 export interface KnownMove extends Omit<Move, 'happened'> {
   /** Null where only a look at the cluster can tell. */
@@ -86,27 +88,54 @@ function outcomeOf(
   return happened === null ? 'unknown' : `not ${verb}`;
 }
 
-/** The hosts of each outcome that occurs. */
-export function hostsByOutcome(
-  moves: readonly KnownMove[],
-  deferred: readonly string[],
-): { outcome: Outcome; hosts: string[] }[] {
+interface HostsOfOutcome {
+  outcome: string;
+  hosts: string[];
+}
+
+function movedHosts(moves: readonly KnownMove[], deferred: readonly string[]): HostsOfOutcome[] {
   return OUTCOMES.map((outcome) => ({
     outcome,
     hosts: moves.filter((move) => outcomeOf(move, deferred) === outcome).map(({ host }) => host),
   })).filter(({ hosts }) => hosts.length > 0);
 }
 
-/** "18 joined, 2 deferred". */
+const WAVE_OUTCOME = { done: 'done', begun: 'half done', left: 'not begun' };
+
+/** The hosts of each outcome that occurs: those that move, and those that stay and have a wave. */
+export function hostsByOutcome(
+  moves: readonly KnownMove[],
+  progress: RunProgress,
+): HostsOfOutcome[] {
+  const moving = new Set(moves.map(({ host }) => host));
+  const waves = wavesOf(progress);
+  const staying = Object.entries(WAVE_OUTCOME).map(([state, outcome]) => {
+    const hosts = waves.flatMap((wave) => (wave.state === state ? wave.hosts : []));
+    return { outcome, hosts: [...new Set(hosts)].filter((host) => !moving.has(host)) };
+  });
+  return [
+    ...movedHosts(moves, progress.deferred),
+    ...staying.filter(({ hosts }) => hosts.length > 0),
+  ];
+}
+
+/** "18 joined, 2 deferred", or "2 of 5 waves done". */
 export function outcomeText(
   plan: Plan,
   moves: readonly KnownMove[],
-  deferred: readonly string[],
+  progress: RunProgress,
 ): string {
-  const counts = hostsByOutcome(moves, deferred).map(
+  const counts = movedHosts(moves, progress.deferred).map(
     ({ outcome, hosts }) => `${hosts.length} ${outcome}`,
   );
-  return counts.join(', ') || noMovesText(plan).replace(/\.$/, '');
+  if (counts.length > 0) return counts.join(', ');
+  const waves = wavesOf(progress);
+  if (waves.length > 0)
+    return `${waves.filter(({ state }) => state === 'done').length} of ${counted(waves.length, 'wave')} done`;
+  // An author's own steps may have moved a host unnoticed.
+  if (plan.steps.every(({ origin }) => origin === 'author'))
+    return noMovesText(plan).replace(/\.$/, '');
+  return `${progress.steps.filter(isSettled).length} of ${counted(progress.steps.length, 'step')} done`;
 }
 
 /** "cp4: Node not listed". */

@@ -8,8 +8,10 @@ import {
 } from '../../inventory';
 import {
   changesMembership,
+  does,
   isPartial,
   ROLE_GROUP,
+  runsPlaybook,
   valueToJson,
   type Change,
   type ClusterState,
@@ -23,9 +25,20 @@ import {
   type StepProgress,
   type Topology,
 } from '../../model';
-import { listedTopology, rolesIn, stateLeft, type EndedRun, type LeftState } from './ended';
+import {
+  listedTopology,
+  remadeMembers,
+  rolesIn,
+  stateLeft,
+  stepsThatRan,
+  type EndedRun,
+  type LeftState,
+} from './ended';
 import { finalOf, outcomeInventory, type RunInventories } from './outcome';
 import { stepLabel, succeeded } from './steps';
+import { recoveryStepsLeft, upkeepLeft } from './upkeep-left';
+import { hasUpkeepToUndo, upkeepUndone } from './upkeep-undone';
+import { afterOwed } from './waves';
 
 const LONGEST_TITLE = 200;
 const LONGEST_DESCRIPTION = 20_000;
@@ -87,23 +100,23 @@ function addition(host: string, topology: Topology, inventory: Inventory): Opera
   return { add: { host, roles: rolesIn(topology, host), groups, vars } };
 }
 
+/** The planner writes these again, around the team's own command. */
+const TEAMS_TASKS = ['work', 'gate', 'before-wave', 'after-wave'];
+
+const isOwn = ({ origin, kind, task = '' }: Step): boolean =>
+  origin === 'author' && kind !== 'inventory' && !TEAMS_TASKS.includes(task);
+
 /** The author's own steps that did not run, which the planner cannot write again. */
 function ownStepsLeft({ progress }: EndedRun): StepProgress[] {
   return progress.steps.filter(
-    (one) =>
-      one.step.origin === 'author' &&
-      one.step.kind !== 'inventory' &&
-      !succeeded(one) &&
-      one.state !== 'skipped',
+    (one) => isOwn(one.step) && !succeeded(one) && one.state !== 'skipped',
   );
 }
 
 /** The author's own steps that ran, and that say how they are undone. Newest first. */
 function ownStepsToUndo({ progress }: EndedRun): StepProgress[] {
   return progress.steps
-    .filter(
-      ({ step, attempts }) => attempts > 0 && step.origin === 'author' && step.kind !== 'inventory',
-    )
+    .filter(({ step, attempts }) => attempts > 0 && isOwn(step))
     .filter(
       ({ step }) =>
         !changesMembership(step) && ['command', 'by-hand'].includes(step.undo?.how ?? ''),
@@ -139,14 +152,25 @@ const hasMoves = ({ removals, additions, leaders }: Way): boolean =>
 const leftTheCore = ({ unannounced, former, joinEndpoints, paused }: LeftState): boolean =>
   paused || unannounced.length + former.length + joinEndpoints.length > 0;
 
+/** Kubernetes has no downgrade, and etcd takes back neither a member's old data nor a restore. */
+function isPastUndoing(run: EndedRun): boolean {
+  const isFinal = ({ step }: StepProgress): boolean =>
+    does(step, 'restore') || runsPlaybook(step, 'upgrade');
+  return remadeMembers(run).size > 0 || stepsThatRan(run).some(isFinal);
+}
+
 export function draftKinds(run: EndedRun): DraftKind[] {
   const state = stateLeft(run);
   const hasRest = run.progress.status === 'abandoned' || hasMoves(wayTo(run, 'follow-up', state));
   const hasUndo =
     hasMoves(wayTo(run, 'backout', state)) ||
     leftTheCore(state) ||
+    hasUpkeepToUndo(run) ||
     Object.keys(state.hosts).length + ownStepsToUndo(run).length > 0;
-  return [...(hasRest ? ['follow-up' as const] : []), ...(hasUndo ? ['backout' as const] : [])];
+  return [
+    ...(hasRest ? ['follow-up' as const] : []),
+    ...(hasUndo && !isPastUndoing(run) ? ['backout' as const] : []),
+  ];
 }
 
 /** With the addresses of those that left, unless a listed host has them now. */
@@ -169,26 +193,31 @@ function withAddresses(run: EndedRun, left: LeftState, inventories: RunInventori
   return { ...left, former, joinEndpoints: left.joinEndpoints.filter(isKnown) };
 }
 
-/** `label` names the change that ended, as in "CHG-7". */
+/** `label` names the change that ended, as in "CHG-7", and `asked` is what it asked for. */
 export function nextChange(
   kind: DraftKind,
   label: string,
   run: EndedRun,
   inventories: RunInventories,
+  asked: Pick<Change, 'operations' | 'waves'> = {},
 ): Change {
   const { plan, occupants } = run;
   const isBackout = kind === 'backout';
   const left = stateLeft(run);
   const way = wayTo(run, kind, left);
   const entries = isBackout ? inventories.base : finalOf(inventories);
+  const { tag, treatedAs } = plan.kubespray.from ?? plan.kubespray;
+  const before = describeCluster(inventories.base, findRelease(tag, treatedAs));
+  const upkeep = (isBackout ? upkeepUndone : upkeepLeft)(run, asked.operations ?? [], before);
   const operations = [
+    ...upkeep,
     ...way.removals.map((host) => ({ remove: { host } })),
     ...way.additions.map((host) => addition(host, goalOf(run, kind), entries)),
     ...way.leaders.map((first) => ({ reorder: { first } })),
   ];
 
   const own = isBackout ? ownStepsToUndo(run) : ownStepsLeft(run);
-  const isPlanned = hasMoves(way) || leftTheCore(left) || own.length === 0;
+  const isPlanned = operations.length > 0 || leftTheCore(left) || own.length === 0;
   const unplanned = (isPlanned ? own : [])
     .filter(
       ({ step }) => step.kind !== 'check' && step.actions?.every(({ type }) => type === 'unknown'),
@@ -197,8 +226,15 @@ export function nextChange(
       (one) => `- ${stepLabel(one)}, ${one.step.title}${isBackout ? `: ${one.step.backout}` : ''}`,
     );
   const startsAfresh = way.additions.some((host) => occupants.get(host)?.machine !== 'new');
+  const first = [afterOwed(run.progress) ?? [], isBackout ? [] : recoveryStepsLeft(run)].flat();
   const description = [
     `Drafted from the state in which ${label} ended.`,
+    ...(first.length > 0
+      ? [
+          `First run these by hand, from ${label}’s runbook:`,
+          ...first.map((one) => `- ${stepLabel(one)}, ${one.step.title}`),
+        ]
+      : []),
     ...(startsAfresh
       ? ['A host that a playbook has touched must be reimaged before it joins.']
       : []),
@@ -217,6 +253,6 @@ export function nextChange(
       (host) => (occupants.get(host)?.machine ?? 'old') === 'old',
     ),
     state: withAddresses(run, left, inventories),
-    ...(isPlanned ? { operations } : { steps }),
+    ...(isPlanned ? { operations, ...(asked.waves && { waves: asked.waves }) } : { steps }),
   };
 }

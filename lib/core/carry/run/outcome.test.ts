@@ -18,7 +18,7 @@ const FIRST = [replace('cp1', 'cp4')];
 
 const known = ({ plan, progress }) => factsSoFar(plan, progress);
 const outcome = (run, facts = known(run)) =>
-  outcomeText(run.plan, movesOf(run.plan, run.progress, facts), run.progress.deferred);
+  outcomeText(run.plan, movesOf(run.plan, run.progress, facts), run.progress);
 
 function abandon(run, stated = {}) {
   const { facts, unmet } = settleFacts(run.plan, known(run), stated);

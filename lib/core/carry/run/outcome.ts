@@ -1,9 +1,9 @@
 // The inventory that says what really happened.
 import { editInventory } from '../../inventory';
-import type { Inventory, InventoryEdit, RunProgress } from '../../model';
+import { runsPlaybook, type Inventory, type InventoryEdit, type RunProgress } from '../../model';
 import { keptByRebuild } from '../../operations';
 import { withoutHosts } from './deferral';
-import type { EndedRun } from './ended';
+import { stepsThatRan, type EndedRun } from './ended';
 import { isSettled } from './steps';
 
 export interface RunInventories {
@@ -53,7 +53,12 @@ function signature(inventory: Inventory | null, host: string): string | undefine
  * in part, so that its bytes are ones that were approved. Where none does, the newest is edited until it does.
  */
 export function outcomeInventory(run: EndedRun, inventories: RunInventories): Inventory {
-  const { progress } = run;
+  const { plan, progress } = run;
+  // Until the upgrade has begun, the new version is only written down.
+  const isUnapplied =
+    plan.steps.some(({ task }) => task === 'write-version') &&
+    !stepsThatRan(run).some(({ step }) => runsPlaybook(step, 'upgrade'));
+  if (isUnapplied) return inventories.base;
   const entries = trueEntries(run, inventories);
   const wrongIn = (inventory: Inventory): typeof entries =>
     entries.filter(([host, truth]) => signature(inventory, host) !== signature(truth, host));

@@ -57,6 +57,7 @@ export class RunFold {
     if (event.type === 'closed' || event.type === 'abandoned') progress.status = event.type;
     else if (event.type === 'paused') progress.status = 'paused';
     else if (event.type === 'resumed') progress.status = 'running';
+    else if (event.type === 'stop-asked') progress.stopAfterWave = event.afterWave ?? undefined;
     else if (event.type === 'hosts-deferred') applyDeferral(this.plan, progress, this.whole, event);
     else if ('step' in event) {
       const target = findStep(progress, event.step);
@@ -128,10 +129,11 @@ export class RunFold {
       verdict: undefined,
       only,
     });
-    if (step.kind === 'check' || step.kind === 'manual') return;
-    // What later checks saw was the cluster before this attempt.
+    // What later checks saw was the cluster before this attempt, and a wave that goes on ends anew.
+    const mayChange = step.kind !== 'check' && step.kind !== 'manual' && step.task !== 'after-wave';
     for (const later of steps.slice(steps.indexOf(target) + 1)) {
-      if (later.step.kind === 'check' && later.state !== 'skipped') reset(later);
+      const isOutdated = later.step.kind === 'check' ? mayChange : later.step.task === 'after-wave';
+      if (isOutdated && later.state !== 'skipped') reset(later);
     }
   }
 }

@@ -1,5 +1,6 @@
 import { encodeFile, sha256Hex } from '../../inventory';
 import {
+  counted,
   InputError,
   listed,
   type Inventory,
@@ -11,9 +12,18 @@ import {
 import { deferrableHosts, deferralOf } from './deferral';
 import { judgeFinish } from './judge';
 import { findStep } from './steps';
+import { wavesOf } from './waves';
 
 export function hostsFileDigest({ source }: Inventory): string {
   return sha256Hex(encodeFile(source.files.find(({ path }) => path === source.hostsFile)!));
+}
+
+/** A stop after a wave that is past is a stop after the one in progress. */
+function refuseStop(progress: RunProgress, afterWave: number | null): void {
+  const last = wavesOf(progress).at(-1)?.number ?? 0;
+  if (afterWave === null || afterWave < last) return;
+  const waves = last === 0 ? 'no waves' : counted(last, 'wave');
+  throw new InputError({ cause: `This plan has ${waves}, so none follows wave ${afterWave}.` });
 }
 
 /**
@@ -37,6 +47,7 @@ export function toEvent(
     }
     return { ...report, hosts, deferral: deferralOf(plan, inventory, hosts) };
   }
+  if (report.type === 'stop-asked') refuseStop(progress, report.afterWave);
   if (!('step' in report) || report.step === undefined) return report as RunEvent;
 
   const target = findStep(progress, report.step);

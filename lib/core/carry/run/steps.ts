@@ -54,7 +54,24 @@ export function joiningWorkers({ hosts, topology }: Plan): string[] {
   return hosts.joining.filter((host) => workers.has(host) && !others.has(host));
 }
 
+/** The wave that has just ended, where the next is about to begin. */
+export function waveJustEnded(progress: RunProgress): number | undefined {
+  const next = currentStep(progress)?.step.wave?.number;
+  if (next === undefined || next === 1) return undefined;
+  const hasBegun = progress.steps.some(
+    ({ step, attempts }) => step.wave?.number === next && attempts > 0,
+  );
+  return hasBegun ? undefined : next - 1;
+}
+
+/** The run has reached the stop that was asked for, and takes no further step. */
+export function isStopDue(progress: RunProgress): boolean {
+  const { stopAfterWave } = progress;
+  return stopAfterWave !== undefined && (waveJustEnded(progress) ?? 0) >= stopAfterWave;
+}
+
 /** A person may have run the current step without saying so. */
 export function mayHaveRun(progress: RunProgress, target: StepProgress): boolean {
-  return target.attempts > 0 || (target === currentStep(progress) && !target.awaitsGo);
+  if (target.attempts > 0) return true;
+  return target === currentStep(progress) && !target.awaitsGo && !isStopDue(progress);
 }

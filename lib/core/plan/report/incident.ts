@@ -2,6 +2,7 @@ import {
   deadMembers,
   hasLostQuorum,
   memberLabel,
+  silentHosts,
   votersOf,
   votersThatAre,
   type Fixes,
@@ -13,6 +14,7 @@ import {
   agree,
   counted,
   listed,
+  type Change,
   type Cluster,
   type EtcdMemberReport,
   type Incident,
@@ -49,6 +51,24 @@ function guessedNames({ settings }: Cluster, { members }: LiveEtcd): string[] {
   ];
 }
 
+/** Only where the evidence tells the living from the dead. */
+function recovery({ settings, etcdHosts }: Cluster, etcd: LiveEtcd): Change | undefined {
+  const living = votersOf(etcd).filter(({ answers }) => answers);
+  const from = living.find(({ host }) => etcdHosts.includes(host ?? ''))?.host;
+  if (!from || settings.eventsCluster) return undefined;
+  const dead = deadMembers(etcd).flatMap(({ host }) => host ?? []);
+  const choice =
+    living.length > 1
+      ? ' Restart from the member with the highest raft index in `etcdctl endpoint status`.'
+      : '';
+  return {
+    title: `Recover etcd from ${from}`,
+    description: `etcd has lost its quorum. This rebuilds ${listed(dead)}. Where a machine is sound, delete its replacement and do not mark it as down: only its member is then made anew.${choice}`,
+    unreachable: dead,
+    operations: [{ recover: { from } }, ...dead.map((host) => ({ replace: { host, with: host } }))],
+  };
+}
+
 function withoutQuorum(cluster: Cluster, etcd: LiveEtcd, dead: string[]): Incident {
   const { doNot, restore } = recoveryAdvice(cluster);
   const voters = votersOf(etcd).length;
@@ -72,9 +92,10 @@ function withoutQuorum(cluster: Cluster, etcd: LiveEtcd, dead: string[]): Incide
     afterwards: [
       'If kubectl can still write, the fault is in how etcdctl was called, such as its certificates.',
       `If no member comes back, copy ${cluster.settings.etcdDataDir} from each host before anything else. A restore loses all that was written since the snapshot.`,
-      restore,
+      `Then plan a recovery, which writes each command. By hand: ${restore}`,
       ...guessedNames(cluster, etcd),
     ],
+    change: recovery(cluster, etcd),
   };
 }
 
@@ -90,6 +111,17 @@ function remedy(dead: EtcdMemberReport[], fixes: Fixes): Incident['change'] {
   const [host, ...others] = dead.flatMap((member) => member.host ?? []);
   if (host === undefined) return fixes.matchMembers();
   return others.length === 0 ? fixes.rebuild(host) : undefined;
+}
+
+/** Not for a host whose kubelet has gone silent too: that machine is down. */
+function repair(cluster: Cluster, live: Live, dead: string[]): Change | undefined {
+  const silent = silentHosts(live);
+  if (!dead.every((host) => cluster.etcdHosts.includes(host) && !silent.includes(host)))
+    return undefined;
+  return {
+    title: `Repair etcd on ${listed(dead)}`,
+    operations: dead.map((host) => ({ repair: { host } })),
+  };
 }
 
 /** What someone needs first when a member is dead. Null where none is. */
@@ -110,6 +142,7 @@ export function describeIncident(cluster: Cluster, live: Live, fixes: Fixes): In
   const tolerated = failuresTolerated(voters, healthy);
   const hasQuorum = healthy >= quorumOf(voters) ? true : null;
   const writes = etcd.alarms.length > 0 ? 'An alarm stops writes all the same.' : 'Writes work.';
+  const repairing = repair(cluster, live, dead);
   const outlook =
     tolerated === 0
       ? 'One more failure is an outage.'
@@ -131,6 +164,11 @@ export function describeIncident(cluster: Cluster, live: Live, fixes: Fixes): In
     },
     afterwards: [
       ...dead.map((label) => hostOrProcess(cluster, live, label)),
+      ...(repairing
+        ? [
+            'If the machine is sound and etcd will not start on its data, plan a repair. The Node stays.',
+          ]
+        : []),
       'If the machine is lost, power it off so that it cannot return.',
       ...(failuresTolerated(voters - dead.length) <= tolerated && hasQuorum
         ? [
@@ -141,6 +179,7 @@ export function describeIncident(cluster: Cluster, live: Live, fixes: Fixes): In
         ? `Then remove ${listed(dead)} from etcd. The inventory does not list it, so nothing need replace it.`
         : `Then plan to replace ${listed(dead)}. The plan removes the dead member first.`,
     ],
+    repair: repairing,
     change: remedy(members, fixes),
   };
 }

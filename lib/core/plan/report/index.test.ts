@@ -77,14 +77,15 @@ describe('with a dead member', () => {
     expect(incidentOf(health(['cp1', 'cp2'], { down: ['cp1'] })).hasQuorum).toBeNull();
   });
 
-  test('without quorum, a member that gives its status is alive, and no change is offered', () => {
+  test('without quorum, a member that gives its status is alive, and is recovered from', () => {
     const incident = incidentOf(
       health(CONTROL_PLANES, { down: CONTROL_PLANES }),
       status(CONTROL_PLANES, { silent: ['cp1', 'cp3'], leader: null }),
     );
     expect(incident).toMatchObject({ dead: ['cp1', 'cp3'], hasQuorum: false, next: { on: 'cp1' } });
     expect(incident.quorum).toContain('cp2 still answers');
-    expect(incident.change).toBeUndefined();
+    expect(incident.change).toMatchObject({ unreachable: ['cp1', 'cp3'] });
+    expect(incident.change.operations[0]).toEqual({ recover: { from: 'cp2' } });
   });
 });
 

@@ -80,7 +80,11 @@ function pastNoReturn(plan: Plan, steps: readonly Step[]): Block[] {
     ? 'There is no backing out.'
     : (stated(first.backout) ?? 'There is no undo.');
   const exception = entries.length > 0 ? ' Undo a step only if that step itself went wrong.' : '';
-  const text = `${wayBack} Finish the plan: stopping leaves the change half made.${exception}`;
+  const hasLaterWave = steps.some(({ wave }) => wave && wave.number !== first.wave?.number);
+  const rule = hasLaterWave
+    ? 'Stop only between waves, and leave the rest to a follow-up.'
+    : 'Finish the plan: stopping leaves the change half made.';
+  const text = `${wayBack} ${rule}${exception}`;
   return [{ type: 'warning', label: `From ${stepReference(plan, [first])}`, text }, ...entries];
 }
 

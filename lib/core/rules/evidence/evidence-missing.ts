@@ -1,13 +1,14 @@
 import {
   etcdClustersOf,
   etcdName,
+  hasLostQuorum,
   memberLabel,
   votersThatAre,
   type LiveEtcd,
 } from '../../evidence';
 import { agree, EVIDENCE_KINDS, listed, type DrainForecast, type EvidenceKind } from '../../model';
 import type { PlanRule, Report } from '../rule';
-import { touchesEtcd } from './needs';
+import { restoresEtcd, touchesEtcd } from './needs';
 
 function howToGive(kinds: readonly EvidenceKind[]): string {
   const commands = kinds.map((kind) => `\`${EVIDENCE_KINDS[kind].command}\``);
@@ -63,6 +64,8 @@ export const evidenceMissing: PlanRule = {
   why: 'The inventory is not the cluster. A member that has died unnoticed turns a safe restart or removal into an outage, and a wiped node takes its local data with it.',
   fix: 'Run the script from `quorate collect` and give its output as evidence.',
   checkPlan({ trace, live, down, forecast }) {
+    // Without quorum, the lack of it is all that can be seen.
+    if (restoresEtcd(trace) && hasLostQuorum(live.etcd)) return [];
     const etcd = touchesEtcd(trace) ? etcdClustersOf(live) : [];
     if (etcd.length === 0 && !forecast) return 'not-applicable';
     return [

@@ -2,11 +2,13 @@ import { timeText } from '../../evidence';
 import { counted, DEFAULT_MAX_EVIDENCE_AGE_MINUTES, listed, type EvidenceKind } from '../../model';
 import { grouped } from '../plan/trace-queries';
 import type { PlanContext, PlanRule } from '../rule';
-import { changesNothing, installingRuns, touchesEtcd } from './needs';
+import { changesNothing, installingRuns, restoresEtcd, touchesEtcd } from './needs';
 
 /** The kinds of evidence on which this change's safety rests. */
 function reliedOn({ trace, forecast, down }: PlanContext): EvidenceKind[] {
   const etcd: EvidenceKind[] = ['etcd-members', 'etcd-health', 'etcd-alarms'];
+  // Without quorum nothing else can be collected.
+  if (restoresEtcd(trace)) return ['etcd-health'];
   if (changesNothing(trace)) return [...etcd, 'nodes'];
   return [
     ...(touchesEtcd(trace) ? etcd : []),

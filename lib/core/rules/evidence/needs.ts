@@ -9,6 +9,10 @@ export function touchesEtcd({ moments, events }: Trace): boolean {
   );
 }
 
+export function restoresEtcd({ events }: Trace): boolean {
+  return events.some(({ type }) => type === 'restored');
+}
+
 /** The runs that install `kube_version` on the hosts in their limit. */
 export function installingRuns({ runs }: Trace): Run[] {
   return runs.filter(({ playbook }) =>

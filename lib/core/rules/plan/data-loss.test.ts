@@ -38,6 +38,8 @@ test.each(['host', 'kubeadm'])(
 test('with no quorum the survivor looks unhealthy too, and is not taken for dead', () => {
   const outputs = [given.memberList(), given.health(undefined, { down: ['cp1', 'cp2', 'cp3'] })];
   expect(blockingRules(given.planWith(LOST, outputs))).toEqual([]);
+  // The other two machines are sound.
+  expect(blockingRules(given.planWith([recover()], outputs))).toEqual([]);
 });
 
 test('a second survivor joins again, and keeps its Node', () => {

@@ -1,3 +1,4 @@
+import { hasLostQuorum } from '../../evidence';
 import { agree, listed, type Trace, type TraceEventOf } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { atStep, eventsOf } from './trace-queries';
@@ -58,8 +59,12 @@ export const dataLoss: PlanRule = {
     'etcd restarts from one member or from a snapshot. It blocks where another member still runs, or where quorum holds and no snapshot is named.',
   why: 'A restart from one copy drops whatever that copy lacks, and a member that goes on with the old data makes a second cluster.',
   fix: 'Try to revive a member first. Then fence the dead, and stop the rest.',
-  checkPlan({ trace }) {
-    const restores = eventsOf(trace, 'restored');
+  checkPlan({ trace, live }) {
+    // Members can be dead on machines that are up, and only the evidence shows that.
+    const restores = eventsOf(trace, 'restored').map((one) => ({
+      ...one,
+      hadQuorum: one.hadQuorum && !hasLostQuorum(live.etcd),
+    }));
     return restores.length === 0 ? 'not-applicable' : restores.flatMap((one) => judge(trace, one));
   },
 };

@@ -28,8 +28,9 @@ import { submitChange } from '../../changes/submit';
 import { cancelChange, completeChange, reopenChange } from '../../changes/transitions';
 import { checkDraft } from '../../drafts/planning';
 import { changeFromPasted, checkPasted } from '../../drafts/procedure';
-import { createChange, getDraft, saveDraft } from '../../drafts/saving';
+import { createChange, getDraft, repeatChange, saveDraft } from '../../drafts/saving';
 import { canAuthor, canDownloadInventory, canReview, canView } from '../../permissions';
+import { idempotencyKey } from '../request';
 import { route } from '../route';
 
 const DRAFT_ROUTES = [
@@ -39,8 +40,16 @@ const DRAFT_ROUTES = [
     body: draftSchema,
     reply: changeDetailSchema,
     status: 201,
-    handle: async ({ user, params, body }) =>
-      getChange(user, await createChange(user, params.id, body)),
+    handle: async ({ user, params, body, request }) =>
+      getChange(user, await createChange(user, params.id, body, idempotencyKey(request))),
+  }),
+  route('POST', '/changes/{id}/repeat', {
+    summary: 'Start a draft that asks for the same as a change that has ended.',
+    access: canAuthor,
+    reply: changeDetailSchema,
+    status: 201,
+    handle: async ({ user, params, request }) =>
+      getChange(user, await repeatChange(user, params.id, idempotencyKey(request))),
   }),
   route('GET', '/changes/{id}/draft', {
     summary: 'The draft as typed, with a token in place of each secret.',
@@ -77,8 +86,8 @@ const PROCEDURE_ROUTES = [
     body: procedureChangeSchema,
     reply: changeDetailSchema,
     status: 201,
-    handle: async ({ user, params, body }) =>
-      getChange(user, await changeFromPasted(user, params.id, body)),
+    handle: async ({ user, params, body, request }) =>
+      getChange(user, await changeFromPasted(user, params.id, body, idempotencyKey(request))),
   }),
 ];
 

@@ -14,6 +14,7 @@ import { draftFix } from '../../evidence/fix';
 import { addPostedEvidence } from '../../evidence/posted';
 import { getCollectScript, listEvidence } from '../../evidence/queries';
 import { canAddEvidence, canAuthor, canManageClusters, canView } from '../../permissions';
+import { idempotencyKey } from '../request';
 import { route } from '../route';
 
 export const EVIDENCE_ROUTES = [
@@ -67,7 +68,9 @@ export const EVIDENCE_ROUTES = [
     body: driftFixRequestSchema,
     reply: z.object({ id: z.string() }),
     status: 201,
-    handle: async ({ user, params, body }) => ({ id: await draftFix(user, params.id, body) }),
+    handle: async ({ user, params, body, request }) => ({
+      id: await draftFix(user, params.id, body, idempotencyKey(request)),
+    }),
   }),
   route('POST', '/demo/evidence', {
     summary: "Make the demo's evidence up anew. Only in the demo.",

@@ -9,8 +9,8 @@ import {
   newCommentSchema,
   revisionBodySchema,
   revisionComparisonSchema,
-  standingAcknowledgementSchema,
 } from '@/lib/contract/review';
+import { standingAcknowledgementSchema } from '@/lib/contract/standing';
 import { briefSchema } from '@/lib/core/model';
 import { getBrief } from '../../changes/plans';
 import { getChange } from '../../changes/queries';

@@ -21,7 +21,7 @@ import {
 import { canAuthor, canRun, canView } from '../../permissions';
 import { pasteBlock } from '../../runs/check-block';
 import { draftNext } from '../../runs/drafts';
-import { abandonRun, closeRun } from '../../runs/ending';
+import { abandonRun, closeRun, stopRun } from '../../runs/ending';
 import { addEvents, getFeed } from '../../runs/events';
 import { uploadJournal } from '../../runs/journal';
 import { releaseLease, takeLease } from '../../runs/lease';
@@ -128,6 +128,16 @@ export const RUN_ROUTES = [
     reply: runPageSchema,
     async handle({ user, params, body }) {
       await closeRun(user, params.id, body);
+      return getRunPage(user, params.id);
+    },
+  }),
+  route('POST', '/changes/{id}/run/stop', {
+    summary: 'End the run between two waves, and free the cluster. A follow-up takes the rest.',
+    access: canRun,
+    body: runCloseSchema,
+    reply: runPageSchema,
+    async handle({ user, params, body }) {
+      await stopRun(user, params.id, body);
       return getRunPage(user, params.id);
     },
   }),
