@@ -12,6 +12,8 @@ export default defineConfig({
     hookTimeout: 180_000,
     // The default leaves a core idle, which on a small machine doubles the time.
     maxWorkers: '100%',
+    // Every project compiles the whole core.
+    experimental: { fsModuleCache: true },
     projects: [
       {
         extends: true,
