@@ -1,5 +1,5 @@
 // The observer's verdict on a change.
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { HOSTS_FILE, KUBESPRAY, onController, PLAYBOOK } from '../controller';
 import { addressOf, CONTROLLER, lastComplaint, type Machines } from '../machines';
 import { hostsOf, type Layout } from '../shapes';
@@ -66,6 +66,8 @@ export async function observe(
   patience = PATIENCE_SECONDS,
 ): Promise<Observation> {
   const { before, after, plan, steps, seen } = watched;
+  // A complaint is easier to follow beside all that was seen.
+  writeFileSync(machines.logFile.replace(/log$/, 'json'), JSON.stringify(watched));
   const writes = seen.filter((one) => one.type === 'write');
   const notWorking = await untilWorking(machines, after, patience);
   const leftovers = await findLeftovers(machines, before, after);
