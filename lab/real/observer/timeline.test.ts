@@ -62,3 +62,13 @@ test('the last breath of a member that is being removed is neither a restart nor
   expect(complaints(planOf([], 0, { etcd: ['cp1'] }), ...seen)).toEqual([]);
   expect(complaints(planOf([], 0, { etcd: ['cp3'] }), ...seen)).toHaveLength(2);
 });
+
+test('a step is not blamed for the lost quorum that it starts in, nor for a crashing API server', () => {
+  const plan = { ...planOf([]), timeline: [{ step: null, voters: THREE, up: ['cp1'] }] };
+  const crash = restart(2000, 'cp1', 'kube-apiserver');
+  const seen = [members(1500, 'cp1'), ...crash, members(5000, ...THREE)];
+  expect(timelineComplaints(plan, STEPS, seen)).toEqual([]);
+  expect(complaints(plan, ...seen)).toEqual([
+    'run restarted kube-apiserver on cp1 without saying so',
+  ]);
+});

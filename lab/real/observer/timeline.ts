@@ -34,6 +34,12 @@ export function stepAt(plan: Promised, steps: Timed[], at: number): string {
 const leavesIn = (plan: Promised, step: string, host: string): boolean =>
   plan.steps.some(({ id, leaves }) => id === step && leaves?.etcd?.includes(host));
 
+/** Until etcd first has a quorum, an API server keeps dying by itself. */
+function firstQuorumAt(seen: Seen[]): number {
+  const first = seen.find((one) => one.type === 'etcd' && one.up.length > one.voters.length / 2);
+  return first?.at ?? 0;
+}
+
 /** A program that ran before a step, and that stopped in it and came back. */
 export function restartsIn(plan: Promised, steps: Timed[], seen: Seen[]): Restart[] {
   const changes = seen.filter((one) => one.type === 'started' || one.type === 'stopped');
@@ -45,7 +51,8 @@ export function restartsIn(plan: Promised, steps: Timed[], seen: Seen[]): Restar
     const ranBefore = starts.length > 0 && stepAt(plan, steps, starts[0]!.at) !== step;
     const cameBack = starts.some((one) => one.at >= at && stepAt(plan, steps, one.at) === step);
     const isLeaving = leavesIn(plan, step, host) || step === `remove-member:events:${host}`;
-    const isRestart = type === 'stopped' && ranBefore && cameBack && !isLeaving;
+    const isCrash = program === 'kube-apiserver' && at < firstQuorumAt(seen);
+    const isRestart = type === 'stopped' && ranBefore && cameBack && !isLeaving && !isCrash;
     return isRestart ? [{ step, host, program }] : [];
   });
 }
@@ -99,6 +106,13 @@ function withoutRepeats(voterLists: string[][]): string[] {
   return texts.filter((text, index) => text !== texts[index - 1]);
 }
 
+/** The step's own moments, and the state in which it starts. */
+function momentsOf({ steps, timeline }: Promised, step: string): Promised['timeline'] {
+  const place = (id: string | null): number => steps.findIndex((one) => one.id === id);
+  const start = timeline.filter((moment) => place(moment.step) < place(step)).slice(-1);
+  return [...start, ...timeline.filter((moment) => moment.step === step)];
+}
+
 function etcdComplaints(plan: Promised, steps: Timed[], seen: Seen[]): string[] {
   const states = seen.filter((one) => one.type === 'etcd');
   // Kubespray may take the hosts of one run in another order, so only the counts are in sequence.
@@ -110,7 +124,7 @@ function etcdComplaints(plan: Promised, steps: Timed[], seen: Seen[]): string[] 
   ];
   for (const { at, voters, up } of states) {
     const step = stepAt(plan, steps, at);
-    const moments = plan.timeline.filter((moment) => moment.step === step);
+    const moments = momentsOf(plan, step);
     const mostDown = Math.max(0, ...moments.map((one) => one.voters.length - one.up.length));
     const down = voters.filter((host) => !up.includes(host) && !leavesIn(plan, step, host));
     if (step !== 'before' && down.length > mostDown) {

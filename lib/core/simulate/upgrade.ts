@@ -34,9 +34,19 @@ function rollThrough(world: World, { cluster }: Run, hosts: readonly string[], s
   }
 }
 
+/** A new minor may bring a new sandbox image, and a new tag a new runtime or proxy image. */
+function notePossibleRestarts(world: World, tags: TagFilter, hasWorkers: boolean): void {
+  const { restarts } = world.effects;
+  const { localProxy } = world.cluster.settings;
+  if (tags.runs('runtime')) restarts.add('possibly the container runtime on each node in the run');
+  if (tags.runs('proxy') && localProxy && hasWorkers)
+    restarts.add(`possibly the ${localProxy.type} proxy on each worker in the run`);
+}
+
 export function runUpgrade(world: World, run: Run, tags: TagFilter): void {
   const nodes = reachedNodes(world, run);
   const workers = nodes.filter((host) => !world.apiServers.has(host));
+  const isNewVersion = run.cluster.settings.kubeVersion !== world.kubeVersion;
   delegateToFirst(world, run, 'control-plane');
   // Its first act on a node is to cordon it, which fails for a host that has no Node.
   noteNotJoined(world, run, NODE_ROLES, 'playbook');
@@ -45,7 +55,7 @@ export function runUpgrade(world: World, run: Run, tags: TagFilter): void {
     runEtcdRole(world, run, tags);
   }
   if (tags.runs('controlPlane')) {
-    if (run.cluster.settings.kubeVersion !== world.kubeVersion) world.passPointOfNoReturn();
+    if (isNewVersion) world.passPointOfNoReturn();
     renewKubeadmFiles(world, run);
     upgradeControlPlanes(world, run);
   }
@@ -60,5 +70,6 @@ export function runUpgrade(world: World, run: Run, tags: TagFilter): void {
   }
   if (tags.runs('proxy')) writeLocalProxies(world, run, workers, tags);
   if (tags.runs('kubeadm') && workers.length > 0) pointKubeProxyAtLocalProxy(world, run);
+  if (isNewVersion) notePossibleRestarts(world, tags, workers.length > 0);
   if (tags.runs('network')) writeNetworkPlugin(world, run);
 }
