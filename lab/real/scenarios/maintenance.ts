@@ -41,8 +41,9 @@ export const MAINTENANCE: Scenario[] = [
   {
     name: 'repair-member',
     shape: 'stacked',
-    scene: { on: 'cp3', script: 'systemctl stop etcd && shred -n 1 /var/lib/etcd/member/snap/db' },
-    change: { operations: [{ repair: { host: 'cp3' } }] },
+    // Not the last member, which is the one that the observer asks.
+    scene: { on: 'cp1', script: 'systemctl stop etcd && shred -n 1 /var/lib/etcd/member/snap/db' },
+    change: { operations: [{ repair: { host: 'cp1' } }] },
     after: {},
   },
   {
