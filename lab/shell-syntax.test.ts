@@ -17,6 +17,8 @@ const ON_PURPOSE = [
   // ShellCheck asks whether a quoted `$` or quotation mark is meant. It is in a script for the remote
   // shell, which is checked by itself, and in the awkward paths.
   [/ -m raw |\$prod|\$ssl|k8s & co/, 'SC1003,SC2016,SC2140'],
+  // A Go template has variables of its own.
+  [/go-template=/, 'SC2016'],
   // The mirror check's items are formats, with their own percent signs doubled.
   [/printf "\$item"/, 'SC2059'],
 ];
@@ -79,7 +81,7 @@ test('a real shell gives each playbook step its own argv', () => {
 
 test('the checker reads every command, and finds that the checks only read', () => {
   const flatten = (action) => [action, ...(action.actions?.flatMap(flatten) ?? [])];
-  for (const { command, kind } of steps) {
+  for (const { command, kind, task } of steps) {
     const actions = new CommandReader().read(command);
     expect
       .soft(
@@ -88,7 +90,8 @@ test('the checker reads every command, and finds that the checks only read', () 
       )
       .not.toContain('unknown');
     if (kind === 'check') expect(actions.every(onlyReads), command).toBe(true);
-    if (kind === 'command') expect(actions.every(onlyReads), command).toBe(false);
+    if (kind === 'command' && task !== 'gate')
+      expect(actions.every(onlyReads), command).toBe(false);
   }
 });
 

@@ -141,7 +141,7 @@ test('the runner stops between waves, or runs the team’s `after` and abandons'
 });
 
 test('a standing acknowledgement counts in a draft and on the command line, for the same files', async (context) => {
-  const vault = { 'group_vars/all/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n3031\n' };
+  const vault = { 'group_vars/kube_node/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n3031\n' };
   const { server, cluster, controller } = await setUp(context, ['read'], {
     ...fakeCluster(),
     ...vault,
@@ -156,6 +156,6 @@ test('a standing acknowledgement counts in a draft and on the command line, for 
   await expectEnd(check(), 0, 'acknowledged by Test reviewer');
   const draft = await newDraft(team.author, cluster, ADD_W4);
   expect((await team.author.ok('GET', `${draft}/draft/check`)).standing).toHaveLength(1);
-  site.write({ 'prod/group_vars/all/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n3032\n' });
+  site.write({ 'prod/group_vars/kube_node/vault.yml': '$ANSIBLE_VAULT;1.1;AES256\n3032\n' });
   await expectEnd(check(), 1, 'do not count');
 });
