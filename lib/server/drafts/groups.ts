@@ -4,7 +4,7 @@ import { db } from '../db/client';
 /** The groups that hold a host in the revision in force, for pickers. */
 export async function listGroupNames({ id, revision }: Cluster): Promise<string[]> {
   const rows = await db().groupMembership.findMany({
-    where: { revision: { clusterId: id, number: revision }, position: 0 },
+    where: { host: { revision: { clusterId: id, number: revision } }, position: 0 },
     orderBy: { groupName: 'asc' },
     select: { groupName: true },
   });
