@@ -12,7 +12,7 @@ export interface CheckedBundle extends Bundle {
   state: SignatureState;
 }
 
-function archiveFiles(raw: RawFile): BundleFiles {
+export function archiveFiles(raw: RawFile): BundleFiles {
   let files: RawFile[];
   try {
     files = unpackArchive(raw);

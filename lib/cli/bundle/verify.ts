@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { Option, type Command } from 'commander';
 import { approvalLine, SECRETS_NOTE } from '@/lib/core/carry';
-import { InputError } from '@/lib/core/model';
+import { CARRIED_MIRROR, InputError } from '@/lib/core/model';
 import { openMirror } from '../mirror/folder';
 import { verifyMirror } from '../mirror/verify';
 import { print, printJson, warn } from '../output';
@@ -18,7 +20,7 @@ interface Options {
   json?: boolean;
 }
 
-async function checkMirror(folder: string, named: string | undefined): Promise<void> {
+export async function checkMirror(folder: string, named: string | undefined): Promise<void> {
   const mirror = openMirror(folder);
   if (mirror.digest !== named) {
     const cause = `this is mirror ${mirror.digest}, and the bundle names ${named ?? 'none'}`;
@@ -36,8 +38,10 @@ function mirrorLines(named: string | undefined, isChecked: boolean): string[] {
 async function verify(path: string, options: Options): Promise<void> {
   const siteKey = options.publicKey ? readPublicKey(options.publicKey) : undefined;
   const { plan, manifest, state } = loadBundle(path, siteKey);
-  const checksMirror = options.mirror !== undefined;
-  if (checksMirror) await checkMirror(options.mirror!, manifest.mirror);
+  const carried = join(path, CARRIED_MIRROR);
+  const folder = options.mirror ?? (existsSync(carried) ? carried : undefined);
+  const checksMirror = folder !== undefined;
+  if (checksMirror) await checkMirror(folder, manifest.mirror);
   if (state === 'unchecked') warn([`warning: ${UNCHECKED_NOTE}`]);
   if (options.json) {
     const { digest, secrets, approval } = manifest;

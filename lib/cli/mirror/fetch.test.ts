@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { quorate, workplace } from '@/test/mirror/command-line';
@@ -142,6 +142,24 @@ describe('prepare', () => {
       undefined,
     ]);
     expect(stdout + stderr + readFileSync(join(mirror, 'mirror.json'))).not.toContain('hunter');
+  });
+
+  test.each(['credHelpers', 'credsStore'])('asks the credential helper in %s', async (key) => {
+    const [{ prepare, folder, at }, source] = [workplace(), await upstream()];
+    const image = source.image('pause', '3.10', ['amd64']);
+    source.intercept = ({ headers: { authorization } }, response) =>
+      authorization !== LOGIN && response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
+    const reply = JSON.stringify({ Username: 'me', Secret: 'Zq7hunter2' });
+    writeFiles(folder, {
+      '.docker/config.json': JSON.stringify({
+        [key]: key === 'credsStore' ? 'site' : { [source.host]: 'site' },
+      }),
+      'docker-credential-site': `#!/bin/sh\n[ "$1 $(cat)" = 'get ${source.host}' ] && echo '${reply}'`,
+    });
+    expect((await prepare({ images: [image] })).stderr).toContain('needs a login');
+    chmodSync(at('docker-credential-site'), 0o755);
+    vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
+    expect((await prepare({ images: [image] })).status).toBe(0);
   });
 
   test('goes through the proxy that the environment names', async () => {

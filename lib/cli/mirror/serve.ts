@@ -6,10 +6,11 @@ import { hostname } from 'node:os';
 import { InvalidArgumentError, type Command } from 'commander';
 import { pointingVariables } from '@/lib/core/inventory';
 import { counted, InputError } from '@/lib/core/model';
+import { readBundle } from '../bundle/load';
 import { print, warn } from '../output';
 import { readRawFile } from '../read-files';
 import { openMirror, type Mirror } from './folder';
-import { mirrorHandler, type Answered } from './server/handler';
+import { BUNDLE_ROUTE, mirrorHandler, type Answered } from './server/handler';
 import { describeMirror } from './verify';
 
 interface Options {
@@ -18,6 +19,7 @@ interface Options {
   url?: string;
   cert?: string;
   key?: string;
+  bundle?: string;
 }
 
 const LOOPBACK = '127.0.0.1';
@@ -72,13 +74,24 @@ class RequestLog {
   }
 }
 
+function bundleToServe(file: string, { digest }: Mirror): Uint8Array {
+  const raw = readRawFile(file);
+  const { secrets, mirror = digest } = readBundle(raw).manifest;
+  if (secrets === 'included')
+    throw new InputError({ file, cause: 'it holds a secret, and a mirror has no logins' });
+  if (mirror !== digest)
+    throw new InputError({ file, cause: `it names mirror ${mirror}, and this is ${digest}` });
+  return raw.bytes;
+}
+
 async function serve(folder: string, options: Options): Promise<void> {
   const mirror = openMirror(folder);
   warn(mirror.contents.missing.map((item) => `warning: The mirror lacks ${item}.`));
+  const bundle = options.bundle === undefined ? undefined : bundleToServe(options.bundle, mirror);
   const log = new RequestLog(mirror);
   const server = serverFor(
     options,
-    mirrorHandler(mirror, (answered) => log.add(answered)),
+    mirrorHandler(mirror, (answered) => log.add(answered), bundle),
   );
   const origin = await listen(server, options);
   const stopped = new Promise((resolve) =>
@@ -114,6 +127,7 @@ export function registerMirrorServe(mirror: Command): void {
     .option('--port <number>', 'the port to listen on', portNumber, 8080)
     .option('--host <address>', 'the address to listen on', LOOPBACK)
     .option('--url <url>', 'how the nodes reach it, for the printed variables', originOnly)
+    .option('--bundle <file>', `also serve this bundle, at ${BUNDLE_ROUTE}`)
     .option('--cert <file>', 'serve HTTPS with this certificate chain, in PEM form')
     .option('--key <file>', 'the certificate’s key')
     .action(serve);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isContained, judgeCheck, needsPlannedPath, unattendedArgv } from '@/lib/core/carry';
 import { collectionVersions, LIST_COLLECTION } from '@/lib/core/inventory';
-import { END_OF_OUTPUT } from '@/lib/core/model';
+import { END_OF_OUTPUT, hasNoSsh } from '@/lib/core/model';
 import { warn } from '../output';
 import { withHome } from './invocations';
 import { runProgram } from './programs';
@@ -102,6 +102,10 @@ function environmentFaults({ plan, checkout }: Session): string[] {
 
 /** Every way in which this controller is not the one that the plan needs. */
 export async function controllerFaults(session: Session): Promise<string[]> {
+  if (hasNoSsh(session.plan)) {
+    const faults = [pathFault(session), session.inventory.fault(session.ledger.progress)];
+    return faults.filter((fault) => fault !== undefined);
+  }
   const faults = [
     await kubesprayFault(session),
     // An engine would make the folders of mounts that are missing.

@@ -76,6 +76,6 @@ export async function execute(session: Session, step: Step, method: Runnable): P
   return whole;
 }
 
-export function showOutput({ masking }: Session, { output }: Outcome): void {
+export function showOutput({ masking }: Session, { output }: Pick<Outcome, 'output'>): void {
   print((masking.text(output).match(/.+/g) ?? []).map((line) => `  | ${line}`));
 }

@@ -1,6 +1,7 @@
 import { judgeFinish, maySettle, methodOf, MOST_KEPT, retryOffer } from '@/lib/core/carry';
 import type { StepProgress, StepVerdict } from '@/lib/core/model';
 import { print } from '../output';
+import { bringOutput } from './at-console';
 import { editInventory } from './edit-step';
 import { execute, showOutput } from './execute';
 import type { Runnable } from './invocations';
@@ -59,6 +60,31 @@ async function runCommand(session: Session, target: StepProgress): Promise<void>
   print(commandLines(session, step, method));
 
   const { ran, verdict } = await untilSettled(session, attempt, method);
+  await finish(session, attempt, ran, verdict);
+}
+
+async function runAtConsole(session: Session, target: StepProgress, script: string): Promise<void> {
+  const step = target.step.id;
+  session.ledger.record({ type: 'step-started', step });
+  session.link?.sendSoon();
+  const brought = await bringOutput(session, target, script);
+  if (!brought) return void session.ledger.record({ type: 'step-confirmed', step });
+  await finish(
+    session,
+    target,
+    brought,
+    masked(session, judgeFinish(session.plan, target, brought)),
+  );
+}
+
+async function finish(
+  session: Session,
+  target: StepProgress,
+  ran: Pick<Outcome, 'output'> & Partial<Outcome>,
+  verdict: StepVerdict,
+): Promise<void> {
+  const { ledger } = session;
+  const { step } = target;
   const whole = session.masking.text(ran.output);
   const output = whole.slice(step.kind === 'check' ? -MOST_KEPT : -PLAYBOOK_TAIL);
   const cut = ran.cut || output.length < whole.length || undefined;
@@ -80,6 +106,8 @@ async function runCommand(session: Session, target: StepProgress): Promise<void>
 export async function perform(session: Session, target: StepProgress): Promise<void> {
   const { step } = target;
   const method = methodOf(session.plan, step);
+  if (method.by === 'person' && method.atConsole && 'command' in step)
+    return runAtConsole(session, target, step.command);
   if (method.by === 'person') return leaveToPerson(session, target, method.reason);
   if (method.by === 'edit') {
     print(commandLines(session, step, method));

@@ -34,7 +34,7 @@ export class Terminal {
 
   private async listen(): Promise<void> {
     this.reader ??= createInterface({ input: process.stdin, terminal: false })
-      .on('line', (line) => this.lines.push(line.trim()))
+      .on('line', (line) => this.lines.push(line))
       .on('close', () => (this.hasEnded = true));
     this.reader.resume();
     if (!process.stdin.isTTY) return;
@@ -49,7 +49,7 @@ export class Terminal {
     print([`? ${question}`]);
     try {
       for (; !isMoot(); await this.interruption.pause(POLL_MS)) {
-        const line = this.lines.shift();
+        const line = this.lines.shift()?.trim();
         if (line) return line;
         if (line === undefined && this.hasEnded) {
           throw new Stop('This needs a person’s answer. Run the same command from a terminal.');
@@ -60,6 +60,22 @@ export class Terminal {
       // Ansible and SSH may have questions of their own.
       if (!this.hasEnded) this.reader?.pause();
     }
+  }
+
+  /** Many lines, as they were typed. */
+  async paste(): Promise<string> {
+    await this.listen();
+    print(['? Paste all of it, then type a dot on a line of its own.']);
+    const endOf = (): number => this.lines.findIndex((line) => line.trim() === '.');
+    while (endOf() < 0) {
+      if (this.hasEnded) throw new Stop('The paste has no end. Type a dot on a line of its own.');
+      await this.interruption.pause(POLL_MS);
+    }
+    if (!this.hasEnded) this.reader?.pause();
+    return `${this.lines
+      .splice(0, endOf() + 1)
+      .slice(0, -1)
+      .join('\n')}\n`;
   }
 
   /** `stop` is always among the answers. */

@@ -35,6 +35,7 @@ export { failuresTolerated, quorumOf } from './cluster/quorum';
 export { canRestoreWithPlaybook, recoveryAdvice } from './cluster/recovery';
 export { hasHardenedKubelet } from './cluster/settings';
 export { TagFilter, type Part } from './cluster/tags';
+export { differingSettings, nodeHost, nodeWork, unsupportedSettings } from './console';
 export * from './downloads';
 export { inventoryChecksum } from './files/checksum';
 export { append, cached, except, setOf, union } from './files/collections';
@@ -116,7 +117,7 @@ export {
 export { parseExtraVars } from './variables/extra-vars';
 export { orUnknown, Unknown } from './variables/jinja/operand';
 export { compareVersions } from './variables/jinja/predicates';
-export { isTruthy, toBoolean } from './variables/jinja/python';
+export { isTruthy, toBoolean, toText } from './variables/jinja/python';
 export { serversIn, variablesSetIn } from './variables/mentions';
 export { downloadsOf, isAirGapped } from './variables/mirrors';
 export { UNSET } from './variables/plain';

@@ -1,4 +1,5 @@
 import type { SedProgram } from '../shell';
+import type { NodeVerb } from './node-job';
 import type { ValueMap } from './value';
 
 /** One `ansible-playbook` command line. */
@@ -75,6 +76,7 @@ export type Action =
   | { type: 'restart-kube-proxy' }
   | { type: 'precaution'; name: Precaution; hosts?: string[] }
   | { type: 'kubeadm-phase'; phase: 'upload-config' | 'apiserver-manifest' }
+  | { type: 'node-script'; verb: NodeVerb; host: string; like?: string }
   /** Runs `actions` on the hosts of a pattern, through `ansible` or `ssh`. */
   | { type: 'remote'; pattern: string; limit?: string; actions: Action[] }
   | { type: 'unknown'; reason: string };

@@ -14,6 +14,9 @@ export const BUNDLE_FILE = {
   signature: 'SHA256SUMS.sig',
 } as const;
 
+/** The folder in which an unpacked bundle may carry the mirror that it names. */
+export const CARRIED_MIRROR = 'mirror';
+
 const count = z.int().nonnegative();
 const literal = { secret: z.literal(true).optional() };
 

@@ -21,6 +21,7 @@ export {
 } from './brief';
 export {
   BUNDLE_FILE,
+  CARRIED_MIRROR,
   editsSchema,
   manifestSchema,
   type Approval,
@@ -104,6 +105,18 @@ export {
 } from './finding';
 export { followOperations, inOrderOf } from './follow-operations';
 export type { DrainForecast, NodeForecast } from './forecast';
+export {
+  AT_THE_NODE,
+  hasNoSsh,
+  NODE_VERBS,
+  type NodeCopy,
+  type NodeDownload,
+  type NodeHost,
+  type NodeJob,
+  type NodeStep,
+  type NodeStepOf,
+  type NodeVerb,
+} from './node-job';
 export { groupBy } from './group-by';
 export {
   AS_LISTED,

@@ -4,6 +4,7 @@ import { evidenceUseSchema } from './evidence';
 import { findingSchema, ruleOutcomeSchema, verdictSchema } from './finding';
 import { drainForecastSchema } from './forecast';
 import { clusterStateSchema } from './host-state';
+import { nodeJobSchema } from './node-job';
 import { controllerSchema, profileSchema } from './profile';
 import { ROLES } from './roles';
 import { stepSchema } from './step';
@@ -97,6 +98,8 @@ export const planSchema = z.object({
   findings: z.array(findingSchema),
   rules: z.array(ruleOutcomeSchema),
   steps: z.array(stepSchema),
+  /** Present where a step calls node.sh. */
+  nodeJobs: z.array(nodeJobSchema).optional(),
   timeline: z.array(momentSchema),
   /** The `id` of the first step that cannot be undone; after it, the way back is a fresh join. */
   pointOfNoReturn: z.string().nullable(),

@@ -1,6 +1,7 @@
 import type { Action, DocumentName, Invocation, Precaution } from './action';
 import type { Cluster } from './cluster';
 import type { Expectation } from './expectation';
+import type { NodeVerb } from './node-job';
 import type { Moment } from './plan';
 import type { Role } from './roles';
 import type { Effects, Playbook, StepAction, Verified } from './step';
@@ -97,6 +98,10 @@ export type Happening =
   /** The etcd role runs by itself on hosts where no step has downloaded etcd. */
   | { type: 'no-etcd-download'; hosts: string[]; isAnyNew: boolean }
   | { type: 'etcd-role' }
+  /** `ansible` or `ssh` logs in to a host. */
+  | { type: 'connects' }
+  /** `like` is absent unless an earlier step has copied that worker. */
+  | { type: 'node-script'; verb: NodeVerb; host: string; like?: string; cluster: Cluster }
   /** Their pods are evicted, or their machines go down. */
   | { type: 'taken-out'; hosts: string[]; how: 'drain' | 'reboot' }
   | { type: 'back'; hosts: string[] }

@@ -1,4 +1,5 @@
 export { readTaint } from './checks/labels';
+export { mirrorScript } from './add/check-mirrors';
 export { DriftChanges } from './fix-drift';
 export { resolveIntent } from './intent';
 export { labRunOf, workOf } from './lab-runs';

@@ -7,6 +7,7 @@ import { withEstimates } from './estimates';
 import { sealPlan } from './file';
 import { finalSteps } from './final-steps';
 import { judgeTrace } from './judge-trace';
+import { nodeJobsOf } from './node-jobs';
 import { overview } from './overview';
 import { commandOf } from './own-steps';
 import { startOf } from './starting-point';
@@ -105,6 +106,7 @@ export function buildUnsealedPlan(request: PlanRequest): UnsealedResult {
     decisions: generated.decisions,
     labRun: labRunOf(cluster, tag, estimated.steps),
     steps: estimated.steps,
+    nodeJobs: nodeJobsOf(trace),
     timeline: trace.moments.map((moment) => ({ ...moment, step: moment.step?.id ?? null })),
     pointOfNoReturn: trace.pointOfNoReturn,
   };

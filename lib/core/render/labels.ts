@@ -1,5 +1,6 @@
 import {
   counted,
+  hasNoSsh,
   listed,
   type ChangeWindow,
   type HostList,
@@ -35,8 +36,10 @@ export function workingFolderText({ profile }: Pick<Plan, 'profile'>): string {
 
 export function placeText(place: Place, plan: Pick<Plan, 'profile'> = {}): string {
   if (place.on === 'person') return 'By hand';
-  if (place.on === 'controller') return `On the Ansible controller, in ${workingFolderText(plan)}`;
-  return `On ${place.hosts.length > 1 ? 'each of ' : ''}${place.hosts.join(', ')}, as root`;
+  if (place.on === 'controller')
+    return `On the ${hasNoSsh(plan) ? '' : 'Ansible '}controller, in ${workingFolderText(plan)}`;
+  const hosts = `${place.hosts.length > 1 ? 'each of ' : ''}${place.hosts.join(', ')}`;
+  return `${hasNoSsh(plan) ? 'At the console of' : 'On'} ${hosts}, as root`;
 }
 
 export function hostListText({ count, names }: HostList): string {

@@ -45,6 +45,7 @@ import { upgradePath } from './plan/upgrade-path';
 import { virtualAddress } from './plan/virtual-address';
 import { wrongPlaybook } from './plan/wrong-playbook';
 import { factCache } from './repository/fact-cache';
+import { needsSsh } from './repository/needs-ssh';
 import { runProfile } from './repository/run-profile';
 import { unplannedEdit } from './repository/unplanned-edit';
 import type { Rule, RuleDescription } from './rule';
@@ -56,6 +57,7 @@ const EXTENSIONS: Record<string, Rule['checkPlan']> = {
 
 /** In the order in which findings of one severity are shown. */
 export const RULES: readonly Rule[] = [
+  needsSsh,
   etcdOddCount,
   controlPlaneNotFirst,
   factsBeforeLimit,

@@ -1,5 +1,5 @@
 import { matchHosts, valueVar } from '../inventory';
-import type { Action } from '../model';
+import { hasNoSsh, type Action } from '../model';
 import { UNKNOWN } from '../shell';
 import { onlyReads } from './commands';
 import { editDocument, runKubeadmPhase } from './edits';
@@ -11,6 +11,7 @@ import {
 } from './etcd-commands';
 import { move, restore } from './etcd-data';
 import { comeBack, seeRebooted, takeDown } from './machines';
+import { runNodeScript } from './node-script';
 import { runPlaybooks } from './playbook';
 import { reloadProxies } from './proxies';
 import { deleteNode, drain, restartApiServer, uncordon } from './transitions';
@@ -112,6 +113,7 @@ function actRemotely(
   setting: Setting,
 ): void {
   const hosts = remoteHosts(world, action);
+  if (hasNoSsh(world.cluster.inventory)) world.record({ type: 'connects' });
   if (hosts.length === 0 && !onlyReads(action)) {
     world.record({ type: 'unknown', reason: 'the hosts that it runs on are not in the inventory' });
     return;
@@ -170,6 +172,8 @@ export function act(world: World, action: Action, setting: Setting): void {
       if (action.name === 'snapshot' || action.name === 'move-leader')
         world.effects.did({ type: action.name });
       return world.record({ type: 'precaution', name: action.name });
+    case 'node-script':
+      return runNodeScript(world, action, setting.hosts);
     case 'kubeadm-phase':
       return runKubeadmPhase(world, action, setting.hosts);
   }

@@ -116,7 +116,7 @@ function runCommands(world: World, actions: Action[], setting: Setting): void {
     visitHosts(world, hosts);
     const wiped = hosts.filter((host) => world.wiped.has(host));
     const isHarmless = (one: Action): boolean =>
-      onlyReads(one) || one.type === 'reboot' || one.type === 'power-off';
+      onlyReads(one) || ['reboot', 'power-off', 'node-script'].includes(one.type);
     if (wiped.length > 0 && !actions.every(isHarmless)) {
       world.record({ type: 'runs-on-wiped-host', hosts: wiped });
     }

@@ -71,6 +71,8 @@ export class World {
   readonly staleFacts = new Set<string>();
   /** Where SSH last went for each host that has been unlisted. */
   readonly formerSshHosts = new Map<string, string>();
+  /** Workers whose settings node.sh has copied. */
+  readonly copied = new Set<string>();
   readonly drained = new Set<string>();
   readonly cordoned = new Set<string>();
   readonly wiped = new Set<string>();

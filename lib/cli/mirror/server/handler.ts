@@ -58,9 +58,12 @@ function answerOther(
   refuse(response, 404, code, 'the mirror does not hold this');
 }
 
+export const BUNDLE_ROUTE = '/bundle.tar.gz';
+
 export function mirrorHandler(
   { folder, contents }: Mirror,
   report: (answered: Answered) => void,
+  bundle?: Uint8Array,
 ): (request: IncomingMessage, response: ServerResponse) => void {
   const root = realpathSync.native(folder);
   const catalogue = catalogueOf(contents);
@@ -80,6 +83,11 @@ export function mirrorHandler(
         'UNSUPPORTED',
         'the mirror is read-only',
       );
+      return undefined;
+    }
+    if (bundle && path === BUNDLE_ROUTE) {
+      const headers = { 'content-type': 'application/gzip', 'content-length': bundle.length };
+      response.writeHead(200, headers).end(bundle);
       return undefined;
     }
     const descriptor = resource && openResource(root, resource);

@@ -1,5 +1,5 @@
 import { compareInventoryPaths, MASK } from '../../inventory';
-import { runsPlaybook, type Plan, type Step } from '../../model';
+import { hasNoSsh, runsPlaybook, type Plan, type Step } from '../../model';
 import { quote } from '../../shell';
 import { CommandReader, containersIn, flattened, readPlaybookCommand } from '../../simulate';
 import { stepsSharingAShell } from './shell-state';
@@ -16,7 +16,7 @@ export type Method =
   | { by: 'controller'; script: string }
   | { by: 'hosts'; hosts: string[]; script: string }
   /** `reason` says why a step with a command is left to a person. */
-  | { by: 'person'; reason?: string };
+  | { by: 'person'; reason?: string; atConsole?: true };
 
 const CONFIRMED = /\b(?:skip|reset)_confirmation\b/;
 const INTERACTIVE =
@@ -126,6 +126,8 @@ function obstacle(plan: Plan, step: Extract<Step, { command: string }>): string 
 export function methodOf(plan: Plan, step: Step): Method {
   if (step.kind === 'inventory') return { by: 'edit' };
   if (step.kind === 'manual' || step.where.on === 'person') return { by: 'person' };
+  if (hasNoSsh(plan) && step.where.on === 'hosts')
+    return { by: 'person', reason: 'There is no SSH.', atConsole: true };
   if (stepsSharingAShell(plan.steps).has(step.id))
     return person('It shares a shell’s state with other steps.');
   const reason = step.origin === 'author' ? obstacle(plan, step) : undefined;

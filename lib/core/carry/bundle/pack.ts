@@ -1,5 +1,6 @@
 import { sha256Hex } from '../../inventory';
 import {
+  AT_THE_NODE,
   BUNDLE_FILE,
   type Approval,
   type Edits,
@@ -12,6 +13,7 @@ import { runbookHtml, runbookMarkdown, sheetHtml } from '../../render';
 import { packArchive } from './archive';
 import { holdsSecret, isWithheld, withholdSecrets, writeEdits } from './edits';
 import { writeJson } from './json';
+import { nodeScript } from './node';
 import { readmeOf } from './readme';
 import { runScript } from './script';
 
@@ -72,6 +74,7 @@ export function packBundle(request: BundleRequest): PackedBundle {
     [BUNDLE_FILE.script, runScript(plan, edits, manifest)],
     ...diffsOf(plan),
   ];
+  if (plan.nodeJobs) texts.push([AT_THE_NODE.script, nodeScript(plan.nodeJobs, manifest)]);
   const files: RawFile[] = [
     ...texts.map(([path, text]) => ({ path, bytes: Buffer.from(text) })),
     { path: BUNDLE_FILE.runner, bytes: request.runner },

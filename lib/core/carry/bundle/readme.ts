@@ -1,4 +1,4 @@
-import { listed, type Manifest, type Plan } from '../../model';
+import { AT_THE_NODE, hasNoSsh, listed, type Manifest, type Plan } from '../../model';
 
 export const SECRETS_NOTE: Record<Manifest['secrets'], string> = {
   none: 'The bundle holds none of the inventory’s secrets.',
@@ -21,6 +21,15 @@ const SIGNATURE_CHECK = `    openssl pkeyutl -verify -pubin -inkey SITE_KEY -raw
 SITE_KEY is the dashboard's public key, as your site received it beforehand. A key or a program
 that came inside the bundle proves nothing: whoever altered the bundle could alter those too.`;
 
+function profileNote(plan: Plan, { approval }: Manifest): string {
+  if (!plan.profile) return '';
+  const folder = "DIR is the folder in which the plan's commands are run.";
+  if (!hasNoSsh(plan)) return `${folder} They bring the user, key and Vault options.\n`;
+  const draft = approval ? '' : ' A draft has no signature, so leave out their openssl line.';
+  return `${folder} There is no SSH: you type each host's step at its console,
+and quorate.mjs judges what you bring back. Workers run ${AT_THE_NODE.script}.${draft}\n`;
+}
+
 export function readmeOf(plan: Plan, manifest: Manifest): string {
   const gate = manifest.approval ? '--public-key SITE_KEY' : '--allow-unapproved';
   const options = `--kubespray-dir DIR --inventory HOSTS_FILE ${gate}`;
@@ -40,12 +49,12 @@ ${manifest.approval ? SIGNATURE_CHECK : '    sha256sum -c SHA256SUMS'}
 
 2. Read runbook.html or runbook.md, and print sheet.html. The inventory's edits are in diffs/.
 
-3. On the Ansible controller, with Node 20 or later or without it:
+3. On the ${hasNoSsh(plan) ? 'machine with the inventory' : 'Ansible controller'}, with Node 20 or later or without it:
 
     node quorate.mjs run . ${options}
     sh run.sh ${options}
 
-${plan.profile ? "DIR is the folder in which the plan's commands are run. They bring the user, key and Vault options.\n" : ''}Add --dry-run first, and --help for the other options. After a stop, the same command resumes.
+${profileNote(plan, manifest)}Add --dry-run first, and --help for the other options. After a stop, the same command resumes.
 Finish with the program that you began with.
 ${ending}`;
 }

@@ -54,6 +54,11 @@ const FIELDS: Record<Field, (plan: Plan) => Shown> = {
   }),
   profile: ({ profile }) => ({ 'Run profile': profile && JSON.stringify(profile) }),
   controller: ({ controller }) => ({ 'Ansible is called as': controller?.adHoc.join(' ') }),
+  nodeJobs: ({ nodeJobs }) => ({
+    'Node steps': nodeJobs?.flatMap(({ verb, hosts, steps }) =>
+      steps.map((step) => `${verb} ${hosts.map(({ host }) => host)}: ${JSON.stringify(step)}`),
+    ),
+  }),
   hosts: ({ hosts }) => ({
     'Hosts that are down': hosts.down.join(', '),
     'Hosts that join or leave': hosts.machines?.map(machineText) ?? [

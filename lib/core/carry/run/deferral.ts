@@ -28,7 +28,8 @@ export function deferrableHosts(plan: Plan, progress: RunProgress): string[] {
     ({ step }) =>
       step.kind === 'manual' || (step.kind !== 'inventory' && step.origin === 'planner'),
   );
-  if (!isOpen || ahead.length === 0) return [];
+  // Only a playbook's limit can be narrowed.
+  if (!isOpen || ahead.length === 0 || plan.nodeJobs) return [];
   // Without its canary, a whole batch would be the first to try.
   const batches = progress.steps.filter(
     (one) => one.state !== 'skipped' && !one.step.optional && batchOf(plan, one).length > 0,

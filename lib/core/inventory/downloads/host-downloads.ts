@@ -13,7 +13,7 @@ export interface HostDownloads {
 }
 
 /** The variables that say where things come from, and not which. */
-const LOCATIONS = /_(url|repo)$/;
+export const LOCATIONS = /_(url|repo)$/;
 
 export function downloadsOfHost(host: HostVariables, run: RunKind): HostDownloads {
   const found: HostDownloads = { files: [], images: [], unknown: [] };

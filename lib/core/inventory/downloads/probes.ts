@@ -81,7 +81,7 @@ function byServer(probes: readonly ServerProbe[]): ServerProbe[] {
   }));
 }
 
-const ASKED_OF_THE_HOST: ValueMap = new Map([
+export const ASKED_OF_THE_HOST: ValueMap = new Map([
   ['host_architecture', ARCHITECTURE],
   ['ansible_architecture', MACHINE],
 ]);

@@ -24,6 +24,8 @@ const KUBESPRAY_NAMES: ReadonlySet<string> = new Set([
   ...WITH_NO_DEFAULT.trim().split(/\s+/),
 ]);
 
+export const isKubesprayVariable = (name: string): boolean => KUBESPRAY_NAMES.has(name);
+
 /** Whether Ansible or any known release of Kubespray says what this variable holds. */
 export function isKnownVariable(name: string): boolean {
   if (KUBESPRAY_NAMES.has(name)) return !PASSED_ON.test(name);

@@ -1,4 +1,5 @@
 import { agree, hasCoreRole, listed, type Arrival } from '../../model';
+import { joinFromConsoles } from '../console/join';
 import { chunked } from '../schedule';
 import { repointJoinEndpoints } from '../shared/api-access';
 import { reconcile } from '../shared/cluster-run';
@@ -25,13 +26,15 @@ function prepareMachines(draft: Drafting, arrivals: readonly Arrival[]): void {
       about: hosts[0],
       title: `Bring up ${listed(hosts)} on a fresh image`,
       why: 'The name or address was in use until now. Reimage the machine or put the new one in its place: containers and etcd data can outlive a removal, and would rejoin with the old identity.',
-      expected: 'The controller can log in over SSH, and the machine holds no Kubernetes state.',
+      expected: `${draft.hasNoSsh ? 'Its console is at hand' : 'The controller can log in over SSH'}, and the machine holds no Kubernetes state.`,
       onFailure: 'Stop here: the cluster runs on without it.',
       estimatedMinutes: 20,
     });
   }
   const unlisted = arrivals.filter(({ resumes }) => !resumes);
   if (unlisted.length > 0) listArrivals(draft, unlisted);
+  // node.sh makes these checks itself, and needs no facts.
+  if (draft.hasNoSsh) return;
   checkNewHosts(draft, arrivals);
   if (arrivals.some(({ waitsFor }) => waitsFor?.reason === 'name'))
     gatherFacts(draft, { flush: true });
@@ -89,6 +92,6 @@ export function join(draft: Drafting, arrivals: readonly Arrival[]): void {
   if (workers.length > 0) {
     reconcile(draft);
     prepareMachines(draft, workers);
-    scaleOut(draft, hostsOf(workers));
+    (draft.hasNoSsh ? joinFromConsoles : scaleOut)(draft, hostsOf(workers));
   }
 }

@@ -31,7 +31,7 @@ function companions(draft: Drafting): string[] {
   return needsUpload || settings.downloadsOnce ? first : [];
 }
 
-const CANARY_HOLD =
+export const CANARY_HOLD =
   'The canary is Ready with its labels and taints, and a test pod on it resolves DNS and reaches a pod on another node.';
 
 function backoutOf(draft: Drafting, batch: readonly string[]): Backout {

@@ -218,6 +218,10 @@ function checkHiddenValues(draft: Drafting): void {
 
 export function checkController(draft: Drafting): void {
   const { profile } = draft.cluster.inventory;
+  if (draft.hasNoSsh) {
+    checkHostsFile(draft);
+    return checkExtraVars(draft);
+  }
   if (profile?.via === 'container') checkImage(draft, profile);
   else if (profile?.via === 'collection') checkCollection(draft);
   else checkCheckout(draft);

@@ -1,4 +1,4 @@
-import { valueVar } from '../../inventory';
+import { append, toText, valueVar } from '../../inventory';
 import { listed, type OnHosts } from '../../model';
 import { sh } from '../../shell';
 import { checkLabels, checkTaints, readTaint } from '../checks/labels';
@@ -13,6 +13,7 @@ function apply(
   verb: 'label' | 'taint',
   hosts: readonly string[],
   words: string[],
+  why = `Kubespray only adds and overwrites ${verb}s: a line that is dropped from the inventory stays on the Node.`,
 ): void {
   if (words.length === 0 || hosts.length === 0) return;
   const { cluster, kubectlHost } = draft;
@@ -22,7 +23,7 @@ function apply(
       about: hosts[0],
       title: `Change the ${verb}s of ${listed(hosts)}`,
       where: onHosts(kubectlHost),
-      why: `Kubespray only adds and overwrites ${verb}s: a line that is dropped from the inventory stays on the Node.`,
+      why,
       expected: 'A line for each Node, and no error.',
       onFailure: `"not found" for a ${verb} means that it is gone already. Otherwise run it again.`,
       backout: undoByHand(`Plan the opposite as a change of its own.`),
@@ -30,6 +31,23 @@ function apply(
     },
     sh`${kubectl(cluster, kubectlHost)} ${verb} ${nodeReferences(draft, hosts)} ${words} --overwrite`,
   );
+}
+
+/** Gives Nodes that no playbook has joined the labels and taints that the inventory has for them. */
+export function applyWritten(draft: Drafting, hosts: readonly string[]): void {
+  for (const verb of ['taint', 'label'] as const) {
+    const alike = new Map<string, string[]>();
+    for (const host of hosts) {
+      const written = valueVar(draft.cluster.view, host, `node_${verb}s`);
+      const words =
+        written instanceof Map && verb === 'label'
+          ? [...written].map(([key, value]) => `${key}=${toText(value)}`)
+          : (Array.isArray(written) && verb === 'taint' ? written : []).map((one) => toText(one));
+      append(alike, JSON.stringify(words), host);
+    }
+    for (const [words, some] of alike)
+      apply(draft, verb, some, JSON.parse(words), `They are the inventory’s node_${verb}s.`);
+  }
 }
 
 /** kubectl fails on a Node that lacks the taint, so it is dropped only where it is seen or written. */

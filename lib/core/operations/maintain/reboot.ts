@@ -1,6 +1,7 @@
 import { isNode } from '../../inventory';
-import { agree, listed } from '../../model';
+import { agree, listed, type Place } from '../../model';
 import { allOf, pipeline, sh, type Shell } from '../../shell';
+import { chunked } from '../schedule';
 import { nothingToUndo } from '../shared/backout';
 import { CONTROLLER, onHosts, type Drafting } from '../shared/drafting';
 import { kubectl, onEachHost } from '../shared/tools';
@@ -59,43 +60,51 @@ function checkBootIds(draft: Drafting, hosts: readonly string[]): void {
   );
 }
 
+/** With no SSH, a person runs it at each host's console. */
+function onTheHosts(draft: Drafting, hosts: readonly string[], script: Shell): [Place, Shell] {
+  if (draft.hasNoSsh) return [onHosts(...hosts), script];
+  return [CONTROLLER, onEachHost(draft.cluster, draft.inventoryPath, hosts, script)];
+}
+
 function checkNonePending(draft: Drafting, hosts: readonly string[], service: string): void {
   const tests = allOf(
     [sh`test ! -e ${TIMER_FILE}`, sh`systemctl is-active ${service}`],
     'one-line',
   );
   const line = 'every host is up';
+  const [where, command] = onTheHosts(draft, hosts, tests);
   draft.check(
     {
       task: 'rebooted',
       about: hosts[0],
       title: `Check that ${listed(hosts)} ${agree(hosts, 'is', 'are')} up, with no reboot still to come`,
-      where: CONTROLLER,
+      where,
       why: 'The reboot’s timer is gone only once the machine has started again.',
       expected: `No host fails, and the last line is "${line}".`,
       onFailure: NOT_BACK,
       estimatedMinutes: 5,
       waitMinutes: WAIT_MINUTES,
     },
-    allOf([onEachHost(draft.cluster, draft.inventoryPath, hosts, tests), sh`echo ${line}`]),
+    allOf([command, sh`echo ${line}`]),
     { type: 'last-line', line },
   );
 }
 
 function send(draft: Drafting, hosts: readonly string[], script: Shell, condition = ''): void {
+  const [where, command] = onTheHosts(draft, hosts, script);
   draft.command(
     {
       task: 'reboot',
       about: hosts[0],
       title: `Reboot ${listed(hosts)}${condition}`,
-      where: CONTROLLER,
+      where,
       why: 'The reboot starts three seconds after the command has ended.',
-      expected: 'Every host reports CHANGED, with rc=0.',
+      expected: draft.hasNoSsh ? 'No error.' : 'Every host reports CHANGED, with rc=0.',
       onFailure: 'Look at the host’s uptime first: it may have rebooted all the same.',
       backout: nothingToUndo('None: the host comes back by itself.'),
       estimatedMinutes: 1,
     },
-    onEachHost(draft.cluster, draft.inventoryPath, hosts, script),
+    command,
   );
 }
 
@@ -112,5 +121,7 @@ export function reboot(
   }
   if (when === true) send(draft, hosts, REBOOT);
   else send(draft, hosts, IF_REQUIRED, ', if the system asks for it');
-  checkNonePending(draft, hosts, areNodes ? 'kubelet' : 'etcd');
+  // One console's answer must not pass for all.
+  for (const some of draft.hasNoSsh ? chunked(hosts, 1) : [hosts])
+    checkNonePending(draft, some, areNodes ? 'kubelet' : 'etcd');
 }

@@ -1,6 +1,7 @@
 import { hasCoreRole, listed, type Departure } from '../../model';
 import { checkCiliumFollowed } from '../checks/control-plane';
 import { checkNodes } from '../checks/nodes';
+import { leaveFromConsoles } from '../console/leave';
 import { removeFromBalancer, repointJoinEndpoints } from '../shared/api-access';
 import { nothingToUndo } from '../shared/backout';
 import { reconcile } from '../shared/cluster-run';
@@ -21,7 +22,7 @@ function unlist(draft: Drafting, hosts: readonly string[]): void {
         task: 'unlist',
         about: listedHosts[0],
         title: `Take ${listed(listedHosts)} out of the inventory`,
-        why: 'remove-node.yml needs the host in the inventory, so this comes after it. Left in, the host would be installed again by the next cluster.yml.',
+        why: `${draft.hasNoSsh ? '' : 'remove-node.yml needs the host in the inventory, so this comes after it. '}Left in, the host would be installed again by the next cluster.yml.`,
         backout: nothingToUndo('None: the host has left the cluster.'),
       },
       listedHosts.map((host) => ({ op: 'remove-host', host })),
@@ -39,7 +40,8 @@ function removeTogether(draft: Drafting, hosts: readonly string[], down: boolean
   const serving = hosts.filter((host) => !draft.partial.has(host));
   if (down) fence(draft, hosts);
   else if (serving.length > 0) drain(draft, serving);
-  removeNode(draft, hosts, { down });
+  if (draft.hasNoSsh) leaveFromConsoles(draft, hosts, down);
+  else removeNode(draft, hosts, { down });
   checkNodes(draft, { absent: hosts });
   unlist(draft, hosts);
 }

@@ -17,7 +17,7 @@ import { gatherFacts, runPlaybook } from '../shared/playbook-runs';
 import { nodeReferences } from '../shared/service';
 import { kubectl } from '../shared/tools';
 
-const NO_UNDO = noUndo('reimage the machine and join it as a new host');
+export const NO_UNDO = noUndo('reimage the machine and join it as a new host');
 
 export function fence(draft: Drafting, dead: readonly string[]): void {
   const hosts = dead.filter((host) => !draft.fenced.has(host));
@@ -115,9 +115,27 @@ export function confirmMemberLeft(draft: Drafting, host: string): void {
   checkEtcdHealth(draft);
 }
 
+export function deleteNodes(draft: Drafting, hosts: readonly string[], why: string): void {
+  const { kubectlHost, cluster } = draft;
+  draft.command(
+    {
+      task: 'delete-node',
+      about: hosts[0],
+      title: `Delete the ${agree(hosts, 'Node', 'Nodes')} of ${listed(hosts)}`,
+      where: onHosts(kubectlHost),
+      why,
+      expected: 'A line ending in "deleted".',
+      onFailure: 'Wait a minute for the API to settle and run it again.',
+      backout: NO_UNDO,
+      estimatedMinutes: 1,
+    },
+    sh`${kubectl(cluster, kubectlHost)} delete ${nodeReferences(draft, hosts)}`,
+  );
+}
+
 /** What `remove-node.yml` does, one command at a time. */
 export function removeByHand(draft: Drafting, { host, down, node }: Departure): void {
-  const { kubectlHost, cluster } = draft;
+  const { cluster } = draft;
   // reset.yml asserts the fact cache too, and facts are best gathered while the member is in place.
   if (!down) gatherFacts(draft);
   if (draft.isMember(host)) {
@@ -126,18 +144,5 @@ export function removeByHand(draft: Drafting, { host, down, node }: Departure): 
   }
   if (!down) wipe(draft, host);
   if (!isNode(cluster, host) || node === 'absent') return;
-  draft.command(
-    {
-      task: 'delete-node',
-      about: host,
-      title: `Delete the Node of ${host}`,
-      where: onHosts(kubectlHost),
-      why: 'Neither etcdctl nor reset.yml deletes the Node object.',
-      expected: 'A line ending in "deleted".',
-      onFailure: 'Wait a minute for the API to settle and run it again.',
-      backout: NO_UNDO,
-      estimatedMinutes: 1,
-    },
-    sh`${kubectl(cluster, kubectlHost)} delete ${nodeReferences(draft, [host])}`,
-  );
+  deleteNodes(draft, [host], 'Neither etcdctl nor reset.yml deletes the Node object.');
 }

@@ -8,6 +8,7 @@ import {
 import {
   AS_LISTED,
   END_OF_OUTPUT,
+  hasNoSsh,
   isPartial,
   listed,
   provesAnAbsence,
@@ -170,6 +171,10 @@ export class Drafting {
       ...cluster.roles['control-plane'].slice(0, 1),
       ...state.joinEndpoints,
     ]);
+  }
+
+  get hasNoSsh(): boolean {
+    return hasNoSsh(this.initial.inventory);
   }
 
   /** Where to run kubectl: a control plane that is up and, if there is one, staying. */

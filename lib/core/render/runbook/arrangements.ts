@@ -1,5 +1,5 @@
 // When, by whom and with what the change is run.
-import { counted, type Plan, type RunbookContext } from '../../model';
+import { counted, hasNoSsh, type Plan, type RunbookContext } from '../../model';
 import { windowFit } from '../../plan';
 import type { Block, Section } from '../document';
 import { backoutDeadline } from '../heading';
@@ -56,7 +56,9 @@ export function environmentSection(plan: Plan): Section[] {
   const environment = facts([
     [
       'Kubespray',
-      `${release}, with ansible-core ${ansibleCore.from} or later, below ${ansibleCore.below}`,
+      hasNoSsh(plan)
+        ? `${release}, with no SSH and no Ansible`
+        : `${release}, with ansible-core ${ansibleCore.from} or later, below ${ansibleCore.below}`,
     ],
     ['Container image', plan.profile?.image && `\`${plan.profile.image}\``],
     placesKey(plan),

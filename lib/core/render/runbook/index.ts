@@ -6,6 +6,7 @@ import { backoutSection } from '../steps/backout';
 import { appendixSections } from '../steps/code';
 import { environmentSection, peopleSection, windowSection } from './arrangements';
 import { findingsSection } from './findings';
+import { nodeJobsSection } from './node-jobs';
 import { prerequisitesSection } from './prerequisites';
 import { scopeSection } from './scope';
 import { signOffSection } from './sign-off';
@@ -27,6 +28,7 @@ export function runbookDocument(plan: Plan, context: RunbookContext): RunbookDoc
       ...prerequisitesSection(plan),
       ...environmentSection(plan),
       ...stepSections(plan, 'board'),
+      ...nodeJobsSection(plan),
       ...backoutSection(plan),
       ...troubleshootingSection(plan),
       signOffSection(plan),

@@ -10,7 +10,8 @@ interface Fault {
 }
 
 const anyPlaybook = ({ steps }: Plan): boolean => steps.some(({ kind }) => kind === 'playbook');
-const joins = ({ hosts }: Plan): boolean => hosts.joining.length > 0;
+const joins = (plan: Plan): boolean => plan.hosts.joining.length > 0 && !plan.nodeJobs;
+const callsNodeScript = ({ nodeJobs }: Plan): boolean => nodeJobs !== undefined;
 const memberJoins = ({ steps }: Plan): boolean => steps.some((step) => step.joins?.etcd);
 const memberLeaves = ({ steps }: Plan): boolean => steps.some((step) => step.leaves?.etcd);
 const controlPlaneMoves = ({ steps }: Plan): boolean =>
@@ -36,6 +37,12 @@ const FAULTS: Fault[] = [
     cause:
       'The cache lasts a day, on one controller, and clusters with the same host names share it.',
     remedy: 'Run the facts step again on this controller, then the step that failed.',
+  },
+  {
+    canMeet: callsNodeScript,
+    symptom: 'openssl fails, and node.sh does not start',
+    cause: 'The bundle is altered or an unsigned draft, the key is another, or OpenSSL is below 3.',
+    remedy: 'Bring the approved bundle again. Leave the line out only for a draft of your own.',
   },
   {
     canMeet: joins,

@@ -1,5 +1,5 @@
 // A plan's steps in order, with what repeats printed once.
-import { foldWaves, type FoldedSteps, type Plan, type Step } from '../../model';
+import { foldWaves, hasNoSsh, type FoldedSteps, type Plan, type Step } from '../../model';
 import type { Block, RepeatBlock, Section, StepBlock } from '../document';
 import { PHASE_LABEL, workingFolderText } from '../labels';
 import { commandOf, stepReference, type OptionalFact } from '../parts';
@@ -16,7 +16,8 @@ export const isLong = ({ steps }: Plan): boolean => steps.length > MOST_ROOMY_ST
 export function placesKey(plan: Plan): OptionalFact {
   const name = plan.board?.controller ? `${plan.board.controller}: the` : 'The';
   const folder = workingFolderText(plan);
-  return ['The controller', `${name} machine that runs Ansible. Work from the root of ${folder}.`];
+  const does = hasNoSsh(plan) ? 'holds the inventory' : 'runs Ansible';
+  return ['The controller', `${name} machine that ${does}. Work from the root of ${folder}.`];
 }
 
 function repeatBlock({ model, rounds }: Repeat, plan: Plan, inFull: StepBlock[]): RepeatBlock {

@@ -9,8 +9,8 @@ import { findingWarnings, stepWarnings } from './warnings';
 import { saysTheSame } from './waves';
 
 /** `placesKey` says the rest, once. */
-function shortPlace(place: Place): string {
-  return place.on === 'controller' ? 'On the controller' : placeText(place);
+function shortPlace(place: Place, plan: Plan): string {
+  return place.on === 'controller' ? 'On the controller' : placeText(place, plan);
 }
 
 export function stepBlock(step: Step, plan: Plan, reader: Reader, notes: StepNotes): StepBlock {
@@ -25,7 +25,7 @@ export function stepBlock(step: Step, plan: Plan, reader: Reader, notes: StepNot
     ...runInFacts(notes.of(step, number)),
   ];
   const title = step.optional ? `${step.title} (optional)` : step.title;
-  return { type: 'step', number, title, place: shortPlace(step.where) + length, blocks };
+  return { type: 'step', number, title, place: shortPlace(step.where, plan) + length, blocks };
 }
 
 /** What a later wave's step does not share with `model`. Its command is whole wherever it differs. */

@@ -1,7 +1,7 @@
 import { runningVersion } from '../../evidence';
 import { isNode, stringVar } from '../../inventory';
 import { agree, listed, type Cluster } from '../../model';
-import { grouped, hostsIn } from '../plan/trace-queries';
+import { eventsOf, grouped, hostsIn } from '../plan/trace-queries';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { changesNothing, hostsThat, installingRuns } from './needs';
 
@@ -88,17 +88,24 @@ export const kubeVersionDrift: PlanRule = {
       ({ step }) => step.number < (upgrade?.step.number ?? Infinity),
     );
     if (upgrade && runs.length === 0) return 'not-applicable';
+    const installs = [
+      ...runs.map((run) => ({
+        cluster: run.cluster,
+        hosts: run.cluster.hosts.filter(run.inLimit),
+      })),
+      ...eventsOf(trace, 'node-script')
+        .filter(({ verb }) => verb === 'join')
+        .map((call) => ({ cluster: call.cluster, hosts: [call.host] })),
+    ];
     const skews =
-      runs.length > 0
-        ? runs.flatMap((run) =>
-            skewsIn(context, run.cluster, run.cluster.hosts.filter(run.inLimit), running),
-          )
+      installs.length > 0
+        ? installs.flatMap((one) => skewsIn(context, one.cluster, one.hosts, running))
         : skewsIn(context, cluster, cluster.hosts, running);
     const reports = alike(skews).map((group) => {
-      const blocks = runs.length > 0 || (changesNothing(trace) && !group[0].isOwn);
-      return report(group, blocks ? 'block' : 'acknowledge', runs.length > 0);
+      const blocks = installs.length > 0 || (changesNothing(trace) && !group[0].isOwn);
+      return report(group, blocks ? 'block' : 'acknowledge', installs.length > 0);
     });
-    if (runs.length === 0 || reports.length > 0) return reports;
+    if (installs.length === 0 || reports.length > 0) return reports;
     // In a half-done upgrade, a new kubelet would be newer than some API server.
     const leaving = hostsThat(trace, 'left', 'node');
     const controlPlanes = cluster.roles['control-plane'].filter((host) => !leaving.has(host));

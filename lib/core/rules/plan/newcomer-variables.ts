@@ -102,7 +102,7 @@ export const newcomerVariables: PlanRule = {
   ],
   checkPlan(context) {
     const { trace } = context;
-    if (trace.runs.length === 0) return 'not-applicable';
+    if (trace.runs.length + eventsOf(trace, 'node-script').length === 0) return 'not-applicable';
     return [
       ...trace.runs.flatMap(reflectorReports).slice(0, 1),
       ...routingReports(context),

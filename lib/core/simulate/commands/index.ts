@@ -11,6 +11,7 @@ import {
 import { isLastingCache, readAdHocCommand, readPlaybookCommand, type RunForm } from './ansible';
 import { readEtcdctl } from './etcdctl';
 import { configMapOf, isDryRun, kubectlOptions, readKubectl } from './kubectl';
+import { readNodeScript } from './node-script';
 import { isDiscarded, isScratchPath } from './scratch-paths';
 import { readSshCall } from './ssh';
 import { documentsNamedIn, readSed, readUtility } from './utilities';
@@ -214,7 +215,7 @@ export class CommandReader {
       case 'bash':
         return args[0] === '-c'
           ? this.readElsewhere(withoutWaiting(args[1] ?? ''), container)
-          : undefined;
+          : readNodeScript(args);
       default: {
         const action = readUtility(program, args);
         return action && [action];

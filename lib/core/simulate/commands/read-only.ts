@@ -75,14 +75,15 @@ const ALLOWED: Record<string, Allowed> = {
 };
 
 const OPENSSL_OPTIONS = `in noout text ext dates enddate startdate subject issuer serial fingerprint
-  sha256 checkend connect servername showcerts CAfile cert key brief`.split(/\s+/);
+  sha256 checkend connect servername showcerts CAfile cert key brief verify pubin inkey rawin
+  sigfile`.split(/\s+/);
 
 /** These spell long options with one dash, so each is matched whole. */
 const SPELT_OUT: Record<string, (line: string) => boolean> = {
   ip: (line) =>
     /^(-(o|4|6|br|brief|c|s|d) )*(a|addr|address|r|route|link)( (show|get|list)\b.*)?$/.test(line),
   openssl: (line) =>
-    /^(x509|s_client|verify)\b/.test(line) &&
+    /^(x509|s_client|verify|pkeyutl -verify)\b/.test(line) &&
     [...line.matchAll(/ --?(\S*)/g)].every(([, name]) => OPENSSL_OPTIONS.includes(name!)),
   source: (line) => /^\S*\/bin\/activate$/.test(line),
   '.': (line) => /^\S*\/bin\/activate$/.test(line),

@@ -98,6 +98,7 @@ function readSystemctl([verb, ...units]: readonly string[]): Action | undefined 
 function readKubeadm(args: readonly string[]): Action | undefined {
   const command = args.join(' ');
   if (/^certs renew \w/.test(command)) return { type: 'renew-certificates' };
+  if (/^token create( --(kubeconfig|ttl)=\S+)*$/.test(command)) return { type: 'incidental' };
   const config = readOptions(args, { valued: [['--config']] }).last('--config');
   if (!config?.endsWith('/kubeadm-config.yaml') || command.includes('--dry-run')) return undefined;
   if (/^init phase upload-config (kubeadm|all) /.test(command)) {

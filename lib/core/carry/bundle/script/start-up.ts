@@ -160,6 +160,7 @@ is_planned_path() {
 }
 
 check_ansible() {
+  [ "$via" != console ] || return 0
   ansible_version </dev/null >"$work/output" 2>&1 || true
   ansible_core_between "$ansible_from" "$ansible_below" || unmet "Ansible does not suit Kubespray $tag: $why."
   [ -z "\${ANSIBLE_RUN_TAGS:-}\${ANSIBLE_SKIP_TAGS:-}" ] ||
