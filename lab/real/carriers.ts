@@ -7,8 +7,8 @@ import { CONTROLLER, succeeded, type Ended, type Machines } from './machines';
 import { carriedSteps, Operator, type Carried } from './operator';
 import { layoutsOf, type Scenario } from './scenarios';
 
-const PLACES = `--kubespray-dir ${KUBESPRAY} --inventory ${KUBESPRAY}/${HOSTS_FILE}`;
-const BUNDLE = '/root/bundle.tar.gz';
+export const PLACES = `--kubespray-dir ${KUBESPRAY} --inventory ${KUBESPRAY}/${HOSTS_FILE}`;
+export const BUNDLE = '/root/bundle.tar.gz';
 
 export interface Prepared {
   plan: Plan;
@@ -89,9 +89,10 @@ export async function prepare(
   tag: string,
   collect: () => Promise<string>,
 ): Promise<Prepared> {
-  const { carrier, killAt } = scenario;
+  const { carrier, carry, killAt } = scenario;
   if (carrier === 'dashboard') return prepareOnline(machines, scenario, tag, collect);
   const plan = await planOffline(machines, scenario, tag, await collect());
+  if (carry) return { plan, carry: () => carry(machines, plan) };
   if (carrier === 'hand')
     return {
       plan,

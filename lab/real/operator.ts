@@ -1,6 +1,6 @@
 // The person at the keyboard: says go at each hold, and does what a manual step asks.
 import { join } from 'node:path';
-import type { Plan, RunReport } from '@/lib/core/model';
+import type { Plan, RunReport, Step } from '@/lib/core/model';
 import { reportsOf } from '@/test/runner/files';
 import { HOSTS_FILE, inKubespray, KUBESPRAY, setBackends } from './controller';
 import { CONTROLLER, ending, type Ended, type Machines } from './machines';
@@ -33,7 +33,7 @@ export class Operator {
   private readonly backends: Set<string>;
 
   constructor(
-    private readonly machines: Machines,
+    protected readonly machines: Machines,
     before: Layout,
   ) {
     this.backends = new Set(before.controlPlanes);
@@ -56,10 +56,14 @@ export class Operator {
     });
   }
 
-  private async answer(question: string, plan: Plan): Promise<string> {
-    if (question.includes('Type go or')) return 'go';
+  protected currentStep({ steps }: Plan): Step | undefined {
     const id = reportsOn(this.machines).findLast((report) => report.type === 'step-started')?.step;
-    const step = plan.steps.find((one) => one.id === id);
+    return steps.find((one) => one.id === id);
+  }
+
+  protected async answer(question: string, plan: Plan): Promise<string> {
+    if (question.includes('Type go or')) return 'go';
+    const step = this.currentStep(plan);
     // Any other question means that the product could not carry or judge a step of its own.
     if (step?.kind !== 'manual') return 'stop';
     await this.act(step.id);

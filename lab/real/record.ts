@@ -37,6 +37,8 @@ export interface LabRecord {
   closed: boolean;
   seconds: number;
   observer: Observation;
+  /** What the scenario's own proofs saw. */
+  proofs?: string[];
   steps: RecordedStep[];
 }
 

@@ -58,7 +58,9 @@ export function labRuns(all: Standing[]): LabRuns {
 const table = (head: string[], rows: string[][]): string =>
   [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 
-function carriedBy({ carrier = 'runner', throughBastion, killAt, followUp }: Scenario): string {
+function carriedBy(scenario: Scenario): string {
+  const { carrier = 'runner', carry, throughBastion, killAt, followUp } = scenario;
+  if (carry) return 'runner, at the consoles';
   if (followUp) return 'dashboard, after a kill';
   if (throughBastion) return 'runner, plain Ansible, sudo';
   return killAt ? 'runner, killed and resumed' : carrier;

@@ -91,12 +91,20 @@ async function play(machines: Machines, scenario: Scenario, project: string): Pr
   const { afterwards } = scenario;
   if (afterwards && (await machines.attempt(afterwards.on, afterwards.script)).exitCode !== 0)
     observer.complaints.push(`On ${afterwards.on}, this failed: ${afterwards.script}`);
+  const proofs: string[] = [];
+  const prove = (proof: Scenario['proveAtLast']): Promise<unknown> | undefined =>
+    proof?.(machines).then(
+      (seen) => proofs.push(seen),
+      (error: Error) => observer.complaints.push(error.message),
+    );
   if (closed && !scenario.isBaseline) {
+    await prove(scenario.proveAfterwards);
     for (const host of hostsOf(before).filter((one) => !hostsOf(after).includes(one)))
       await machines.powerOff(host);
     await scenario.cleanUp?.(machines);
     await keepForLater(machines, scenario, after);
     observer.complaints.push(...(await tryWhatComesLater(machines, after)));
+    await prove(scenario.proveAtLast);
   }
   return {
     scenario: scenario.name,
@@ -112,6 +120,7 @@ async function play(machines: Machines, scenario: Scenario, project: string): Pr
     closed,
     seconds: Math.round((steps.at(-1)!.endedAt - steps[0]!.startedAt) / 1000),
     observer,
+    proofs: proofs.length > 0 ? proofs : undefined,
     steps: recordedSteps(plan, steps),
   };
 }

@@ -1,4 +1,5 @@
 import { SHAPES, type Layout } from '../shapes';
+import { CLOSED_SITES } from './closed-sites';
 import { AS_COLLECTION } from './collection';
 import { MAINTENANCE } from './maintenance';
 import { MOVES } from './moves';
@@ -17,6 +18,7 @@ const BASELINE: Scenario = {
 export const SCENARIOS: Scenario[] = [
   ...MOVES,
   AS_COLLECTION,
+  ...CLOSED_SITES,
   ...MAINTENANCE,
   ...WRONG.map((scenario) => ({ ...scenario, carrier: 'hand' as const })),
   BASELINE,

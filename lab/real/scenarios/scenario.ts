@@ -1,4 +1,6 @@
 // A change that the lab runs. `after` is what was asked for, written here for the observer.
+import type { Plan } from '@/lib/core/model';
+import type { Prepared } from '../carriers';
 import { addressOf, type Machines } from '../machines';
 import type { Layout } from '../shapes';
 
@@ -28,6 +30,12 @@ export interface Scenario {
   cleanUp?: (machines: Machines) => Promise<void>;
   /** It must succeed after the change. */
   afterwards?: OnHost;
+  /** The same, where it takes more than a script. It says what it saw, or throws. */
+  proveAfterwards?: (machines: Machines) => Promise<string>;
+  /** The same, once the observer has ended, so it may leave the cluster changed. */
+  proveAtLast?: (machines: Machines) => Promise<string>;
+  /** In the place of a carrier. */
+  carry?: (machines: Machines, plan: Plan) => ReturnType<Prepared['carry']>;
   /** The shape whose checkout of Kubespray the change runs from, if not its own. */
   checkoutOf?: string;
   /** A blocked plan cannot be bundled, so its steps are carried by hand. */
