@@ -214,7 +214,7 @@ test('a plan that the inventory has overtaken says so, and is planned again', as
   const change = await newDraft(author, cluster);
   await admin.ok('POST', `${change}/decisions`, approvalOf(await submit(author, change)));
   await author.ok('POST', `/clusters/${cluster.id}/revisions`, {
-    upload: { text: `# edited\n${HOSTS}` },
+    upload: { text: `${HOSTS}kubelet_max_pods=70\n` },
   });
 
   await visit(page, change);

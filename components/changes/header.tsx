@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { changeLabel, type ChangeDetail } from '@/lib/contract/changes';
 import { PageHeader } from '../ui/layout';
 import { StatusBadge, type StatusName } from '../ui/status';
+import { TargetSource } from './target';
 
 interface ChangeHeaderProps {
   change: ChangeDetail;
@@ -30,6 +31,7 @@ export function ChangeHeader({
         <span className="font-mono text-[13px]">{changeLabel(number)}</span>
         {revision > 0 && `, revision ${revision}`}, by {author.name}
       </span>
+      <TargetSource target={change.target} />
       {status === 'in-review' && approvals && approvals.needed > 1 && (
         <span>
           {approvals.given} of {approvals.needed} approvals

@@ -32,6 +32,7 @@ import { PlanDetails } from './plan-details';
 import { ReviewCard } from './review-card';
 import { RunbookLinks, revisionUrl } from './runbook-links';
 import { Standing, isSuperseded } from './standing';
+import { StartingStateNotice } from './starting-state';
 import { StateNotice } from './state-notice';
 
 interface ReviewPageProps {
@@ -108,6 +109,7 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
   const superseded = isSuperseded(change, revision);
   const closed = isClosed(change);
   const status = superseded ? 'superseded' : change.stale.length > 0 ? 'stale' : change.status;
+  const editsFiles = plan.inventory.checksum !== plan.inventory.finalChecksum;
   const vouched = ['in-review', 'approved'].includes(status) && !change.evidenceTooOld;
   return (
     <>
@@ -116,7 +118,7 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
         title={plan.title}
         status={status}
         revision={revision.number}
-        actions={<RunbookLinks url={url} />}
+        actions={<RunbookLinks url={url} hasPatch={may.download && editsFiles} />}
       />
       <MarkRead changeId={change.id} revision={revision.number} />
       {!closed && <KeepFresh />}
@@ -125,6 +127,9 @@ export function ReviewPage(props: ReviewPageProps): ReactNode {
       <div className="grid grid-cols-1 items-start gap-4 *:flex *:flex-col *:gap-4 lg:grid-cols-[minmax(0,1fr)_24rem] lg:grid-rows-[auto_1fr]">
         <div>
           <Standing change={change} revision={revision} plan={plan} />
+          {!superseded && ['reworded', 'edited'].includes(change.inventoryState ?? '') && (
+            <StartingStateNotice key={change.inventoryState} changeId={change.id} />
+          )}
           {!superseded && <BreakGlassNotice change={change} />}
           {!closed && <StateNotice state={plan.state} />}
           <ReviewBrief

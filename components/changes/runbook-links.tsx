@@ -8,7 +8,7 @@ export const revisionUrl = (changeId: string, revision: number | 'draft'): strin
 
 const DOWNLOADS = { markdown: 'Markdown', html: 'HTML', json: 'JSON' };
 
-export function RunbookLinks({ url }: { url: string }): ReactNode {
+export function RunbookLinks({ url, hasPatch }: { url: string; hasPatch?: boolean }): ReactNode {
   return (
     <>
       <a href={`${url}/runbook`} target="_blank" className={buttonClass()}>
@@ -31,6 +31,17 @@ export function RunbookLinks({ url }: { url: string }): ReactNode {
           {label}
         </a>
       ))}
+      {hasPatch && (
+        <a
+          href={`${url}/patch`}
+          download
+          aria-label="Download change.patch"
+          className={`${buttonClass('quiet')} px-2! max-sm:hidden`}
+        >
+          <Download />
+          Patch
+        </a>
+      )}
     </>
   );
 }

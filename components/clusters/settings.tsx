@@ -3,9 +3,11 @@
 import type { ReactNode } from 'react';
 import { api } from '@/lib/client/api';
 import { useVersionedForm } from '@/lib/client/use-versioned';
-import type { Cluster, ClusterSettings, ReleaseChoice } from '@/lib/contract/clusters';
+import type { ClusterDetail, ClusterSettings, ReleaseChoice } from '@/lib/contract/clusters';
 import { SelectField, TextField } from '../ui/field';
 import { Form } from '../ui/form';
+import { Mono } from '../ui/text';
+import { ProfileFields, profileToSave, type ProfileValues } from './profile-fields';
 
 const OTHER = 'other';
 
@@ -68,7 +70,7 @@ export function SettingsFields({ settings, releases, onChange }: SettingsFieldsP
       </div>
       <TextField
         label="Inventory path on the controller"
-        hint="What follows -i in every command: the hosts file, as seen from the Kubespray checkout."
+        hint="What follows -i in every command: the hosts file, as seen from where you run them."
         mono
         required
         value={inventoryPath}
@@ -82,19 +84,46 @@ export function SettingsForm({
   cluster,
   releases,
 }: {
-  cluster: Cluster;
+  cluster: ClusterDetail;
   releases: ReleaseChoice[];
 }): ReactNode {
-  const { id, name, tag, treatAs, inventoryPath } = cluster;
-  const { values, edit, save } = useVersionedForm<ClusterSettings>(
-    { values: { name, tag, treatAs, inventoryPath }, version: cluster.version },
-    (settings, version) => api('PUT', `/clusters/${id}`, { ...settings, version }),
+  const { id, name, tag, treatAs, inventoryPath, profileInRepository } = cluster;
+  const profile = cluster.profile ?? { via: 'checkout' };
+  const { values, edit, save } = useVersionedForm<ClusterSettings & ProfileValues>(
+    {
+      values: { name, tag, treatAs, inventoryPath, profile, extraVarsFiles: [] },
+      version: cluster.version,
+    },
+    ({ profile: typed, extraVarsFiles, ...settings }, version) => {
+      const isEdited =
+        JSON.stringify(typed) !== JSON.stringify(profile) || extraVarsFiles.length > 0;
+      const edited = isEdited && profileToSave({ profile: typed, extraVarsFiles });
+      return api('PUT', `/clusters/${id}`, { ...settings, ...edited, version });
+    },
   );
   return (
     <Form action={save} submit="Save" success="Saved.">
       <SettingsFields settings={values} releases={releases} onChange={edit} />
+      <fieldset
+        disabled={profileInRepository}
+        className="flex min-w-0 flex-col gap-4 border-t pt-2"
+      >
+        <legend className="pr-2 font-semibold">Run profile</legend>
+        <p className="text-muted">
+          {profileInRepository ? (
+            <>
+              This is the <Mono>quorate.yml</Mono> beside the hosts file. Edit it there, then push
+              or import again.
+            </>
+          ) : (
+            'Every command is written this way. Paths count from where you run commands. Viewers read them, so give no password.'
+          )}
+        </p>
+        <ProfileFields {...values} onChange={edit} />
+      </fieldset>
       <p className="text-muted">
-        After another tag or path is saved, open plans have to be planned and approved again.
+        After another tag, path or profile is saved, open plans have to be planned and approved
+        again.
       </p>
     </Form>
   );

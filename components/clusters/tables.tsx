@@ -1,13 +1,22 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { changeLabel } from '@/lib/contract/changes';
-import type { EtcdStay, InventoryRevision } from '@/lib/contract/clusters';
+import { shortCommit, type EtcdStay, type InventoryRevision } from '@/lib/contract/clusters';
 import { Table } from '../ui/table';
 import { Mono } from '../ui/text';
 import { Time } from '../ui/time';
 
-export function RevisionOrigin({ change }: Pick<InventoryRevision, 'change'>): ReactNode {
-  if (!change) return 'Import';
+export function RevisionOrigin({
+  change,
+  commit,
+}: Pick<InventoryRevision, 'change' | 'commit'>): ReactNode {
+  if (commit)
+    return (
+      <>
+        Commit <Mono>{shortCommit(commit)}</Mono>
+      </>
+    );
+  if (!change) return 'Import or settings';
   return (
     <Link href={`/changes/${change.id}`} className="link">
       {changeLabel(change.number)} {change.title}
@@ -37,7 +46,7 @@ export function RevisionTable({
             </Link>
           ),
         },
-        { title: 'From', cell: ({ change }) => <RevisionOrigin change={change} /> },
+        { title: 'From', cell: (revision) => <RevisionOrigin {...revision} /> },
         { title: 'Hosts', cell: ({ hostCount }) => hostCount.toLocaleString('en') },
         { title: 'By', minor: true, cell: ({ createdBy }) => createdBy.name },
         { title: 'When', minor: true, cell: ({ createdAt }) => <Time at={createdAt} /> },

@@ -12,6 +12,7 @@ import { RevisionHistory } from '../changes/history';
 import { RunbookLinks, revisionUrl } from '../changes/runbook-links';
 import { SentBack } from '../changes/standing';
 import { StateNotice } from '../changes/state-notice';
+import { TargetFiles } from '../changes/target';
 import { HostChoices, type HostChoice } from '../clusters/host-choices';
 import { DrainForecastCard } from '../evidence/drain-forecast';
 import { Outline } from '../plan/outline';
@@ -44,7 +45,7 @@ function LoadedEditor({ change, saved }: { change: ChangeDetail; saved: SavedDra
         revision={change.revision + 1}
         actions={
           <>
-            {check?.result && <RunbookLinks url={url} />}
+            {check?.result && <RunbookLinks url={url} hasPatch />}
             <CancelButton change={change} />
           </>
         }
@@ -56,7 +57,7 @@ function LoadedEditor({ change, saved }: { change: ChangeDetail; saved: SavedDra
           <About editor={editor} />
           <StateNotice state={draft.state} />
           <FieldProblems field="state" problems={editor.problemsAt('state')} />
-          <Operations editor={editor} />
+          <Operations editor={editor} instead={change.target && <TargetFiles change={change} />} />
         </div>
         <div className={`lg:row-span-2 ${PINNED}`}>
           <CheckPanel editor={editor} change={change} />

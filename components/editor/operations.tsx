@@ -169,7 +169,14 @@ function DownHosts({ editor }: { editor: Editor }): ReactNode {
   );
 }
 
-export function Operations({ editor }: { editor: Editor }): ReactNode {
+/** `instead` takes the place of the buttons, where something else says what is to be done. */
+export function Operations({
+  editor,
+  instead,
+}: {
+  editor: Editor;
+  instead?: ReactNode;
+}): ReactNode {
   const { draft, edit } = editor;
   return (
     <Card title="Operations" flush>
@@ -177,15 +184,19 @@ export function Operations({ editor }: { editor: Editor }): ReactNode {
         <OperationItem key={operation.key} editor={editor} operation={operation} />
       ))}
       <div className="flex flex-col gap-3 p-4">
-        {draft.operations.length === 0 && !draft.state && (
-          <p className="text-muted">
-            Say what should change. The planner puts several operations into a safe order.
-          </p>
+        {instead ?? (
+          <>
+            {draft.operations.length === 0 && !draft.state && (
+              <p className="text-muted">
+                Say what should change. The planner puts several operations into a safe order.
+              </p>
+            )}
+            <AddButtons types={TYPES.slice(0, USUAL)} editor={editor} />
+            <Disclosure summary="Upgrade, labels, roles, certificates and etcd">
+              <AddButtons types={TYPES.slice(USUAL)} editor={editor} />
+            </Disclosure>
+          </>
         )}
-        <AddButtons types={TYPES.slice(0, USUAL)} editor={editor} />
-        <Disclosure summary="Upgrade, labels, roles, certificates and etcd">
-          <AddButtons types={TYPES.slice(USUAL)} editor={editor} />
-        </Disclosure>
         <WavesFields editor={editor} />
         <Checkbox
           label={

@@ -1,8 +1,10 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { api } from '@/lib/client/api';
+import { api, problemsOf } from '@/lib/client/api';
+import { readerTimeZone } from '@/lib/client/format';
 import { useAction, type Action } from '@/lib/client/hooks';
+import type { ChangeDetail } from '@/lib/contract/changes';
 import type {
   Cluster,
   ClusterSettings,
@@ -11,11 +13,13 @@ import type {
 } from '@/lib/contract/clusters';
 import { SettingsFields } from '../clusters/settings';
 import { Button } from '../ui/button';
+import { Checkbox } from '../ui/field';
 import { Card } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
 import { likelyPath } from './likely-path';
 import { Preview } from './preview';
 import { ImportProgress } from './progress';
+import { FoundFacts, RepositoryForm } from './repository';
 import { SourcePicker } from './source-picker';
 import { useImport, type ImportState } from './use-import';
 
@@ -60,17 +64,27 @@ function ImportLayout({ state, save, label, children }: ImportLayoutProps): Reac
 
 export function NewClusterForm({ releases }: { releases: ReleaseChoice[] }): ReactNode {
   const [typed, setTyped] = useState<Partial<ClusterSettings>>({});
+  const [named, setNamed] = useState<string>();
   const { name = '', treatAs = null } = typed;
-  const tag = typed.tag ?? releases.find(({ provisional }) => !provisional)?.tag ?? '';
+  const newest = releases.find(({ provisional }) => !provisional)?.tag ?? '';
+  const tag = typed.tag ?? named ?? newest;
   const state = useImport({ tag, treatAs });
+  const { clusters = [], hostsFile } = state.preview ?? {};
+  const found = clusters.find((one) => one.hostsFile === hostsFile);
+  const offered = releases.find((release) => release.tag === found?.tag?.tag)?.tag;
+  if (offered !== named) setNamed(offered);
+  // A cluster's own folder does not say where it lies.
+  const known = found?.inventoryPath.includes('/') ? found.inventoryPath : undefined;
   const inventoryPath =
-    typed.inventoryPath ?? likelyPath(name, state.preview?.hostsFile ?? 'inventory.ini');
+    typed.inventoryPath ?? known ?? likelyPath(name, hostsFile ?? 'inventory.ini');
   const settings = { name, tag, treatAs, inventoryPath };
 
   const save = useAction(
     () => api<Cluster>('POST', '/clusters', { ...settings, upload: state.upload }),
     ({ id }) => `/clusters/${id}`,
   );
+  if (hostsFile === null && clusters.length > 0 && !state.error)
+    return <RepositoryForm {...{ state, clusters, releases }} />;
   return (
     <ImportLayout state={state} save={save} label="Create cluster">
       <Card title="Cluster">
@@ -79,6 +93,7 @@ export function NewClusterForm({ releases }: { releases: ReleaseChoice[] }): Rea
           releases={releases}
           onChange={(change) => setTyped({ ...typed, ...change })}
         />
+        {found && <FoundFacts found={found} />}
       </Card>
     </ImportLayout>
   );
@@ -90,11 +105,15 @@ export function ReimportForm({
   cluster: Cluster;
 }): ReactNode {
   const state = useImport({ tag, treatAs, cluster: id });
+  // It holds only for the files that were refused.
+  const [forced, setForced] = useState<number>();
+  const force = forced === state.source.serial;
   const save = useAction(
     () =>
       api<RevisionDetail>('POST', `/clusters/${id}/revisions`, {
         upload: state.upload,
         replaces: revision,
+        force,
       }),
     ({ number }) => `/clusters/${id}/inventory/${number}`,
   );
@@ -102,7 +121,45 @@ export function ReimportForm({
     <ImportLayout state={state} save={save} label={`Save as revision ${revision + 1}`}>
       <p className="text-muted">
         The import replaces every file, <code>group_vars/</code> and <code>host_vars/</code> too.
-        Plans made from revision {revision} then have to be planned and approved again.
+        Open plans then have to be planned and approved again, unless it changes only comments or
+        makes their own edit.
+      </p>
+      {(force || problemsOf(save.error).some(({ code }) => code === 'diff')) && (
+        <Checkbox
+          label="Store these files all the same"
+          checked={force}
+          onChecked={(on) => setForced(on ? state.source.serial : undefined)}
+        />
+      )}
+    </ImportLayout>
+  );
+}
+
+/** Starts a change, or with `changeId` gives a draft its files again. */
+export function TargetForm({
+  cluster: { id, tag, treatAs },
+  changeId,
+}: {
+  cluster: Cluster;
+  changeId?: string;
+}): ReactNode {
+  const state = useImport({ tag, treatAs, cluster: id, asTarget: true });
+  const { upload } = state;
+  const save = useAction(
+    () =>
+      changeId
+        ? api<ChangeDetail>('PUT', `/changes/${encodeURIComponent(changeId)}/target`, { upload })
+        : api<ChangeDetail>('POST', `/clusters/${id}/target-changes`, {
+            upload,
+            timeZone: readerTimeZone(),
+          }),
+    (change) => `/changes/${change.id}`,
+  );
+  return (
+    <ImportLayout state={state} save={save} label="Plan the way there">
+      <p className="text-muted">
+        Give the inventory as it should be afterwards. Quorate works out who joins, leaves or is
+        replaced, and ends in your own bytes. A hosts file alone keeps the other files as they are.
       </p>
     </ImportLayout>
   );

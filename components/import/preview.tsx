@@ -24,7 +24,7 @@ function Result({ preview: { result, problems, skipped } }: { preview: ImportPre
   const { report, files, comparison } = result;
   return (
     <>
-      {comparison && <ComparisonCard comparison={comparison} title="What this import changes" />}
+      {comparison && <ComparisonCard comparison={comparison} title="What these files change" />}
       <Card title="Preview" aside={count(report.hosts.length, 'host')} flush>
         <TopologyView topology={report.topology} />
         <div className="flex flex-col gap-2 border-t px-4 py-3">

@@ -4,7 +4,7 @@ const CLUTTER = /(^|\/)(\.git|\.terraform|\.?venv|node_modules)\//;
 const KEYS_OF_THE_CLUSTER = /(^|\/)(credentials|artifacts)\//;
 const LIMIT_MEGABYTES = 70;
 
-function base64Of(file: File): Promise<string> {
+export function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(';base64,')[1] ?? '');

@@ -21,7 +21,9 @@ function Candidates({ state: { preview, source, choose } }: { state: ImportState
   if (!preview || preview.candidates.length < 2) return null;
   return (
     <fieldset className="flex min-w-0 flex-col gap-1">
-      <legend className="mb-1 text-[13px] font-medium">Which inventory?</legend>
+      <legend className="mb-1 text-[13px] font-medium">
+        {preview.clusters.length > 1 ? 'Or take only one' : 'Which inventory?'}
+      </legend>
       {preview.candidates.map(({ hostsFile, hostCount }) => (
         <label key={hostsFile} className="flex min-h-7 items-center gap-2">
           <input

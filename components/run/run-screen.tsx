@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { changeLabel, type ChangeDetail, type DrawnPlan } from '@/lib/contract/changes';
 import type { RunPage, RunView } from '@/lib/contract/runs';
 import type { Plan, Topology } from '@/lib/core/model';
+import { StartingStateNotice } from '../changes/starting-state';
 import { PlanPictures } from '../plan/plan-pictures';
 import { TopologyChange } from '../plan/topology';
 import { BeforeAndAfter } from '../review/diffs';
@@ -60,6 +61,9 @@ export function RunScreen({ change, userId, initial, drawn }: RunScreenProps): R
   const { page, error, controls } = useRun(change.id, initial);
   const { run, mayRun } = page;
   const isOver = hasEnded(page);
+  const hasEdited = run?.progress.steps.some(
+    ({ step, attempts }) => step.kind === 'inventory' && attempts > 0,
+  );
   const trail = [
     { href: `/clusters/${change.cluster.id}`, label: change.cluster.name },
     { href: `/changes/${change.id}`, label: changeLabel(change.number) },
@@ -74,6 +78,9 @@ export function RunScreen({ change, userId, initial, drawn }: RunScreenProps): R
         <Notice tone="warn" role="alert" title="This page is not being updated">
           <p>{error.message}</p>
         </Notice>
+      )}
+      {page.revision > 0 && !isOver && !run?.lease && !hasEdited && (
+        <StartingStateNotice changeId={change.id} open={run?.progress.current === 0} />
       )}
       {run ? (
         <Columns

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { problemsOf } from '@/lib/client/api';
 import { capitalised } from '@/lib/client/format';
 import type { ApiProblem } from '@/lib/contract/common';
+import { Diff } from './code';
 import { TONES, type Tone } from './status';
 import { Location, Prose } from './text';
 
@@ -35,9 +36,14 @@ export function ProblemList({ problems }: { problems: ApiProblem[] }): ReactNode
   if (problems.length === 0) return null;
   return (
     <ul className="flex flex-col gap-1">
-      {problems.map(({ file, line, cause }, index) => (
+      {problems.map(({ file, line, cause, code }, index) => (
         <li key={index} className="whitespace-pre-line">
-          {file && <Location file={file} line={line} />} <Prose text={asSentence(cause)} />
+          {file && <Location file={file} line={line} />}{' '}
+          {code === 'diff' ? (
+            <Diff caption="The difference" patch={cause} />
+          ) : (
+            <Prose text={asSentence(cause)} />
+          )}
         </li>
       ))}
     </ul>

@@ -11,6 +11,8 @@ const COMMANDS = new Map<string, () => Promise<Register>>([
   ['check', async () => (await import('./commands/check')).registerCheck],
   ['plan', async () => (await import('./commands/plan')).registerPlan],
   ['diff', async () => (await import('./commands/diff')).registerDiff],
+  ['submit', async () => (await import('./commands/pull-request')).registerSubmit],
+  ['approved', async () => (await import('./commands/pull-request')).registerApproved],
   ['judge', async () => (await import('./commands/judge')).registerJudge],
   ['bundle', async () => (await import('./commands/bundle')).registerBundle],
   ['mirror', async () => (await import('./commands/mirror')).registerMirror],

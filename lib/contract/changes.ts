@@ -1,12 +1,20 @@
 import * as z from 'zod';
 import {
   changeStatusSchema,
+  inventoryStateSchema,
   planSchema,
   policySchema,
   unmetSchema,
   verdictSchema,
 } from '@/lib/core/model';
-import { instantSchema, pageQuerySchema, personSchema, problemSchema, proseSchema } from './common';
+import {
+  instantSchema,
+  lineSchema,
+  pageQuerySchema,
+  personSchema,
+  problemSchema,
+  proseSchema,
+} from './common';
 import { standingAcknowledgementSchema } from './standing';
 
 /** How a change is named on screen and on paper. */
@@ -25,6 +33,8 @@ export const changeSummarySchema = z.object({
   verdict: verdictSchema.nullable(),
   /** How the cluster has moved on since the open plan was made. */
   stale: z.array(unmetSchema),
+  /** How the inventory in force stands to a plan that waits. */
+  inventoryState: inventoryStateSchema.nullable(),
   windowStart: instantSchema.nullable(),
   /** It was started with break-glass, and nobody has reviewed that yet. */
   reviewOwed: z.boolean(),
@@ -34,6 +44,7 @@ export type ChangeSummary = z.infer<typeof changeSummarySchema>;
 
 export const changeQuerySchema = pageQuerySchema.extend({
   cluster: z.uuid().optional(),
+  pullRequest: lineSchema('a pull request', 500).optional(),
   status: z.enum([...changeStatusSchema.options, 'open']).optional(),
 });
 export type ChangeQuery = z.infer<typeof changeQuerySchema>;
@@ -82,6 +93,10 @@ export type BreakGlass = z.infer<typeof breakGlassSchema>;
 export const changeDetailSchema = changeSummarySchema.extend({
   /** Newest first. */
   revisions: z.array(revisionSummarySchema),
+  /** Where it plans the way to a changed inventory. */
+  target: z
+    .object({ pullRequest: z.string().nullable(), commit: z.string().nullable() })
+    .nullable(),
   policy: policySchema,
   /** Of the newest revision, under today's policy. Null before the first submission. */
   approvals: z.object({ given: z.number(), needed: z.number() }).nullable(),

@@ -3,6 +3,7 @@ import {
   etcdReportSchema,
   findingSchema,
   liveReportSchema,
+  profileSchema,
   ROLES,
   ruleOutcomeSchema,
   topologySchema,
@@ -47,7 +48,19 @@ export const clusterSettingsSchema = z.strictObject({
 });
 export type ClusterSettings = z.infer<typeof clusterSettingsSchema>;
 
+const filesSchema = z.array(
+  z.strictObject({ path: lineSchema('a path', 2000), base64: z.string() }),
+);
+
+const profileSetting = {
+  /** Left out, it stays as it is. Null is a bare checkout. */
+  profile: profileSchema.nullable().optional(),
+  /** The profile's `extraVars` files, each under its entry. One that is left out stays as it is. */
+  extraVarsFiles: filesSchema.optional(),
+};
+
 export const settingsSaveSchema = clusterSettingsSchema.extend({
+  ...profileSetting,
   version: versionSchema.optional(),
 });
 export type SettingsSave = z.infer<typeof settingsSaveSchema>;
@@ -57,9 +70,7 @@ export const uploadSchema = z.union(
     z.strictObject({ text: z.string() }),
     z.strictObject({
       /** A hosts file, the files of a folder, or one zip or tar.gz. */
-      files: z
-        .array(z.strictObject({ path: lineSchema('a path', 2000), base64: z.string() }))
-        .min(1),
+      files: filesSchema.min(1),
       /** Which inventory to take, where the files hold several. */
       hostsFile: z.string().optional(),
     }),
@@ -68,13 +79,34 @@ export const uploadSchema = z.union(
 );
 export type Upload = z.infer<typeof uploadSchema>;
 
-export const newClusterSchema = clusterSettingsSchema.extend({ upload: uploadSchema });
+export const newClusterSchema = clusterSettingsSchema.extend({
+  ...profileSetting,
+  upload: uploadSchema,
+});
 export type NewCluster = z.infer<typeof newClusterSchema>;
+
+export const commitIdSchema = z
+  .string()
+  .regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'this is not a whole commit ID');
+export const MOST_ANCESTORS = 500;
+
+export const commitSchema = z.strictObject({
+  id: commitIdSchema,
+  /** Its committer's date, which decides where neither commit is among the other's `ancestors`. */
+  at: z.iso.datetime({ offset: true }),
+  ancestors: z.array(commitIdSchema).max(MOST_ANCESTORS).default([]),
+});
+export type Commit = z.infer<typeof commitSchema>;
+
+export const shortCommit = (id: string): string => id.slice(0, 8);
 
 export const reimportSchema = z.strictObject({
   upload: uploadSchema,
   /** If given, the import is refused unless this is still the revision in force. */
   replaces: z.number().int().optional(),
+  commit: commitSchema.optional(),
+  /** Stores the files even where they are older, or undo a closed change. */
+  force: z.boolean().optional(),
 });
 export type Reimport = z.infer<typeof reimportSchema>;
 
@@ -92,6 +124,13 @@ export const clusterSchema = z.object({
   archivedAt: instantSchema.nullable(),
 });
 export type Cluster = z.infer<typeof clusterSchema>;
+
+export const clusterDetailSchema = clusterSchema.extend({
+  profile: profileSchema.nullable(),
+  /** The profile is the `quorate.yml` beside the hosts file, so only an import changes it. */
+  profileInRepository: z.boolean(),
+});
+export type ClusterDetail = z.infer<typeof clusterDetailSchema>;
 
 export const clusterQuerySchema = pageQuerySchema.extend({
   /** Lists the archived clusters in place of the fleet. */
@@ -170,10 +209,28 @@ export const previewRequestSchema = z.strictObject({
   treatAs: clusterSettingsSchema.shape.treatAs,
   /** The cluster whose inventory this would replace. */
   cluster: z.uuid().optional(),
+  /** Read it as a change's target: a hosts file alone then keeps the cluster's other files. */
+  asTarget: z.boolean().optional(),
 });
 export type PreviewRequest = z.infer<typeof previewRequestSchema>;
 
+/** A cluster that a repository holds, with the settings that its files suggest. */
+export const foundClusterSchema = z.object({
+  hostsFile: z.string(),
+  hostCount: z.number(),
+  name: z.string(),
+  inventoryPath: z.string(),
+  /** `from` is the file or setting that names it. */
+  tag: z.object({ tag: z.string(), from: z.string() }).nullable(),
+  via: profileSchema.shape.via.nullable(),
+  /** Why it cannot be imported. */
+  problems: z.array(problemSchema),
+});
+export type FoundCluster = z.infer<typeof foundClusterSchema>;
+
 export const importPreviewSchema = z.object({
+  /** Empty for pasted text, and for the import into a cluster. */
+  clusters: z.array(foundClusterSchema),
   candidates: z.array(z.object({ hostsFile: z.string(), hostCount: z.number().optional() })),
   /** The files under `credentials/` and `artifacts/`, which are never imported. */
   skipped: names,
@@ -192,6 +249,8 @@ export const inventoryRevisionSchema = z.object({
   checksum: z.string(),
   hostsFile: z.string(),
   hostCount: z.number(),
+  /** The git commit that it was pushed from. */
+  commit: z.string().nullable(),
   /** The change whose end state this is; null for an import. */
   change: z.object({ id: z.string(), number: z.number(), title: z.string() }).nullable(),
   createdBy: personSchema,
@@ -205,6 +264,12 @@ export const revisionDetailSchema = inventoryRevisionSchema.extend({
   comparison: comparisonSchema.nullable(),
 });
 export type RevisionDetail = z.infer<typeof revisionDetailSchema>;
+
+export const pushReplySchema = revisionDetailSchema.extend({
+  /** The running change for whose end the files wait. The revision is then the one still in force. */
+  heldFor: z.string().nullable(),
+});
+export type PushReply = z.infer<typeof pushReplySchema>;
 
 export const etcdStaySchema = z.object({
   host: z.string().nullable(),

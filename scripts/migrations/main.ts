@@ -26,7 +26,7 @@ const sql = await missingSql();
 if (!sql) {
   console.log('The migrations match the schema.');
 } else if (name) {
-  const number = String(readMigrations('.').length + 1).padStart(4, '0');
+  const number = String(parseInt(readMigrations('.').at(-1)!.name) + 1).padStart(4, '0');
   const folder = `prisma/migrations/${number}_${name}`;
   mkdirSync(folder);
   writeFileSync(`${folder}/migration.sql`, sql);

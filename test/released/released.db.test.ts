@@ -32,6 +32,22 @@ describe.each(FORMATS)('%s', (format) => {
     },
   };
 
+  it('sends back to review what a deactivated person had approved', async () => {
+    const statusAfter = async (edit) => {
+      const url = await emptyDatabase();
+      await sql(url, String(gunzipSync(readFileSync(at('database.sql.gz')))));
+      await sql(url, edit);
+      await migrate(url, migrations);
+      const ids = [facts.airGapped, facts.running].map((path) => path.split('/').at(-1));
+      const rows = await sql(url, 'SELECT id, status::text FROM "Change"');
+      return ids.map((id) => rows.find((row) => row.id === id).status);
+    };
+    const deactivate = 'UPDATE "User" SET "deactivatedAt" = now() WHERE id';
+    const approvers = `IN (SELECT "userId" FROM "Decision" WHERE kind = 'approve')`;
+    expect(await statusAfter(`${deactivate} NOT ${approvers}`)).toEqual(['approved', 'running']);
+    expect(await statusAfter(`${deactivate} ${approvers}`)).toEqual(['in_review', 'running']);
+  });
+
   describe.each(Object.keys(LOADERS))('from its %s', (source) => {
     const admin = stranger();
 

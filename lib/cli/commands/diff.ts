@@ -3,9 +3,10 @@ import type { ClusterReview } from '@/lib/core/carry';
 import { describeProblem } from '@/lib/core/model';
 import { EXIT, exitCodeOf, print, printJson, warn, type FailLevel } from '../output';
 import { planLines } from '../plan-text';
+import type { DiffOptions } from '../repository/comparison';
 import { formatOption, type Format } from '../repository/format';
 import { printForPullRequest } from '../repository/report';
-import { reviewClusters, type DiffOptions } from '../repository/review-clusters';
+import { reviewClusters } from '../repository/review-clusters';
 import { failOnOption, profileOption } from './cluster-options';
 
 interface Options extends DiffOptions {
@@ -19,8 +20,8 @@ function reviewLines({ name, plan, problems, remarks }: ClusterReview): string[]
   return [`== ${name}`, ...unread, ...remarks, ...(plan ? planLines(plan) : []), ''];
 }
 
-function run(options: Options): void {
-  const reviews = reviewClusters(options);
+async function run(options: Options): Promise<void> {
+  const reviews = await reviewClusters(options);
   const format = options.json ? 'json' : options.format;
   if (format === 'json')
     printJson({

@@ -11,6 +11,12 @@ const TIMEOUT_SECONDS = 20;
 export const tokenFileOption = (): Option =>
   new Option('--token-file <file>', 'holds the API token (default: the variable QUORATE_TOKEN)');
 
+export const serverOption = (): Option =>
+  new Option('--server <url>', 'the dashboard’s address').env('QUORATE_URL');
+
+export const UPLOAD_SECONDS = 1_800;
+const UNUSABLE_INPUT = 422;
+
 /** The dashboard answered, and said no. */
 export class Refused extends Stop {
   constructor(
@@ -18,8 +24,19 @@ export class Refused extends Stop {
     message: string,
     readonly problems: readonly ApiProblem[],
   ) {
-    super(`The dashboard refused: ${message}`, problems.map(describeProblem));
+    const details = problems.map((one) =>
+      one.code === 'diff' ? `The difference:\n${one.cause}` : describeProblem(one),
+    );
+    super(`The dashboard refused: ${message}`, details);
   }
+}
+
+/** What the server cannot use is the file's fault, and exits 2 as it does offline. */
+export function blaming(file: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof Refused) || error.status !== UNUSABLE_INPUT) throw error;
+    throw new InputError(error.problems.map((problem) => ({ file, ...problem })));
+  };
 }
 
 /** No answer, or one that says to try again. The request may still have been carried out. */
@@ -126,4 +143,15 @@ export class Dashboard {
     if (reply.success) return reply.data;
     throw new Stop(`${this.address} gave an answer that this Quorate cannot read. Is it older?`);
   }
+}
+
+export interface Destination {
+  server: string;
+  tokenFile?: string;
+  json?: boolean;
+}
+
+export function dashboardAt({ server, tokenFile }: Destination): Dashboard {
+  const { origin, pathname } = parseAddress(server);
+  return new Dashboard(origin + pathname.replace(/(?:\/api\/v1)?\/*$/, ''), tokenFile);
 }

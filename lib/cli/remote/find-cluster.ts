@@ -3,19 +3,28 @@ import { clusterNameSchema, pageOf } from '@/lib/contract/common';
 import { InputError, listed } from '@/lib/core/model';
 import type { Dashboard } from './dashboard';
 
-const clusterSchema = clusterNameSchema.extend({ revision: z.number() });
+const clusterSchema = clusterNameSchema.extend({
+  revision: z.number(),
+  inventoryPath: z.string(),
+  tag: z.string(),
+  treatAs: z.string().nullable(),
+});
 export type RemoteCluster = z.infer<typeof clusterSchema>;
 
-export async function findCluster(dashboard: Dashboard, nameOrId: string): Promise<RemoteCluster> {
-  const names: string[] = [];
+/** All that the token sees. */
+export async function listClusters(dashboard: Dashboard): Promise<RemoteCluster[]> {
+  const clusters: RemoteCluster[] = [];
   for (let query = ''; ;) {
     const page = await dashboard.ask('GET', `/clusters?limit=200${query}`, pageOf(clusterSchema));
-    const found = page.items.find(({ id, name }) => nameOrId === id || nameOrId === name);
-    if (found) return found;
-    names.push(...page.items.map(({ name }) => name));
-    if (page.nextCursor === null) break;
+    clusters.push(...page.items);
+    if (page.nextCursor === null) return clusters;
     query = `&cursor=${page.nextCursor}`;
   }
-  const seen = listed(names) || 'none';
+}
+
+export function clusterNamed(clusters: readonly RemoteCluster[], nameOrId: string): RemoteCluster {
+  const found = clusters.find(({ id, name }) => nameOrId === id || nameOrId === name);
+  if (found) return found;
+  const seen = listed(clusters.map(({ name }) => name)) || 'none';
   throw new InputError({ cause: `This token sees no cluster "${nameOrId}". It sees ${seen}.` });
 }

@@ -4,7 +4,7 @@ import { inventoryChecksum } from '@/lib/core/inventory';
 import { InputError, type Finding, type Inventory, type Judgement } from '@/lib/core/model';
 import { warn } from '../output';
 import { Dashboard, parseAddress } from './dashboard';
-import { findCluster } from './find-cluster';
+import { clusterNamed, listClusters } from './find-cluster';
 
 const listSchema = z.object({ items: z.array(standingAcknowledgementSchema) });
 const revisionSchema = z.object({ checksum: z.string() });
@@ -23,7 +23,7 @@ export async function withStanding<Judged extends Judgement>(
   const [, base = '', id] = /^(.*)\/clusters\/([^/]+)/.exec(pathname) ?? [];
   if (!id) throw new InputError({ cause: '--acknowledged takes the address of a cluster’s page' });
   const dashboard = new Dashboard(origin + base, undefined);
-  const cluster = await findCluster(dashboard, id);
+  const cluster = clusterNamed(await listClusters(dashboard), id);
   const path = `/clusters/${cluster.id}`;
   const { checksum } = await dashboard.ask(
     'GET',

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { MOST_ANCESTORS, type Commit } from '@/lib/contract/clusters';
 import { InputError } from '@/lib/core/model';
 
 const MOST_OUTPUT = 256 * 1024 * 1024;
@@ -24,13 +25,17 @@ function git(
 
 const pathsIn = (output: string): string[] => output.split('\0').filter(Boolean);
 
-/** The git repository around the current folder. It is only read. */
+/** The git repository around a folder. It is only read. */
 export class Repository {
-  readonly top = git(
-    '.',
-    ['rev-parse', '--show-toplevel'],
-    'run this in a git repository',
-  ).trimEnd();
+  readonly top: string;
+
+  constructor(folder = '.') {
+    this.top = git(
+      folder,
+      ['rev-parse', '--show-toplevel'],
+      'run this in a git repository',
+    ).trimEnd();
+  }
 
   private ask(args: string[], failure = 'the repository cannot be read'): string {
     return git(this.top, args, failure);
@@ -39,6 +44,27 @@ export class Repository {
   commitOf(ref: string): string {
     const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`];
     return this.ask(args, `--base ${ref} names no commit here. Fetch it first`).trim();
+  }
+
+  head(): Commit {
+    const history = this.ask([
+      'rev-list',
+      `--max-count=${MOST_ANCESTORS + 1}`,
+      '--timestamp',
+      'HEAD',
+      '--',
+    ]);
+    const [[seconds, id], ...older] = history
+      .trim()
+      .split('\n')
+      .map((line) => line.split(' ')) as [string[], ...string[][]];
+    const at = new Date(Number(seconds) * 1000).toISOString();
+    return { id: id!, at, ancestors: older.map(([, ancestor]) => ancestor!) };
+  }
+
+  /** Whether these files and folders, counted from the top, are as HEAD has them. */
+  isCommitted(paths: readonly string[]): boolean {
+    return this.ask(['--literal-pathspecs', 'status', '--porcelain', '--', ...paths]) === '';
   }
 
   /** What the base has gained since is not this branch's doing, and would read as undone. */

@@ -1,9 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { commandLine } from '@/lib/core/shell';
 import { clusterFiles, hostsIni, WORKERS } from '@/test/plans';
 import { IMAGE, under } from '@/test/profiles';
@@ -11,20 +10,15 @@ import { withBuiltCli } from '@/test/runner/build';
 import { writeFiles } from '@/test/runner/files';
 
 const built = withBuiltCli();
-const [github, gitlab] = readFileSync('docs/repository.md', 'utf8')
-  .match(/(?<=```yaml\n)# \.git[^`]*/g)
-  .map((text) => parse(text));
 const W4 = hostsIni({ workers: [...WORKERS, 'w4'] });
 const COMMIT = 'git add -A && git -c user.name=t -c user.email=t@example.com commit -qm edit';
 
 let folder;
-const read = (path) => readFileSync(join(folder, path), 'utf8');
 
-/** Installing and posting are the CI's own business. */
-function shell(script, env = {}) {
-  const standIns = `quorate() { ${commandLine(built.quorate)} "$@"; }; npm() { :; }; gh() { cp "\${@: -1}" ../posted.md; }`;
-  const options = { cwd: join(folder, 'repo'), env: { ...process.env, ...env }, encoding: 'utf8' };
-  return spawnSync('bash', ['-ec', `${standIns}\n${script}`], options);
+function shell(script) {
+  const quorate = `quorate() { ${commandLine(built.quorate)} "$@"; }`;
+  const options = { cwd: join(folder, 'repo'), encoding: 'utf8' };
+  return spawnSync('bash', ['-ec', `${quorate}\n${script}`], options);
 }
 
 function commit(files) {
@@ -52,33 +46,6 @@ beforeEach(() => {
   );
 });
 afterEach(() => rmSync(folder, { recursive: true }));
-
-test('the documented GitHub job annotates, fails and still comments', () => {
-  const controlPlanes = ['cp4', 'cp2', 'cp3'];
-  commit({
-    'inventory/prod/hosts.ini': W4,
-    'inventory/lab/hosts.ini': hostsIni({ controlPlanes }),
-  });
-  const env = { BASE: 'origin/main', RUNNER_TEMP: folder };
-  const ran = github.jobs.plan.steps.filter(({ run }) => run).map(({ run }) => shell(run, env));
-  expect(ran.map(({ status }) => status)).toEqual([0, 1, 0]);
-  expect(ran[1].stdout).toContain(
-    '::error file=inventory/lab/hosts.ini,line=10,title=control-plane-not-first::',
-  );
-  expect(read('posted.md').match(/^### .*/gm)).toEqual([
-    '### ⛔ Blocked: inventory/lab/hosts.ini',
-    '### ✅ Ready: inventory/prod/hosts.ini',
-  ]);
-});
-
-test('the documented GitLab job plans only the cluster that changed, its own way', () => {
-  commit({ 'inventory/prod/hosts.ini': W4, 'inventory/web/hosts.ini': '[web]\nweb2\n' });
-  const env = { CI_MERGE_REQUEST_DIFF_BASE_SHA: shell('git rev-parse main').stdout.trim() };
-  expect(shell(gitlab.quorate.script.join('\n'), env).status).toBe(0);
-  expect(read('repo/plan.md').match(/^### /gm)).toHaveLength(1);
-  expect(read('repo/plan.md')).toContain(`-v ./site.yml:/kubespray/site.yml:ro ${IMAGE}`);
-  expect(shell('git status --porcelain').stdout).toBe('?? plan.md\n');
-});
 
 test('an -e file at the top touches the cluster that uses it, and --fail-on sets the status', () => {
   commit({ 'site.yml': 'site: west\n' });

@@ -1,61 +1,17 @@
 // Plans each cluster of a git repository that differs from the base.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
 import type { ClusterReview } from '@/lib/core/carry';
 import { compareInventories } from '@/lib/core/inventory';
 import { InputError, type Plan } from '@/lib/core/model';
 import { buildPlanTo } from '@/lib/core/plan';
 import type { LoadedInventory } from '../read-files';
-import { Repository } from './git';
-import { Tree } from './tree';
-
-export interface DiffOptions {
-  base: string;
-  kubespray?: string;
-  treatAs?: string;
-  profile?: string;
-}
-
-interface Comparison {
-  base: Tree;
-  head: Tree;
-  /** The files that the base has changed since the branch left it. */
-  movedOn: ReadonlySet<string>;
-  /** Whether the branch changes a file in that hosts file's folder. */
-  isTouched(hostsFile: string): boolean;
-  options: DiffOptions;
-}
-
-/** A cluster's hosts file at the base and now. */
-interface Pair {
-  was?: string;
-  is?: string;
-}
-
-/** A hosts file that is renamed within its folder is the same cluster. */
-function pairsOf({ base, head }: Comparison): Pair[] {
-  const [old, next] = [base.hostsFiles(), head.hostsFiles()];
-  // One that an edit has ruined no longer looks like an inventory.
-  const present = [...new Set([...next, ...old.filter((path) => head.has(path))])].sort();
-  const gone = new Set(old.filter((path) => !head.has(path)));
-  const pairs = present.map((is): Pair => {
-    if (old.includes(is)) return { was: is, is };
-    const was = [...gone].find((path) => dirname(path) === dirname(is));
-    if (was !== undefined) gone.delete(was);
-    return { was, is };
-  });
-  return [...pairs, ...[...gone].map((was) => ({ was }))];
-}
-
-function attempt<Result>(work: () => Result): Result | InputError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof InputError) return error;
-    throw error;
-  }
-}
+import {
+  attempt,
+  compareWithBase,
+  pairsOf,
+  type Comparison,
+  type DiffOptions,
+  type Pair,
+} from './comparison';
 
 function planOf(
   { base, head, options }: Comparison,
@@ -74,7 +30,7 @@ function planOf(
     tag,
     formerTag: options.kubespray ? undefined : base.tagOf(start),
     treatAs: options.treatAs,
-    inventoryPath: start.inventory.profile?.inventoryPath ?? end.hostsPath,
+    inventoryPath: head.inventoryPathOf(start, end.hostsPath),
   }).plan;
 }
 
@@ -119,26 +75,8 @@ function reviewOf(comparison: Comparison, { was, is }: Pair): ClusterReview | un
   return { ...review, plan, pathOf, remarks: isBehind ? [remark] : [] };
 }
 
-export function reviewClusters(given: DiffOptions): ClusterReview[] {
-  const repository = new Repository();
-  const tip = repository.commitOf(given.base);
-  const fork = repository.forkPoint(tip);
-  const scratch = mkdtempSync(join(tmpdir(), 'quorate-diff-'));
-  try {
-    const base = new Tree(repository.copyOut(fork, scratch), repository.filesAt(fork));
-    const fromTop = given.profile && relative(repository.top, given.profile);
-    const profile = fromTop && (base.has(fromTop) ? fromTop : resolve(given.profile!));
-    const touched = repository.changedBetween(fork);
-    const comparison: Comparison = {
-      base,
-      head: new Tree(repository.top, repository.files()),
-      movedOn: new Set(repository.changedBetween(fork, tip)),
-      isTouched: (hostsFile) =>
-        touched.some((path) => !relative(dirname(hostsFile), path).startsWith('..')),
-      options: { ...given, profile },
-    };
-    return pairsOf(comparison).flatMap((pair) => reviewOf(comparison, pair) ?? []);
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+export function reviewClusters(options: DiffOptions): Promise<ClusterReview[]> {
+  return compareWithBase(options, (comparison) =>
+    pairsOf(comparison).flatMap((pair) => reviewOf(comparison, pair) ?? []),
+  );
 }

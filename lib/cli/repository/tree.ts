@@ -5,7 +5,8 @@ import {
   findInventories,
   mayBeHostsFile,
   namedTag,
-  ROLE_OF_GROUP,
+  namesKubesprayRole,
+  pathFromCommands,
 } from '@/lib/core/inventory';
 import { InputError, type Problem } from '@/lib/core/model';
 import { LARGEST_SEARCHED, loadInventory, type LoadedInventory } from '../read-files';
@@ -13,7 +14,7 @@ import { LARGEST_SEARCHED, loadInventory, type LoadedInventory } from '../read-f
 /** A repository's files at one commit, or as they are now. All paths count from its top. */
 export class Tree {
   constructor(
-    private readonly top: string,
+    readonly top: string,
     private readonly paths: readonly string[],
   ) {}
 
@@ -36,9 +37,7 @@ export class Tree {
       return bytes ? { path, bytes } : [];
     });
     const namesRole = (path: string): boolean =>
-      [...ROLE_OF_GROUP.keys()].some(
-        (group) => group !== 'etcd' && this.textOf(path)?.includes(group),
-      );
+      namesKubesprayRole({ path, bytes: this.bytesOf(path)! });
     const { candidates } = findInventories(files);
     return candidates.map(({ hostsFile }) => hostsFile).filter(namesRole);
   }
@@ -63,6 +62,11 @@ export class Tree {
     } catch (error) {
       throw error instanceof InputError ? new InputError(error.problems.map(fromTop)) : error;
     }
+  }
+
+  /** What follows `-i`. */
+  inventoryPathOf({ inventory }: LoadedInventory, hostsFile: string): string {
+    return pathFromCommands(inventory.profile, hostsFile, (path) => this.textOf(path));
   }
 
   tagOf({ inventory, hostsPath }: LoadedInventory): string | undefined {

@@ -1,4 +1,4 @@
-import { isSettled, methodOf } from '@/lib/core/carry';
+import { isSettled, methodOf, rewindText } from '@/lib/core/carry';
 import { counted, type StepProgress } from '@/lib/core/model';
 import { print } from '../output';
 import type { Session } from './session';
@@ -24,7 +24,9 @@ function stepLines(session: Session, target: StepProgress): string[] {
 
 export function printDryRun(session: Session): void {
   const left = session.ledger.progress.steps.filter((one) => !isSettled(one));
+  const rewind = session.inventory.rewindFor(session.ledger.progress);
   print([
+    ...(rewind ? [rewindText(rewind)] : []),
     ...left.flatMap((target) => stepLines(session, target)),
     '',
     `Dry run: every gate passed, and nothing was changed. ${counted(left.length, 'step')} would run, from ${session.checkout}.`,

@@ -1,9 +1,11 @@
 import {
   applyEdit,
+  asFoundBackup,
   currentStep,
   isSameFile,
   isSettled,
   isWithheld,
+  rewindText,
   withoutHosts,
 } from '@/lib/core/carry';
 import { encodeFile, inventoryChecksum, readInventory, sha256Hex } from '@/lib/core/inventory';
@@ -11,6 +13,7 @@ import {
   listed,
   type Edits,
   type InventorySource,
+  type Rewind,
   type RunProgress,
   type SourceFile,
   type StepProgress,
@@ -27,8 +30,13 @@ export const backupName = ({ number, step }: StepProgress): string =>
 const fileAt = ({ files }: InventorySource, path: string): SourceFile | undefined =>
   files.find((file) => file.path === path);
 
+const hasEdited = ({ steps }: RunProgress): boolean =>
+  steps.some((one) => one.step.kind === 'inventory' && (one.attempts > 0 || isSettled(one)));
+
 /** What the inventory must be at each point of a run, and how it differs. */
 export class InventorySteps {
+  private mayRewind = true;
+
   constructor(
     readonly folder: InventoryFolder,
     private readonly edits: Edits,
@@ -85,6 +93,26 @@ export class InventorySteps {
     return [`the difference is in a file with a secret (${listed(secret)})`];
   }
 
+  /** Until its first edit, a run also takes files that hold the whole edit already, or other comments. */
+  rewindFor(progress: RunProgress): Rewind | undefined {
+    if (!this.mayRewind || hasEdited(progress)) return undefined;
+    const checksum = inventoryChecksum(this.read(progress));
+    return this.edits.rewinds?.find((one) => one.checksum === checksum);
+  }
+
+  /** Puts the planned files back where that is needed, and says so. From then on only they will do. */
+  rewind(progress: RunProgress): string | undefined {
+    const rewind = this.rewindFor(progress);
+    this.mayRewind = false;
+    if (!rewind || isWithheld(rewind)) return undefined;
+    const found = this.read(progress);
+    const start = applyEdit(rewind, { start: found, before: found });
+    if (inventoryChecksum(start) !== progress.inventoryChecksum) return undefined;
+    this.folder.backUp(asFoundBackup(rewind), found);
+    this.folder.change(found, start);
+    return rewindText(rewind);
+  }
+
   /** Undefined where the inventory is as the run expects it. */
   fault(progress: RunProgress): string | undefined {
     const now = this.read(progress);
@@ -97,7 +125,9 @@ export class InventorySteps {
       if (inventoryChecksum(edited) === target.step.checksum) return undefined;
       if (this.isHalfEdited(progress, target, now)) return undefined;
     }
-    if (progress.steps.some((one) => one.step.kind === 'inventory' && one.attempts > 0)) {
+    const rewind = this.rewindFor(progress);
+    if (rewind) return isWithheld(rewind) ? rewindText(rewind) : undefined;
+    if (hasEdited(progress)) {
       return `The inventory in ${this.folder.path} is not as this run left it: its checksum is ${checksum}, not ${progress.inventoryChecksum}. Undo what else was changed. The backups are in ${this.folder.backupPath('')}.`;
     }
     const which = listed(this.differencesFromStart(now)) || `its checksum is ${checksum}`;

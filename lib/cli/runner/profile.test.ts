@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { describeEdits } from '@/lib/core/carry';
@@ -47,7 +48,7 @@ describe.each(['quorate run', 'run.sh'])('%s', (name) => {
       expect(ended.status, ended.output).toBe(status);
       return ended.output;
     }
-    return { ...controller, ends };
+    return { ...controller, ends, merged: repositoryFiles(after) };
   }
 
   test('runs a collection with no flags to match, and minds the -e files', async (context) => {
@@ -69,6 +70,21 @@ describe.each(['quorate run', 'run.sh'])('%s', (name) => {
     const { output } = await site.start(grep).ended;
     expect(output).toContain('join --token');
     expect(output).not.toContain(TOKEN);
+  });
+
+  test('starts from the merged files too, and says so', async (context) => {
+    const site = setUp(context, { via: 'container', image: IMAGE, privateKey: '~/.ssh/deploy' });
+    site.write({ [HOSTS]: site.merged[HOSTS], 'site.yml': site.merged['site.yml'] });
+    expect(await site.ends(0, ['--dry-run'])).toContain('already holds the edit');
+    expect(site.read(HOSTS)).toContain('w4');
+
+    site.write({ 'fake/playbook.sh': 'exit 2' });
+    expect(await site.ends(1)).toContain('already holds the edit');
+    site.remove('fake/playbook.sh');
+    // From its first edit on, those files are the run's own work.
+    expect(await site.ends(0)).not.toContain('already holds the edit');
+    expect(site.read(HOSTS)).toBe(site.merged[HOSTS]);
+    expect(readFileSync(journalPath(site.at(HOSTS)), 'utf8')).toContain('already holds the edit');
   });
 
   test('runs every call in the container, with no terminal', async (context) => {

@@ -63,6 +63,11 @@ async function carryOut(session: Session, bundle: CheckedBundle): Promise<void> 
   await askPasswords(connection, withProfilePrompts(options, plan.profile), runFolder, seenAt);
   masking.learn(Object.values(connection.passwords));
   await link?.join(plan.digest);
+  const rewound = inventory.rewind(ledger.progress);
+  if (rewound) {
+    print([rewound]);
+    ledger.record({ type: 'note', text: rewound });
+  }
   const found = inventory.read(ledger.progress);
   if (inventoryChecksum(found) === plan.inventory.checksum)
     inventory.folder.backUp(START_BACKUP, found);

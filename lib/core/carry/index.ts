@@ -1,9 +1,12 @@
 export {
   applyEdit,
+  asFoundBackup,
   describeEdits,
   isSameFile,
   isWithheld,
   readEdits,
+  rewindText,
+  startingStateText,
   writeEdits,
 } from './bundle/edits';
 export {
@@ -62,7 +65,13 @@ export { inventoryNews } from './review/inventory-news';
 export { overlap, type Period } from './review/periods';
 export { alteredHosts } from './review/reach';
 export type { StoredPlan } from './review/rejudge';
-export { basisOf, staleness, type ClusterBasis } from './review/staleness';
+export {
+  basisOf,
+  inventoryStateOf,
+  staleness,
+  type ClusterBasis,
+  type PlanEnds,
+} from './review/staleness';
 export { breakGlassWaives, startGate } from './review/start-gate';
 export { asRunDocument } from './run/as-run';
 export { checkBlock, withOwnPart } from './run/check-block';
@@ -91,6 +100,7 @@ export {
 } from './run/gates';
 export {
   editCommand,
+  patchCommand,
   looksAfter,
   minutesLeft,
   stepWarnings,

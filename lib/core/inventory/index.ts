@@ -54,10 +54,11 @@ export {
   ownTables,
 } from './files/host-variables';
 export { isArchive, packInventory, unpackArchive } from './files/import/archive';
-export { findInventories, mayBeHostsFile } from './files/import/find';
+export { findInventories, mayBeHostsFile, namesKubesprayRole } from './files/import/find';
 export { readHostList } from './files/import/host-list';
 export { pastedInventory, selectInventory } from './files/import/select';
 export { countTogether, limitError, LIMITS, MAX_BYTES, spend, type Tally } from './files/limits';
+export { meaningOf, meansTheSame, type Meaning } from './files/meaning';
 export {
   folderMarkers,
   folderOf,
@@ -92,10 +93,26 @@ export {
   playbookCall,
   playbookWord,
 } from './profile/launch';
-export { filesOfRun, isOutside, isSettingsFile, joinPath, profileFilesOf } from './profile/paths';
+export { readProfile } from './profile/parse';
+export {
+  filesOfRun,
+  isOutside,
+  isSettingsFile,
+  joinPath,
+  PROFILE_BESIDE,
+  PROFILE_OUTSIDE,
+  profileFilesOf,
+} from './profile/paths';
 export { collectionVersions, LIST_COLLECTION } from './profile/release';
 export { retagged } from './profile/retag';
-export { namedTag, tagOfImage } from './profile/tag';
+export {
+  keepingProfileSetting,
+  settingVarsPath,
+  settingVarsPlace,
+  withProfileSetting,
+  type ReadExtraVars,
+} from './profile/setting';
+export { namedTag, pathFromCommands, submoduleOf, tagOfImage } from './profile/tag';
 export { findRelease, nextReleaseWithout, RELEASES } from './releases';
 export {
   placeOf,

@@ -41,6 +41,15 @@ export const stepEditSchema = z.object({
 });
 export type StepEdit = z.infer<typeof stepEditSchema>;
 
+/** The way back to the plan's own files, from others that a controller may hold at the start. */
+const rewindSchema = stepEditSchema.extend({
+  /** Of those files. */
+  checksum: z.string().regex(/^sha256:[0-9a-f]{64}$/),
+  /** They hold the plan's whole edit. Otherwise they differ only in comments or layout. */
+  holdsEdit: z.boolean(),
+});
+export type Rewind = z.infer<typeof rewindSchema>;
+
 /** The exact bytes behind a plan's patches, which are masked for reading. */
 export const editsSchema = z.object({
   formatVersion: z.literal(1),
@@ -50,6 +59,7 @@ export const editsSchema = z.object({
     files: z.array(z.object({ path: z.string(), sha256: z.string().nullable() })),
   }),
   steps: z.array(stepEditSchema),
+  rewinds: z.array(rewindSchema).optional(),
 });
 export type Edits = z.infer<typeof editsSchema>;
 

@@ -28,6 +28,7 @@ export {
   type Edits,
   type Manifest,
   type Piece,
+  type Rewind,
   type StepEdit,
 } from './bundle';
 export {
@@ -254,6 +255,7 @@ export {
   type StepAction,
   type Undo,
   type Verified,
+  playbookSchema,
 } from './step';
 export {
   changesMembership,
@@ -309,9 +311,11 @@ export {
   changeStatusSchema,
   DEFAULT_POLICY,
   policySchema,
+  inventoryStateSchema,
   unmetSchema,
   windowFitSchema,
   type ChangeStatus,
+  type InventoryState,
   type Policy,
   type Unmet,
   type WindowFit,

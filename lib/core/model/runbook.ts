@@ -14,4 +14,6 @@ export interface RunbookContext {
   breakGlass?: { by: string; at: string; reason: string };
   /** Freezes and other changes that meet the window, a sentence each. */
   windowConflicts?: string[];
+  /** Where the inventory in force is not the one that the steps start from. */
+  startsFrom?: string;
 }

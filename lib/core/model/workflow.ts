@@ -14,6 +14,19 @@ export const changeStatusSchema = z.enum([
 export type ChangeStatus = z.infer<typeof changeStatusSchema>;
 
 /** A condition of a gate that does not hold, with the way forward. */
+/**
+ * The inventory in force, for a plan: the one that it was made from, that one with other comments or
+ * spacing, or one that holds the plan's own edit already. The last two put it out of date.
+ */
+export const inventoryStateSchema = z.enum([
+  'planned',
+  'reworded',
+  'edited',
+  'other-profile',
+  'other',
+]);
+export type InventoryState = z.infer<typeof inventoryStateSchema>;
+
 export const unmetSchema = z.object({ code: z.string(), cause: z.string() });
 export type Unmet = z.infer<typeof unmetSchema>;
 

@@ -1,5 +1,5 @@
 import type { Durations, Step } from '../model';
-import { workOf } from '../operations';
+import { askedOf, workOf } from '../operations';
 
 const SAMPLES_USED = 5;
 /** A run on more than twice or under half as many hosts says little about this one. */
@@ -8,7 +8,7 @@ const HOST_RATIO = 2;
 export function plannedWork(step: Step): string | undefined {
   if (step.origin !== 'planner' || step.task === undefined) return undefined;
   if (step.kind === 'command') return workOf(step.task);
-  return step.kind === 'playbook' ? workOf(step.task, step.argv) : undefined;
+  return step.kind === 'playbook' ? workOf(step.task, askedOf(step)) : undefined;
 }
 
 export const hostCount = (step: Step): number => Math.max(step.effects?.touches.count ?? 1, 1);

@@ -20,13 +20,15 @@ function markOf({ verdict }: Plan, { mark }: RunbookContext): string {
   return mark === 'DRAFT' || mark === 'SUPERSEDED' ? `BLOCKED · ${mark}` : 'BLOCKED';
 }
 
-export function markWarning(plan: Plan, { mark }: RunbookContext): Block[] {
+export function markWarning(plan: Plan, { mark, startsFrom }: RunbookContext): Block[] {
   if (plan.verdict === 'blocked') {
     const text = 'Do not run this plan. The findings say why.';
     return [{ type: 'warning', label: 'BLOCKED', text }];
   }
-  const text = WARNINGS[mark];
-  return text ? [{ type: 'warning', label: mark, text }] : [];
+  const warnings = { [mark]: WARNINGS[mark], INVENTORY: startsFrom };
+  return Object.entries(warnings).flatMap(([label, text]) =>
+    text ? { type: 'warning', label, text } : [],
+  );
 }
 
 export function pageMarks(

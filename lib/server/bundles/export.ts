@@ -12,8 +12,10 @@ import { loadPlan, type LoadedPlan } from '../changes/plans';
 import { runbookContext } from '../changes/runbook';
 import { judgedState } from '../changes/state';
 import { NOT_SUBMITTED, passGate, withChange, type ChangeRow } from '../changes/store';
+import { loadSource } from '../clusters/inventories';
 import { db } from '../db/client';
 import { canDownloadInventory } from '../permissions';
+import { standingOf } from '../repository/starting-state';
 import { approvalOf, whyUnsigned } from './approval';
 import { signingKey } from './signing-key';
 
@@ -25,12 +27,16 @@ function readRunner(): Promise<Uint8Array> {
   );
 }
 
-async function editsOf({ plan, inventoryAfter }: LoadedPlan): Promise<Edits> {
+async function editsOf(row: ChangeRow, { plan, inventoryAfter }: LoadedPlan): Promise<Edits> {
   const steps = [];
   for (const { id, kind } of plan.steps) {
     if (kind === 'inventory') steps.push({ id, source: await inventoryAfter(id) });
   }
-  return describeEdits(await inventoryAfter(null), steps);
+  const { differs, state, inForce } = await standingOf(db(), row);
+  const pushed = differs
+    ? { source: await loadSource(inForce), holdsEdit: state === 'edited' }
+    : undefined;
+  return describeEdits(await inventoryAfter(null), steps, pushed);
 }
 
 function exportGate(row: ChangeRow, state: JudgedState, query: BundleQuery): Unmet[] {
@@ -75,7 +81,7 @@ export async function exportBundle(
   const { name, bytes, manifest } = packBundle({
     plan: loaded.plan,
     planText,
-    edits: await editsOf(loaded),
+    edits: await editsOf(row, loaded),
     includeSecrets: query.secrets === 'include',
     runbook: await runbookContext(row, loaded),
     runner: await readRunner(),

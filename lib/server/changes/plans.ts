@@ -9,7 +9,7 @@ import {
   type Plan,
 } from '@/lib/core/model';
 import type { FileReply } from '../api/route';
-import { auditedDownload } from '../clusters/download';
+import { auditedDownload, auditedPatch } from '../clusters/download';
 import { loadSource } from '../clusters/inventories';
 import { db } from '../db/client';
 import { planDraft } from '../drafts/planning';
@@ -91,4 +91,18 @@ export async function downloadStepInventory(
     subject: { clusterId: row.clusterId, changeId },
     detail: { revision, step: soFar.length },
   });
+}
+
+/** The plan's net edit. */
+export async function downloadPatch(
+  user: User,
+  changeId: string,
+  revision: string,
+): Promise<FileReply> {
+  const row = await loadChange(changeId);
+  const { plan, inventoryAfter } = await loadPlan(row, revision);
+  const lastEdit = plan.steps.findLast(({ kind }) => kind === 'inventory');
+  const [before, after] = [await inventoryAfter(null), await inventoryAfter(lastEdit?.id ?? null)];
+  const subject = { clusterId: row.clusterId, changeId };
+  return auditedPatch(user, [before, after], { name: 'change', subject, detail: { revision } });
 }

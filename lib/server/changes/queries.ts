@@ -120,6 +120,7 @@ export async function getChange(user: User, id: string): Promise<ChangeDetail> {
       revisions: REVISIONS,
       breakGlass: BREAK_GLASS,
       outcome: { select: { number: true } },
+      target: { select: { pullRequest: true, commit: true } },
     },
   });
   const row = found(stored, 'change');
@@ -130,11 +131,12 @@ export async function getChange(user: User, id: string): Promise<ChangeDetail> {
   return {
     ...summaryOf(row, {
       newest: row.status === 'draft' ? undefined : row.revisions[0],
-      checksum: state?.cluster.checksum ?? '',
+      basis: state?.cluster,
       reviewOwed: breakGlass !== null && breakGlass.review === null,
     }),
     stale: state && row.status !== 'draft' ? outOfDate(state) : [],
     revisions: row.revisions.map(presentRevision),
+    target: row.target,
     policy,
     approvals: state && {
       given: countedApprovals(state.approvals, policy).length,

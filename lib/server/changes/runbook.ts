@@ -6,6 +6,7 @@ import { runbookHtml, runbookMarkdown, sheetHtml } from '@/lib/core/render';
 import type { FileReply } from '../api/route';
 import { conflictSentences, windowReport } from '../calendar/window-report';
 import { db } from '../db/client';
+import { startingNote } from '../repository/starting-state';
 import { loadBreakGlass } from '../review/break-glass';
 import { loadPolicy } from '../review/policy';
 import { loadPlan, type LoadedPlan } from './plans';
@@ -44,7 +45,9 @@ export async function runbookContext(row: ChangeRow, printed: Printed): Promise<
   // Today's policy and calendar say nothing about a change that has started or closed.
   const isAhead = row.status !== 'running' && !CLOSED.includes(row.status);
   const approvals = isAhead ? countedApprovals(given, policy) : given;
+  const note = revision === row.revision ? await startingNote(db(), row) : undefined;
   return {
+    startsFrom: note && `${note} By hand, put those back first, as the change’s page shows.`,
     changeId: changeLabel(row.number),
     cluster: row.cluster.name,
     revision: revision ?? undefined,

@@ -2,7 +2,7 @@
 import { changeLabel } from '@/lib/contract/changes';
 import type { JudgedState, ReviewState } from '@/lib/core/carry';
 import { DEFAULT_POLICY, policySchema } from '@/lib/core/model';
-import { basisWith, type StoredRevision } from '../clusters/inventories';
+import { basisWith, PLAN_ENDS, type StoredRevision } from '../clusters/inventories';
 import type { Transaction } from '../db/client';
 import { newsOfInventory } from '../review/inventory-news';
 import { judgeEvidence } from '../review/judge-evidence';
@@ -32,7 +32,7 @@ export async function reviewState(
     select: {
       id: true,
       text: true,
-      base: true,
+      ...PLAN_ENDS,
       decisions: {
         where: { kind: 'approve', user: { deactivatedAt: null } },
         select: { userId: true, own: true },
@@ -52,7 +52,7 @@ export async function reviewState(
     editors: editors.map(({ userId }) => userId),
     approvals: revision.decisions,
     policy: cluster.policy ? policySchema.parse(cluster.policy) : DEFAULT_POLICY,
-    cluster: basisWith(row.cluster, inForce),
+    cluster: basisWith(row.cluster, inForce, revision),
     otherRunning: running ? changeLabel(running.number) : null,
   };
 }

@@ -4,7 +4,13 @@ import { alteredHosts, basisOf, replanGate, staleness, submitGate } from '@/lib/
 import { InputError, type PlanResult } from '@/lib/core/model';
 import { writePlan } from '@/lib/core/plan';
 import { audit } from '../audit';
-import { clusterBasis } from '../clusters/inventories';
+import {
+  basisWith,
+  loadInventory,
+  loadRevision,
+  meaningsOf,
+  type StoredRevision,
+} from '../clusters/inventories';
 import type { Transaction } from '../db/client';
 import { planDraft } from '../drafts/planning';
 import { seal } from '../encryption';
@@ -15,14 +21,14 @@ import { addEditor, loadChange, passGate, statusOf, withChange, type ChangeRow }
 const REFUSED = 'The change was not submitted.';
 
 interface Planned extends PlanResult {
-  baseRevisionId: string;
+  base: StoredRevision;
 }
 
 /** Planning can take seconds, so it happens before the lock, and its basis is checked under it. */
 async function planWhole(row: ChangeRow): Promise<Planned> {
   const { result, problems, base } = await planDraft(row);
   if (!result || problems.length > 0) throw new InputError(problems);
-  return { ...result, baseRevisionId: base.id };
+  return { ...result, base };
 }
 
 /** Freezes the plan and its inventories as the next revision. Nothing is planned after this. */
@@ -30,10 +36,12 @@ async function addRevision(
   tx: Transaction,
   user: User,
   row: ChangeRow,
-  { plan, inventories, finalInventory, baseRevisionId }: Planned,
+  { plan, inventories, finalInventory, base }: Planned,
 ): Promise<void> {
-  passGate(REFUSED, staleness(basisOf(plan), await clusterBasis(tx, row.cluster)));
-  const { id, clusterId } = row;
+  const { id, clusterId, cluster } = row;
+  const meanings = meaningsOf(await loadInventory(base, tx), finalInventory);
+  const inForce = await loadRevision(tx, clusterId, cluster.revision);
+  passGate(REFUSED, staleness(basisOf(plan), basisWith(cluster, inForce, { base, ...meanings })));
   const number = row.revision + 1;
   await tx.planRevision.create({
     select: { id: true },
@@ -49,7 +57,8 @@ async function addRevision(
       tag: row.cluster.tag,
       treatAs: row.cluster.treatAs,
       inventoryPath: row.cluster.inventoryPath,
-      baseRevisionId,
+      baseRevisionId: base.id,
+      ...meanings,
       hosts: alteredHosts(plan),
       draft: row.draft,
       finalInventory: seal(finalInventory.source),

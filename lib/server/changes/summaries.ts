@@ -1,10 +1,10 @@
 import type { User } from '@/lib/contract/accounts';
 import type { ChangeQuery, ChangeSummary } from '@/lib/contract/changes';
 import type { Page } from '@/lib/contract/common';
-import { staleness, SUBMITTED } from '@/lib/core/carry';
+import { staleness, SUBMITTED, type ClusterBasis } from '@/lib/core/carry';
 import { verdictSchema } from '@/lib/core/model';
 import { PERSON } from '../audit';
-import { revisionsInForce } from '../clusters/inventories';
+import { basisWith, revisionsInForce } from '../clusters/inventories';
 import { db } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import { belowNumber, toPage } from '../paging';
@@ -23,7 +23,7 @@ export const LISTED = {
 export const SUMMARISED_REVISION = {
   omit: { text: true, draft: true, finalInventory: true, hosts: true },
   include: {
-    base: { select: { number: true, checksum: true } },
+    base: { select: { number: true, checksum: true, settings: true } },
     raised: { orderBy: { position: 'asc' } },
   },
 } as const;
@@ -31,16 +31,13 @@ export const SUMMARISED_REVISION = {
 interface Standing {
   /** A draft has none, whatever was submitted before. */
   newest: Prisma.PlanRevisionGetPayload<typeof SUMMARISED_REVISION> | undefined;
-  /** Of the inventory in force. */
-  checksum: string;
+  /** The cluster as it stands to `newest`. */
+  basis: ClusterBasis | undefined;
   reviewOwed: boolean;
 }
 
-export function summaryOf(
-  row: ListedRow,
-  { newest, checksum, reviewOwed }: Standing,
-): ChangeSummary {
-  const awaitsRun = newest && SUBMITTED.includes(statusOf(row));
+export function summaryOf(row: ListedRow, { newest, basis, reviewOwed }: Standing): ChangeSummary {
+  const awaitsRun = newest && basis && SUBMITTED.includes(statusOf(row));
   return {
     id: row.id,
     number: row.number,
@@ -52,10 +49,11 @@ export function summaryOf(
     verdict: newest ? verdictSchema.parse(newest.verdict) : null,
     stale: awaitsRun
       ? [
-          ...staleness({ ...newest, ...newest.base }, { ...row.cluster, checksum }),
+          ...staleness({ ...newest, ...newest.base }, basis),
           ...newest.raised.map(({ cause }) => ({ code: 'new-finding', cause })),
         ]
       : [],
+    inventoryState: (awaitsRun && basis.inventoryState) || null,
     windowStart: newest?.windowStart?.toISOString() ?? null,
     reviewOwed,
     updatedAt: row.updatedAt.toISOString(),
@@ -76,22 +74,26 @@ export async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) =>
     select: { changeId: true },
   });
 
-  return (row) =>
-    summaryOf(row, {
-      newest: revisions.find(
-        ({ changeId, number }) => changeId === row.id && number === row.revision,
-      ),
-      checksum: inventories.get(row.clusterId)?.checksum ?? '',
+  return (row) => {
+    const newest = revisions.find(
+      ({ changeId, number }) => changeId === row.id && number === row.revision,
+    );
+    const inForce = inventories.get(row.clusterId);
+    return summaryOf(row, {
+      newest,
+      basis: newest && inForce && basisWith(row.cluster, inForce, newest),
       reviewOwed: owed.some(({ changeId }) => changeId === row.id),
     });
+  };
 }
 
 export async function listChanges(query: ChangeQuery, reader: User): Promise<Page<ChangeSummary>> {
-  const { cluster, status } = query;
+  const { cluster, status, pullRequest } = query;
   const rows = await db().change.findMany({
     where: {
       AND: [{ clusterId: cluster }, { clusterId: clusterFilter(reader) }],
       number: belowNumber(query),
+      ...(pullRequest && { target: { pullRequest } }),
       ...(status === 'open' ? OPEN : { status: status && storedStatus(status) }),
     },
     orderBy: { number: 'desc' },

@@ -3,10 +3,10 @@ import { breakGlassWaives, cancelGate, completionGate, reopenGate } from '@/lib/
 import { readInventory } from '@/lib/core/inventory';
 import { inventorySourceSchema } from '@/lib/core/model';
 import { audit } from '../audit';
-import { recordRevision } from '../clusters/record-revision';
 import type { Transaction } from '../db/client';
 import { unseal } from '../encryption';
 import { Refusal } from '../errors';
+import { recordOutcome } from '../repository/outcome';
 import { unmetAtStart } from '../review/start';
 import { followSteps } from '../runs/aftermath';
 import { judgedState } from './state';
@@ -57,11 +57,21 @@ export function completeChange(user: User, changeId: string, digest: string): Pr
       select: { finalInventory: true },
     });
     const inventory = readInventory(unseal(finalInventory, inventorySourceSchema));
-    const change = { id: changeId, leaving: state.plan.hosts.leaving };
-    const inventoryRevision = await recordRevision(tx, user, row.cluster, inventory, change);
+    const { inventoryRevision } = await recordOutcome(tx, user, row.cluster, {
+      id: changeId,
+      planRevisionId: state.revisionId,
+      inventory,
+      leaving: state.plan.hosts.leaving,
+      hasMoved: true,
+    });
     await setStatus(tx, changeId, 'done');
     const waived = passed.map(({ code }) => code).join(', ');
-    const detail = { revision: row.revision, digest, inventoryRevision, ...(waived && { waived }) };
+    const detail = {
+      revision: row.revision,
+      digest,
+      inventoryRevision: inventoryRevision!,
+      ...(waived && { waived }),
+    };
     await audit(tx, user, 'change.done', { clusterId: row.clusterId, changeId }, detail);
     await followSteps(tx, user, row.clusterId, state.plan, state.plan.steps);
   });

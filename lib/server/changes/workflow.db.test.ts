@@ -103,7 +103,7 @@ describe('a plan whose cluster has moved on', () => {
   it('cannot be marked done after a new import, and no longer prints as approved', async () => {
     const { cluster, change, plan } = await team.approved();
     await team.author.ok('POST', `/clusters/${cluster.id}/revisions`, {
-      upload: { text: `# edited\n${HOSTS}` },
+      upload: { text: `${HOSTS}kubelet_max_pods=70\n` },
     });
     expect((await markDone(change, plan)).codes).toEqual(['inventory-changed']);
     const { items } = await team.viewer.ok('GET', `/changes?cluster=${cluster.id}`);

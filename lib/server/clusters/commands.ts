@@ -1,13 +1,7 @@
 import type { User } from '@/lib/contract/accounts';
-import type {
-  ClusterSettings,
-  NewCluster,
-  Reimport,
-  SettingsSave,
-  Upload,
-} from '@/lib/contract/clusters';
-import { findRelease, inventoryChecksum, RELEASES } from '@/lib/core/inventory';
-import { InputError, type Inventory } from '@/lib/core/model';
+import type { ClusterSettings, NewCluster, SettingsSave } from '@/lib/contract/clusters';
+import { findRelease, RELEASES } from '@/lib/core/inventory';
+import type { Inventory } from '@/lib/core/model';
 import { checkCluster } from '@/lib/core/plan';
 import { audit } from '../audit';
 import { db, type Transaction } from '../db/client';
@@ -15,7 +9,8 @@ import { Refusal, errorCode } from '../errors';
 import { recordStatus } from '../evidence/status';
 import { recheckOpenChanges } from '../review/recheck';
 import { refuseOlderVersion } from '../versions';
-import { clusterBasis, loadCluster, lockCluster } from './inventories';
+import { lockCluster, type ClusterRow } from './inventories';
+import { withSavedProfile } from './profile';
 import { recordRevision } from './record-revision';
 import { clusterRequest } from './request';
 import { refuseWhileRunning } from './running';
@@ -26,7 +21,7 @@ const UNIQUE_VIOLATION = 'P2002';
 const BASIS = ['tag', 'treatAs', 'inventoryPath'] as const;
 
 /** Refuses an unknown tag with nothing to stand in for it, and drops a stand-in for a known one. */
-function withKnownRelease(settings: ClusterSettings): ClusterSettings {
+export function withKnownRelease(settings: ClusterSettings): ClusterSettings {
   const known = RELEASES.some(({ tag }) => tag === settings.tag);
   const treatAs = known ? null : settings.treatAs;
   findRelease(settings.tag, treatAs ?? undefined);
@@ -45,37 +40,59 @@ export async function underName<T>(
   }
 }
 
-function readHosts(upload: Upload, inventoryPath: string): Inventory {
-  const inventory = readUpload(upload, inventoryPath);
-  if (inventory.hosts.size > 0) return inventory;
-  throw new InputError({
-    file: inventory.source.hostsFile,
-    cause: 'no host is listed here, and a cluster needs at least one',
+/** A cluster and its first inventory are stored together, or not at all. */
+export async function storeCluster(
+  tx: Transaction,
+  user: User,
+  settings: ClusterSettings,
+  inventory: Inventory,
+): Promise<string> {
+  const cluster = await tx.cluster.create({
+    data: { ...settings, revision: 0, lastPush: { create: { revision: 1 } } },
   });
+  const inventoryRevision = await recordRevision(tx, user, cluster, inventory);
+  await audit(
+    tx,
+    user,
+    'cluster.created',
+    { clusterId: cluster.id },
+    { ...settings, inventoryRevision },
+  );
+  return cluster.id;
 }
 
-/** A cluster and its first inventory are stored together, or not at all. */
-export function createCluster(user: User, { upload, ...typed }: NewCluster): Promise<string> {
+export function createCluster(
+  user: User,
+  { upload, profile, extraVarsFiles, ...typed }: NewCluster,
+): Promise<string> {
   const settings = withKnownRelease(typed);
-  const inventory = readHosts(upload, settings.inventoryPath);
-  return underName(settings.name, async (tx) => {
-    const cluster = await tx.cluster.create({ data: { ...settings, revision: 0 } });
-    const inventoryRevision = await recordRevision(tx, user, cluster, inventory);
-    await audit(
-      tx,
-      user,
-      'cluster.created',
-      { clusterId: cluster.id },
-      { ...settings, inventoryRevision },
-    );
-    return cluster.id;
+  const uploaded = readUpload(upload, settings.inventoryPath);
+  const inventory = withSavedProfile(uploaded, { profile, extraVarsFiles }) ?? uploaded;
+  return underName(settings.name, (tx) => storeCluster(tx, user, settings, inventory));
+}
+
+async function storeProfile(
+  tx: Transaction,
+  user: User,
+  cluster: ClusterRow,
+  inventory: Inventory,
+): Promise<void> {
+  const { id: clusterId } = cluster;
+  await refuseWhileRunning(tx, clusterId, 'change the run profile');
+  const inventoryRevision = await recordRevision(tx, user, cluster, inventory);
+  // A setting is nothing that git lacks.
+  await tx.lastPush.updateMany({
+    where: { clusterId, revision: cluster.revision },
+    data: { revision: inventoryRevision },
   });
+  const via = inventory.profile?.via ?? 'checkout';
+  await audit(tx, user, 'cluster.profile-saved', { clusterId }, { inventoryRevision, via });
 }
 
 export async function updateCluster(
   user: User,
   id: string,
-  { version, ...typed }: SettingsSave,
+  { version, profile, extraVarsFiles, ...typed }: SettingsSave,
 ): Promise<void> {
   const settings = withKnownRelease(typed);
   await underName(settings.name, async (tx) => {
@@ -88,34 +105,11 @@ export async function updateCluster(
       where: { id },
       data: { ...settings, version: before.version + 1 },
     });
-    await recordStatus(tx, id, checkCluster((await clusterRequest(cluster, tx)).request));
+    const { request } = await clusterRequest(cluster, tx);
+    const inventory = withSavedProfile(request.inventory, { profile, extraVarsFiles });
+    if (inventory) await storeProfile(tx, user, cluster, inventory);
+    else await recordStatus(tx, id, checkCluster(request));
     await audit(tx, user, 'cluster.updated', { clusterId: id }, settings);
   });
   await recheckOpenChanges(id);
-}
-
-/** Returns the revision in force afterwards. The same files again make no new one. */
-export async function reimport(
-  user: User,
-  id: string,
-  { upload, replaces }: Reimport,
-): Promise<number> {
-  const inventory = readHosts(upload, (await loadCluster(id)).inventoryPath);
-  const checksum = inventoryChecksum(inventory.source);
-  const revision = await db().$transaction(async (tx) => {
-    const cluster = await lockCluster(tx, id);
-    if (checksum === (await clusterBasis(tx, cluster)).checksum) return cluster.revision;
-    await refuseWhileRunning(tx, id, 'import another inventory');
-    if (replaces !== undefined && replaces !== cluster.revision) {
-      throw new Refusal(
-        'version-conflict',
-        `The inventory has moved on to revision ${cluster.revision}. Reload, and read the differences again.`,
-      );
-    }
-    const inventoryRevision = await recordRevision(tx, user, cluster, inventory);
-    await audit(tx, user, 'inventory.imported', { clusterId: id }, { inventoryRevision, checksum });
-    return inventoryRevision;
-  });
-  await recheckOpenChanges(id);
-  return revision;
 }

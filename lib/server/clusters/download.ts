@@ -1,5 +1,5 @@
 import type { AuditEvent, User } from '@/lib/contract/accounts';
-import { packInventory } from '@/lib/core/inventory';
+import { netPatch, packInventory } from '@/lib/core/inventory';
 import type { InventorySource } from '@/lib/core/model';
 import type { FileReply } from '../api/route';
 import { audit, type Subject } from '../audit';
@@ -13,7 +13,7 @@ interface Download {
   detail: AuditEvent['detail'];
 }
 
-/** The only way in which secrets leave the server. The event is written before the bytes go. */
+/** With `auditedPatch`, the only way in which secrets leave the server. The event is written before the bytes go. */
 export async function auditedDownload(
   user: User,
   source: InventorySource,
@@ -22,6 +22,17 @@ export async function auditedDownload(
   const content = packInventory(source);
   await audit(db(), user, 'inventory.downloaded', subject, detail);
   return { name: `${name}.zip`, type: 'application/zip', content };
+}
+
+/** A patch is exact, so it holds the secrets that stand near a changed line. */
+export async function auditedPatch(
+  user: User,
+  [before, after]: [InventorySource, InventorySource],
+  { name, subject, detail }: Download,
+): Promise<FileReply> {
+  const content = netPatch(before, after);
+  await audit(db(), user, 'inventory.downloaded', subject, { ...detail, as: 'patch' });
+  return { name: `${name}.patch`, type: 'text/x-diff', content };
 }
 
 export async function downloadRevision(

@@ -118,7 +118,10 @@ it('holds the inventory and the tag still while a change runs', async () => {
   await db().change.update({ where: { id: change.split('/')[2] }, data: { status: 'running' } });
   const path = `/clusters/${cluster.id}`;
   const refusals = await Promise.all([
-    team.author.call('POST', `${path}/revisions`, { upload: { text: `# new\n${HOSTS}` } }),
+    team.author.call('POST', `${path}/revisions`, {
+      upload: { text: `# new\n${HOSTS}` },
+      replaces: 1,
+    }),
     team.author.call('PUT', path, settingsOf(cluster.name, 'v2.29.1')),
     team.author.call('POST', `${path}/fixes`, { type: 'dead-member', subject: 'cp1' }),
   ]);

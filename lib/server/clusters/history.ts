@@ -16,12 +16,13 @@ const WITH = { createdBy: PERSON, change: { select: { id: true, number: true, ti
 function present(
   row: Prisma.InventoryRevisionGetPayload<{ include: typeof WITH }>,
 ): InventoryRevision {
-  const { number, checksum, hostsFile, hostCount, change, createdBy, createdAt } = row;
+  const { number, checksum, hostsFile, hostCount, commit, change, createdBy, createdAt } = row;
   return {
     number,
     checksum,
     hostsFile,
     hostCount,
+    commit,
     change,
     createdBy,
     createdAt: createdAt.toISOString(),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { ClusterBasis } from '@/lib/core/carry';
-import { readInventory } from '@/lib/core/inventory';
+import { inventoryStateOf, type ClusterBasis, type PlanEnds } from '@/lib/core/carry';
+import { meaningOf, readInventory } from '@/lib/core/inventory';
 import {
   encodingSchema,
   type ClusterRequest,
@@ -47,14 +47,30 @@ export async function revisionsInForce(
   return new Map(revisions.map((revision) => [revision.clusterId, revision]));
 }
 
-export async function clusterBasis(tx: Transaction, cluster: ClusterRow): Promise<ClusterBasis> {
-  return basisWith(cluster, await loadRevision(tx, cluster.id, cluster.revision));
+/** The cluster as it stands to one plan. */
+export function basisWith(
+  cluster: ClusterRow,
+  inForce: StoredRevision,
+  plan: PlanEnds,
+): ClusterBasis {
+  const { tag, treatAs, inventoryPath } = cluster;
+  const inventoryState = inventoryStateOf(plan, inForce);
+  return { checksum: inForce.checksum, tag, treatAs, inventoryPath, inventoryState };
 }
 
-export function basisWith(cluster: ClusterRow, { checksum }: StoredRevision): ClusterBasis {
-  const { tag, treatAs, inventoryPath } = cluster;
-  return { checksum, tag, treatAs, inventoryPath };
+/** What a plan revision stores of the inventories that it starts from and ends in. */
+export function meaningsOf(start: Inventory, end: Inventory): Omit<PlanEnds, 'base'> {
+  const { values: endMeaning, settings: endSettings } = meaningOf(end);
+  return { startMeaning: meaningOf(start).values, endMeaning, endSettings };
 }
+
+/** A Prisma selection that gives a plan revision's `PlanEnds`. */
+export const PLAN_ENDS = {
+  base: true,
+  startMeaning: true,
+  endMeaning: true,
+  endSettings: true,
+} as const;
 
 /** A revision's files, for what need not read them as an inventory. */
 export async function loadSource(
@@ -85,6 +101,13 @@ export async function loadInventory(
   const inventory = recent.get(revision.id) ?? readInventory(await loadSource(revision, tx));
   recent.set(revision.id, inventory, BASE_WEIGHT + revision.hostCount);
   return inventory;
+}
+
+export async function inventoryInForce(
+  cluster: ClusterRow,
+  tx: Transaction = db(),
+): Promise<Inventory> {
+  return loadInventory(await loadRevision(tx, cluster.id, cluster.revision), tx);
 }
 
 export function requestFor(

@@ -1,5 +1,5 @@
 import type { Person } from '@/lib/contract/common';
-import { inventoryChecksum } from '@/lib/core/inventory';
+import { inventoryChecksum, meaningOf } from '@/lib/core/inventory';
 import type { ClusterReport, Inventory } from '@/lib/core/model';
 import { checkCluster } from '@/lib/core/plan';
 import type { Transaction } from '../db/client';
@@ -8,7 +8,7 @@ import { dropOutlivedEvidence } from '../evidence/outlived';
 import { recordStatus } from '../evidence/status';
 import { loadObservations } from '../evidence/store';
 import { reportProgress } from '../worker/channel';
-import { inventoryRequest, requestFor, type ClusterRow } from './inventories';
+import { requestFor, type ClusterRow } from './inventories';
 
 /** One statement: Prisma takes seconds over the rows of a large inventory. */
 async function storeHosts(
@@ -66,33 +66,53 @@ async function moveEtcdMembers(
   });
 }
 
+/** The closed change whose end state a revision is. */
+export interface Outcome {
+  id: string;
+  /** What the cluster was before it. */
+  before: Inventory;
+  leaving: string[];
+  notMembers?: string[];
+}
+
+export async function lastOutcomeOf(tx: Transaction, clusterId: string): Promise<number | null> {
+  const where = { clusterId, changeId: { not: null } };
+  return (await tx.inventoryRevision.aggregate({ where, _max: { number: true } }))._max.number;
+}
+
 /** Makes `inventory` the one in force, and returns its number. The caller holds the cluster's lock. */
 export async function recordRevision(
   tx: Transaction,
   user: Person,
   cluster: ClusterRow,
   inventory: Inventory,
-  change?: { id: string; leaving: string[]; notMembers?: string[] },
+  { change, commit }: { change?: Outcome; commit?: string } = {},
 ): Promise<number> {
   const hosts = `${inventory.hosts.size.toLocaleString('en')} hosts`;
   reportProgress(`Checking ${hosts}`);
   const after = requestFor(cluster, inventory);
   if (change) {
-    const before = (await inventoryRequest(cluster, tx)).request;
+    const before = requestFor(cluster, change.before);
     await dropOutlivedEvidence(tx, cluster.id, { before, after, leaving: change.leaving });
   }
   const evidence = (await loadObservations(tx, cluster.id)).map(({ observation }) => observation);
   const report = checkCluster({ ...after, evidence });
   reportProgress(`Storing ${hosts}`);
   const { source } = inventory;
+  const { values: meaning, settings } = meaningOf(inventory);
+  const number = cluster.revision + 1;
   const revision = await tx.inventoryRevision.create({
     data: {
       clusterId: cluster.id,
-      number: cluster.revision + 1,
+      number,
       hostsFile: source.hostsFile,
       ignored: source.ignored,
       checksum: inventoryChecksum(source),
       hostCount: inventory.hosts.size,
+      meaning,
+      settings,
+      lastOutcome: change ? number : await lastOutcomeOf(tx, cluster.id),
+      commit,
       changeId: change?.id,
       createdById: user.id,
     },

@@ -49,6 +49,7 @@ async function endWhatIsOpen(tx: Transaction, user: User, clusterId: string): Pr
 async function eraseInventory(tx: Transaction, clusterId: string): Promise<void> {
   const revision = { clusterId };
   await tx.clusterStatus.deleteMany({ where: { clusterId } });
+  await tx.lastPush.deleteMany({ where: { clusterId } });
   await tx.etcdMember.deleteMany({ where: { clusterId } });
   await tx.groupMembership.deleteMany({ where: { host: { revision } } });
   await tx.host.deleteMany({ where: { revision } });

@@ -9,6 +9,7 @@ import { quorumTimelineSvg } from '@/lib/core/render';
 import { loadChange, type ChangeRow } from '../changes/store';
 import { loadInventory, type StoredRevision } from '../clusters/inventories';
 import { clusterRequest } from '../clusters/request';
+import { startingPoint } from '../repository/starting-point';
 import { clusterDurations } from '../runs/durations';
 import { standingFor } from '../review/standing-acknowledgements';
 import { inWorker } from '../worker/jobs';
@@ -39,9 +40,17 @@ export async function draftPlanner(row: ChangeRow, opened?: StoredDraft): Promis
   const { cluster } = row;
   let stored = opened ?? (await openDraft(row));
   const bases = await baseInventories(cluster.id, stored.draft);
-  const { request: live, revision: base, key } = await clusterRequest(cluster);
+  const { request: live, revision, key: liveKey } = await clusterRequest(cluster);
+  const { base, key, problem, ...inventories } = await startingPoint(row, stored.draft, revision);
+  const hasTarget = inventories.target !== undefined;
   const durations = await clusterDurations(cluster.id);
-  const request = { ...live, inventoryPath: cluster.inventoryPath, durations, isShared: true };
+  const request = {
+    ...live,
+    ...inventories,
+    inventoryPath: cluster.inventoryPath,
+    durations,
+    isShared: true,
+  };
 
   function hostsText({ hosts, base: number = base.number }: DraftStepOf<'hosts'>): string {
     const written = bases.get(number);
@@ -55,18 +64,21 @@ export async function draftPlanner(row: ChangeRow, opened?: StoredDraft): Promis
   /** A cause may quote what was typed, and a viewer reads it. */
   function masked(problems: ApiProblem[]): ApiProblem[] {
     if (problems.length === 0) return problems;
-    const secrets = new Secrets([request.inventory], { others: Object.values(stored.secrets) });
+    const secrets = new Secrets([request.inventory, request.target ?? []].flat(), {
+      others: Object.values(stored.secrets),
+    });
     return problems.map((problem) => ({ ...problem, cause: secrets.mask(problem.cause) }));
   }
 
   function plan(edit: Partial<Draft> = {}): PlannedDraft {
     const draft = revealDraft({ ...stored, draft: { ...stored.draft, ...edit } });
-    const { change, problems, locate } = toChange(draft, hostsText);
+    if (problem) return { result: null, problems: [{ cause: problem }], base, draft };
+    const { change, problems, locate } = toChange(draft, { hostsText, hasTarget });
     if (!change) return { result: null, problems: masked(problems), base, draft };
     try {
-      const result = planOnce(key + JSON.stringify(durations), {
+      const result = planOnce(liveKey + key + JSON.stringify(durations), {
         ...request,
-        change: parseChange(change),
+        change: parseChange(change, { hasTarget }),
       });
       return { result, problems, base, draft };
     } catch (error) {

@@ -35,6 +35,12 @@ export function titleOf(draft: Draft): string {
 /** The text that a hosts step stands for today. */
 type HostsText = (step: DraftStepOf<'hosts'>) => string;
 
+interface Context {
+  hostsText?: HostsText;
+  /** A changed inventory says what is to be done. */
+  hasTarget?: boolean;
+}
+
 function toStepEntry(step: DraftStep, hostsText: HostsText): StepEntry {
   switch (step.type) {
     case 'generated': {
@@ -100,7 +106,10 @@ function operationReader(): (operation: DraftOperation) => Operation[] {
 }
 
 /** `draft` has its secrets revealed. A missing title or a bad window does not stop the planning. */
-export function toChange(draft: Draft, hostsText: HostsText = ({ hosts }) => hosts): Conversion {
+export function toChange(
+  draft: Draft,
+  { hostsText = ({ hosts }) => hosts, hasTarget }: Context = {},
+): Conversion {
   const problems: ApiProblem[] = [];
   function attempt<T>(field: string | undefined, convert: () => T): T | undefined {
     try {
@@ -129,7 +138,7 @@ export function toChange(draft: Draft, hostsText: HostsText = ({ hosts }) => hos
 
   const operations = countTogether(() => convertAll(draft.operations, operationReader()));
   const steps = convertAll(draft.steps ?? [], (step) => [toStepEntry(step, hostsText)]);
-  if (draft.operations.length === 0 && ownStepIds(draft).size === 0 && !draft.state) {
+  if (draft.operations.length === 0 && ownStepIds(draft).size === 0 && !draft.state && !hasTarget) {
     problems.push({ cause: 'Choose an operation, or type a step of your own.' });
   }
   const waves = attempt('waves', () => toWaves(draft.waves));

@@ -18,10 +18,10 @@ const compare = inWorkerUnlessLocked('inventoryNews', async (tx, { base, inForce
 /** What has changed in the inventory since a waiting plan was made. */
 export async function newsOfInventory(
   tx: Transaction,
-  { plan, cluster, status }: ReviewState,
+  { cluster, status }: ReviewState,
   revisions: Revisions,
 ): Promise<string | undefined> {
-  if (plan.inventory.checksum === cluster.checksum || !SUBMITTED.includes(status)) return undefined;
+  if (cluster.inventoryState !== 'other' || !SUBMITTED.includes(status)) return undefined;
   const { base, inForce } = revisions;
   const key = `${base.id} ${inForce.id}`;
   const known = recent.get(key) ?? { news: await compare(tx, base.clusterId, revisions) };

@@ -10,9 +10,14 @@ import {
   type StoredPlan,
 } from '@/lib/core/carry';
 import { readInventory } from '@/lib/core/inventory';
-import { InputError, inventorySourceSchema } from '@/lib/core/model';
+import {
+  InputError,
+  inventorySourceSchema,
+  type Inventory,
+  type PlanRequest,
+} from '@/lib/core/model';
 import { parseChange, readPlan } from '@/lib/core/plan';
-import type { ClusterRow } from '../clusters/inventories';
+import { loadInventory, type ClusterRow } from '../clusters/inventories';
 import { clusterRequest, requestKey } from '../clusters/request';
 import { db, type Transaction } from '../db/client';
 import { revealDraft, storedDraftSchema } from '../drafts/concealment';
@@ -21,30 +26,50 @@ import { unseal } from '../encryption';
 import { sharedRecent } from '../recent';
 import { inWorkerUnlessLocked } from '../worker/locked';
 
-async function loadStoredPlan(tx: Transaction, id: string): Promise<StoredPlan> {
-  const { text, draft, inventories } = await tx.planRevision.findUniqueOrThrow({
+type Inventories = Pick<PlanRequest, 'inventory' | 'target'>;
+
+async function loadStoredPlan(tx: Transaction, id: string): Promise<[StoredPlan, Inventories]> {
+  const {
+    text,
+    draft,
+    inventories,
+    base,
+    finalInventory,
+    change: row,
+  } = await tx.planRevision.findUniqueOrThrow({
     where: { id },
-    select: { text: true, draft: true, inventories: true },
+    select: {
+      text: true,
+      draft: true,
+      inventories: true,
+      base: true,
+      finalInventory: true,
+      change: { select: { target: { select: { changeId: true } } } },
+    },
   });
-  const { change, problems } = toChange(revealDraft(unseal(draft, storedDraftSchema)));
+  const hasTarget = row.target !== null;
+  const { change, problems } = toChange(revealDraft(unseal(draft, storedDraftSchema)), {
+    hasTarget,
+  });
   if (!change) throw new InputError(problems);
-  return {
+  const opened = (content: Uint8Array): Inventory =>
+    readInventory(unseal(content, inventorySourceSchema));
+  const stored = {
     plan: readPlan(text),
-    change: parseChange(change),
-    inventories: new Map(
-      inventories.map(({ stepId, content }) => [
-        stepId,
-        readInventory(unseal(content, inventorySourceSchema)),
-      ]),
-    ),
+    change: parseChange(change, { hasTarget }),
+    inventories: new Map(inventories.map(({ stepId, content }) => [stepId, opened(content)])),
   };
+  // The inventory in force may hold the plan's own edit by now.
+  const inventory = await loadInventory(base, tx);
+  return [stored, { inventory, target: hasTarget ? opened(finalInventory) : undefined }];
 }
 
 const judgeRevision = inWorkerUnlessLocked(
   'evidenceStanding',
   async (tx, { cluster, revisionId }: { cluster: ClusterRow; revisionId: string }) => {
     const { request } = await clusterRequest(cluster, tx);
-    return evidenceStanding(await loadStoredPlan(tx, revisionId), request);
+    const [stored, inventories] = await loadStoredPlan(tx, revisionId);
+    return evidenceStanding(stored, { ...request, ...inventories });
   },
 );
 

@@ -37,7 +37,7 @@ it('puts a change in the inbox of whoever it waits for', async () => {
   expect(await inboxes()).toEqual(['other-reviewers', 'review', 'review', null]);
   for (const client of [team.reviewer, team.admin]) await approve(client, change, second);
   expect(await inboxes()).toEqual(['start', null, null, null]);
-  const upload = { text: `# edited\n${HOSTS}` };
+  const upload = { text: `${HOSTS}kubelet_max_pods=70\n` };
   await team.author.ok('POST', `/clusters/${cluster.id}/revisions`, { upload });
   expect(await inboxes()).toEqual(['new-plan', null, null, null]);
 });

@@ -95,7 +95,7 @@ describe('staleness', () => {
       unreachable: ['w2'],
       operations: [{ key: 'r', type: 'remove', host: 'w2' }],
     });
-    const upload = { text: HOSTS.replace(/^w2.*\n/m, '') };
+    const upload = { text: HOSTS.replace('w2 ', 'w9 ') };
     await team.author.ok('POST', `/clusters/${cluster.id}/revisions`, { upload });
     expect((await team.author.call('POST', `${change}/replan`, { revision: 1 })).status).toBe(422);
     expect(await listed(cluster)).toMatchObject([{ status: 'approved', revision: 1 }]);

@@ -16,13 +16,13 @@ import {
   waveJustEnded,
   type EndedRun,
 } from '@/lib/core/carry';
-import { diffInventories, inventoryChecksum } from '@/lib/core/inventory';
+import { diffInventories } from '@/lib/core/inventory';
 import type { EventOf, MoveFact, RunSource, Unmet } from '@/lib/core/model';
 import { audit } from '../audit';
 import { passGate, setStatus } from '../changes/store';
-import { clusterBasis } from '../clusters/inventories';
-import { recordRevision } from '../clusters/record-revision';
 import type { Transaction } from '../db/client';
+import { recordOutcome } from '../repository/outcome';
+import { releaseHeldPush } from '../repository/pushes';
 import { recheckOpenChanges } from '../review/recheck';
 import { followSteps } from './aftermath';
 import { runInventories } from './inventories';
@@ -58,19 +58,14 @@ async function settle(
     .filter(({ what, is }) => what === 'member' && is === 'absent')
     .map(({ host }) => host);
 
-  const stored = (await clusterBasis(tx, change.cluster)).checksum;
-  const isSame = stored === inventoryChecksum(inventory.source);
-  const inventoryKept = stored !== plan.inventory.checksum && !isSame;
-  // A rebuilt host leaves the files as they were, and is a new member all the same.
-  const hasMoved = ended.moves.some(({ happened, isPartial }) => happened || isPartial);
-  const stores = !inventoryKept && (!isSame || hasMoved);
-  const inventoryRevision = stores
-    ? await recordRevision(tx, user, change.cluster, inventory, {
-        id: change.id,
-        leaving,
-        notMembers,
-      })
-    : null;
+  const { inventoryRevision, inventoryKept } = await recordOutcome(tx, user, change.cluster, {
+    id: change.id,
+    planRevisionId: run.row.planRevisionId,
+    inventory,
+    leaving,
+    notMembers,
+    hasMoved: ended.moves.some(({ happened, isPartial }) => happened || isPartial),
+  });
 
   const measured = measure(
     progress,
@@ -83,6 +78,7 @@ async function settle(
   const kubespray = await followSteps(tx, user, change.clusterId, plan, ran);
   await dropLease(tx, run);
   await tx.run.update({ where: { id: run.row.id }, data: { endedAt: new Date() } });
+  await releaseHeldPush(tx, change.clusterId);
   return {
     moves,
     facts: [...facts],

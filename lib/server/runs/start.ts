@@ -3,6 +3,7 @@ import type { RunStart } from '@/lib/contract/runs';
 import { audit } from '../audit';
 import { withChange, type ChangeRow } from '../changes/store';
 import type { Transaction } from '../db/client';
+import { startingNote } from '../repository/starting-state';
 import { loadPolicy } from '../review/policy';
 import { passStartGate } from '../review/start';
 import { append, loadRun, stamp, type LoadedRun } from './store';
@@ -52,6 +53,9 @@ export async function openRun(
       freeze: offline ? await freezeAt(tx, clusterId, new Date(offlineAt)) : undefined,
     },
   );
+  // A journal says itself what its controller held.
+  const text = offline ? undefined : await startingNote(tx, change);
+  if (text) await append(tx, run, { user, source }, { ...stamp(), type: 'note', text });
   await audit(tx, user, 'run.started', run.subject, { revision, digest, source });
   return run;
 }

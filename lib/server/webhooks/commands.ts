@@ -8,12 +8,13 @@ import {
 } from '@/lib/contract/webhooks';
 import { audit } from '../audit';
 import { refuseRemovedCluster } from '../clusters/in-fleet';
+import { lockCluster } from '../clusters/inventories';
 import { db, type Transaction } from '../db/client';
-import { seal } from '../encryption';
+import { seal, unseal } from '../encryption';
 import { Refusal, found } from '../errors';
 import { TEST_EVENT, bodyOf, type Occurrence } from './payload';
 import { getWebhook, presentDelivery } from './queries';
-import { newSigningSecret, type Target } from './send';
+import { newSigningSecret, targetSchema, type Target } from './send';
 
 function record(
   tx: Transaction,
@@ -24,13 +25,29 @@ function record(
   return audit(tx, user, `webhook.${what}`, { clusterId: cluster?.id }, { name, origin });
 }
 
+/** A request whose reply was lost is sent again, and each event would then arrive twice. */
+async function refuseTwin(tx: Transaction, { name, url, clusterId }: NewWebhook): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('new webhook'))`;
+  const alike = await tx.webhook.findMany({ where: { name, clusterId, removedAt: null } });
+  if (!alike.some(({ sealed }) => unseal(sealed, targetSchema).url === url)) return;
+  throw new Refusal(
+    'conflict',
+    `There is already a webhook named ${name} with this address. For a new secret, remove it first.`,
+  );
+}
+
 export function createWebhook(user: User, request: NewWebhook): Promise<CreatedWebhook> {
   const { name, url, format, clusterId } = request;
   const events = WEBHOOK_EVENTS.filter((event) => request.events.includes(event));
   const target: Target = { url, secret: newSigningSecret() };
 
   return db().$transaction(async (tx) => {
-    if (clusterId) await refuseRemovedCluster(clusterId, tx);
+    if (clusterId) {
+      // Under the lock, so that a removal at this moment is seen.
+      await lockCluster(tx, clusterId);
+      await refuseRemovedCluster(clusterId, tx);
+    }
+    await refuseTwin(tx, request);
     const { id } = await tx.webhook.create({
       data: { name, format, events, clusterId, origin: new URL(url).origin, sealed: seal(target) },
     });

@@ -202,3 +202,21 @@ it.each([
 ])('refuses the address %s', async (url) => {
   expect((await team.admin.call('POST', '/webhooks', { name: 'Bad', url })).status).toBe(422);
 });
+
+it('stores a resent webhook once, and none for a removed cluster', async () => {
+  const request = { name: 'Chat', url: receiver.origin };
+  const replies = await Promise.all(
+    [1, 2].map(() => team.admin.call('POST', '/webhooks', request)),
+  );
+  expect(replies.map(({ status }) => status).sort()).toEqual([201, 409]);
+
+  const [erased, archived] = [await newCluster(team.author), (await team.submitted()).cluster];
+  const statuses = [];
+  for (const { id } of [erased, archived]) {
+    await team.admin.ok('DELETE', `/clusters/${id}`);
+    statuses.push(
+      (await team.admin.call('POST', '/webhooks', { ...request, clusterId: id })).status,
+    );
+  }
+  expect(statuses).toEqual([404, 409]);
+});

@@ -19,7 +19,8 @@ export interface WholeResponse {
   body: Uint8Array<ArrayBuffer> | null;
 }
 
-const ABOUT_INVENTORIES = /^\/api\/v1\/(clusters|changes|import-previews|demo)(?:\/([^/]+)(.*))?$/;
+const ABOUT_INVENTORIES =
+  /^\/api\/v1\/(clusters|changes|import-previews|repository-imports|demo)(?:\/([^/]+)(.*))?$/;
 /** A run in progress never waits in the queue. */
 const DURING_A_RUN = /^\/run\/(?:events|checks|log|lease)/;
 

@@ -1,7 +1,9 @@
 import type { Metadata } from 'next';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { NewChangeButton } from '@/components/changes/new-change';
 import { ArchivedNotice } from '@/components/clusters/removal';
+import { buttonClass } from '@/components/ui/button';
 import { PageHeader } from '@/components/ui/layout';
 import { Tabs } from '@/components/ui/tabs';
 import { Mono } from '@/components/ui/text';
@@ -42,7 +44,12 @@ export default async function ClusterLayout(props: Props): Promise<ReactNode> {
         trail={[{ href: '/clusters', label: 'Clusters' }]}
         actions={
           mayWrite(canAuthor) && (
-            <NewChangeButton clusterId={id} label="New change" variant="primary" />
+            <>
+              <Link href={`/clusters/${id}/changes/from-inventory`} className={buttonClass()}>
+                Plan from a changed inventory
+              </Link>
+              <NewChangeButton clusterId={id} label="New change" variant="primary" />
+            </>
           )
         }
       >

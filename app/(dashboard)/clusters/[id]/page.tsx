@@ -2,6 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ChangeTable } from '@/components/changes/change-table';
 import { InventoryFindings } from '@/components/clusters/report';
+import { RepositoryNotices } from '@/components/clusters/repository';
 import { RunningNotice } from '@/components/clusters/running-notice';
 import { Age, KeepFresh } from '@/components/evidence/age';
 import { EvidenceBox } from '@/components/evidence/box';
@@ -19,7 +20,8 @@ import { runningChange } from '@/lib/server/clusters/running';
 import { demoEvidenceFor } from '@/lib/server/demo/evidence';
 import { staleSince } from '@/lib/server/evidence/status';
 import type { RouteProps } from '@/lib/server/pages';
-import { canAddEvidence, canAuthor, canView } from '@/lib/server/permissions';
+import { canAddEvidence, canAuthor, canDownloadInventory, canView } from '@/lib/server/permissions';
+import { repositoryStatus } from '@/lib/server/repository/status';
 import { standingForCluster } from '@/lib/server/review/standing-acknowledgements';
 import { openCluster } from './load';
 
@@ -77,6 +79,12 @@ export default async function OverviewPage(props: RouteProps<'id'>): Promise<Rea
         />
       )}
       {live.incident && <IncidentLead {...{ clusterId, etcd, canPlan }} incident={live.incident} />}
+      <RepositoryNotices
+        clusterId={clusterId}
+        status={await repositoryStatus(user, clusterId)}
+        open={changes.items}
+        mayDownload={canDownloadInventory(user, clusterId)}
+      />
       <Columns side={side}>
         <EtcdCard etcd={etcd} />
         {live.eventsEtcd && <EtcdCard title="Events etcd" etcd={live.eventsEtcd} />}

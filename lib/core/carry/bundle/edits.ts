@@ -2,6 +2,7 @@ import {
   decodeFile,
   encodeFile,
   filesOfRun,
+  inventoryChecksum,
   normalisePath,
   readInventory,
   Secrets,
@@ -15,6 +16,7 @@ import {
   type InventorySource,
   type Piece,
   type Plan,
+  type Rewind,
   type SourceFile,
   type StepEdit,
 } from '../../model';
@@ -27,34 +29,76 @@ const byPath = (source: InventorySource): Map<string, SourceFile> =>
 export const isSameFile = (left?: SourceFile, right?: SourceFile): boolean =>
   left?.text === right?.text && left?.encoding === right?.encoding;
 
-/** `steps` holds the whole inventory after each inventory step, in the plan's order. */
+function editBetween(
+  id: string,
+  [before, after]: [InventorySource, InventorySource],
+  knownAtStart: ReturnType<typeof knownSecrets>,
+  secrets: Secrets,
+): StepEdit {
+  const [old, next] = [byPath(before), byPath(after)];
+  const known = new Map([...knownAtStart, ...knownSecrets('before', before, secrets)]);
+  return {
+    id,
+    hostsFile: after.hostsFile,
+    write: filesOfRun(after)
+      .filter((file) => !isSameFile(old.get(file.path), file))
+      .map((file) => ({
+        path: file.path,
+        pieces: piecesOf(old.get(file.path), file, known, secrets),
+      })),
+    remove: [...old.keys()].filter((path) => !next.has(path)),
+  };
+}
+
+/** Files that a controller may hold in place of the plan's own. */
+export interface OtherStart {
+  source: InventorySource;
+  holdsEdit: boolean;
+}
+
+function rewindsTo(
+  start: InventorySource,
+  others: readonly OtherStart[],
+  secrets: Secrets,
+): Rewind[] {
+  const usable = others.filter(({ source }) => source.hostsFile === start.hostsFile);
+  const byChecksum = new Map(usable.map((one) => [inventoryChecksum(one.source), one]));
+  byChecksum.delete(inventoryChecksum(start));
+  return [...byChecksum].map(([checksum, { source, holdsEdit }]) => ({
+    ...editBetween('rewind', [source, start], new Map(), secrets),
+    checksum,
+    holdsEdit,
+  }));
+}
+
+/**
+ * `steps` holds the whole inventory after each inventory step, in the plan's order. A run can also
+ * start from the last of those, as after a merge, and from `pushed`.
+ */
 export function describeEdits(
   start: InventorySource,
   steps: readonly { id: string; source: InventorySource }[],
+  pushed?: OtherStart,
 ): Edits {
-  const secrets = new Secrets([start, ...steps.map(({ source }) => source)].map(readInventory));
+  const others = [
+    ...steps.slice(-1).map(({ source }) => ({ source, holdsEdit: true })),
+    ...(pushed ? [pushed] : []),
+  ];
+  const sources = [start, ...steps.map(({ source }) => source), ...(pushed ? [pushed.source] : [])];
+  const secrets = new Secrets(sources.map(readInventory));
   const knownAtStart = knownSecrets('start', start, secrets);
   const files = filesOfRun(start).map((file) => ({
     path: file.path,
     sha256: secrets.mask(file.text) === file.text ? sha256Hex(encodeFile(file)) : null,
   }));
-  const edits = steps.map(({ id, source }, index): StepEdit => {
-    const before = steps[index - 1]?.source ?? start;
-    const [old, next] = [byPath(before), byPath(source)];
-    const known = new Map([...knownAtStart, ...knownSecrets('before', before, secrets)]);
-    return {
-      id,
-      hostsFile: source.hostsFile,
-      write: filesOfRun(source)
-        .filter((file) => !isSameFile(old.get(file.path), file))
-        .map((file) => ({
-          path: file.path,
-          pieces: piecesOf(old.get(file.path), file, known, secrets),
-        })),
-      remove: [...old.keys()].filter((path) => !next.has(path)),
-    };
-  });
-  return { formatVersion: 1, start: { hostsFile: start.hostsFile, files }, steps: edits };
+  return {
+    formatVersion: 1,
+    start: { hostsFile: start.hostsFile, files },
+    steps: steps.map(({ id, source }, index) =>
+      editBetween(id, [sources[index]!, source], knownAtStart, secrets),
+    ),
+    rewinds: rewindsTo(start, others, secrets),
+  };
 }
 
 const piecesIn = ({ write }: StepEdit): Piece[] => write.flatMap(({ pieces }) => pieces);
@@ -67,11 +111,11 @@ export const isWithheld = (edit: StepEdit): boolean =>
 
 export function withholdSecrets(edits: Edits): Edits {
   const withhold = (piece: Piece): Piece => ('secret' in piece ? { withheld: true } : piece);
-  const steps = edits.steps.map((step) => ({
-    ...step,
-    write: step.write.map(({ path, pieces }) => ({ path, pieces: pieces.map(withhold) })),
-  }));
-  return { ...edits, steps };
+  const without = <Edit extends StepEdit>(edit: Edit): Edit => ({
+    ...edit,
+    write: edit.write.map(({ path, pieces }) => ({ path, pieces: pieces.map(withhold) })),
+  });
+  return { ...edits, steps: edits.steps.map(without), rewinds: edits.rewinds?.map(without) };
 }
 
 /** The inventory after the step. The caller compares it with the step's checksum. */
@@ -107,7 +151,7 @@ export function readEdits(text: string, plan: Plan): Edits {
   if (JSON.stringify(planned) !== JSON.stringify(edits.steps.map(({ id }) => id))) {
     throw new InputError({ file, cause: 'its edits are not those of this plan' });
   }
-  const paths = edits.steps.flatMap((step) => [
+  const paths = [...edits.steps, ...(edits.rewinds ?? [])].flatMap((step) => [
     step.hostsFile,
     ...step.remove,
     ...step.write.map(({ path }) => path),
@@ -123,4 +167,20 @@ export function readEdits(text: string, plan: Plan): Edits {
     throw new InputError({ file, cause: `${JSON.stringify(stray)} is outside the inventory` });
   }
   return edits;
+}
+
+/** Ends a sentence about an inventory that is not the plan's own, and that it can start from. */
+export const startingStateText = (holdsEdit: boolean): string =>
+  holdsEdit
+    ? 'already holds the edit of this plan'
+    : 'differs from the planned one only in comments or layout';
+
+export const asFoundBackup = ({ checksum }: Rewind): string => `as-found-${checksum.slice(7, 15)}`;
+
+/** What both runners say of a controller that needs a rewind. */
+export function rewindText(rewind: Rewind): string {
+  const found = `The inventory ${startingStateText(rewind.holdsEdit)}`;
+  return isWithheld(rewind)
+    ? `${found}, and putting the planned files back takes a secret that this bundle lacks. Use one that includes secrets, or restore the files yourself.`
+    : `${found}. The run starts by putting the planned files back, and keeps these in backups/${asFoundBackup(rewind)}.`;
 }

@@ -41,8 +41,8 @@ export interface PackedBundle {
   manifest: Manifest;
 }
 
-function secretsIn({ steps }: Edits): Manifest['secrets'] {
-  if (steps.some(holdsSecret)) return 'included';
+function secretsIn({ steps, rewinds = [] }: Edits): Manifest['secrets'] {
+  if ([...steps, ...rewinds].some(holdsSecret)) return 'included';
   return steps.some(isWithheld) ? 'withheld' : 'none';
 }
 

@@ -6,6 +6,7 @@ import {
   type EvidenceUse,
   type Finding,
   type Plan,
+  type PlanRequest,
   type Unmet,
 } from '../../model';
 import { EVIDENCE_RULES } from '../../rules';
@@ -82,8 +83,11 @@ function judgeStanding(stored: StoredPlan, request: ClusterRequest): EvidenceSta
   };
 }
 
-/** `request` has the inventory and the tag that the plan was made from, and today's evidence. */
-export function evidenceStanding(stored: StoredPlan, request: ClusterRequest): EvidenceStanding {
+/** `request` has the inventories and the tag that the plan was made from, and today's evidence. */
+export function evidenceStanding(
+  stored: StoredPlan,
+  request: ClusterRequest & Pick<PlanRequest, 'target'>,
+): EvidenceStanding {
   try {
     return judgeStanding(stored, request);
   } catch (error) {

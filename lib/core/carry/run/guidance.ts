@@ -9,17 +9,27 @@ import { currentStep, isSettled, succeeded } from './steps';
 const FACTS_LAST_MS = 23 * 3_600_000;
 const END_OF_PATCH = 'END_OF_PATCH';
 
-/** Applies the step's patch from the Kubespray checkout, and prints the hosts file's checksum. */
+/** Applies a patch from the Kubespray checkout, and then `next`. Null where it cannot be pasted. */
+export function patchCommand(
+  inventoryPath: string,
+  { patch, masked }: { patch: string; masked: boolean },
+  next = '',
+): string | null {
+  // A terminal turns tabs into completions, and drops carriage returns.
+  const survivesPasting = !/[^\n\P{Cc}]|\ufeff/u.test(patch);
+  if (masked || patch === '' || !survivesPasting) return null;
+  const folder =
+    inventoryPath.replace(/\/?[^/]*$/, '') || (inventoryPath.startsWith('/') ? '/' : '.');
+  const apply = sh`git -C ${folder} apply`.text;
+  return `${apply} <<'${END_OF_PATCH}'${next && ` && ${next}`}\n${patch}${END_OF_PATCH}`;
+}
+
+/** Applies the step's patch, and prints the hosts file's checksum. */
 export function editCommand(plan: Plan, step: Step): string | null {
   if (step.kind !== 'inventory') return null;
   const { path } = plan.inventory;
   const checksum = sh`sha256sum ${path}`.text;
-  // A terminal turns tabs into completions, and drops carriage returns.
-  const survivesPasting = !/[^\n\P{Cc}]|\ufeff/u.test(step.patch);
-  if (step.masked || step.patch === '' || !survivesPasting) return checksum;
-  const folder = path.replace(/\/?[^/]*$/, '') || (path.startsWith('/') ? '/' : '.');
-  const apply = sh`git -C ${folder} apply`.text;
-  return `${apply} <<'${END_OF_PATCH}' && ${checksum}\n${step.patch}${END_OF_PATCH}`;
+  return patchCommand(path, step, checksum) ?? checksum;
 }
 
 export function stepWarnings(plan: Plan, progress: RunProgress, now: string): string[] {

@@ -49,18 +49,36 @@ function checkoutTag(path: string, read: Read): string | undefined {
   return galaxy.get('name') === 'kubespray' ? asTag(galaxy.get('version')) : undefined;
 }
 
-function submoduleTags(read: Read): [string, string | undefined][] {
-  const modules = (read('.gitmodules') ?? '').split('[submodule');
-  return modules.flatMap((text): [string, string | undefined][] => {
+/** Where the repository has Kubespray as a submodule. */
+export function submoduleOf(read: Read): { path: string; branch?: string } | undefined {
+  for (const text of (read('.gitmodules') ?? '').split('[submodule')) {
     const field = (name: string): string | undefined =>
       new RegExp(`^[ \\t]*${name} *= *(\\S+)`, 'm').exec(text)?.[1];
-    if (!/kubespray(\.git)?\/?$/.test(field('url') ?? '')) return [];
-    const galaxy = joinPath(field('path') ?? '', 'galaxy.yml');
-    return [
-      ['.gitmodules', asTag(field('branch'))],
-      [galaxy, checkoutTag(galaxy, read)],
-    ];
-  });
+    if (/kubespray(\.git)?\/?$/.test(field('url') ?? ''))
+      return { path: joinPath('', field('path') ?? ''), branch: field('branch') };
+  }
+  return undefined;
+}
+
+function submoduleTags(read: Read): [string, string | undefined][] {
+  const submodule = submoduleOf(read);
+  if (!submodule) return [];
+  const galaxy = joinPath(submodule.path, 'galaxy.yml');
+  return [
+    ['.gitmodules', asTag(submodule.branch)],
+    [galaxy, checkoutTag(galaxy, read)],
+  ];
+}
+
+/** What follows `-i`. A checkout's commands run inside it, also where it is a submodule. */
+export function pathFromCommands(
+  profile: Profile | undefined,
+  hostsPath: string,
+  read: Read,
+): string {
+  if (profile?.inventoryPath) return profile.inventoryPath;
+  const submodule = (profile?.via ?? 'checkout') === 'checkout' && submoduleOf(read);
+  return submodule ? submodule.path.replace(/[^/]+/g, '..') + `/${hostsPath}` : hostsPath;
 }
 
 /** The profile's word first, then the nearest requirements.yml or checkout, then a submodule. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { add, planFor, playbook, remove } from '@/test/plans';
+import { add, clusterFiles, planFor, playbook, remove } from '@/test/plans';
 import { labRunOf, recordedMinutes, sequenceOf } from './index';
 
 const steps = (change, cluster) => planFor(change, cluster).steps;
@@ -13,6 +13,17 @@ const said = (change, tag = 'v2.30.0', etcdDeployment = 'host') =>
 
 test('other hosts, and more of them, are the same sequence', () => {
   expect(said([add('w7'), add('w8'), add('w9')])).toMatch(/^This sequence has run .*add-worker/);
+});
+
+test.each([
+  '{ via: collection, user: deploy, vaultPasswordFile: /etc/vault, bastion: jump@192.0.2.1 }',
+  '{ via: container, image: "quay.io/kubespray/kubespray:v2.30.0", playbooks: { scale: site/grow.yml } }',
+])('the profile %s asks the same of Kubespray', (profile) => {
+  const files = { 'quorate.yml': profile.replace('{', '{ extraVars: [site.yml],') };
+  const cluster = { files: { ...clusterFiles(), ...files, 'site.yml': 'site: east' } };
+  const planned = steps([add('w4')], cluster);
+  expect(planned.find(({ kind }) => kind === 'playbook').command).toContain('site.yml');
+  expect(sequenceOf(planned)).toEqual(sequence);
 });
 
 test('another tag or etcd type has not run, and the nearest that has is named', () => {

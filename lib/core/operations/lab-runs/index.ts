@@ -1,4 +1,5 @@
 // What has run on real nodes. `npm run lab -- report` writes runs.json from the lab's records.
+import { PLAYBOOK_FILE } from '../../inventory';
 import { foldWaves, type Cluster, type Step } from '../../model';
 import recorded from './runs.json' with { type: 'json' };
 
@@ -20,6 +21,15 @@ export function workOf(task: string, argv: readonly string[] = []): string {
   return [task, ...playbooks, ...(isUngraceful ? ['down'] : [])].join(' ');
 }
 
+/** What a run asks of Kubespray, under any profile: its playbooks, and the options that follow them. */
+export function askedOf({ argv, actions = [] }: Extract<Step, { kind: 'playbook' }>): string[] {
+  const files = actions.flatMap((one) =>
+    one.type === 'playbook' ? PLAYBOOK_FILE[one.playbook] : [],
+  );
+  const last = argv.findLastIndex((word, at) => !word.startsWith('-') && argv[at - 1] !== '-e');
+  return [...files, ...argv.slice(last + 1)];
+}
+
 const TEAMS_TASKS = ['gate', 'before-wave', 'after-wave', 'work'];
 
 /** A step that changes the cluster, without its hosts and addresses. */
@@ -35,12 +45,13 @@ function outline(step: Step): string | undefined {
     });
     return [step.task, ...(objects ?? [])].join(' ');
   }
-  const options = step.argv.flatMap((word) => {
+  const asked = askedOf(step);
+  const options = asked.flatMap((word) => {
     if (word.startsWith('{')) return Object.keys(JSON.parse(word));
     if (word.startsWith('--limit=')) return word.includes('!') ? '--limit=!' : '--limit';
     return word.startsWith('--') ? word : [];
   });
-  return step.optional ? undefined : [workOf(step.task, step.argv), ...options].join(' ');
+  return step.optional ? undefined : [workOf(step.task, asked), ...options].join(' ');
 }
 
 /** Doing the same to more hosts, one after another, is the same sequence. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import {
+  clusterDetailSchema,
   clusterQuerySchema,
   clusterSchema,
   clusterSummarySchema,
@@ -8,6 +9,7 @@ import {
   inventoryRevisionSchema,
   newClusterSchema,
   previewRequestSchema,
+  pushReplySchema,
   reimportSchema,
   removalSchema,
   reportSchema,
@@ -17,11 +19,12 @@ import {
 import { pageOf, pageQuerySchema } from '@/lib/contract/common';
 import { draftFixesSchema } from '@/lib/contract/draft';
 import { variableQuerySchema, variableSchema } from '@/lib/contract/variables';
-import { createCluster, reimport, updateCluster } from '../../clusters/commands';
+import { createCluster, updateCluster } from '../../clusters/commands';
 import { downloadRevision } from '../../clusters/download';
 import { listClusters } from '../../clusters/fleet';
 import { etcdHistory, getRevision, listRevisions } from '../../clusters/history';
 import { loadCluster } from '../../clusters/inventories';
+import { getClusterDetail } from '../../clusters/profile';
 import { getCluster, getReport } from '../../clusters/queries';
 import { removeCluster, restoreCluster } from '../../clusters/removal';
 import { previewImport } from '../../clusters/uploads';
@@ -37,6 +40,7 @@ import {
   canRemoveClusters,
   canView,
 } from '../../permissions';
+import { pushInventory } from '../../repository/pushes';
 import { demand } from '../authorise';
 import { route } from '../route';
 
@@ -60,13 +64,16 @@ const INVENTORY_ROUTES = [
     handle: ({ params, query }) => listRevisions(params.id, query),
   }),
   route('POST', '/clusters/{id}/revisions', {
-    summary: 'Import the inventory again, as a new revision unless no file differs.',
+    summary:
+      'Import the inventory again, as a new revision unless no file differs. During a run it is held.',
     access: canManageClusters,
     body: reimportSchema,
     large: true,
-    reply: revisionDetailSchema,
-    handle: async ({ user, params, body }) =>
-      getRevision(user, params.id, await reimport(user, params.id, body)),
+    reply: pushReplySchema,
+    async handle({ user, params, body }) {
+      const { revision, heldFor } = await pushInventory(user, params.id, body);
+      return { ...(await getRevision(user, params.id, revision)), heldFor };
+    },
   }),
   route('GET', '/clusters/{id}/revisions/{revision}', {
     summary: 'An inventory revision, and how it differs from the one before.',
@@ -106,24 +113,24 @@ export const CLUSTER_ROUTES = [
     access: canCreateClusters,
     body: newClusterSchema,
     large: true,
-    reply: clusterSchema,
+    reply: clusterDetailSchema,
     status: 201,
-    handle: async ({ user, body }) => getCluster(await createCluster(user, body)),
+    handle: async ({ user, body }) => getClusterDetail(await createCluster(user, body)),
   }),
   route('GET', '/clusters/{id}', {
     summary: "A cluster's settings.",
     access: canView,
-    reply: clusterSchema,
-    handle: ({ params }) => getCluster(params.id),
+    reply: clusterDetailSchema,
+    handle: ({ params }) => getClusterDetail(params.id),
   }),
   route('PUT', '/clusters/{id}', {
-    summary: "Change a cluster's name, Kubespray tag or inventory path.",
+    summary: "Change a cluster's name, Kubespray tag, inventory path or run profile.",
     access: canManageClusters,
     body: settingsSaveSchema,
-    reply: clusterSchema,
+    reply: clusterDetailSchema,
     async handle({ user, params, body }) {
       await updateCluster(user, params.id, body);
-      return getCluster(params.id);
+      return getClusterDetail(params.id);
     },
   }),
   route('DELETE', '/clusters/{id}', {

@@ -15,6 +15,7 @@ import { BUNDLE_ROUTES } from './bundles';
 import { CHANGE_ROUTES } from './changes';
 import { CLUSTER_ROUTES } from './clusters';
 import { EVIDENCE_ROUTES } from './evidence';
+import { REPOSITORY_ROUTES } from './repository';
 import { REVIEW_ROUTES } from './review';
 import { RUN_ROUTES } from './runs';
 import { SESSION_ROUTES } from './sessions';
@@ -40,6 +41,7 @@ export const ROUTES: Route[] = [
   ...CLUSTER_ROUTES,
   ...EVIDENCE_ROUTES,
   ...CHANGE_ROUTES,
+  ...REPOSITORY_ROUTES,
   ...REVIEW_ROUTES,
   ...RUN_ROUTES,
   ...BUNDLE_ROUTES,

@@ -1,14 +1,27 @@
 // Fixes to a command that the author typed or edited. What to write is the finding's remedy.
 import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path/posix';
 import type { DraftStep } from '@/lib/contract/draft';
+import {
+  besideHosts,
+  describeCluster,
+  findRelease,
+  PLAYBOOK_FILE,
+  playbookCall,
+  playbookWord,
+} from '@/lib/core/inventory';
+import { playbookSchema, type Playbook } from '@/lib/core/model';
 import { commandLine, quote } from '@/lib/core/shell';
 import type { Candidate, Proposer, Situation } from './candidate';
 import { entryIndex, stepEntries, withSteps } from './steps';
 
 const PROGRAM = /\bansible-playbook(?=\s)/g;
-const PLAYBOOK = /(?<=\s)(?![-@])[\w./-]+\.ya?ml(?=\s|$)/g;
+const PLAYBOOK = /(?<=\s)(?![-@])(?:[\w./-]+\.ya?ml|kubernetes_sigs\.kubespray\.\w+)(?=\s|$)/g;
 const INVENTORY_FLAG = /(?<=\s)(-i\s*|--inventory(?:-file)?[ =])("[^"]*"|'[^']*'|\S+)/;
 const LIMIT_FLAG = / +(-l *|--limit[ =])("[^"]*"|'[^']*'|\S+)/g;
+
+const playbooksOf = (files: readonly string[]): Playbook[] =>
+  files.flatMap((file) => playbookSchema.options.filter((one) => PLAYBOOK_FILE[one] === file));
 
 /** The entry with its command rewritten, if the author wrote or edited that. */
 function rewritten(
@@ -27,7 +40,10 @@ function rewritten(
   return run === undefined ? undefined : { ...entry, edit: { ...entry.edit, run, was } };
 }
 
-/** Only a step with one playbook run is rewritten, so that the edit cannot land on another. */
+/**
+ * Only a step with one playbook run is rewritten, so that the edit cannot land on another, and only
+ * from the program on: a container engine has an `-i` and an `-e` of its own.
+ */
 function rewriting(
   situation: Situation,
   label: string,
@@ -36,7 +52,9 @@ function rewriting(
   const entries = stepEntries(situation);
   const index = entryIndex(situation);
   const entry = rewritten(situation, entries[index], (run) => {
-    const next = run.match(PROGRAM)?.length === 1 ? rewrite(run) : run;
+    if (run.match(PROGRAM)?.length !== 1) return undefined;
+    const start = run.search(PROGRAM);
+    const next = run.slice(0, start) + rewrite(run.slice(start));
     return next === run ? undefined : next;
   });
   return entry ? [{ label, edit: withSteps(situation, entries.with(index, entry)) }] : [];
@@ -61,13 +79,20 @@ function passVariables(situation: Situation, vars: Record<string, boolean>): Can
 }
 
 function passInventory(situation: Situation): Candidate[] {
-  const option = `-i ${quote(situation.request.inventoryPath)}`;
+  const { inventory, inventoryPath } = situation.request;
+  const isContained = inventory.profile?.via === 'container';
+  const path = isContained
+    ? besideHosts(inventory, inventoryPath, basename(inventoryPath))
+    : inventoryPath;
+  const option = `-i ${quote(path)}`;
   return rewriting(situation, `Pass ${option}`, (run) =>
     INVENTORY_FLAG.test(run) ? run.replace(INVENTORY_FLAG, () => option) : withOption(run, option),
   );
 }
 
-function runPlaybook(situation: Situation, playbook?: string, unlimited = false): Candidate[] {
+function runPlaybook(situation: Situation, file?: string, unlimited = false): Candidate[] {
+  const [known] = playbooksOf(file ? [file] : []);
+  const playbook = known ? playbookWord(situation.request.inventory.profile, known) : file;
   const label = `Run ${playbook ?? 'it'}${unlimited ? ' with no --limit' : ' instead'}`;
   return rewriting(situation, label, (run) => {
     const inventory = INVENTORY_FLAG.exec(run)?.[2];
@@ -95,11 +120,12 @@ function renameHost(situation: Situation, from: string, to: string): Candidate[]
 function gatherFacts(situation: Situation, playbooks: string[]): Candidate[] {
   const index = entryIndex(situation);
   if (index < 0) return [];
-  const { inventoryPath } = situation.request;
+  const { inventory, inventoryPath, tag, treatAs } = situation.request;
+  const cluster = describeCluster(inventory, findRelease(tag, treatAs));
   const step: DraftStep = {
     key: randomUUID(),
     type: 'run',
-    run: commandLine(['ansible-playbook', '-i', inventoryPath, '-b', ...playbooks]),
+    run: commandLine(playbookCall(cluster, inventoryPath, playbooksOf(playbooks))),
     on: '',
     title: 'Gather facts from every host',
   };

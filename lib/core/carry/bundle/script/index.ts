@@ -91,7 +91,7 @@ ${stepBlocks(plan, edits, manifest)}
 ${profileFunctions(plan)}
 ${[FLOW, PROGRAMS, JUDGES, JOURNAL, INVENTORY_FILES, GATES, OPTIONS].join('')}
 export ${[...plainOutput, ...defaults].join(' \\\n  ')}
-has_begun='' owed='' number=1
+has_begun='' owed='' rewound='' number=1
 start_up "$@"
 steps
 wind_up

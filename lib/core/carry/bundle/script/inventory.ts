@@ -64,9 +64,24 @@ edit_begins() {
   if inventory_is "$hosts_file" "$planned"; then back_up start; back_up "before-step-$number"; fi
   [ -d "$before" ] || refuse_inventory
   started
+  stage
+}
+
+stage() {
   rm -rf "$work/staged"
   cp -R "$before" "$work/staged"
   : >"$work/changed"
+}
+
+# Until its first edit, a run also takes files that hold the whole edit already, or other comments.
+starts_from() {
+  [ ! -e "$run/backups/start" ] && ! grep -sq '"checksum":"' "$journal" && inventory_is "$hosts_file" "$1" && as_found=$1
+}
+
+rewind_begins() {
+  rewound=$2 before=$run/backups/$1 next_hosts_file=$hosts_file next_checksum=$planned
+  say "$rewound"
+  [ -z "$dry_run" ] || { planned=$as_found; return 1; }
 }
 
 bytes() {

@@ -27,6 +27,7 @@ open_journal() {
   [ -s "$journal" ] || append "{\"journal\":\"quorate-run\",\"formatVersion\":1,\"digest\":\"$digest\"}"
   say "Journal: $journal"
   [ -z "$outside_window" ] || note "Allowed to start outside the window: $outside_window"
+  [ -z "$rewound" ] || note "$rewound"
   [ -z "$allow_unapproved" ] || note 'run.sh was allowed to run without being shown an approval.'
   [ -z "$allow_modified" ] || note 'The Kubespray checkout was allowed to differ from its tag.'
 }

@@ -4,11 +4,12 @@ import {
   type Manifest,
   type Piece,
   type Plan,
+  type Rewind,
   type Step,
   type StepEdit,
 } from '../../../model';
 import { commandLine, quote } from '../../../shell';
-import { isWithheld } from '../edits';
+import { asFoundBackup, isWithheld, rewindText } from '../edits';
 import { lookFor, nextMove, type CheckStep, type Look, type Sighting } from '../look-first';
 import { INVENTORY, maySettle, methodOf, type Method } from '../methods';
 import { checkCondition, needsReading, workCondition } from './judges';
@@ -29,7 +30,7 @@ function pieceStatement(piece: Piece): string {
   return 'base64' in piece ? `say ${quote(piece.base64)} | base64 -d` : 'false';
 }
 
-function editStatements(edit: StepEdit, checksum: string): string[] {
+function fileStatements(edit: StepEdit): string[] {
   const isFile = (path: string): boolean => !path.endsWith('/.keep');
   const writes = edit.write
     .filter(({ path }) => isFile(path))
@@ -38,14 +39,36 @@ function editStatements(edit: StepEdit, checksum: string): string[] {
       ...indent(pieces.length > 0 ? pieces.map(pieceStatement) : [':']),
       `} | write ${quote(path)}`,
     ]);
-  const removals = edit.remove.filter(isFile).map((path) => `remove ${quote(path)}`);
+  return [...writes, ...edit.remove.filter(isFile).map((path) => `remove ${quote(path)}`)];
+}
+
+function editStatements(edit: StepEdit, checksum: string): string[] {
   return [
     `if edit_gives ${words([edit.hostsFile, checksum])}; then`,
     ...indent(
-      isWithheld(edit) ? ['edit_by_hand'] : ['edit_begins', ...writes, ...removals, 'edit_ends'],
+      isWithheld(edit) ? ['edit_by_hand'] : ['edit_begins', ...fileStatements(edit), 'edit_ends'],
     ),
     'fi',
     'edited',
+  ];
+}
+
+function rewindStatements(rewind: Rewind): string[] {
+  const text = prose(rewindText(rewind));
+  const work = [
+    `if rewind_begins ${asFoundBackup(rewind)} ${text}; then`,
+    ...indent([
+      `back_up ${asFoundBackup(rewind)}`,
+      'stage',
+      ...fileStatements(rewind),
+      'edit_ends',
+    ]),
+    'fi',
+  ];
+  return [
+    `if starts_from ${quote(rewind.checksum)}; then`,
+    ...indent(isWithheld(rewind) ? [`stop ${text}`] : work),
+    'fi',
   ];
 }
 
@@ -213,7 +236,9 @@ function stepBlock(
 }
 
 export function stepBlocks(plan: Plan, edits: Edits, manifest: Manifest): string {
-  return plan.steps
-    .map((step, index) => indent(stepBlock(plan, edits, manifest, step, index + 1)).join('\n'))
-    .join('\n\n');
+  const blocks = [
+    ...(edits.rewinds ?? []).map(rewindStatements),
+    ...plan.steps.map((step, index) => stepBlock(plan, edits, manifest, step, index + 1)),
+  ];
+  return blocks.map((block) => indent(block).join('\n')).join('\n\n');
 }

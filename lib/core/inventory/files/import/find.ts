@@ -30,6 +30,11 @@ export function mayBeHostsFile(path: string): boolean {
   return !NOT_A_HOSTS_FILE.test(path) && !isNeverImported(path) && !isClutter(path);
 }
 
+/** A repository may hold other inventories than those of Kubespray clusters. */
+export function namesKubesprayRole(raw: RawFile): boolean {
+  return new RegExp(ROLE_NAMES).test(decodeFile(raw).text);
+}
+
 function tryReading(raw: RawFile): HostsFile | undefined {
   try {
     return readHostsFile(decodeFile(raw));

@@ -24,7 +24,7 @@ export default async function RevisionPage(
       <Facts
         stacked
         rows={[
-          ['From', <RevisionOrigin key="from" change={revision.change} />],
+          ['From', <RevisionOrigin key="from" {...revision} />],
           ['By', revision.createdBy.name],
           ['When', <Time key="when" at={revision.createdAt} />],
           ['Checksum', <Mono key="checksum">{revision.checksum}</Mono>],
