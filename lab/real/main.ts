@@ -4,9 +4,9 @@ import { Command } from 'commander';
 import type { Checkouts } from './controller';
 import { install } from './install';
 import { ending, LAB, savedFolder, startScript } from './machines';
-import { shortfalls, writeRecord } from './record';
-import { runScenario } from './run';
-import { scenarioNamed, SCENARIOS } from './scenarios';
+import { shortfalls, writeRecord, type LabRecord } from './record';
+import { runScenarios } from './run';
+import { scenarioNamed, SCENARIOS, type Scenario } from './scenarios';
 import { SHAPES, VERSIONS } from './shapes';
 
 async function script(name: string, ...words: string[]): Promise<void> {
@@ -29,14 +29,29 @@ async function build(shapes: string[], checkouts: Checkouts): Promise<void> {
   }
 }
 
-async function run(names: string[], { quorate }: { quorate?: string }): Promise<void> {
+function tell(record: LabRecord): void {
+  const { scenario: name, seconds, observer } = record;
+  const faults = shortfalls(scenarioNamed(name)!, record);
+  const failed = `${observer.failedWrites.length} of ${observer.writes}`;
+  console.log(`${name}: ${seconds} s, ${failed} writes failed.`);
+  for (const fault of faults) console.log(`  ${fault}.`);
+  if (faults.length > 0) process.exitCode = 1;
+}
+
+async function run(names: string[], options: { quorate?: string; inTurn?: true }): Promise<void> {
+  const { quorate, inTurn } = options;
   requireKnown(
     names,
     SCENARIOS.map(({ name }) => name),
   );
+  const scenarios = names.map((name) => scenarioNamed(name)!);
+  const movesNoHost = ({ shape, follows, after }: Scenario): boolean =>
+    shape === 'stacked' && !follows && Object.keys(after).length === 0;
+  if (inTurn && !scenarios.every(movesNoHost))
+    throw new Error('--in-turn is for scenarios of the stacked cluster that move no host.');
   await script('nodes.sh', 'check');
-  for (const scenario of names.map((name) => scenarioNamed(name)!)) {
-    const { name, shape, follows, isBaseline = false } = scenario;
+  for (const group of inTurn ? [scenarios] : scenarios.map((scenario) => [scenario])) {
+    const { name, shape, follows, isBaseline = false } = group[0]!;
     if (!existsSync(savedFolder(follows ?? shape)))
       throw new Error(
         `${name} needs a saved cluster: ${follows ? `run ${follows}` : `build ${shape}`}.`,
@@ -44,13 +59,10 @@ async function run(names: string[], { quorate }: { quorate?: string }): Promise<
     if (isBaseline !== (quorate !== undefined))
       throw new Error('--quorate goes with the baseline, which needs it.');
 
-    const record = await runScenario(scenario, quorate ?? '.');
-    writeRecord(record);
-    const { writes, failedWrites } = record.observer;
-    const faults = shortfalls(scenario, record);
-    console.log(`${name}: ${record.seconds} s, ${failedWrites.length} of ${writes} writes failed.`);
-    for (const fault of faults) console.log(`  ${fault}.`);
-    if (faults.length > 0) process.exitCode = 1;
+    for (const record of await runScenarios(group, quorate ?? '.')) {
+      writeRecord(record);
+      tell(record);
+    }
   }
 }
 
@@ -67,6 +79,7 @@ program
   .description('run scenarios, and record them')
   .argument('<scenarios...>', SCENARIOS.map(({ name }) => name).join(', '))
   .option('--quorate <checkout>', 'for the baseline: a built checkout of the earlier Quorate')
+  .option('--in-turn', 'on one cluster, with one round of restarts and one further worker')
   .action(run);
 program
   .command('report')

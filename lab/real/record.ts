@@ -31,6 +31,8 @@ export interface LabRecord {
   mitogen: boolean;
   /** The most runs that shared the machine's processors, this one among them. */
   runsAtOnce: number;
+  /** The scenarios that took turns on its cluster, before the restarts and the further worker. */
+  inTurn?: string[];
   inventory: Record<string, string>;
   change: Scenario['change'];
   findings: string[];

@@ -1,4 +1,4 @@
-// One scenario: from a saved cluster, through the product, to a record.
+// From a saved cluster, through the product, to a record.
 import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { prepare } from './carriers';
@@ -20,10 +20,8 @@ import { hostsOf, SHAPES, type Layout } from './shapes';
 const NODE_GRACE_MS = 60_000;
 const PATIENCE_WITH_A_FAILURE_SECONDS = 10;
 
-async function setTheScene(machines: Machines, scenario: Scenario, project: string): Promise<void> {
+async function setTheScene(machines: Machines, scenario: Scenario): Promise<void> {
   const { before, after } = layoutsOf(scenario);
-  await machines.restore(scenario.follows ?? scenario.shape);
-  await installQuorate(machines, project);
   await machines.must(CONTROLLER, inKubespray('rm -rf inventory/lab/.quorate'));
   for (const host of hostsOf(after).filter((one) => !hostsOf(before).includes(one)))
     await machines.startBlank(host);
@@ -64,10 +62,10 @@ async function keepForLater(machines: Machines, { name }: Scenario, after: Layou
   await untilWorking(machines, after);
 }
 
-async function play(machines: Machines, scenario: Scenario, project: string): Promise<LabRecord> {
+async function play(machines: Machines, scenario: Scenario): Promise<LabRecord> {
   const { tag } = SHAPES[scenario.shape]!;
   const { before, after } = layoutsOf(scenario);
-  await setTheScene(machines, scenario, project);
+  await setTheScene(machines, scenario);
   const { plan, carry } = await prepare(machines, scenario, tag, () =>
     collect(machines, tag, before),
   );
@@ -91,21 +89,6 @@ async function play(machines: Machines, scenario: Scenario, project: string): Pr
   const { afterwards } = scenario;
   if (afterwards && (await machines.attempt(afterwards.on, afterwards.script)).exitCode !== 0)
     observer.complaints.push(`On ${afterwards.on}, this failed: ${afterwards.script}`);
-  const proofs: string[] = [];
-  const prove = (proof: Scenario['proveAtLast']): Promise<unknown> | undefined =>
-    proof?.(machines).then(
-      (seen) => proofs.push(seen),
-      (error: Error) => observer.complaints.push(error.message),
-    );
-  if (closed && !scenario.isBaseline) {
-    await prove(scenario.proveAfterwards);
-    for (const host of hostsOf(before).filter((one) => !hostsOf(after).includes(one)))
-      await machines.powerOff(host);
-    await scenario.cleanUp?.(machines);
-    await keepForLater(machines, scenario, after);
-    observer.complaints.push(...(await tryWhatComesLater(machines, after)));
-    await prove(scenario.proveAtLast);
-  }
   return {
     scenario: scenario.name,
     tag,
@@ -120,16 +103,50 @@ async function play(machines: Machines, scenario: Scenario, project: string): Pr
     closed,
     seconds: Math.round((steps.at(-1)!.endedAt - steps[0]!.startedAt) / 1000),
     observer,
-    proofs: proofs.length > 0 ? proofs : undefined,
     steps: recordedSteps(plan, steps),
   };
 }
 
-export async function runScenario(scenario: Scenario, project: string): Promise<LabRecord> {
-  const machines = new Machines(scenario.name);
+async function lookLater(
+  machines: Machines,
+  scenario: Scenario,
+  record: LabRecord,
+): Promise<string[]> {
+  const { before, after } = layoutsOf(scenario);
+  const complaints: string[] = [];
+  const prove = (proof: Scenario['proveAtLast']): Promise<unknown> | undefined =>
+    proof?.(machines).then(
+      (seen) => (record.proofs ??= []).push(seen),
+      (error: Error) => complaints.push(error.message),
+    );
+  await prove(scenario.proveAfterwards);
+  for (const host of hostsOf(before).filter((one) => !hostsOf(after).includes(one)))
+    await machines.powerOff(host);
+  await scenario.cleanUp?.(machines);
+  await keepForLater(machines, scenario, after);
+  complaints.push(...(await tryWhatComesLater(machines, after)));
+  await prove(scenario.proveAtLast);
+  return complaints;
+}
+
+/** Several scenarios take turns on one cluster, and what shows only later counts against each. */
+export async function runScenarios(scenarios: Scenario[], project: string): Promise<LabRecord[]> {
+  const [first, last] = [scenarios[0]!, scenarios.at(-1)!];
+  const inTurn = scenarios.length > 1 ? scenarios.map(({ name }) => name) : undefined;
+  const machines = new Machines(first.name);
   await machines.open();
   try {
-    return await play(machines, scenario, project);
+    await machines.restore(first.follows ?? first.shape);
+    await installQuorate(machines, project);
+    const records: LabRecord[] = [];
+    for (const scenario of scenarios) {
+      const record = await play(machines, scenario);
+      if (!record.closed || scenario.isBaseline) return [record];
+      records.push({ ...record, inTurn });
+    }
+    const complaints = await lookLater(machines, last, records.at(-1)!);
+    for (const { observer } of records) observer.complaints.push(...complaints);
+    return records;
   } finally {
     await machines.close();
   }

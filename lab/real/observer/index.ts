@@ -1,5 +1,5 @@
 // The observer's verdict on a change.
-import { existsSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { HOSTS_FILE, KUBESPRAY, onController, PLAYBOOK } from '../controller';
 import { addressOf, CONTROLLER, lastComplaint, type Machines } from '../machines';
 import { hostsOf, type Layout } from '../shapes';
@@ -67,7 +67,7 @@ export async function observe(
 ): Promise<Observation> {
   const { before, after, plan, steps, seen } = watched;
   // A complaint is easier to follow beside all that was seen.
-  writeFileSync(machines.logFile.replace(/log$/, 'json'), JSON.stringify(watched));
+  appendFileSync(machines.logFile.replace(/log$/, 'jsonl'), `${JSON.stringify(watched)}\n`);
   const writes = seen.filter((one) => one.type === 'write');
   const notWorking = await untilWorking(machines, after, patience);
   const leftovers = await findLeftovers(machines, before, after);
