@@ -58,7 +58,7 @@ function changesOn({ etcd: [first, second] }, hostVars) {
   ];
 }
 
-function upkeepOn({ etcd: [first, second, third], events, tag, vars, hostVars }) {
+function upkeepOn({ etcd: [first, second, third], events, tag, hostVars }) {
   // A member cannot be made anew without its address.
   if (hostVars?.[first] === NO_ADDRESS) return [];
   const waves = { gate: { run: 'kubectl get nodes | grep -q Ready', wait: 5 } };
@@ -70,9 +70,7 @@ function upkeepOn({ etcd: [first, second, third], events, tag, vars, hostVars })
   return [
     { operations: [{ maintain: { hosts: `${second},w1`, reboot: true } }], waves },
     { operations: [{ maintain: { hosts: 'w1', reboot: 'if-required' } }] },
-    { operations: [{ repair: { host: second } }, { label }] },
-    // The checker does not follow the copy of admin.conf from a folder with a space.
-    ...(vars.kube_config_dir ? [] : [{ operations: [{ renew: { hosts: 'cp1' } }] }]),
+    { operations: [{ repair: { host: second } }, { label }, { renew: { hosts: 'cp1' } }] },
     { operations: [{ upgrade: { kubeVersion: findRelease(tag).kubeVersion.default } }] },
     ...(events ? [] : [recover(undefined), recover("/root/it's a.db")]),
   ];

@@ -112,7 +112,9 @@ const COPY_OPTIONS = optionSpec('', '-a -p -r -R -v -f --backup');
 
 function readCopy(args: readonly string[]): Action | undefined {
   const { unknown, positionals } = readOptions(args, COPY_OPTIONS);
-  const isRootsLogin = /^\S*\/admin\.conf (\/root|~)\/\.kube\/config$/.test(positionals.join(' '));
+  const isRootsLogin = /^[^\n]*\/admin\.conf\n(\/root|~)\/\.kube\/config$/.test(
+    positionals.join('\n'),
+  );
   const isHarmless = isRootsLogin || isScratchPath(positionals.at(-1) ?? '');
   return unknown.length === 0 && isHarmless ? { type: 'incidental' } : undefined;
 }
