@@ -28,7 +28,7 @@ function Lacking({ clusterId, status: { lacks, commit }, mayDownload }: Props): 
       tone={commit ? 'warn' : 'neutral'}
       title={`Git still lacks the edits made since ${since}`}
     >
-      <Disclosure summary="Commit them, then push or import again">
+      <Disclosure summary={`Commit them, then ${commit ? 'push' : 'import'} again`}>
         <Diff
           caption={
             lacks.masked
