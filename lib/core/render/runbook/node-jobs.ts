@@ -1,21 +1,21 @@
 // What node.sh does, which its one-line call does not show.
+import { ARCHITECTURE } from '../../inventory';
 import { listed, type NodeJob, type NodeStep, type Plan } from '../../model';
 import type { Block, Section } from '../document';
-import { facts, sectionOf } from '../parts';
+import { facts, listOf, sectionOf } from '../parts';
 
 const asCode = (texts: readonly string[]): string => texts.map((text) => `\`${text}\``).join(', ');
 
 function jobBlocks({ verb, like, hosts, steps }: NodeJob): Block[] {
   const all = (pick: (step: NodeStep) => string[]): string => asCode(steps.flatMap(pick));
+  const urls = steps
+    .flatMap((step) => ('downloads' in step ? step.downloads : []))
+    .map(({ url }) => url);
   const title = `${verb} ${listed(hosts.map(({ host }) => host))}`;
   return [
     { type: 'subheading', text: title },
     ...facts([
       ['Steps', [...new Set(steps.map(({ type }) => type))].join(', ')],
-      [
-        'Downloads',
-        all((step) => ('downloads' in step ? step.downloads.map(({ url }) => url) : [])),
-      ],
       ['Modules', all((step) => ('modules' in step ? step.modules.map(({ name }) => name) : []))],
       [
         'Sysctls',
@@ -32,6 +32,10 @@ function jobBlocks({ verb, like, hosts, steps }: NodeJob): Block[] {
       ],
       ['Deletes', all((step) => (step.type === 'reset' ? step.paths : []))],
     ]),
+    ...listOf(
+      'Downloads:',
+      urls.map((url) => asCode([url.replaceAll(ARCHITECTURE, 'ARCH')])),
+    ),
   ];
 }
 
