@@ -46,7 +46,9 @@ function checkServed(draft: Drafting, host: string): void {
       where: onHosts(host),
       why: 'A new file proves nothing until the API server serves it.',
       expected: `"will not expire", which means not within ${LEAST_DAYS_LEFT} days; the new date; and "ok".`,
-      onFailure: 'Allow a minute. Touch no other control plane until this API server is back.',
+      onFailure:
+        'Allow two minutes: the old API server waits one for its watches to end. Touch no other control plane until it is back.',
+      estimatedMinutes: 2,
     },
     allOf([
       sh`openssl x509 -in ${file} -noout -checkend ${LEAST_DAYS_LEFT * 86_400}`,
