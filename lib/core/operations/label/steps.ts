@@ -4,7 +4,6 @@ import { sh } from '../../shell';
 import { checkLabels, checkTaints, readTaint } from '../checks/labels';
 import { undoByHand } from '../shared/backout';
 import { onHosts, type Drafting } from '../shared/drafting';
-import { nodeReferences } from '../shared/service';
 import { kubectl } from '../shared/tools';
 import { editsFor } from './variables';
 
@@ -17,6 +16,8 @@ function apply(
 ): void {
   if (words.length === 0 || hosts.length === 0) return;
   const { cluster, kubectlHost } = draft;
+  // kubectl taint does not take node/NAME.
+  const nodes = ['nodes', ...hosts.map((host) => cluster.machine(host).nodeName)];
   draft.command(
     {
       task: verb,
@@ -29,7 +30,7 @@ function apply(
       backout: undoByHand(`Plan the opposite as a change of its own.`),
       estimatedMinutes: 1,
     },
-    sh`${kubectl(cluster, kubectlHost)} ${verb} ${nodeReferences(draft, hosts)} ${words} --overwrite`,
+    sh`${kubectl(cluster, kubectlHost)} ${verb} ${nodes} ${words} --overwrite`,
   );
 }
 
