@@ -39,11 +39,12 @@ describe.each(['quorate run', 'run.sh'])('%s', (name) => {
     });
     const program =
       name === 'run.sh' ? ['sh', 'bundle/run.sh'] : [...built.quorate, 'run', 'bundle'];
-    async function ends(status, args = [], hostsFile = HOSTS) {
+    async function ends(status, args = [], hostsFile = HOSTS, answer?) {
       const places = ['--kubespray-dir', '.', '--inventory', hostsFile, '--allow-unapproved'];
       const env = { HOME: controller.at('home') };
       const ended = await controller.start([...program, ...places, '--check-wait', '0', ...args], {
         env,
+        answer,
       }).ended;
       expect(ended.status, ended.output).toBe(status);
       return ended.output;
@@ -76,7 +77,9 @@ describe.each(['quorate run', 'run.sh'])('%s', (name) => {
     const site = setUp(context, { via: 'container', image: IMAGE, privateKey: '~/.ssh/deploy' });
     site.write({ [HOSTS]: site.merged[HOSTS], 'site.yml': site.merged['site.yml'] });
     expect(await site.ends(0, ['--dry-run'])).toContain('already holds the edit');
-    expect(site.read(HOSTS)).toContain('w4');
+    // A fresh checkout after a finished run looks just the same.
+    expect(await site.ends(1, [], HOSTS, () => undefined)).toContain('Has it never been run');
+    expect([site.read(HOSTS), site.playbooks()]).toEqual([site.merged[HOSTS], []]);
 
     site.write({ 'fake/playbook.sh': 'exit 2' });
     expect(await site.ends(1)).toContain('already holds the edit');

@@ -3,6 +3,7 @@ import {
   approvalLine,
   BundleDamage,
   closeGate,
+  FIRST_RUN_QUESTION,
   isContained,
   isStopDue,
   SECRETS_NOTE,
@@ -63,6 +64,8 @@ async function carryOut(session: Session, bundle: CheckedBundle): Promise<void> 
   await askPasswords(connection, withProfilePrompts(options, plan.profile), runFolder, seenAt);
   masking.learn(Object.values(connection.passwords));
   await link?.join(plan.digest);
+  if (!link && inventory.rewindFor(ledger.progress)?.holdsEdit)
+    await session.terminal.choose(FIRST_RUN_QUESTION, ['yes']);
   const rewound = inventory.rewind(ledger.progress);
   if (rewound) {
     print([rewound]);

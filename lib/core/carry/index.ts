@@ -5,6 +5,7 @@ export {
   isSameFile,
   isWithheld,
   readEdits,
+  FIRST_RUN_QUESTION,
   rewindText,
   startingStateText,
   writeEdits,

@@ -177,6 +177,10 @@ export const startingStateText = (holdsEdit: boolean): string =>
 
 export const asFoundBackup = ({ checksum }: Rewind): string => `as-found-${checksum.slice(7, 15)}`;
 
+/** Offline, nothing but a person tells a merged pull request from a finished run. */
+export const FIRST_RUN_QUESTION =
+  'The files hold this plan’s edit, as they would after it had run. Has it never been run, from any machine?';
+
 /** What both runners say of a controller that needs a rewind. */
 export function rewindText(rewind: Rewind): string {
   const found = `The inventory ${startingStateText(rewind.holdsEdit)}`;

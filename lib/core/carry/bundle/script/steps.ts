@@ -9,7 +9,7 @@ import {
   type StepEdit,
 } from '../../../model';
 import { commandLine, quote } from '../../../shell';
-import { asFoundBackup, isWithheld, rewindText } from '../edits';
+import { asFoundBackup, FIRST_RUN_QUESTION, isWithheld, rewindText } from '../edits';
 import { lookFor, nextMove, type CheckStep, type Look, type Sighting } from '../look-first';
 import { INVENTORY, maySettle, methodOf, type Method } from '../methods';
 import { checkCondition, needsReading, workCondition } from './judges';
@@ -58,6 +58,7 @@ function rewindStatements(rewind: Rewind): string[] {
   const work = [
     `if rewind_begins ${asFoundBackup(rewind)} ${text}; then`,
     ...indent([
+      ...(rewind.holdsEdit ? [`choose ${prose(FIRST_RUN_QUESTION)} yes`] : []),
       `back_up ${asFoundBackup(rewind)}`,
       'stage',
       ...fileStatements(rewind),
