@@ -103,7 +103,7 @@ export type Happening =
   /** `like` is absent unless an earlier step has copied that worker. */
   | { type: 'node-script'; verb: NodeVerb; host: string; like?: string; cluster: Cluster }
   /** Their pods are evicted, or their machines go down. */
-  | { type: 'taken-out'; hosts: string[]; how: 'drain' | 'reboot' }
+  | { type: 'taken-out'; hosts: string[]; how: 'drain' | 'reboot' | 'wipe' }
   | { type: 'back'; hosts: string[] }
   /** etcd starts again as a cluster of one. `stillRunning` members go on with the old data. */
   | {

@@ -49,6 +49,18 @@ function removeMemberOf(world: World, run: Run, host: string, targets: number): 
   return outcome === 'skipped';
 }
 
+/** Each play takes all the targets at once, though they are played out here one by one. */
+function noteOutTogether(world: World, { cluster }: Run, targets: string[], tags: TagFilter): void {
+  const serving = targets.filter(
+    (host) => world.hasNode(host) && !world.down.has(host) && !world.drained.has(host),
+  );
+  if (targets.length < 2 || !tags.runs('deleteNode')) return;
+  for (const host of serving) {
+    const drains = tags.runs('drain') && !valueVar(cluster.view, host, 'allow_ungraceful_removal');
+    world.record({ type: 'taken-out', hosts: [host], how: drains ? 'drain' : 'wipe' });
+  }
+}
+
 export function runRemoval(world: World, run: Run, tags: TagFilter): void {
   const { view } = run.cluster;
   const targets = readTargets(world, run);
@@ -64,6 +76,7 @@ export function runRemoval(world: World, run: Run, tags: TagFilter): void {
       });
   }
 
+  noteOutTogether(world, run, targets, tags);
   const stalled: string[] = [];
   for (const host of targets) {
     const isUp = !world.down.has(host);
