@@ -22,6 +22,16 @@ test('an author’s steps are held to the change’s waves', () => {
   expect(said(planFor({ steps: inTurn, waves: { size: 1 } }))).toEqual([]);
 });
 
+test.each(['', ' -e allow_ungraceful_removal=true'])(
+  'remove-node.yml%s takes out all its hosts at once',
+  (more) => {
+    const removal = playbook(`remove-node.yml -e node=w1,w2${more}`);
+    expect(said(planFor({ steps: [removal], waves: { size: 1 } }))).toEqual([
+      'block: Step 1 has w1 and w2 out of service together, and waves.size is 1.',
+    ]);
+  },
+);
+
 test('upgrade-cluster.yml takes out as many as serial says', () => {
   const upgrade = (serial) =>
     planFor({ steps: [playbook(`upgrade-cluster.yml -e serial=${serial}`)], waves: { size: 2 } });
@@ -51,6 +61,10 @@ test.each([
   'ssh cp2 poweroff; ssh cp3 shutdown -h now',
   'ssh cp2 systemctl stop etcd; ssh cp3 init 6',
   'ansible etcd -i inventory/prod/hosts.ini -b -m shell -a /sbin/reboot',
+  'ansible etcd -i inventory/prod/hosts.ini -b -m service -a "name=etcd state=stopped"',
+  'ansible etcd -i inventory/prod/hosts.ini -b -m systemd -a "state=stopped name=etcd enabled=no"',
+  'ssh cp2 systemctl disable --now etcd; ssh cp3 service etcd stop',
+  'ssh cp2 systemctl mask etcd --now; ssh cp3 systemctl --no-block stop etcd.service',
   'ssh cp2 reboot; kubectl get nodes; ssh cp3 reboot',
   'ssh cp2 reboot; sleep 60; ssh cp3 "test ! -e /run/reboot-required || reboot"',
 ])('%s loses quorum', (run) => {

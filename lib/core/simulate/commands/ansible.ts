@@ -219,6 +219,22 @@ const READING_MODULES = new Set([
 ]);
 const SHELL_MODULES = new Set(['command', 'shell', 'raw']);
 
+const SERVICE_MODULES = new Set(['service', 'systemd', 'systemd_service']);
+const VERB_OF_STATE = new Map([
+  ['stopped', 'stop'],
+  ['started', 'start'],
+  ['restarted', 'restart'],
+]);
+
+/** The shell command that does what the module does, where there is one. */
+function scriptOf(module: string, args: string): string | undefined {
+  if (SHELL_MODULES.has(module)) return args;
+  if (!SERVICE_MODULES.has(module)) return undefined;
+  const { vars } = parseExtraVars([args]);
+  const [unit, verb] = [String(vars.get('name')), VERB_OF_STATE.get(String(vars.get('state')))];
+  return verb && /^[\w.@-]+$/.test(unit) ? `systemctl ${verb} ${unit}` : undefined;
+}
+
 export function readAdHocCommand(
   args: readonly string[],
   readScript: (script: string) => Action[],
@@ -231,7 +247,8 @@ export function readAdHocCommand(
     return [unknown('its options to ansible are not understood')];
   }
   const name = (options.last('--module-name') ?? 'command').replace('ansible.builtin.', '');
-  if (!READING_MODULES.has(name) && !SHELL_MODULES.has(name) && name !== 'reboot') {
+  const script = scriptOf(name, options.last('--args') ?? '');
+  if (!READING_MODULES.has(name) && script === undefined && name !== 'reboot') {
     return [unknown(`Quorate does not know the Ansible module ${name}`)];
   }
   if (args.some((arg) => /\b(lookup|query|q) *\(/.test(arg))) {
@@ -239,9 +256,10 @@ export function readAdHocCommand(
   }
   // Its tests are worked out on the controller, so a host that is down does not matter.
   if (name === 'assert') return [...inventoriesOf(options, call), { type: 'read' }];
-  const actions: Action[] = SHELL_MODULES.has(name)
-    ? readScript(options.last('--args') ?? '')
-    : [name === 'reboot' ? { type: 'reboot', waits: true } : { type: 'read' }];
+  const actions: Action[] =
+    script !== undefined
+      ? readScript(script)
+      : [name === 'reboot' ? { type: 'reboot', waits: true } : { type: 'read' }];
   const limit = options.last('--limit');
   return [...inventoriesOf(options, call), { type: 'remote', pattern, limit, actions }];
 }

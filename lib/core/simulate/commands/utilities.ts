@@ -86,7 +86,17 @@ function readSedCommand(args: readonly string[]): Action | undefined {
   return { type: 'edit', document, program: call.program };
 }
 
-function readSystemctl([verb, ...units]: readonly string[]): Action | undefined {
+const VERB_WITH_NOW = new Map([
+  ['disable', 'stop'],
+  ['mask', 'stop'],
+  ['enable', 'start'],
+]);
+
+function readSystemctl(args: readonly string[]): Action | undefined {
+  const [written = '', ...units] = args.filter(
+    (arg) => !/^(--now|--no-block|--quiet|-q)$/.test(arg),
+  );
+  const verb = (args.includes('--now') && VERB_WITH_NOW.get(written)) || written;
   const names = units.map((unit) => unit.replace(/\.service$/, '')).join(' ');
   if (verb === 'daemon-reload') return { type: 'incidental' };
   if (verb === 'restart' && names === 'kubelet') return { type: 'restart-kubelet' };
@@ -149,6 +159,7 @@ function readMkdir(args: readonly string[]): Action | undefined {
 const READERS: Record<string, (args: readonly string[]) => Action | undefined> = {
   sed: readSedCommand,
   systemctl: readSystemctl,
+  service: ([unit = '', verb = '']) => readSystemctl([verb, unit]),
   kubeadm: readKubeadm,
   cp: readCopy,
   tee: readTee,
