@@ -109,6 +109,21 @@ test('the workers that are left can be finished alone', () => {
   expect(said(plan)).toEqual([]);
 });
 
+test('workers are not upgraded alone where no upgrade has begun', () => {
+  expect(said(planFor(upgrade('1.34.3', { hosts: 'w1' }), at('1.33.7')))).toEqual([
+    expect.stringMatching(/^block: .*puts 1.34.3 on w1 while cp1, cp2 and cp3 run an older/),
+  ]);
+});
+
+test('an upgrade is not run from an image of the former tag', () => {
+  const files = {
+    ...clusterFiles(),
+    'quorate.yml': 'via: container\nimage: registry.example.com/ours:v2.30.0\n',
+  };
+  const plan = planFor(upgrade('1.35.4', { kubespray: 'v2.31.0' }), { files });
+  expect(blockingRules(plan)).toEqual(['run-profile']);
+});
+
 test('an upgrade shares its change with nothing', () => {
   expect(() => planFor([...upgrade('1.34.3'), add('w4')])).toThrow('a change of its own');
 });

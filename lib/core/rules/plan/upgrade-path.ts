@@ -23,10 +23,11 @@ function versionsAtStart({ cluster, live, intent }: PlanContext): Map<string, st
   const { upgrade } = intent;
   const general = upgrade ? upgrade.from : runningVersion(live);
   const versionOf = (host: string): string | undefined => {
+    // What an earlier change has upgraded, it has also written into the inventory.
     const isDone = upgrade && !upgrade.includesCore && !upgrade.workers.includes(host);
     return (
       live.nodes.byHost.get(host)?.version ??
-      (isDone ? upgrade.to : (general ?? versionOn(cluster, host)))
+      (isDone ? versionOn(upgrade.before, host) : (general ?? versionOn(cluster, host)))
     );
   };
   return new Map(

@@ -37,11 +37,21 @@ function unreadSettings({ cluster }: PlanContext): Report[] {
   ];
 }
 
-function containerGaps({ cluster, tag }: PlanContext): Report[] {
+function containerGaps({ cluster, tag, intent }: PlanContext): Report[] {
   const { profile } = cluster.inventory;
   if (profile?.via !== 'container') return [];
   const reports: Report[] = [];
-  if (tagOfImage(profile.image) === undefined) {
+  const formerTag = intent.upgrade?.before.release.tag ?? cluster.release.tag;
+  if (
+    formerTag !== cluster.release.tag &&
+    profile.image?.split('@')[0]!.endsWith(`:${formerTag}`)
+  ) {
+    reports.push({
+      severity: 'block',
+      message: `The upgrade to ${tag} would run from the image ${profile.image}.`,
+      fix: `Put your image of ${tag} in the profile.`,
+    });
+  } else if (tagOfImage(profile.image) === undefined) {
     reports.push({
       severity: 'acknowledge',
       message: `The name of the image ${profile.image} does not say which Kubespray it holds, and the plan is checked for ${tag}.`,
