@@ -58,3 +58,14 @@ test('a taint that evicts, or that the inventory does not hold, needs acknowledg
     expect.stringContaining('node_taints does not hold'),
   ]);
 });
+
+test('a label that an -e file would outrank is refused', () => {
+  const files = {
+    ...clusterFiles(),
+    'quorate.yml': 'extraVars: [site.yml]\n',
+    'site.yml': 'node_labels: { old: x }\n',
+  };
+  expect(() => planFor([{ label: { hosts: 'w1', labels: { old: null } } }], { files })).toThrow(
+    'node_labels is an extra variable',
+  );
+});

@@ -48,11 +48,20 @@ function taintsAfter(cluster: Cluster, host: string, { taints = [] }: Asked): Va
   return sameValue(now, after) ? undefined : after;
 }
 
+/** Nothing that is written for a host or a group outranks an `-e` file. */
+function refuseOutranked({ view, inventory }: Cluster, host: string, name: string): void {
+  const { file, line } = view.assignments(host, name).at(-1)?.source ?? {};
+  if (!file || !inventory.extraVarFiles?.some(({ path }) => path === file)) return;
+  const cause = `${name} is an extra variable here, so an edit for ${host} would have no effect. Move it to group_vars`;
+  throw new InputError({ cause, file, line: line ?? undefined });
+}
+
 function changesOf(cluster: Cluster, host: string, asked: Asked): ValueMap {
   const pairs = [
     ['node_labels', labelsAfter(cluster, host, asked)],
     ['node_taints', taintsAfter(cluster, host, asked)],
   ] as const;
+  for (const [name, value] of pairs) if (value !== undefined) refuseOutranked(cluster, host, name);
   return new Map(pairs.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
 }
 
