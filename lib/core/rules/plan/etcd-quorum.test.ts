@@ -43,3 +43,11 @@ test.each([
 ])('the way to recover fits %j', (cluster, advice) => {
   expect(planFor(lost, cluster).steps.at(-1).why).toContain(advice);
 });
+
+test('a repair of the wrong member is not told that quorum is lost', () => {
+  const [finding] = found({ operations: [{ repair: { host: 'cp2' } }], unreachable: ['cp3'] });
+  expect(finding).toMatchObject({
+    severity: 'block',
+    message: expect.stringMatching(/^A repair stops cp2/),
+  });
+});

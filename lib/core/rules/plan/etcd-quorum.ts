@@ -1,3 +1,4 @@
+import { hasLostQuorum } from '../../evidence';
 import { quorumOf, recoveryAdvice } from '../../inventory';
 import {
   agree,
@@ -14,8 +15,17 @@ function arithmetic({ voters, up }: TraceMoment): string {
   return `${up.length} of ${voters.length} members up, and quorum needs ${quorumOf(voters.length)}`;
 }
 
-function alreadyLost({ cluster }: PlanContext, start: TraceMoment): Report {
+function alreadyLost({ cluster, intent, live }: PlanContext, start: TraceMoment): Report {
   const down = start.voters.filter((host) => !start.up.includes(host));
+  // Advice to recover would cost data where the wrong member was named.
+  if (intent.repairs.length > 0 && !hasLostQuorum(live.etcd)) {
+    return {
+      severity: 'block',
+      message: `A repair stops ${listed(intent.repairs)}, and with ${listed(down)} down there are ${arithmetic(start)}.`,
+      fix: 'Repair only a member that is broken, and one at a time. If all of these are, add evidence of it.',
+      hosts: down,
+    };
+  }
   const { doNot } = recoveryAdvice(cluster);
   return {
     severity: 'block',
