@@ -56,7 +56,7 @@ const STATUSES = {
   'changes-requested': { word: 'Changes requested', tone: 'warn', icon: Undo2 },
   approved: { word: 'Approved', tone: 'good' },
   running: { word: 'Running', tone: 'info', icon: Play },
-  abandoned: { word: 'Abandoned', tone: 'warn', icon: Ban },
+  abandoned: { word: 'Ended early', tone: 'warn', icon: Ban },
   done: { word: 'Done', tone: 'neutral', icon: CircleCheckBig },
   cancelled: { word: 'Cancelled', tone: 'neutral', icon: Ban },
   superseded: { word: 'Superseded', tone: 'neutral', icon: History },

@@ -131,7 +131,7 @@ async function endEarly(
   const ending = await settle(tx, run, writer.user, ended);
   await append(tx, run, writer, { ...stamp(), type: 'abandoned', ...why, ...ending });
   await setStatus(tx, run.change.id, 'abandoned');
-  const detail = { ...auditDetail(run, ended, ending), reason: why.reason };
+  const detail = { ...auditDetail(run, ended, ending), ...why };
   await audit(tx, writer.user, 'run.abandoned', run.subject, detail);
 }
 

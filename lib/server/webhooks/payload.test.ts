@@ -13,6 +13,14 @@ test.each([
 });
 
 test.each([
+  [{ afterWave: 2 }, 'Run stopped after wave 2, as asked'],
+  [{}, 'Run abandoned'],
+])('a run that ends early with %j says how', (detail, text) => {
+  const occurrence = { type: 'run.abandoned', change: null, detail };
+  expect(JSON.parse(bodyOf(occurrence, 'slack')).text).toBe(text);
+});
+
+test.each([
   ['@channel @all @here @sam', '@|channel @|all @|here @|sam'],
   ['~town-square', '~|town-square'],
   ['[Open](https://example.net)', '[Open]|(https://example.net)'],

@@ -40,12 +40,16 @@ function waivedText({ waived = '' }: Occurrence['detail']): string {
   return [...codes].flatMap((code) => (WAIVED[code] ? `, ${WAIVED[code]}` : [])).join('');
 }
 
+function headline(type: Occurrence['type'], { afterWave }: Occurrence['detail']): string {
+  return afterWave ? `Run stopped after wave ${afterWave}, as asked` : HEADLINES[type];
+}
+
 function sentence({ type, actor, cluster, change, detail }: Occurrence): string {
   const { approvals, needed } = detail;
   const tally = approvals && needed ? `, ${approvals} of ${needed}` : '';
   const what = change ? `: ${changeLabel(change.number)} ${change.title}` : '';
   const where = cluster ? ` on ${cluster.name}` : '';
-  return `${HEADLINES[type]}${waivedText(detail)}${tally}${what}${where}${actor ? ` (${actor.name})` : ''}`;
+  return `${headline(type, detail)}${waivedText(detail)}${tally}${what}${where}${actor ? ` (${actor.name})` : ''}`;
 }
 
 /**
