@@ -145,6 +145,33 @@ test('the tag and the image follow an upgrade, whose follow-up takes only the wo
   expect(rest.plan.kubespray.from).toBeUndefined();
 });
 
+test('an upgrade moves the image and the -e file of a profile that is a setting', async () => {
+  const cluster = await newCluster(team.author);
+  const path = `/clusters/${cluster.id}`;
+  const { name, tag, inventoryPath, version } = await team.author.ok('GET', path);
+  await team.admin.ok('PUT', path, {
+    ...{ name, tag, treatAs: null, inventoryPath, version },
+    profile: {
+      via: 'container',
+      image: `quay.io/kubespray/kubespray:${tag}`,
+      extraVars: ['site.yml'],
+    },
+    extraVarsFiles: uploadOf({ 'site.yml': 'kube_version: 1.33.7\n' }).files,
+  });
+  const { change } = await started(UPGRADE, cluster);
+  expect((await team.author.call('GET', `${change}/revisions/1/patch`)).text).toContain(
+    '# INCOMPLETE: the -e file site.yml changes too',
+  );
+  await passUntil(team.author, change);
+  await end(change, 'close');
+  expect(await team.author.ok('GET', path)).toMatchObject({
+    tag: 'v2.31.0',
+    profile: { image: 'quay.io/kubespray/kubespray:v2.31.0' },
+  });
+  const { lacks } = await team.author.ok('GET', `${path}/repository`);
+  expect(lacks.patch).toContain('+kube_version: 1.34.3');
+});
+
 test.each([
   ['has not begun', false, 'v2.30.0'],
   ['failed on the control planes', true, 'v2.31.0'],
@@ -260,6 +287,20 @@ test('with quorum lost a recovery starts with break-glass, and the restored etcd
   expect((await end(change, 'close')).drafts).toEqual([]);
   const { status } = await addEvidence(team.author, cluster, collected({}, { name: 'restored' }));
   expect(status.state).toBe('healthy');
+});
+
+test('the follow-up of a recovery that got past its restore restores nothing', async () => {
+  const cluster = await newCluster(team.author);
+  await addEvidence(team.author, cluster, withoutQuorum());
+  const { change } = await fix(cluster, 'dead-member', 'cp2');
+  await start(team.admin, change, await submit(team.author, change), 'etcd is down.');
+  await passUntil(team.admin, change, 'start-member:cp1');
+  const gone = (host) => ({ host, move: 'leave', what: 'member', is: 'absent' });
+  const run = await abandon(change, { facts: ['cp2', 'cp3'].map(gone) });
+  const { draft, ids } = await drafted(change, 'follow-up');
+  expect(run.drafts).toEqual(['follow-up']);
+  expect(draft.description).toMatch(/by hand[^]*Start etcd on cp1[^]*Start the API server on cp1/);
+  expect(ids).not.toContain('restore');
 });
 
 test('what reaches a control plane needs its approvers', async () => {

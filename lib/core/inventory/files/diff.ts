@@ -243,6 +243,21 @@ export function diffInventories(
   return diffFiles(versionOf(before), versionOf(after));
 }
 
+/** Git skips what comes before a patch's first file. */
+function leftOutNote(before: InventorySource, after: InventorySource): string {
+  const texts = new Map(before.files.map(({ path, text }) => [path, text]));
+  return after.files
+    .filter(
+      ({ path, text }) => isOutside(path) && !isSettingsFile(path) && texts.get(path) !== text,
+    )
+    .map(({ path }) => path.slice(path.lastIndexOf('/') + 1))
+    .map(
+      (name) =>
+        `# INCOMPLETE: the -e file ${quotedPath(name)} changes too, outside this folder. Edit it by hand.\n`,
+    )
+    .join('');
+}
+
 /**
  * The whole edit of the hosts file's folder, exact in any encoding and with nothing masked.
  * It holds the secrets that stand near a changed line.
@@ -262,5 +277,6 @@ export function netPatch(before: InventorySource, after: InventorySource): Uint8
     },
     sideOf: (file) => ({ file, show: () => splitLines(file.text) }),
   });
-  return isomorphicEncode(diffFiles(versionOf(before), versionOf(after)).patch);
+  const { patch } = diffFiles(versionOf(before), versionOf(after));
+  return isomorphicEncode(bytewise(leftOutNote(before, after)) + patch);
 }
