@@ -1,10 +1,11 @@
 import { FileUp } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { playbookSchema, profileSchema, type Profile } from '@/lib/core/model';
+import { listed, playbookSchema, profileSchema, type Profile } from '@/lib/core/model';
 import { base64Of } from '../import/read-files';
 import { Checkbox, SelectField, TextArea, TextField } from '../ui/field';
 import { FileButton } from '../ui/file-button';
 import { Disclosure } from '../ui/layout';
+import { Notice } from '../ui/notice';
 import { Mono } from '../ui/text';
 
 export interface ProfileValues {
@@ -43,17 +44,28 @@ function withoutBlanks(value: Profile[keyof Profile]): unknown {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
+function isShown({ via }: Profile, key: string): boolean {
+  if (via === 'console') return FOR_CONSOLE.includes(key);
+  return via === 'container' || !FOR_CONTAINERS.includes(key);
+}
+
+function DroppedFields({ profile }: { profile: Profile }): ReactNode {
+  const dropped = Object.entries(profile)
+    .filter(([key, value]) => !isShown(profile, key) && withoutBlanks(value) !== undefined)
+    .map(([key]) => key);
+  if (dropped.length === 0) return null;
+  return (
+    <Notice tone="warn" title={`This way has no use for ${listed(dropped)}, which saving drops`} />
+  );
+}
+
 /** Without the fields that are empty or hidden. A bare checkout needs no profile. */
 export function profileToSave({
   profile,
   extraVarsFiles,
 }: ProfileValues): { profile: object | null } & Pick<ProfileValues, 'extraVarsFiles'> {
-  const isShown = (key: string): boolean =>
-    profile.via === 'console'
-      ? FOR_CONSOLE.includes(key)
-      : profile.via === 'container' || !FOR_CONTAINERS.includes(key);
   const fields = Object.entries(profile)
-    .map(([key, value]) => [key, isShown(key) ? withoutBlanks(value) : undefined])
+    .map(([key, value]) => [key, isShown(profile, key) ? withoutBlanks(value) : undefined])
     .filter(([, value]) => value !== undefined);
   const isBare = fields.length === 1 && profile.via === 'checkout';
   return {
@@ -123,6 +135,7 @@ export function ProfileFields(props: Props): ReactNode {
           </option>
         ))}
       </SelectField>
+      <DroppedFields profile={profile} />
       {via === 'container' && (
         <>
           {text('image', 'Image', 'quay.io/kubespray/kubespray:TAG')}
