@@ -65,6 +65,7 @@ test.each([
   'ansible etcd -i inventory/prod/hosts.ini -b -m systemd -a "state=stopped name=etcd enabled=no"',
   'ssh cp2 systemctl disable --now etcd; ssh cp3 service etcd stop',
   'ssh cp2 systemctl mask etcd --now; ssh cp3 systemctl --no-block stop etcd.service',
+  'ssh cp2 pkill -9 etcd; ssh cp3 systemctl kill etcd',
   'ssh cp2 reboot; kubectl get nodes; ssh cp3 reboot',
   'ssh cp2 reboot; sleep 60; ssh cp3 "test ! -e /run/reboot-required || reboot"',
 ])('%s loses quorum', (run) => {

@@ -98,6 +98,7 @@ function readSystemctl(args: readonly string[]): Action | undefined {
   );
   const verb = (args.includes('--now') && VERB_WITH_NOW.get(written)) || written;
   const names = units.map((unit) => unit.replace(/\.service$/, '')).join(' ');
+  if (verb === 'kill') return readKill(units);
   if (verb === 'daemon-reload') return { type: 'incidental' };
   if (verb === 'restart' && names === 'kubelet') return { type: 'restart-kubelet' };
   const controlsEtcd =
@@ -135,12 +136,18 @@ function readTee(args: readonly string[]): Action | undefined {
   return isRecord ? { type: 'incidental' } : undefined;
 }
 
+/** It may be started again, but nothing waits for that, so the member counts as down. */
+function readKill(args: readonly string[]): Action | undefined {
+  const killsEtcd = /^(-(9|15|(SIG)?(KILL|TERM)|[fx]) )*etcd(\.service)?$/.test(args.join(' '));
+  return killsEtcd ? { type: 'etcd-service', verb: 'stop' } : undefined;
+}
+
 function readPkill(args: readonly string[]): Action | undefined {
   const stopsApiServer =
     /^((--ns 1|--nslist net|-[fx]) )*kube-apiserver(\|kube-(controller|scheduler)[\w-]*)*$/;
   if (stopsApiServer.test(args.join(' '))) return { type: 'restart-api-server' };
   const isReload = /^-(SIG)?HUP( --ns 1| --nslist net| -[fx])* \^?nginx[^|]*$/.test(args.join(' '));
-  return isReload ? { type: 'reload-proxy' } : undefined;
+  return isReload ? { type: 'reload-proxy' } : readKill(args);
 }
 
 function readMove(args: readonly string[]): Action | undefined {
@@ -164,6 +171,7 @@ const READERS: Record<string, (args: readonly string[]) => Action | undefined> =
   cp: readCopy,
   tee: readTee,
   pkill: readPkill,
+  killall: readKill,
   mv: readMove,
   mkdir: readMkdir,
   etcdutl: readRestore,
