@@ -11,8 +11,8 @@ import type { PlanContext, PlanRule, Report } from '../rule';
 import { nodesReached, runsPart } from './run-parts';
 import { atStep, grouped } from './trace-queries';
 
-const minorOf = (version: string): number => Number(version.split('.')[1]);
-const versionOn = ({ view }: Cluster, host: string): string | undefined =>
+export const minorOf = (version: string): number => Number(version.split('.')[1]);
+export const versionOn = ({ view }: Cluster, host: string): string | undefined =>
   stringVar(view, host, 'kube_version')?.replace(/^v/, '');
 
 // roles/etcd/tasks/clean_v2_store.yml
@@ -35,7 +35,7 @@ function versionsAtStart({ cluster, live, intent }: PlanContext): Map<string, st
   );
 }
 
-function faultOfMove(
+export function faultOfMove(
   from: string,
   to: string,
 ): (Pick<Report, 'fix'> & { says: string }) | undefined {

@@ -38,6 +38,15 @@ test('says whom a change would reach', () => {
   ]);
 });
 
+test.each([
+  ['1.32.8', '1.33.7', 'acknowledge'],
+  ['1.32.8', '1.34.3', 'block'],
+  ['1.34.3', '1.33.7', 'block'],
+])('kube_version from %s to %s, with no other edit: %s', (from, to, severity) => {
+  const [before, after] = [from, to].map((kube_version) => ({ vars: { kube_version } }));
+  expect(edits(before, after)).toMatchObject([{ severity }]);
+});
+
 test('a new version or tag blocks only beside a run', () => {
   const vars = { kube_version: '1.34.2' };
   expect([{ vars }, { ...W4, vars }].map((after) => edits({}, after)[0].severity)).toEqual([

@@ -2,6 +2,7 @@ import { isSettingsFile, pinnedName, sameValue, valueVar } from '../../inventory
 import { agree, counted, listed, ROLE_GROUP, type Cluster, type Run } from '../../model';
 import { installingRuns } from '../evidence/needs';
 import { listOf, shown, whereSet } from '../inventory/nodes';
+import { faultOfMove, minorOf, versionOn } from '../plan/upgrade-path';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { editedVariables, hasSameValue } from './edited-variables';
 
@@ -54,6 +55,11 @@ function variableReport(context: Context, name: string, hosts: string[]): Report
       at,
     };
   }
+  const [from, to] = [cluster, target].map((one) => versionOn(one, host));
+  const isOtherMinor = name === 'kube_version' && from && to && minorOf(from) !== minorOf(to);
+  const fault = isOtherMinor && faultOfMove(from, to);
+  if (fault)
+    return { severity: 'block', message: `kube_version goes ${fault.says}.`, fix: fault.fix, at };
   if (ALONE.includes(name) && trace.runs.length > 0) {
     const message = `${edit} while hosts join or leave, so the hosts that a playbook reaches would differ from the rest.`;
     return { severity: 'block', message, fix: SPLIT, at };
