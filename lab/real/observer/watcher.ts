@@ -60,6 +60,7 @@ const etcdAgent = new Agent({ ...settings.etcd, keepAlive: true });
 /** A member is up from its process's first answer, so a slow answer later is no outage. */
 const answered = new Set<string>();
 const asking = new Set<string>();
+let learners: string[] = [];
 let voters: string[] | undefined;
 let lastReport = '';
 
@@ -73,10 +74,18 @@ async function askMember(host: string, pid: string): Promise<void> {
   if (host !== settings.witness) return;
   const hostAt = (address: string): string =>
     Object.keys(settings.addresses).find((name) => settings.addresses[name] === address) ?? address;
-  voters = members
-    .filter(({ isLearner }) => !isLearner)
-    .map(({ peerURLs }) => hostAt(new URL(peerURLs[0]!).hostname))
-    .sort();
+  const hostsOf = (areLearners: boolean): string[] =>
+    members
+      .filter(({ isLearner = false }) => isLearner === areLearners)
+      .map(({ peerURLs }) => hostAt(new URL(peerURLs[0]!).hostname))
+      .sort();
+  voters = hostsOf(false);
+  // Only a learner that is in step gets promoted. It votes at once, but may serve no client for 15 s.
+  for (const promoted of voters.filter((one) => learners.includes(one))) {
+    const itsPid = pidOf(promoted, 'etcd');
+    if (itsPid) answered.add(itsPid);
+  }
+  learners = hostsOf(true);
 }
 
 function lookAtEtcd(): void {
