@@ -16,5 +16,5 @@ export function liveExpiries(observations: readonly Observation[]): Expiries | u
   const items = looks
     .filter((one) => !isBefore(one.at, at, SAME_LOOK_MS))
     .flatMap((one) => one.items);
-  return { items: items.toSorted((a, b) => a.expires.localeCompare(b.expires)), at };
+  return { items: items.toSorted((a, b) => Date.parse(a.expires) - Date.parse(b.expires)), at };
 }
