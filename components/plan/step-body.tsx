@@ -8,7 +8,7 @@ import { Table } from '../ui/table';
 import { Facts, Mono, Prose } from '../ui/text';
 
 function describePlace(where: Place): ReactNode {
-  if (where.on === 'controller') return 'On the Ansible controller, in the Kubespray checkout';
+  if (where.on === 'controller') return 'On the controller, in the folder where you run Kubespray';
   if (where.on === 'person') return 'Done by a person';
   return (
     <>
