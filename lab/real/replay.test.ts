@@ -10,7 +10,7 @@ import { holdsInShell } from '@/test/shell-judges';
 import { generatedFiles } from './generate';
 import { readRecords } from './record';
 import { isOutdated } from './replan';
-import { standings } from './report';
+import { labRuns, standings } from './report';
 
 const recorded = standings(readRecords()).filter(
   ({ record, scenario }) => record && !scenario.isBaseline,
@@ -110,4 +110,10 @@ describe('the record of replacing the first control plane', () => {
 
 test('what is generated from the records is current; `npm run lab -- report` rewrites it', async () => {
   for (const [path, text] of await generatedFiles()) expect(readFileSync(path, 'utf8')).toBe(text);
+});
+
+test('the follow-up of an abandoned change vouches for no other plan', () => {
+  const vouching = labRuns(recorded).runs.map(({ scenario }) => scenario);
+  expect(vouching).toContain('replace-first');
+  expect(vouching).not.toContain('follow-up-of-abandoned');
 });

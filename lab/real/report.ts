@@ -45,12 +45,15 @@ export function labRuns(all: Standing[]): LabRuns {
   }
   const median = (list: number[]): number => list.toSorted((a, b) => a - b)[list.length >> 1]!;
   return {
-    runs: proven.map(({ scenario, plan }) => ({
-      scenario: scenario.name,
-      tag: plan!.kubespray.tag,
-      etcd: etcdOf(scenario),
-      sequence: sequenceOf(plan!.steps),
-    })),
+    // A follow-up's commands may be those of a whole change, but they found half the work done.
+    runs: proven
+      .filter(({ scenario }) => !scenario.followUp)
+      .map(({ scenario, plan }) => ({
+        scenario: scenario.name,
+        tag: plan!.kubespray.tag,
+        etcd: etcdOf(scenario),
+        sequence: sequenceOf(plan!.steps),
+      })),
     seconds: Object.fromEntries([...times].map(([work, list]) => [work, median(list)])),
   };
 }
