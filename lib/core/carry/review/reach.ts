@@ -24,7 +24,10 @@ function hostsWorkedOn(step: Step): string[] {
 /** The Nodes whose labels or taints the planner's step changes. */
 function nodesLabelledBy(step: Step): string[] {
   if (step.kind !== 'command' || (step.task !== 'label' && step.task !== 'taint')) return [];
-  return [...step.command.matchAll(/ node\/([\w.-]+)(?= )/g)].map(([, name]) => name!);
+  // What follows the names has an "=" or a ":", or ends in a dash.
+  return (
+    /(?<= (?:label|taint) nodes )(?:[\w.-]*\w )+/.exec(step.command)?.[0].trim().split(' ') ?? []
+  );
 }
 
 function hostsAlteredBy(step: Step): string[] {
