@@ -37,7 +37,7 @@ test.concurrent(
     expect(observations.at(-1)).toMatchObject({ items: expect.arrayContaining(['192.0.2.11']) });
     expect(healthy.report).toMatchObject({ findings: [], etcd: { state: 'healthy', alarms: [] } });
     expect(healthy.report.etcd.members.filter(({ leader }) => leader)).toHaveLength(1);
-    expect(healthy.report.live.evidence.filter(({ complete }) => complete)).toHaveLength(13);
+    expect(healthy.report.live.evidence.filter(({ complete }) => complete)).toHaveLength(14);
     expect(planWith(REPLACE, [healthy.output], cluster).verdict).not.toBe('blocked');
 
     const before = ['kube-version', 'nodes:pre-check', 'members:main', 'health:main', 'alarms'];
