@@ -11,7 +11,7 @@ import {
   unlinkSync,
 } from 'node:fs';
 import { basename, join } from 'node:path';
-import { buildIfNeeded, installIfNeeded, ROOT, run, runNode } from './setup.js';
+import { buildIfNeeded, installIfNeeded, lockedPackages, ROOT, run, runNode } from './setup.js';
 import { unlinkExternals } from './unlink-externals.js';
 
 const { env } = process;
@@ -34,7 +34,9 @@ function forgetNpmOptions() {
 function replaceLinkWithFolder() {
   if (!lstatSync(globalFolder, { throwIfNoEntry: false })?.isSymbolicLink()) return;
   unlinkSync(globalFolder);
-  mkdirSync(globalFolder, { recursive: true });
+  // A slow or retried download fails the whole install if its folder has gone meanwhile.
+  for (const [path, { dev }] of Object.entries(lockedPackages('package-lock.json')))
+    if (!dev) mkdirSync(join(globalFolder, path), { recursive: true });
 }
 
 /** npm may still be writing to the damaged folder, so that is moved aside and not emptied. */

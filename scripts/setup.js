@@ -37,7 +37,7 @@ export function runNode(script, ...args) {
   run(process.execPath, [script, ...args]);
 }
 
-function lockedPackages(path) {
+export function lockedPackages(path) {
   const file = join(ROOT, path);
   return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')).packages : {};
 }
