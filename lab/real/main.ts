@@ -38,6 +38,15 @@ function tell(record: LabRecord): void {
   if (faults.length > 0) process.exitCode = 1;
 }
 
+function requireOneCluster(scenarios: Scenario[]): void {
+  for (const [index, next] of scenarios.slice(1).entries()) {
+    const earlier = scenarios[index]!;
+    const isAsItWas = Object.keys(earlier.after).length === 0 && earlier.follows === next.follows;
+    if (next.follows !== earlier.name && !(isAsItWas && next.shape === earlier.shape))
+      throw new Error(`${next.name} does not start from the cluster that ${earlier.name} leaves.`);
+  }
+}
+
 async function run(names: string[], options: { quorate?: string; inTurn?: true }): Promise<void> {
   const { quorate, inTurn } = options;
   requireKnown(
@@ -45,10 +54,7 @@ async function run(names: string[], options: { quorate?: string; inTurn?: true }
     SCENARIOS.map(({ name }) => name),
   );
   const scenarios = names.map((name) => scenarioNamed(name)!);
-  const movesNoHost = ({ shape, follows, after }: Scenario): boolean =>
-    shape === 'stacked' && !follows && Object.keys(after).length === 0;
-  if (inTurn && !scenarios.every(movesNoHost))
-    throw new Error('--in-turn is for scenarios of the stacked cluster that move no host.');
+  if (inTurn) requireOneCluster(scenarios);
   await script('nodes.sh', 'check');
   for (const group of inTurn ? [scenarios] : scenarios.map((scenario) => [scenario])) {
     const { name, shape, follows, isBaseline = false } = group[0]!;

@@ -14,7 +14,7 @@ import { CONTROLLER, Machines } from './machines';
 import { observe, tryWhatComesLater, untilWorking } from './observer';
 import { prepareForWrites, watch } from './observer/watch';
 import { recordedSteps, type LabRecord } from './record';
-import { layoutsOf, SCENARIOS, type Scenario } from './scenarios';
+import { layoutsOf, SCENARIOS, type Proof, type Scenario } from './scenarios';
 import { hostsOf, SHAPES, type Layout } from './shapes';
 
 const NODE_GRACE_MS = 60_000;
@@ -29,7 +29,6 @@ async function setTheScene(machines: Machines, scenario: Scenario): Promise<void
   if (complaint) throw new Error(`The saved cluster did not come back: ${complaint}`);
 
   await prepareForWrites(machines, before.controlPlanes[0]!);
-  if (scenario.scene) await machines.must(scenario.scene.on, scenario.scene.script);
   await scenario.setUp?.(machines);
   if (scenario.checkoutOf)
     await takeCheckoutOf(machines, scenario.checkoutOf, SHAPES[scenario.shape]!);
@@ -86,9 +85,6 @@ async function play(machines: Machines, scenario: Scenario): Promise<LabRecord> 
 
   const patience = closed ? undefined : PATIENCE_WITH_A_FAILURE_SECONDS;
   const observer = await observe(machines, { before, after, plan, steps, seen }, patience);
-  const { afterwards } = scenario;
-  if (afterwards && (await machines.attempt(afterwards.on, afterwards.script)).exitCode !== 0)
-    observer.complaints.push(`On ${afterwards.on}, this failed: ${afterwards.script}`);
   return {
     scenario: scenario.name,
     tag,
@@ -107,26 +103,24 @@ async function play(machines: Machines, scenario: Scenario): Promise<LabRecord> 
   };
 }
 
-async function lookLater(
+async function prove(
   machines: Machines,
-  scenario: Scenario,
+  proof: Proof | undefined,
   record: LabRecord,
-): Promise<string[]> {
+): Promise<void> {
+  try {
+    if (proof) record.proofs = [...(record.proofs ?? []), await proof(machines)];
+  } catch (error) {
+    record.observer.complaints.push((error as Error).message);
+  }
+}
+
+async function clearAway(machines: Machines, scenario: Scenario): Promise<void> {
   const { before, after } = layoutsOf(scenario);
-  const complaints: string[] = [];
-  const prove = (proof: Scenario['proveAtLast']): Promise<unknown> | undefined =>
-    proof?.(machines).then(
-      (seen) => (record.proofs ??= []).push(seen),
-      (error: Error) => complaints.push(error.message),
-    );
-  await prove(scenario.proveAfterwards);
   for (const host of hostsOf(before).filter((one) => !hostsOf(after).includes(one)))
     await machines.powerOff(host);
   await scenario.cleanUp?.(machines);
   await keepForLater(machines, scenario, after);
-  complaints.push(...(await tryWhatComesLater(machines, after)));
-  await prove(scenario.proveAtLast);
-  return complaints;
 }
 
 /** Several scenarios take turns on one cluster, and what shows only later counts against each. */
@@ -142,10 +136,13 @@ export async function runScenarios(scenarios: Scenario[], project: string): Prom
     for (const scenario of scenarios) {
       const record = await play(machines, scenario);
       if (!record.closed || scenario.isBaseline) return [record];
+      await prove(machines, scenario.proveAfterwards, record);
       records.push({ ...record, inTurn });
+      await clearAway(machines, scenario);
     }
-    const complaints = await lookLater(machines, last, records.at(-1)!);
+    const complaints = await tryWhatComesLater(machines, layoutsOf(last).after);
     for (const { observer } of records) observer.complaints.push(...complaints);
+    await prove(machines, last.proveAtLast, records.at(-1)!);
     return records;
   } finally {
     await machines.close();

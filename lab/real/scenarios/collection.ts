@@ -2,7 +2,7 @@
 import { stringify } from 'yaml';
 import { inKubespray, KUBESPRAY, writeInventory } from '../controller';
 import { addressOf, CONTROLLER, TOOLS, type Machines } from '../machines';
-import { ADD_WORKER, type Scenario } from './scenario';
+import { ADD_WORKER, onHost, type Scenario } from './scenario';
 
 const CHECKOUT = '/root/checkout';
 const VAULT_PASSWORD_FILE = '/root/vault-password';
@@ -62,5 +62,5 @@ export const AS_COLLECTION: Scenario = {
   ...ADD_WORKER,
   setUp,
   cleanUp: putCheckoutBack,
-  afterwards: { on: 'cp1', script: 'kubectl get nodes -l set-in=site.yml -o name | grep w2' },
+  proveAfterwards: onHost('cp1', 'kubectl get nodes -l set-in=site.yml -o name | grep w2'),
 };

@@ -3,10 +3,10 @@ import { CLOSED_SITES } from './closed-sites';
 import { AS_COLLECTION } from './collection';
 import { MAINTENANCE } from './maintenance';
 import { MOVES } from './moves';
-import { REPLACE_FIRST, type Scenario } from './scenario';
+import { REPLACE_FIRST, type Proof, type Scenario } from './scenario';
 import { WRONG } from './wrong';
 
-export type { Scenario };
+export type { Proof, Scenario };
 
 const BASELINE: Scenario = {
   name: 'baseline',

@@ -1,5 +1,5 @@
 // The rest of a node's life.
-import { replace, stacked, type Scenario } from './scenario';
+import { onHost, replace, stacked, type Scenario } from './scenario';
 
 const SERVED_SERIAL =
   'openssl s_client -connect 127.0.0.1:6443 </dev/null 2>/dev/null | openssl x509 -noout -serial';
@@ -23,7 +23,7 @@ export const MAINTENANCE: Scenario[] = [
   {
     name: 'reboot-in-waves',
     shape: 'stacked',
-    scene: { on: 'cp1', script: `${BOOT_IDS} >/root/boot-ids` },
+    setUp: onHost('cp1', `${BOOT_IDS} >/root/boot-ids`),
     change: {
       operations: [{ maintain: { hosts: 'all', reboot: true } }],
       waves: {
@@ -33,16 +33,16 @@ export const MAINTENANCE: Scenario[] = [
       },
     },
     after: {},
-    afterwards: {
-      on: 'cp1',
-      script: `[ "$(${BOOT_IDS} | grep -cvFf /root/boot-ids)" = 4 ] && [ "$(uniq /root/hooks.log | wc -l)" = 8 ]`,
-    },
+    proveAfterwards: onHost(
+      'cp1',
+      `[ "$(${BOOT_IDS} | grep -cvFf /root/boot-ids)" = 4 ] && [ "$(uniq /root/hooks.log | wc -l)" = 8 ]`,
+    ),
   },
   {
     name: 'repair-member',
     shape: 'stacked',
     // Not the last member, which is the one that the observer asks.
-    scene: { on: 'cp1', script: 'systemctl stop etcd && shred -n 1 /var/lib/etcd/member/snap/db' },
+    setUp: onHost('cp1', 'systemctl stop etcd && shred -n 1 /var/lib/etcd/member/snap/db'),
     change: { operations: [{ repair: { host: 'cp1' } }] },
     after: {},
   },
@@ -56,10 +56,10 @@ export const MAINTENANCE: Scenario[] = [
   {
     name: 'set-and-drop-labels',
     shape: 'stacked',
-    scene: {
-      on: 'cp1',
-      script: 'kubectl label node w1 old=yes && kubectl taint node w1 old:PreferNoSchedule',
-    },
+    setUp: onHost(
+      'cp1',
+      'kubectl label node w1 old=yes && kubectl taint node w1 old:PreferNoSchedule',
+    ),
     change: {
       operations: [
         {
@@ -72,10 +72,10 @@ export const MAINTENANCE: Scenario[] = [
       ],
     },
     after: {},
-    afterwards: {
-      on: 'cp1',
-      script: `kubectl get node w1 -o json | jq -e '(.metadata.labels | .tier == "batch" and .old == null) and [.spec.taints[].key] == ["spot"]'`,
-    },
+    proveAfterwards: onHost(
+      'cp1',
+      `kubectl get node w1 -o json | jq -e '(.metadata.labels | .tier == "batch" and .old == null) and [.spec.taints[].key] == ["spot"]'`,
+    ),
   },
   {
     name: 'upgrade-one-minor',
@@ -83,25 +83,25 @@ export const MAINTENANCE: Scenario[] = [
     checkoutOf: 'stacked',
     change: { operations: [{ upgrade: { kubeVersion: '1.34.3', kubespray: 'v2.30.0' } }] },
     after: {},
-    afterwards: { on: 'cp1', script: '[ "$(kubectl get nodes | grep -c v1.34.3)" = 4 ]' },
+    proveAfterwards: onHost('cp1', '[ "$(kubectl get nodes | grep -c v1.34.3)" = 4 ]'),
   },
   {
     name: 'renew-certificates',
     shape: 'stacked',
-    scene: { on: 'cp3', script: `${SERVED_SERIAL} >/root/serial` },
+    setUp: onHost('cp3', `${SERVED_SERIAL} >/root/serial`),
     change: { operations: [{ renew: { hosts: 'kube_control_plane' } }] },
     after: {},
-    afterwards: { on: 'cp3', script: `${SERVED_SERIAL} | grep -vFf /root/serial` },
+    proveAfterwards: onHost('cp3', `${SERVED_SERIAL} | grep -vFf /root/serial`),
   },
   { name: 'recover-from-survivor', shape: 'stacked', ...recovery() },
   {
     name: 'recover-from-snapshot',
     shape: 'kubeadm-etcd',
-    scene: {
-      on: 'cp1',
-      script: 'etcdctl.sh snapshot save /root/etcd.db && kubectl create configmap too-late',
-    },
+    setUp: onHost(
+      'cp1',
+      'etcdctl.sh snapshot save /root/etcd.db && kubectl create configmap too-late',
+    ),
     ...recovery({ snapshot: '/root/etcd.db' }),
-    afterwards: { on: 'cp1', script: 'kubectl get configmap too-late 2>&1 | grep NotFound' },
+    proveAfterwards: onHost('cp1', 'kubectl get configmap too-late 2>&1 | grep NotFound'),
   },
 ];

@@ -91,8 +91,8 @@ const ON_V2_30: Scenario[] = [
 const ON_OTHER_TAGS = Object.entries(SHAPES)
   .filter(([, { tag }]) => tag !== STACKED.tag)
   .flatMap(([shape, { tag }]): Scenario[] => [
-    { name: `add-worker-${tag}`, shape, ...ADD_WORKER },
     { name: `replace-first-${tag}`, shape, ...REPLACE_FIRST },
+    { name: `add-worker-${tag}`, shape, follows: `replace-first-${tag}`, ...ADD_WORKER },
   ]);
 
 export const MOVES = [...ON_V2_30, ...ON_OTHER_TAGS];

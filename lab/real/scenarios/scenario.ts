@@ -4,10 +4,8 @@ import type { Prepared } from '../carriers';
 import { addressOf, type Machines } from '../machines';
 import type { Layout } from '../shapes';
 
-export interface OnHost {
-  on: string;
-  script: string;
-}
+/** It says what it saw, or throws. */
+export type Proof = (machines: Machines) => Promise<string>;
 
 export interface Scenario {
   name: string;
@@ -23,17 +21,13 @@ export interface Scenario {
   };
   after: Partial<Layout>;
   /** What is done to the cluster before the change is planned. */
-  scene?: OnHost;
-  /** The same, where it takes more than a script. */
-  setUp?: (machines: Machines) => Promise<void>;
+  setUp?: (machines: Machines) => Promise<unknown>;
   /** Undoes what would keep a further worker from joining in the plain way. */
   cleanUp?: (machines: Machines) => Promise<void>;
   /** It must succeed after the change. */
-  afterwards?: OnHost;
-  /** The same, where it takes more than a script. It says what it saw, or throws. */
-  proveAfterwards?: (machines: Machines) => Promise<string>;
+  proveAfterwards?: Proof;
   /** The same, once the observer has ended, so it may leave the cluster changed. */
-  proveAtLast?: (machines: Machines) => Promise<string>;
+  proveAtLast?: Proof;
   /** In the place of a carrier. */
   carry?: (machines: Machines, plan: Plan) => ReturnType<Prepared['carry']>;
   /** The shape whose checkout of Kubespray the change runs from, if not its own. */
@@ -50,6 +44,13 @@ export interface Scenario {
   wrong?: { rule: string; outcome: string; shows: RegExp[] };
   /** Planned by the earlier Quorate that `--quorate` names, with kube_version unpinned. */
   isBaseline?: true;
+}
+
+export function onHost(host: string, script: string): Proof {
+  return async (machines) => {
+    await machines.must(host, script);
+    return `On ${host}, this succeeded: ${script}`;
+  };
 }
 
 const varsOf = (host: string): object => ({ ansible_host: addressOf(host), ip: addressOf(host) });
