@@ -133,7 +133,7 @@ export {
 } from './variables/explain';
 export { parseExtraVars } from './variables/extra-vars';
 export { orUnknown, Unknown } from './variables/jinja/operand';
-export { compareVersions } from './variables/jinja/predicates';
+export { compareVersions, minorOf } from './variables/jinja/predicates';
 export { isTruthy, toBoolean, toText } from './variables/jinja/python';
 export { serversIn, variablesSetIn } from './variables/mentions';
 export { downloadsOf, isAirGapped } from './variables/mirrors';

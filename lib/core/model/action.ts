@@ -65,6 +65,8 @@ export type Action =
   /** With `waits`, the command returns only once the host is back. */
   | { type: 'reboot'; waits?: boolean }
   | { type: 'power-off' }
+  /** `setsRole`: Kubernetes or kubeadm acts on such a label. */
+  | { type: 'label'; nodes: string[]; setsRole: boolean }
   | { type: 'taint'; nodes: string[]; added: string[] }
   | { type: 'renew-certificates' }
   | { type: 'restart-api-server' }

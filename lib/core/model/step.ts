@@ -59,7 +59,16 @@ export const stepActionSchema = z.discriminatedUnion('type', [
     .describe('Adds or removes their Nodes or etcd members'),
   z
     .object({
-      type: z.enum(['drain', 'cordon', 'uncordon', 'wipe', 'reboot', 'power-off']),
+      type: z.enum([
+        'drain',
+        'cordon',
+        'uncordon',
+        'label',
+        'taint',
+        'wipe',
+        'reboot',
+        'power-off',
+      ]),
       hosts: names,
     })
     .describe('Does that to these hosts'),

@@ -27,7 +27,14 @@ export interface Setting {
   hostOfNode(name: string): string | undefined;
 }
 
+function label(world: World, host: string, setsRole: boolean): void {
+  world.effects.did({ type: 'label', hosts: [host] });
+  if (setsRole)
+    world.record({ type: 'unknown', reason: 'Quorate does not know what kubectl label changes' });
+}
+
 function taint(world: World, host: string, added: readonly string[]): void {
+  world.effects.did({ type: 'taint', hosts: [host] });
   const listed = valueVar(world.cluster.view, host, 'node_taints');
   for (const one of added) {
     if (one.endsWith(':NoExecute'))
@@ -74,6 +81,8 @@ function actOnNodes(
       drain(world, host);
     } else if (action.type === 'uncordon') {
       uncordon(world, host);
+    } else if (action.type === 'label') {
+      label(world, host, action.setsRole);
     } else if (action.type === 'taint') {
       taint(world, host, action.added);
     } else {
@@ -139,6 +148,7 @@ export function act(world: World, action: Action, setting: Setting): void {
     case 'cordon':
     case 'uncordon':
     case 'delete-node':
+    case 'label':
     case 'taint':
       return actOnNodes(world, action, setting);
     case 'member-remove':

@@ -4,6 +4,7 @@ import {
   httpsUrl,
   isSetByUser,
   kubeconfigsNameTheFirst,
+  minorOf,
 } from '../inventory';
 import type { Cluster, Run } from '../model';
 import { needHost } from './delegation';
@@ -44,7 +45,7 @@ function writeAdminConf(world: World, host: string): void {
 
 /** kubeadm joins etcd as a learner, and promotes it, from Kubernetes 1.29 on. */
 function joinsAsLearner({ settings }: Cluster): boolean {
-  return Number(settings.kubeVersion?.split('.')[1]) >= 29;
+  return minorOf(settings.kubeVersion ?? '') >= 29;
 }
 
 /** The host that the control-plane role takes for the first. */

@@ -21,19 +21,11 @@ function hostsWorkedOn(step: Step): string[] {
   return [...touched, ...(step.where.on === 'hosts' ? step.where.hosts : [])];
 }
 
-/** The Nodes whose labels or taints the planner's step changes. */
-function nodesLabelledBy(step: Step): string[] {
-  if (step.kind !== 'command' || (step.task !== 'label' && step.task !== 'taint')) return [];
-  // What follows the names has an "=" or a ":", or ends in a dash.
-  return (
-    /(?<= (?:label|taint) nodes )(?:[\w.-]*\w )+/.exec(step.command)?.[0].trim().split(' ') ?? []
-  );
-}
-
 function hostsAlteredBy(step: Step): string[] {
   const named = hostsOfActions(step, 'join', 'leave', 'drain', 'cordon', 'uncordon', 'wipe');
   const stopped = hostsOfActions(step, 'reboot', 'power-off');
-  return [...named, ...stopped, ...hostsWorkedOn(step), ...nodesLabelledBy(step)];
+  const marked = hostsOfActions(step, 'label', 'taint');
+  return [...named, ...stopped, ...marked, ...hostsWorkedOn(step)];
 }
 
 /** The hosts that a plan adds, removes, drains, installs on or restarts something on. */
@@ -60,11 +52,8 @@ export function altersControlPlane(plan: Plan): boolean {
   const { before, after } = plan.topology;
   const roles = ['control-plane', 'etcd'] as const;
   const core = new Set(roles.flatMap((role) => [...before[role], ...after[role]]));
-  // A Node that goes by another name than its host may be a control plane's.
-  const workers = new Set([...before.worker, ...after.worker]);
   return (
     plan.timeline.length > 1 ||
-    plan.steps.flatMap(nodesLabelledBy).some((name) => !workers.has(name)) ||
     roles.some((role) => before[role].join() !== after[role].join()) ||
     alteredHosts(plan).some((host) => core.has(host)) ||
     plan.steps.some(

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { alteredHosts, altersControlPlane } from '@/lib/core/carry/review/reach';
 import { buildPlan } from '@/lib/core/plan';
 import { clusterFiles, findingsOf, planFor, requestFor } from '@/test/plans';
 
@@ -68,4 +69,18 @@ test('a label that an -e file would outrank is refused', () => {
   expect(() => planFor([{ label: { hosts: 'w1', labels: { old: null } } }], { files })).toThrow(
     'node_labels is an extra variable',
   );
+});
+
+test.each([
+  ['a worker', 'w2', { labels: { tier: 'batch' } }, false],
+  ['a control plane', 'cp2', { labels: { tier: 'batch' } }, true],
+  ['a control plane, by a taint', 'cp2', { taints: ['spot:PreferNoSchedule'] }, true],
+])('marking %s counts for its approvals, whatever its Node is called', (_, host, marks, isCore) => {
+  const files = {
+    ...clusterFiles(),
+    [`host_vars/${host}.yml`]: 'kube_override_hostname: other-name\n',
+  };
+  const plan = planFor({ operations: [{ label: { hosts: host, ...marks } }] }, { files });
+  expect(alteredHosts(plan)).toEqual([host]);
+  expect(altersControlPlane(plan)).toBe(isCore);
 });

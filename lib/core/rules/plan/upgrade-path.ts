@@ -3,6 +3,7 @@ import {
   compareVersions,
   droppedVariables,
   isNode,
+  minorOf,
   stringVar,
   variablesSetIn,
 } from '../../inventory';
@@ -11,7 +12,6 @@ import type { PlanContext, PlanRule, Report } from '../rule';
 import { nodesReached, runsPart } from './run-parts';
 import { atStep, grouped } from './trace-queries';
 
-export const minorOf = (version: string): number => Number(version.split('.')[1]);
 export const versionOn = ({ view }: Cluster, host: string): string | undefined =>
   stringVar(view, host, 'kube_version')?.replace(/^v/, '');
 

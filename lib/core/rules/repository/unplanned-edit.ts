@@ -1,8 +1,8 @@
-import { isSettingsFile, pinnedName, sameValue, valueVar } from '../../inventory';
+import { isSettingsFile, minorOf, pinnedName, sameValue, valueVar } from '../../inventory';
 import { agree, counted, listed, ROLE_GROUP, type Cluster, type Run } from '../../model';
 import { installingRuns } from '../evidence/needs';
 import { listOf, shown, whereSet } from '../inventory/nodes';
-import { faultOfMove, minorOf, versionOn } from '../plan/upgrade-path';
+import { faultOfMove, versionOn } from '../plan/upgrade-path';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { editedVariables, hasSameValue } from './edited-variables';
 

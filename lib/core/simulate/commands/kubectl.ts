@@ -39,15 +39,22 @@ export function configMapOf(options: Options): ConfigMapName | undefined {
   return options.last('--namespace') === namespace ? known : undefined;
 }
 
+const UNKNOWN_NODES: Action = {
+  type: 'unknown',
+  reason: 'which Nodes it acts on cannot be told from the command',
+};
+
+function areAllNamed(nodes: readonly string[], options: Options): boolean {
+  const isSelection = ['--selector', '--field-selector', '--all'].some((name) => options.has(name));
+  return !isSelection && nodes.length > 0 && !nodes.some((name) => name.includes(UNKNOWN));
+}
+
 function onNodes(
   type: 'drain' | 'cordon' | 'uncordon' | 'delete-node',
   nodes: string[],
   options: Options,
 ): Action {
-  const isSelection = ['--selector', '--field-selector', '--all'].some((name) => options.has(name));
-  if (isSelection || nodes.length === 0 || nodes.some((name) => name.includes(UNKNOWN))) {
-    return { type: 'unknown', reason: 'which Nodes it acts on cannot be told from the command' };
-  }
+  if (!areAllNamed(nodes, options)) return UNKNOWN_NODES;
   return {
     type,
     nodes,
@@ -71,16 +78,19 @@ function readGet(options: Options, words: readonly string[]): Action {
   return { type: 'read', sees: 'nodes', lists: { of: 'nodes', names } };
 }
 
+const isMark = (word: string): boolean => /[=:]|-$/.test(word);
+
+/** The Nodes that `kubectl label` or `kubectl taint` names. None where it selects them. */
+function markedNodes(options: Options, words: readonly string[]): string[] {
+  const objects = words.filter((word) => !isMark(word));
+  const nodes = namesOfKind(objects, NODE_KINDS) ?? [];
+  return areAllNamed(nodes, options) ? nodes : [];
+}
+
 function readTaint(options: Options, words: readonly string[]): Action {
-  const isTaint = (word: string): boolean => word.includes(':') || word.endsWith('-');
-  const nodes =
-    namesOfKind(
-      words.filter((word) => !isTaint(word)),
-      NODE_KINDS,
-    ) ?? [];
-  const action = onNodes('cordon', nodes, options);
-  const added = words.filter((word) => isTaint(word) && !word.endsWith('-'));
-  return action.type === 'unknown' ? action : { type: 'taint', nodes, added };
+  const nodes = markedNodes(options, words);
+  const added = words.filter((word) => isMark(word) && !word.endsWith('-'));
+  return nodes.length > 0 ? { type: 'taint', nodes, added } : UNKNOWN_NODES;
 }
 
 export function readKubectl(options: Options): Action {
@@ -103,6 +113,8 @@ export function readKubectl(options: Options): Action {
   if (restarts && named.length > 0 && named.every((word) => word.includes('kube-proxy')))
     return { type: 'restart-kube-proxy' };
   const setsRole = words.some((word) => /node-role\.|node\.kubernetes\.io|kubeadm\./.test(word));
+  const labelled = verb === 'label' ? markedNodes(options, words) : [];
+  if (labelled.length > 0) return { type: 'label', nodes: labelled, setsRole };
   if ((INCIDENTAL.has(verb) && !setsRole) || (verb === 'rollout' && words[0] === 'restart')) {
     return { type: 'incidental' };
   }

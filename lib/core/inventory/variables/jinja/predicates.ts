@@ -29,6 +29,8 @@ export function compareVersions(left: string, right: string): number {
   return ours.length - theirs.length;
 }
 
+export const minorOf = (version: string): number => Number(version.split('.')[1]);
+
 function versionParts(version: string): Value[] {
   if (version === '') wrongType('version');
   const parts = version.split(/(\d+|[a-z]+|\.)/).filter((part) => part !== '' && part !== '.');
