@@ -10,6 +10,9 @@ if grep -qE '^ *0 +0 ' /proc/self/uid_map; then
   exit 1
 fi
 
+# Idle Go programs wake for thousands of short timers. With this slack, a third as often.
+echo 3000000 >/proc/self/timerslack_ns
+
 hostname "$name"
 mount --rbind "$disk" "$disk"
 cd "$disk"
