@@ -13,9 +13,10 @@ const CODE_CACHE = new URL('program.cache', import.meta.url);
 const require = createRequire(BUNDLE);
 for (const name of ['node:child_process', 'node:crypto', 'node:worker_threads']) require(name);
 
-// V8's defaults suit a server. A command is over before inlining repays its cost or the young heap
-// has doubled to its size, and nobody minds if it pauses to collect garbage.
-setFlagsFromString('--no-turbo-inlining --semi-space-growth-factor=16 --no-incremental-marking');
+// V8's defaults suit a server. A command is over before early optimising or inlining repays its cost
+// or the young heap has doubled to its size, and nobody minds if it pauses to collect garbage.
+setFlagsFromString('--interrupt-budget=600000 --no-turbo-inlining');
+setFlagsFromString('--semi-space-growth-factor=16 --no-incremental-marking');
 
 // V8 ignores a cache from another version of Node, and compiles as usual.
 const script = new Script(readFileSync(BUNDLE, 'utf8'), {
