@@ -27,7 +27,7 @@ function describe(detail: AuditEvent['detail']): string {
 }
 
 export function AuditTable({ events }: { events: AuditEvent[] }): ReactNode {
-  const oneLine = 'whitespace-nowrap';
+  const oneLine = 'max-md:wrap-anywhere md:whitespace-nowrap';
   return (
     <Table
       label="Audit events"

@@ -27,7 +27,14 @@ const COLUMNS: Column<ChangeSummary>[] = [
   { title: 'Cluster', minor: true, cell: ({ cluster }) => cluster.name },
   {
     title: 'Status',
-    cell: (change) => <ChangeBadges change={change} />,
+    cell: (change) => (
+      <>
+        <ChangeBadges change={change} />
+        <span className="text-muted block text-xs wrap-anywhere md:hidden">
+          {change.cluster.name}
+        </span>
+      </>
+    ),
   },
   {
     title: 'Window starts',

@@ -9,6 +9,7 @@ import { StartingStateNotice } from '../changes/starting-state';
 import { PlanPictures } from '../plan/plan-pictures';
 import { TopologyChange } from '../plan/topology';
 import { BeforeAndAfter } from '../review/diffs';
+import { concernsQuorum } from '../review/worst-moment';
 import { Card, Columns, PageHeader } from '../ui/layout';
 import { Notice } from '../ui/notice';
 import { Badge, StatusBadge } from '../ui/status';
@@ -111,7 +112,9 @@ export function RunScreen({ change, userId, initial, drawn }: RunScreenProps): R
               )
             ) : (
               <>
-                <PlanPictures {...drawn} current={plannedStepOf(run)} />
+                {concernsQuorum(drawn.plan) && (
+                  <PlanPictures {...drawn} current={plannedStepOf(run)} />
+                )}
                 <BeforeAndAfter plan={drawn.plan} />
               </>
             ))}

@@ -22,11 +22,11 @@ import { Mono } from '../ui/text';
 const LIFETIMES = [1, 7, 30, 90, 365];
 
 const SCOPE_MEANINGS: Record<TokenScope, string> = {
-  read: 'read clusters and changes, as every scope does',
-  inventory: 'import and download inventories',
-  evidence: 'add evidence',
-  plan: 'write and submit changes',
-  run: 'run approved changes, with their inventories and evidence',
+  read: 'See clusters and changes, as every scope can',
+  inventory: 'Import and download inventories',
+  evidence: 'Add evidence',
+  plan: 'Write and submit changes',
+  run: 'Carry out approved changes, with their inventories and evidence',
 };
 
 export function NewTokenForm({ clusters }: { clusters: ClusterName[] }): ReactNode {
@@ -58,7 +58,7 @@ export function NewTokenForm({ clusters }: { clusters: ClusterName[] }): ReactNo
           options={TOKEN_SCOPES}
           labelOf={(scope) => (
             <>
-              <Mono>{scope}</Mono> <span className="text-muted">{SCOPE_MEANINGS[scope]}</span>
+              <Mono>{scope}</Mono>: <span className="text-muted">{SCOPE_MEANINGS[scope]}</span>
             </>
           )}
           chosen={scopes}

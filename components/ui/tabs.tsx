@@ -27,7 +27,7 @@ export function Tabs({
   return (
     <nav
       aria-label={label}
-      className={`flex overflow-x-auto ${bare ? '' : 'shadow-[inset_0_-1px_var(--color-line)]'}`}
+      className={`flex ${bare ? 'overflow-x-auto' : 'flex-wrap shadow-[inset_0_-1px_var(--color-line)]'}`}
     >
       {tabs.map((tab) => (
         <Link

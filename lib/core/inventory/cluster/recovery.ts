@@ -22,7 +22,13 @@ function restoreAdvice(cluster: Cluster): string {
     const version = settings.etcdVersion ?? 'of an unknown version';
     return `Do not run recover-control-plane.yml with etcd ${version}: it deletes the data directory and then calls \`etcdctl snapshot restore\`, which etcd 3.6 removed. ${BY_HAND}`;
   }
-  return `With etcd ${settings.etcdVersion}, recover-control-plane.yml on ${release.tag} can restore: list survivors first and replacements last, put the dead hosts only in broken_etcd (with their live etcd_member_name) and broken_kube_control_plane (both groups must exist), run playbooks/facts.yml, then run it with --limit=etcd,kube_control_plane -e etcd_retries=10 -e etcd_snapshot=FILE. It deletes the data directory on the first etcd host, and deletes certificates by substring, so node1 also matches node10.`;
+  return [
+    `recover-control-plane.yml on ${release.tag} can restore etcd ${settings.etcdVersion}.`,
+    'List survivors first and replacements last.',
+    'Put the dead hosts only in `broken_etcd`, with their live `etcd_member_name`, and in `broken_kube_control_plane`; both groups must exist.',
+    'Run playbooks/facts.yml, then the playbook with `--limit=etcd,kube_control_plane -e etcd_retries=10 -e etcd_snapshot=FILE`.',
+    'It deletes the data directory on the first etcd host, and deletes certificates by substring, so node1 also matches node10.',
+  ].join(' ');
 }
 
 /** What to avoid and what to do once etcd has lost quorum. */

@@ -79,20 +79,22 @@ function withoutQuorum(cluster: Cluster, etcd: LiveEtcd, dead: string[]): Incide
     answering.length > 0
       ? `${listed(answering)} still ${agree(answering, 'answers', 'answer')}.`
       : 'Without quorum even a live member fails the health check; `etcdctl endpoint status` shows which still answer.';
+  const firstDead = deadMembers(etcd).find(({ host }) => host !== null)?.host ?? dead[0]!;
   return {
     dead,
     hasQuorum: false,
     quorum: `No. Quorum needs ${quorumOf(voters)} of ${voters}, so nothing can be written. Running pods go on. ${who}`,
     doNot: [doNot],
     next: {
-      why: 'Find out why it stopped. Reviving a member brings quorum back and loses no data.',
-      on: deadMembers(etcd).find(({ host }) => host !== null)?.host ?? dead[0]!,
+      why: `Find out why etcd stopped on ${firstDead}. Reviving a member brings quorum back and loses no data.`,
+      on: firstDead,
       command: logCommand(cluster),
     },
     afterwards: [
       'If kubectl can still write, the fault is in how etcdctl was called, such as its certificates.',
       `If no member comes back, copy ${cluster.settings.etcdDataDir} from each host before anything else. A restore loses all that was written since the snapshot.`,
-      `Then plan a recovery, which writes each command. By hand: ${restore}`,
+      'Then plan a recovery, which writes each command.',
+      `Only if you must work without a plan: ${restore}`,
       ...guessedNames(cluster, etcd),
     ],
     change: recovery(cluster, etcd),

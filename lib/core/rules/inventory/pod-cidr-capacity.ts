@@ -63,7 +63,7 @@ function shortage(
   return [
     {
       severity: usesBlocks ? 'acknowledge' : 'block',
-      message: `${subnetName} ${text(subnetName)} holds ${sum} ranges of /${size} (${sizeName}), and the cluster has ${nodes.length} nodes. ${effect}.`,
+      message: `${subnetName} ${text(subnetName)} holds ${sum} ranges of /${size} (${sizeName}), and the cluster has ${nodes.length.toLocaleString('en')} nodes. ${effect}.`,
       fix: 'Add pod address space as a change of its own, or remove nodes first. Editing the variable does not resize a running cluster.',
       hosts,
       at: whereSet(view, host, subnetName) ?? whereSet(view, host, sizeName),
