@@ -52,6 +52,23 @@ test('a paste shows a dead member with the three answers, and its fix opens a pl
   await expect(page.locator('#checks')).not.toContainText('Blocked');
 });
 
+test('two dead members of three show as a lost quorum, and open a recovery', async ({
+  page,
+  author,
+}) => {
+  const cluster = await newCluster(author);
+  await addEvidence(author, cluster, collected({ cp1: { down: true }, cp3: { down: true } }));
+  await visit(page, `/clusters/${cluster.id}`);
+  const lead = page.getByRole('region', { name: 'Dead etcd member' });
+  await expect(lead.getByRole('heading', { name: 'etcd has lost its quorum' })).toBeVisible();
+  await expect(lead).toContainText('As root on cp1');
+
+  await button(lead, /^Plan: Recover/).click();
+  await checked(page);
+  for (const host of ['cp1', 'cp3'])
+    await expect(page.getByLabel(`${host} is down, and cannot be reached`)).toBeChecked();
+});
+
 test('dropped files keep their age, old health is not green, and a foreign file is refused', async ({
   page,
   author,

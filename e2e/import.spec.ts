@@ -37,6 +37,21 @@ test('bad input names its file and line, and stays in the form', async ({ page }
   await expect(field(page, 'Or paste a hosts file')).toHaveValue(HOSTS);
 });
 
+test('a slow import says how far it has got', async ({ page }) => {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route('**/api/v1/clusters', (route) => released.then(() => route.continue()));
+  await page.route('**/api/v1/progress', (route) =>
+    route.fulfill({ json: { stages: ['Storing 5 hosts'] } }),
+  );
+  await visit(page, '/clusters/new');
+  await fill(page, { 'Or paste a hosts file': HOSTS, Name: 'slow' });
+  await button(page, 'Create cluster').click();
+  await expect(page.getByRole('status').filter({ hasText: 'Storing 5 hosts' })).toBeVisible();
+  release();
+  await expect(page.getByRole('heading', { name: 'slow', exact: true })).toBeVisible();
+});
+
 test('a folder offers its inventories, and its credentials never leave the browser', async ({
   page,
 }) => {
