@@ -7,6 +7,7 @@ import hashlib
 import marshal
 import os
 
+import ansible_mitogen.affinity
 import ansible_mitogen.loaders
 import ansible_mitogen.strategy
 import jinja2
@@ -50,6 +51,8 @@ for name in os.listdir(CACHE):
 jinja2.Environment.compile = compile_once
 constants.DEFAULT_INTERNAL_POLL_INTERVAL = 0.01
 gc.set_threshold(200000, 50, 100)
+# With two processors, Mitogen would pin every run's Ansible to the same one.
+ansible_mitogen.affinity.policy = ansible_mitogen.affinity.Policy()
 Linear = ansible_mitogen.loaders.strategy_loader.get('linear', class_only=True)
 
 
