@@ -1,7 +1,7 @@
 // Bundles the command line, so that it starts fast and needs only Node.
 // Usage: node scripts/build-cli.js [FOLDER]
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
@@ -26,15 +26,14 @@ await Promise.all([
   bundle('lib/cli/start.ts', 'cli.js'),
   bundle('lib/cli/main.ts', 'program.cjs', {
     format: 'cjs',
-    // Without comments the text is shorter and all ASCII, which V8 reads faster.
     minifyWhitespace: true,
     lineLimit: 500,
     banner: { js: '(function (module, require, bundleUrl) {' },
     footer: { js: '})' },
     define: { 'import.meta.url': 'bundleUrl' },
-    supported: { 'dynamic-import': false },
+    supported: { 'dynamic-import': false, 'template-literal': false },
     // It would make the program half as large again, and only two commands use it.
-    alias: { undici: './undici.cjs' },
+    alias: { undici: './undici.cjs', fflate: 'fflate/browser' },
     external: ['./undici.cjs'],
   }),
   bundle('undici', 'undici.cjs', { format: 'cjs' }),
@@ -46,6 +45,11 @@ await Promise.all([
     },
   }),
 ]);
+
+// ASCII loads faster, and esbuild escapes every other character except in regular expressions.
+const program = join(folder, 'program.cjs');
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(program, readFileSync(program, 'utf8').replace(/[^\0-\x7f]/g, escaped));
 
 execFileSync(process.execPath, ['scripts/warm-cli.js', join(folder, 'cli.js')], {
   stdio: ['ignore', 'ignore', 'inherit'],

@@ -11,7 +11,8 @@ const CODE_CACHE = new URL('program.cache', import.meta.url);
 
 // Node's own compiled code is good only for the flags that it began with, so these come first.
 const require = createRequire(BUNDLE);
-for (const name of ['node:child_process', 'node:crypto', 'node:worker_threads']) require(name);
+require('node:crypto');
+void process.stdout;
 
 // V8's defaults suit a server. A command is over before early optimising or inlining repays its cost
 // or the young heap has doubled to its size, and nobody minds if it pauses to collect garbage.
@@ -19,7 +20,7 @@ setFlagsFromString('--interrupt-budget=600000 --no-turbo-inlining');
 setFlagsFromString('--semi-space-growth-factor=16 --no-incremental-marking');
 
 // V8 ignores a cache from another version of Node, and compiles as usual.
-const script = new Script(readFileSync(BUNDLE, 'utf8'), {
+const script = new Script(readFileSync(BUNDLE, 'latin1'), {
   filename: fileURLToPath(BUNDLE),
   cachedData: existsSync(CODE_CACHE) ? readFileSync(CODE_CACHE) : undefined,
 });

@@ -68,6 +68,14 @@ export function stateOf({ hosts }: ClusterState, host: string): HostState {
   return Object.hasOwn(hosts, host) ? hosts[host]! : {};
 }
 
+/** Of the few hosts that have a state, those whose state passes the test. */
+export function hostsWhose(
+  { hosts }: ClusterState,
+  test: (state: HostState) => unknown,
+): Set<string> {
+  return new Set(Object.keys(hosts).filter((host) => test(hosts[host]!)));
+}
+
 /** The host is listed, and is not wholly in the cluster. */
 export function isPartial(state: HostState): boolean {
   return MEMBERSHIPS.some((what) => (state[what] ?? 'up') !== 'up');

@@ -127,6 +127,7 @@ export {
   MEMBERSHIP_LABEL,
   presenceSchema,
   presenceText,
+  hostsWhose,
   stateOf,
   type ClusterState,
   type Fact,

@@ -26,6 +26,8 @@ export interface Run {
   /** The inventory in force, with the command's `-e` applied. */
   cluster: Cluster;
   inLimit(host: string): boolean;
+  /** Those of the hosts that are in the limit. */
+  within(hosts: readonly string[]): readonly string[];
   /** The parts of `--limit` that match no host. */
   unmatched: readonly string[];
   /** Hosts with a role that are outside the limit, and whose facts no earlier run gathered. */

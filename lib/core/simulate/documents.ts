@@ -1,4 +1,4 @@
-import { append, endpoint, ETCD_PORTS } from '../inventory';
+import { endpoint, ETCD_PORTS } from '../inventory';
 import type { Cluster, Holder, Machine } from '../model';
 
 /**
@@ -124,15 +124,14 @@ export class Documents {
   }
 
   /** Hosts with the same text are judged together: thousands of workers share one. */
-  grouped(): { holder: Holder; text: string; hosts: string[] }[] {
-    return [...this.copies].flatMap(([holder, copies]) => {
-      const hostsByText = new Map<string, string[]>();
-      copies.forEach((text, host) => {
-        if (text === null) return;
-        if (host !== CLUSTER_WIDE) append(hostsByText, text, host);
-        else if (!hostsByText.has(text)) hostsByText.set(text, []);
-      });
-      return [...hostsByText].map(([text, hosts]) => ({ holder, text, hosts }));
-    });
+  distinct(): { holder: Holder; text: string }[] {
+    return [...this.copies].flatMap(([holder, copies]) =>
+      [...new Set(copies.values())].flatMap((text) => (text === null ? [] : [{ holder, text }])),
+    );
+  }
+
+  hostsWith(holder: Holder, text: string): string[] {
+    const copies = this.of(holder);
+    return [...copies.keys()].filter((host) => host !== CLUSTER_WIDE && copies.get(host) === text);
   }
 }

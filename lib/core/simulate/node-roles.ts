@@ -16,7 +16,7 @@ import type { NodeRole, World } from './world';
 // What Kubespray's roles for nodes and control planes do, shared by the playbooks that run them.
 
 export function reached(world: World, run: Run, role: NodeRole): string[] {
-  return run.cluster.roles[role].filter((host) => run.inLimit(host) && !world.down.has(host));
+  return run.within(run.cluster.roles[role]).filter((host) => !world.down.has(host));
 }
 
 export function isNewcomer(world: World, host: string, role: NodeRole): boolean {

@@ -1,4 +1,5 @@
 import {
+  among,
   booleanVar,
   clusterOfView,
   hasHosts,
@@ -46,10 +47,11 @@ function startRun(world: World, playbook: Playbook, invocation: Invocation): Run
     invocation,
     cluster,
     inLimit,
+    within: (hosts) => (limited ? among(hosts, limited) : hosts),
     unmatched: limit ? limit.unmatched : [],
     withoutFacts: limited
       ? matchHosts(ALL_NODES, cluster.view.groups).hosts.filter(
-          (host) => !inLimit(host) && !world.facts.has(host),
+          (host) => !world.facts.has(host) && !inLimit(host),
         )
       : [],
     down: new Set(world.down),
@@ -65,7 +67,6 @@ function walkPlays(world: World, run: Run, tags: TagFilter, groupsAreBuilt: bool
   const anyHost = cluster.hosts[0];
   const wipes = anyHost === undefined || booleanVar(cluster.view, anyHost, 'reset_nodes') !== false;
   const node = anyHost === undefined ? undefined : stringVar(cluster.view, anyHost, 'node');
-  const isLimited = Boolean(run.invocation.limit);
   const reached = new Set<readonly string[]>();
   const gathered = new Set<readonly string[]>();
   const hitsByPattern = new Map<string, readonly string[]>();
@@ -73,7 +74,7 @@ function walkPlays(world: World, run: Run, tags: TagFilter, groupsAreBuilt: bool
   for (const play of playsOf(playbook, cluster.release, { wipes })) {
     const pattern = play.pattern === NODE ? (node ?? '') : play.pattern;
     const named = pattern === '' ? [] : matchHosts(pattern, groups).hosts;
-    const hosts = hitsByPattern.get(pattern) ?? (isLimited ? named.filter(run.inLimit) : named);
+    const hosts = hitsByPattern.get(pattern) ?? run.within(named);
     hitsByPattern.set(pattern, hosts);
     world.effects.plays.push({ name: play.name, pattern, hosts });
     if (play.part !== 'no-login') reached.add(hosts);

@@ -145,7 +145,7 @@ function portsToCover(
 }
 
 export function findMismatches(world: World): Mismatch[] {
-  return world.documents.grouped().flatMap(({ holder, text, hosts }) => {
+  return world.documents.distinct().flatMap(({ holder, text }) => {
     const listed = endpointsIn(text);
     const stale = listed
       .filter((one) => !serverAt(world, one))
@@ -158,6 +158,7 @@ export function findMismatches(world: World): Mismatch[] {
         .map(({ machine }) => machine.host),
     );
     if (stale.length + missing.length === 0) return [];
+    const hosts = world.documents.hostsWith(holder, text);
     return [{ holder, hosts, stale: [...new Set(stale)], missing: [...new Set(missing)] }];
   });
 }
@@ -173,13 +174,13 @@ const DIALLED_ALL_THE_TIME: readonly Holder[] = [
 
 /** Holders whose every address is dead, so that they have lost the API or etcd. */
 export function findCutOff(world: World): { holder: Holder; hosts: string[] }[] {
-  return world.documents.grouped().flatMap(({ holder, text, hosts }) => {
+  return world.documents.distinct().flatMap(({ holder, text }) => {
     const listed = endpointsIn(text).filter(({ port }) => port !== ETCD_PORTS.events.client);
     const answers = (one: Endpoint): boolean =>
       serverAt(world, one)?.isUp ?? nameFor(world, one.address) === undefined;
     const isCutOff =
       DIALLED_ALL_THE_TIME.includes(holder) && listed.length > 0 && !listed.some(answers);
-    return isCutOff ? [{ holder, hosts }] : [];
+    return isCutOff ? [{ holder, hosts: world.documents.hostsWith(holder, text) }] : [];
   });
 }
 

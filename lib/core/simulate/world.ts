@@ -1,6 +1,7 @@
 import { failuresTolerated, formerMachine, quorumOf } from '../inventory';
 import {
   AS_LISTED,
+  hostsWhose,
   stateOf,
   type Action,
   type Cluster,
@@ -107,8 +108,9 @@ export class World {
 
   constructor(start: StartingPoint) {
     const { cluster, down, state = AS_LISTED } = start;
+    const unjoined = hostsWhose(state, ({ node }) => node === 'absent');
     const nodesIn = (role: NodeRole): Set<string> =>
-      new Set(cluster.roles[role].filter((host) => stateOf(state, host).node !== 'absent'));
+      new Set(cluster.roles[role].filter((host) => !unjoined.has(host)));
     this.state = state;
     this.cluster = cluster;
     this.noProxySource = cluster;

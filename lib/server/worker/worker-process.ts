@@ -44,7 +44,8 @@ export class WorkerProcess {
     private readonly budget: Budget,
   ) {
     this.child = fork(file, {
-      execArgv: [`--max-old-space-size=${budget.megabytes}`],
+      // Under so high a limit, V8 would let a heap grow fourfold before it collects the garbage.
+      execArgv: [`--max-old-space-size=${budget.megabytes}`, '--heap-growing-percent=50'],
       serialization: 'advanced',
     });
     this.child.on('message', (message) => this.receive(message as FromWorker));

@@ -1,5 +1,5 @@
 import type { Release, RunView, Settings, Topology } from '../../model';
-import { variablesSetIn } from '../variables/mentions';
+import { variablesSetIn } from '../variables/plain';
 import { booleanVar, isSetByUser, stringVar, valueVar } from '../variables/typed';
 
 const HARDENING = 'kubelet_systemd_hardening';

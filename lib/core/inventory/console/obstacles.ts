@@ -2,7 +2,7 @@
 import type { Cluster, NodeVerb } from '../../model';
 import { sameValue } from '../files/values';
 import { isKubesprayVariable } from '../secrets/known-variables';
-import { variablesSetIn } from '../variables/mentions';
+import { variablesSetIn } from '../variables/plain';
 import { isSetByUser, valueVar } from '../variables/typed';
 import { foldersOf, STEPS_OF } from './steps';
 import { Worker } from './worker';

@@ -38,3 +38,12 @@ export function except(names: readonly string[], others: readonly string[]): str
   others.forEach((name) => left.delete(name));
   return names.filter((name) => left.has(name));
 }
+
+const FEW = 16;
+
+/** The names that are in `wanted`, in their own order. A few are looked for, to spare a long walk. */
+export function among(names: readonly string[], wanted: ReadonlySet<string>): string[] {
+  if (wanted.size > FEW) return names.filter((name) => wanted.has(name));
+  const places = [...wanted].map((name) => names.indexOf(name)).filter((place) => place >= 0);
+  return places.sort((a, b) => a - b).map((place) => names[place]!);
+}

@@ -3,9 +3,9 @@ import { diffArrays, type ChangeObject } from 'diff';
 import type { Inventory, InventorySource, SourceFile } from '../../model';
 import { Secrets, type Audience } from '../secrets/inventory-secrets';
 import { isOutside, isSettingsFile } from '../profile/paths';
-import { encodeFile, splitLines } from './encoding';
+import { encodeFile, linesOf, splitLines } from './encoding';
 import { compareText } from './paths';
-import { shownText } from './shown-text';
+import { shownLines } from './shown-text';
 
 export interface InventoryDiff {
   patch: string;
@@ -23,7 +23,8 @@ interface Row {
 /** A file before or after the edit. */
 interface Side {
   file: SourceFile;
-  show(wanted: (line: number) => boolean): string[];
+  /** Those lines, as they may be shown. */
+  show(wanted: readonly number[]): string[];
 }
 
 type Part = Pick<ChangeObject<unknown>, 'added' | 'removed' | 'count'>;
@@ -37,25 +38,31 @@ const LINES_OF_A_KEY = 100;
 
 const markOf = ({ encoding }: SourceFile): string => (encoding === 'utf-8-bom' ? '\ufeff' : '');
 
-const realLines = (side?: Side): string[] =>
-  side ? splitLines(markOf(side.file) + side.file.text) : [];
+const pick = (lines: readonly string[], wanted: readonly number[]): string[] =>
+  wanted.map((index) => lines[index]!);
+
+function realLines(side?: Side): readonly string[] {
+  if (!side) return [];
+  const mark = markOf(side.file);
+  return mark ? splitLines(mark + side.file.text) : linesOf(side.file);
+}
 
 /** How the lines that a hunk can reach may be shown. `edges` are the lines at which the files part. */
-function linesToShow(side: Side | undefined, edges: readonly number[]): string[] {
-  if (!side) return [];
-  const wanted = new Set<number>();
+function linesToShow(side: Side | undefined, edges: readonly number[]): Map<number, string> {
+  if (!side) return new Map();
+  const wanted: number[] = [];
   let next = 0;
   for (const edge of edges) {
-    for (next = Math.max(next, edge - LINES_OF_A_KEY); next <= edge + CONTEXT + 1; next++)
-      wanted.add(next);
+    const last = Math.min(edge + CONTEXT + 1, linesOf(side.file).length - 1);
+    for (next = Math.max(next, edge - LINES_OF_A_KEY); next <= last; next++) wanted.push(next);
   }
-  return side
-    .show((line) => wanted.has(line))
-    .map((line, index) => {
-      // A patch travels as UTF-8, so it cannot quote the bytes of another code page.
-      if (side.file.encoding === 'latin1') return line.replace(/[^\0-\x7f]/g, '?');
-      return index === 0 ? markOf(side.file) + line : line;
-    });
+  const shown = side.show(wanted).map((line, index): [number, string] => {
+    const number = wanted[index]!;
+    // A patch travels as UTF-8, so it cannot quote the bytes of another code page.
+    if (side.file.encoding === 'latin1') return [number, line.replace(/[^\0-\x7f]/g, '?')];
+    return [number, number === 0 ? markOf(side.file) + line : line];
+  });
+  return new Map(shown);
 }
 
 function pairsIn(parts: readonly Part[]): [number, number][] {
@@ -93,15 +100,15 @@ function commonLines(before: string[], after: string[]): [number, number][] {
 
 /** Leaves out the equal lines at both ends that no hunk can reach. */
 function changedPart(
-  before: string[],
-  after: string[],
+  before: readonly string[],
+  after: readonly string[],
 ): { old: string[]; next: string[]; skipped: number } {
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shortest && before[head] === after[head]) head++;
   while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   const [skipped, dropped] = [Math.max(0, head - MARGIN), Math.max(0, tail - MARGIN)];
-  const cut = (lines: string[]): string[] => lines.slice(skipped, lines.length - dropped);
+  const cut = (lines: readonly string[]): string[] => lines.slice(skipped, lines.length - dropped);
   return { old: cut(before), next: cut(after), skipped };
 }
 
@@ -131,8 +138,8 @@ function rowsOf(before?: Side, after?: Side): { rows: Row[]; skipped: number } {
   );
   const rows = steps.map(({ sign, text, oldLine, newLine }) => {
     // A line that both sides have is hidden if either side hides it.
-    const isOld = sign === '-' || (sign === ' ' && oldShown[oldLine] !== text);
-    return { sign, text, shown: isOld ? oldShown[oldLine]! : newShown[newLine]! };
+    const isOld = sign === '-' || (sign === ' ' && oldShown.get(oldLine) !== text);
+    return { sign, text, shown: (isOld ? oldShown.get(oldLine) : newShown.get(newLine)) ?? '' };
   });
   return { rows, skipped };
 }
@@ -233,11 +240,9 @@ export function diffInventories(
     sideOf: (file) => ({
       file,
       show: (wanted) =>
-        splitLines(
-          isSettingsFile(file.path)
-            ? secrets.mask(file.text)
-            : shownText(inventory, file, secrets, audience, wanted),
-        ),
+        isSettingsFile(file.path)
+          ? pick(splitLines(secrets.mask(file.text)), wanted)
+          : shownLines(inventory, file, secrets, audience, wanted),
     }),
   });
   return diffFiles(versionOf(before), versionOf(after));
@@ -275,7 +280,7 @@ export function netPatch(before: InventorySource, after: InventorySource): Uint8
           encoding: 'utf-8',
         })),
     },
-    sideOf: (file) => ({ file, show: () => splitLines(file.text) }),
+    sideOf: (file) => ({ file, show: (wanted) => pick(linesOf(file), wanted) }),
   });
   const { patch } = diffFiles(versionOf(before), versionOf(after));
   return isomorphicEncode(bytewise(leftOutNote(before, after)) + patch);

@@ -1,6 +1,7 @@
 import { getBOMEncoding, isomorphicDecode, isomorphicEncode } from '@exodus/bytes/encoding-lite.js';
 import { utf16fromStringLoose } from '@exodus/bytes/utf16.js';
 import type { RawFile, SourceFile } from '../../model';
+import { cached } from './collections';
 
 export function textFile(path: string, text: string): SourceFile {
   return text.startsWith('\ufeff')
@@ -33,6 +34,8 @@ export function encodeFile({ text, encoding }: SourceFile): Uint8Array {
 
 /** As git counts them, each with its line end. */
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
+export const linesOf = cached(({ text }: SourceFile): readonly string[] => splitLines(text));
 
 export function lineEndOf(text: string): string {
   return /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';

@@ -3,7 +3,7 @@ import { InputError, VaultText, type Inventory, type SourceFile, type Value } fr
 import type { Audience, Secrets } from '../secrets/inventory-secrets';
 import { MASK } from '../secrets/names';
 import { textOf, withoutCiphertext } from '../secrets/values';
-import { splitLines } from './encoding';
+import { linesOf, splitLines } from './encoding';
 import { isVaultFile } from './read/file-checks';
 import { readHostsFile } from './read/hosts-file';
 import type { IniOutline } from './read/ini-outline';
@@ -15,12 +15,13 @@ import { isMergeKey, type Entry, type YamlNode } from './yaml/nodes';
 
 type MaskVariable = (name: string, value: Value) => Value;
 
-/** Whether anyone will read the text between these offsets. */
-type IsRead = (start: number, end: number) => boolean;
-
-interface Replacement {
+/** Offsets in a text. */
+interface Span {
   start: number;
   end: number;
+}
+
+interface Replacement extends Span {
   text: string;
 }
 
@@ -72,21 +73,31 @@ function maskHostLine(line: string, mask: MaskVariable): string {
   return replaced(line, [...replacements, comment]);
 }
 
-function maskIni({ lines, sections }: IniOutline, mask: MaskVariable, isRead: IsRead): string {
-  const inVars = new Set(sections.flatMap(({ kind, body }) => (kind === 'vars' ? body : [])));
-  let end = 0;
-  const shown = lines.map((line, index) => {
-    end += line.length;
-    if (!isRead(end - line.length, end)) return line;
-    if (/^\s*[#;]/.test(line)) return maskComment(line, mask);
-    if (!line.includes('=')) return line;
-    if (!inVars.has(index)) return maskHostLine(line, mask);
-    return line.replace(/^([^=]*)=([ \t]*)(.*\S)/, (whole, name: string, gap, written: string) => {
-      const text = standIn(name.trim(), parsePythonLiteral(written), mask);
-      return text === undefined ? whole : `${name}=${gap}${text}`;
-    });
+function maskIniLine(line: string, isVariable: boolean, mask: MaskVariable): string {
+  if (/^\s*[#;]/.test(line)) return maskComment(line, mask);
+  if (!line.includes('=')) return line;
+  if (!isVariable) return maskHostLine(line, mask);
+  return line.replace(/^([^=]*)=([ \t]*)(.*\S)/, (whole, name: string, gap, written: string) => {
+    const text = standIn(name.trim(), parsePythonLiteral(written), mask);
+    return text === undefined ? whole : `${name}=${gap}${text}`;
   });
-  return shown.join('');
+}
+
+function maskIni(text: string, outline: IniOutline, mask: MaskVariable, read: Span[]): string {
+  const { lines, sections } = outline;
+  const inVars = new Set(sections.flatMap(({ kind, body }) => (kind === 'vars' ? body : [])));
+  const replacements: Replacement[] = [];
+  let [index, start] = [0, 0];
+  for (const span of read) {
+    for (; index < lines.length && start < span.end; index++) {
+      const line = lines[index]!;
+      const end = start + line.length;
+      const shown = end > span.start ? maskIniLine(line, inVars.has(index), mask) : line;
+      if (shown !== line) replacements.push({ start, end, text: shown });
+      start = end;
+    }
+  }
+  return replaced(text, replacements);
 }
 
 const leafText = (value: Value): string | undefined =>
@@ -122,7 +133,7 @@ class YamlMasker {
   constructor(
     private readonly document: YamlDocument,
     private readonly mask: MaskVariable,
-    private readonly isRead: IsRead,
+    private readonly read: Span[],
   ) {}
 
   groups(node: YamlNode): void {
@@ -144,7 +155,7 @@ class YamlMasker {
   }
 
   variables(node: YamlNode): void {
-    if (!this.isRead(node.start, node.end)) return;
+    if (!this.read.some(({ start, end }) => node.start < end && node.end > start)) return;
     if (node.kind !== 'mapping') return this.variable('', node);
     for (const entry of node.entries) {
       if (isMergeKey(entry.key)) this.variables(entry.value);
@@ -174,9 +185,9 @@ function maskYaml(
   document: YamlDocument,
   top: 'groups' | 'variables',
   mask: MaskVariable,
-  isRead: IsRead,
+  read: Span[],
 ): string {
-  const masker = new YamlMasker(document, mask, isRead);
+  const masker = new YamlMasker(document, mask, read);
   masker[top](document.root);
   const text = replaced(document.text, masker.replacements);
   return text.replace(/(?<!\S)#[^\r\n]*/g, (comment) => maskComment(comment, mask));
@@ -186,57 +197,72 @@ function maskVariables(
   { source }: Inventory,
   file: SourceFile,
   mask: MaskVariable,
-  isRead: IsRead,
+  read: Span[],
 ): string | undefined {
   if (isVaultFile(file)) return undefined;
   try {
     if (file.path !== source.hostsFile) {
-      return maskYaml(new YamlDocument(file.text, file.path), 'variables', mask, isRead);
+      return maskYaml(new YamlDocument(file.text, file.path), 'variables', mask, read);
     }
     const { outline } = readHostsFile(file);
     return outline.kind === 'ini'
-      ? maskIni(outline, mask, isRead)
-      : maskYaml(outline.document, 'groups', mask, isRead);
+      ? maskIni(file.text, outline, mask, read)
+      : maskYaml(outline.document, 'groups', mask, read);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
   }
 }
 
-function spansOf(lines: readonly string[], wanted: (line: number) => boolean): IsRead {
-  const spans: { start: number; end: number }[] = [];
-  let end = 0;
-  lines.forEach((line, index) => {
-    const start = end;
-    end += line.length;
-    if (!wanted(index)) return;
-    const last = spans.at(-1);
+function spansOf(lines: readonly string[], wanted: readonly number[]): Span[] {
+  const spans: Span[] = [];
+  let [line, start] = [0, 0];
+  for (const index of wanted) {
+    for (; line < index; line++) start += lines[line]!.length;
+    const [last, end] = [spans.at(-1), start + lines[index]!.length];
     if (last?.end === start) last.end = end;
     else spans.push({ start, end });
-  });
-  return (from, to) => spans.some((span) => from < span.end && to > span.start);
+  }
+  return spans;
 }
 
-/**
- * Every line stays a line. Those that are not `wanted` come back empty: masking thousands of
- * hosts takes long. A viewer is shown nothing of a file that cannot be read.
- */
-export function shownText(
+/** Looks only at the spans that will be `read`. A viewer is shown nothing of an unreadable file. */
+function withoutHiddenVariables(
   inventory: Inventory,
   file: SourceFile,
   secrets: Secrets,
   audience: Audience,
-  wanted: (line: number) => boolean = () => true,
+  read: Span[],
 ): string {
   const mask: MaskVariable = (name, value) => {
     const shown = secrets.maskVariable(name, value, audience);
     return audience === 'owner' ? shown : withoutCiphertext(shown);
   };
-  const lines = splitLines(file.text);
-  const text =
-    maskVariables(inventory, file, mask, spansOf(lines, wanted)) ??
-    (audience === 'owner' ? file.text : maskLines(file.text));
-  const masked = text === file.text ? lines : splitLines(text);
-  const kept = masked.map((line, index) => (wanted(index) ? line : '\n'));
-  return secrets.mask(kept.join(''));
+  const text = maskVariables(inventory, file, mask, read);
+  return text ?? (audience === 'owner' ? file.text : maskLines(file.text));
+}
+
+/** Every line stays a line. */
+export function shownText(
+  inventory: Inventory,
+  file: SourceFile,
+  secrets: Secrets,
+  audience: Audience,
+): string {
+  const whole = [{ start: 0, end: Infinity }];
+  return secrets.mask(withoutHiddenVariables(inventory, file, secrets, audience, whole));
+}
+
+/** Only the `wanted` lines, given in order: masking thousands of hosts takes long. */
+export function shownLines(
+  inventory: Inventory,
+  file: SourceFile,
+  secrets: Secrets,
+  audience: Audience,
+  wanted: readonly number[],
+): string[] {
+  const read = spansOf(linesOf(file), wanted);
+  const text = withoutHiddenVariables(inventory, file, secrets, audience, read);
+  const lines = text === file.text ? linesOf(file) : splitLines(text);
+  return splitLines(secrets.mask(wanted.map((index) => lines[index]).join('')));
 }

@@ -4,7 +4,7 @@ import { bastionOptions, jumpOptions } from '../cluster/bastion';
 import { PLAYBOOK_FILE } from '../cluster/playbooks';
 import { baseName, folderOf } from '../files/paths';
 import { sha256Hex } from '../files/sha256';
-import { variablesSetIn } from '../variables/mentions';
+import { variablesSetIn } from '../variables/plain';
 import { stringVar } from '../variables/typed';
 import { otherSources } from './ansible-config';
 import { CONTAINER_INVENTORY, containerLauncher, wrapperInContainer } from './container';

@@ -1,20 +1,6 @@
 // Which variables name a given machine.
-import { UnsafeText, type Inventory, type RunView, type Value } from '../../model';
-import { cached } from '../files/collections';
+import { UnsafeText, type RunView, type Value } from '../../model';
 import { valueVar } from './typed';
-
-/** The name of every variable that the inventory sets, for any group or host. */
-export const variablesSetIn = cached((inventory: Inventory): ReadonlySet<string> => {
-  const { groups, hosts, groupVarFiles, hostVarFiles, extraVarFiles = [] } = inventory;
-  const files = [...groupVarFiles.values(), ...hostVarFiles.values(), extraVarFiles].flat();
-  const tables = [
-    ...[...groups.values(), ...hosts.values()].map(({ vars }) => vars),
-    ...files.map(({ variables }) => variables),
-  ];
-  const names = new Set<string>();
-  for (const table of tables) table.forEach((_, name) => names.add(name));
-  return names;
-});
 
 function textsIn(value: Value | undefined): string[] {
   if (typeof value === 'string') return [value];

@@ -18,9 +18,6 @@ import { unassigned } from './unassigned';
 
 const OWN_NAME = '{{ inventory_hostname }}';
 
-/** The reader of a variable that no host has. */
-export const UNSET: (host: string) => undefined = () => undefined;
-
 /** Whether templating would give the value back as it is. */
 function isLiteral(value: Value): boolean {
   if (typeof value !== 'string') return typeof value !== 'object';
@@ -51,6 +48,13 @@ const surveyOf = cached(({ groups, groupVarFiles, hosts, hostVarFiles }: Invento
   return { hasEncryptedFile, involved, setByHosts };
 });
 
+/** The name of every variable that the inventory sets, for any group or host. */
+export const variablesSetIn = cached((inventory: Inventory): ReadonlySet<string> => {
+  const { involved, setByHosts } = surveyOf(inventory);
+  const extra = (inventory.extraVarFiles ?? []).flatMap(({ variables }) => [...variables.keys()]);
+  return new Set([...involved, ...setByHosts, ...extra]);
+});
+
 function ownValue(
   { hosts, hostVarFiles }: Inventory,
   host: string,
@@ -71,7 +75,7 @@ function readerOf(input: ResolverInput, name: string): ReturnType<RunView['plain
 
   const { hasEncryptedFile, involved, setByHosts } = surveyOf(inventory);
   if (hasEncryptedFile || involved.has(name)) return undefined;
-  const byDefault = defaultsToOwnName ? (host: string): Value => host : UNSET;
+  const byDefault = (host: string): Value | undefined => (defaultsToOwnName ? host : undefined);
   if (!setByHosts.has(name)) return byDefault;
   return (host) => ownValue(inventory, host, name) ?? byDefault(host);
 }

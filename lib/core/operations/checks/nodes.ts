@@ -1,5 +1,5 @@
 import { except, nodeNameOf, union } from '../../inventory';
-import { agree, listed, stateOf } from '../../model';
+import { agree, hostsWhose, listed, stateOf } from '../../model';
 import { sh } from '../../shell';
 import { onHosts, type Drafting } from '../shared/drafting';
 import { kubectl } from '../shared/tools';
@@ -71,8 +71,9 @@ export function checkNodes(
 function mayBeCordoned(draft: Drafting, hosts: readonly string[]): string[] {
   const { intent, cordons, leaving, state, phase } = draft;
   const arriving = new Set(intent.arrivals.map(({ host }) => host));
+  const stated = hostsWhose(state, ({ cordoned }) => cordoned);
   return hosts.filter((host) => {
-    const isDealtWith = leaving.has(host) || stateOf(state, host).cordoned === true;
+    const isDealtWith = leaving.has(host) || stated.has(host);
     if (phase === 'pre-check') return isDealtWith || cordons.get(host);
     return cordons.get(host) && !isDealtWith && !arriving.has(host);
   });

@@ -9,6 +9,7 @@ import {
   AS_LISTED,
   END_OF_OUTPUT,
   hasNoSsh,
+  hostsWhose,
   isPartial,
   listed,
   provesAnAbsence,
@@ -146,9 +147,7 @@ export class Drafting {
     this.wantsPreview = preview;
     this.down = new Set(down);
     this.leaving = new Set(intent.departures.map(({ host }) => host));
-    this.partial = new Set(
-      Object.keys(state.hosts).filter((host) => isPartial(stateOf(state, host))),
-    );
+    this.partial = hostsWhose(state, isPartial);
     const etcdHosts = cluster.etcdHosts.map((host) => this.initialMember(host));
     // A member that someone has already removed by hand needs no second removal.
     const gone = [

@@ -1,4 +1,5 @@
 import {
+  among,
   hasHosts,
   matchHosts,
   PLAYBOOK_FILE,
@@ -27,7 +28,7 @@ function limitOf(draft: Drafting, { only, sparesDownHosts }: RunOptions): string
   if (sparesDownHosts) return [];
   const { members } = draft.cluster.inventory;
   const reached = only ? matchHosts(only.join(','), members).hosts : draft.cluster.hosts;
-  const excluded = reached.filter((host) => draft.down.has(host));
+  const excluded = among(reached, draft.down);
   return [...(only ?? []), ...excluded.map((host) => `!${host}`)];
 }
 

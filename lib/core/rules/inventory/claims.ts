@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import { isIpv4, stringVar, UNSET } from '../../inventory';
+import { isIpv4, stringVar, variablesSetIn } from '../../inventory';
 import type { RunView } from '../../model';
 import { SSH_ADDRESS, sshEndpoint } from './connection';
 import { isIn, nodesOf } from './nodes';
@@ -56,7 +56,10 @@ function suspectsIn(view: RunView): readonly string[] {
     if (owner === undefined) owners.set(key, host);
     else if (owner !== host) suspects.add(owner).add(host);
   }
-  const names = NAMING_VARIABLES.filter((name) => view.plain(name) !== UNSET);
+  // A variable that only defaults to the host's name adds nothing to that name.
+  const isSet = (name: string): boolean =>
+    view.plain(name) === undefined || variablesSetIn(view.inventory).has(name);
+  const names = NAMING_VARIABLES.filter(isSet);
   nodes.forEach((host) => {
     note(host, host);
     // Most hosts repeat one address in each variable.
