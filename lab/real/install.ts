@@ -21,7 +21,8 @@ export async function install(name: string, checkouts: Checkouts): Promise<void>
     await setUpController(machines, shape.tag, checkouts);
     await writeInventory(machines, inventoryFiles(shape));
     if (shape.vars?.loadbalancer_apiserver) await setBackends(machines, shape.controlPlanes);
-    succeeded(await onController(machines, `${PLAYBOOK} cluster.yml`), 'cluster.yml');
+    const command = `${PLAYBOOK} cluster.yml ${shape.installWith ?? ''}`;
+    succeeded(await onController(machines, command), 'cluster.yml');
     const complaint = await untilWorking(machines, shape);
     if (complaint) throw new Error(`The installed cluster does not work: ${complaint}`);
     await machines.save(name, hosts);

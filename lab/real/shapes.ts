@@ -31,6 +31,8 @@ export interface Layout {
 export interface Shape extends Layout {
   tag: string;
   vars?: Record<string, unknown>;
+  /** Options for the install alone, so that plans have to find out that they need them. */
+  installWith?: string;
 }
 
 const KUBERNETES_PROGRAMS = ['kubelet', 'kubectl', 'kubeadm'];
@@ -49,7 +51,11 @@ export const SHAPES: Record<string, Shape> = {
   'kubeadm-etcd': { ...STACKED, vars: { etcd_deployment_type: 'kubeadm' } },
   'events-cluster': { ...STACKED, vars: { etcd_events_cluster_enabled: true } },
   'external-balancer': { ...STACKED, vars: { loadbalancer_apiserver: BALANCER } },
-  'no-proxy': { ...STACKED, vars: { loadbalancer_apiserver_localhost: false } },
+  'no-proxy': {
+    ...STACKED,
+    vars: { loadbalancer_apiserver_localhost: false },
+    installWith: '-e apiserver_loadbalancer_domain_name=localhost',
+  },
   'v2.27.1': { ...STACKED, tag: 'v2.27.1' },
   'v2.28.1': { ...STACKED, tag: 'v2.28.1' },
   'v2.29.1': { ...STACKED, tag: 'v2.29.1' },

@@ -27,6 +27,8 @@ export {
   assertedEtcdCount,
   PLAYBOOK_FILE,
   runsPreinstall,
+  BALANCER_NAME,
+  stopsOnBalancerName,
   stopsOnEvenEtcd,
   validatesInventory,
 } from './cluster/playbooks';

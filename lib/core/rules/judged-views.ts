@@ -1,10 +1,10 @@
-import { runView } from '../inventory';
+import { BALANCER_NAME, runView } from '../inventory';
 import type { Run, RunView, Trace } from '../model';
 
 /** These steer a run and say nothing about the cluster, so they need no second look at every host. */
 const STEERING = new Set([
   ...['node', 'skip_confirmation', 'reset_nodes', 'allow_ungraceful_removal', 'reset_confirmation'],
-  ...['ignore_assert_errors', 'etcd_retries', 'etcd_peer_url'],
+  ...['ignore_assert_errors', 'etcd_retries', 'etcd_peer_url', BALANCER_NAME],
   ...['serial', 'upgrade_node_always_cordon'],
 ]);
 

@@ -1,4 +1,5 @@
 import type { Cluster, Playbook, Release } from '../../model';
+import { booleanVar, isSetByUser } from '../variables/typed';
 
 export const PLAYBOOK_FILE: Record<Playbook, string> = {
   boilerplate: 'playbooks/boilerplate.yml',
@@ -42,4 +43,25 @@ export function stopsOnEvenEtcd(
     cluster.roles.worker.includes(host) ||
     (cluster.settings.downloadsOnce && host === cluster.roles['control-plane'][0]);
   return cluster.roles.etcd.some((host) => inLimit(host) && preparesHost(host));
+}
+
+export const BALANCER_NAME = 'apiserver_loadbalancer_domain_name';
+
+/** Whether the control-plane role fails as it lists the API server's names, unless it is given that one. */
+export function stopsOnBalancerName(
+  { release, roles, view }: Cluster,
+  playbook: Playbook,
+  inLimit: (host: string) => boolean,
+): boolean {
+  const hasRole = ['cluster', 'upgrade', 'recover'].includes(playbook);
+  const lacksName = (host: string): boolean =>
+    booleanVar(view, host, 'loadbalancer_apiserver_localhost') === false &&
+    // An encrypted file may name a balancer, which no `-e` must then override.
+    view.resolve(host, 'loadbalancer_apiserver').state === 'undefined' &&
+    !isSetByUser(view, host, BALANCER_NAME);
+  return (
+    release.behaviour.needsBalancerName &&
+    hasRole &&
+    roles['control-plane'].some((host) => inLimit(host) && lacksName(host))
+  );
 }

@@ -39,6 +39,7 @@ const OLDEST: Release = {
     startsEventsMemberEarly: true,
     hardeningNeedsAllHosts: false,
     removalNeedsControllerSudo: false,
+    needsBalancerName: false,
     readsNodeCertificatesFromFirstMember: true,
   },
 };
@@ -124,6 +125,7 @@ const CHANGES: ReleaseChange[] = [
       waitsForAllControlPlanes: true,
       ciliumCopiesApiAddress: false,
       hardeningNeedsAllHosts: false,
+      needsBalancerName: true,
     },
   },
   {
@@ -135,6 +137,7 @@ const CHANGES: ReleaseChange[] = [
       memberNotFound: 'skipped',
       repointsOwnKubeconfigs: false,
       installsEtcdBeforeDownload: true,
+      needsBalancerName: false,
     },
   },
   {

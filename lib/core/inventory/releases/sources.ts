@@ -147,6 +147,11 @@ export const BEHAVIOUR_SOURCES: { [Field in keyof Behaviour]: FactSource<Behavio
     /hosts: localhost\n\s+tasks:/,
     /hosts:/,
   ),
+  needsBalancerName: presence(
+    [`${CONTROL_PLANE}/kubeadm-setup.yml`],
+    /- "\{\{ apiserver_loadbalancer_domain_name \}\}"/,
+    /aggregate all SANs/,
+  ),
   readsNodeCertificatesFromFirstMember: presence(
     ['roles/etcd/tasks/gen_certs_script.yml'],
     /slurp:(\n .*)*for node in groups\['k8s_cluster'\]/,

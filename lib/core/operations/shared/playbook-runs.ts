@@ -1,9 +1,11 @@
 import {
   among,
+  BALANCER_NAME,
   hasHosts,
   matchHosts,
   PLAYBOOK_FILE,
   playbookCall,
+  stopsOnBalancerName,
   stopsOnEvenEtcd,
   writtenGroup,
 } from '../../inventory';
@@ -32,20 +34,32 @@ function limitOf(draft: Drafting, { only, sparesDownHosts }: RunOptions): string
   return [...(only ?? []), ...excluded.map((host) => `!${host}`)];
 }
 
-function needsAssertsOff(draft: Drafting, options: RunOptions): boolean {
+function stops(draft: Drafting, options: RunOptions, fault: typeof stopsOnEvenEtcd): boolean {
   const { cluster } = draft;
   const pattern = limitOf(draft, options).join(',');
   const isReached = (host: string): boolean =>
     pattern === '' || matchHosts(pattern, cluster.inventory.members).hosts.includes(host);
-  return options.playbooks.some((playbook) => stopsOnEvenEtcd(cluster, playbook, isReached));
+  return options.playbooks.some((playbook) => fault(cluster, playbook, isReached));
+}
+
+const needsAssertsOff = (draft: Drafting, options: RunOptions): boolean =>
+  stops(draft, options, stopsOnEvenEtcd);
+
+function needsBalancerName(draft: Drafting, options: RunOptions): boolean {
+  const tags = options.flags?.find((flag) => flag.startsWith('--tags='));
+  const hasRole = tags?.includes(draft.cluster.release.behaviour.controlPlaneTag) ?? true;
+  return hasRole && stops(draft, options, stopsOnBalancerName);
 }
 
 /** What sets one run apart from another of the same playbook. */
 function ownOptions(draft: Drafting, options: RunOptions): string[] {
   const limit = limitOf(draft, options);
-  const assertsOff = needsAssertsOff(draft, options);
   // JSON keeps booleans booleans: `-e name=false` would pass a string, which counts as true.
-  const vars = { ...options.vars, ...(assertsOff && { ignore_assert_errors: true }) };
+  const vars = {
+    ...options.vars,
+    ...(needsAssertsOff(draft, options) && { ignore_assert_errors: true }),
+    ...(needsBalancerName(draft, options) && { [BALANCER_NAME]: 'localhost' }),
+  };
   return [
     ...(limit.length > 0 ? [`--limit=${limit.join(',')}`] : []),
     ...(Object.keys(vars).length > 0 ? ['-e', JSON.stringify(vars)] : []),
@@ -76,6 +90,11 @@ export function runPlaybook(
   if (assertsOff) {
     draft.decide(
       'Runs that see an even etcd count pass ignore_assert_errors. That also skips Kubespray’s checks of the fact cache, operating system, memory, ip, host names, versions and Calico settings, so Quorate checks the inventory itself and tests new hosts before they join.',
+    );
+  }
+  if (needsBalancerName(draft, options)) {
+    draft.decide(
+      `With no balancer and no local proxy, ${draft.cluster.release.tag} fails on a control plane unless ${BALANCER_NAME} is set. Runs pass localhost, which the API server’s certificate has anyway.`,
     );
   }
   const why = text.why + (assertsOff ? EVEN_NOTE : '');

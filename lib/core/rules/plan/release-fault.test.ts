@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { finding, foundIn, joinControlPlane, removeWorker } from '@/test/own-steps';
-import { clusterFiles } from '@/test/plans';
+import { add, clusterFiles, findingsOf, planFor } from '@/test/plans';
 
 const found = (steps, tag, vars) => foundIn('release-fault', steps, { tag, vars });
 
@@ -29,4 +29,35 @@ test('it does not where the inventory turns become off there', () => {
   const [removal] = removeWorker();
   expect(foundIn('release-fault', [removal], { tag, files })).toEqual([]);
   expect(found([removal], tag, { ansible_become: false })).toEqual([]);
+});
+
+describe('with no balancer and no local proxy', () => {
+  const vars = { loadbalancer_apiserver_localhost: false };
+  const NAME = 'apiserver_loadbalancer_domain_name';
+  const stepsWithName = (cluster) => {
+    const plan = planFor({ operations: [add('cp4', ['control-plane'])] }, cluster);
+    expect(findingsOf(plan, 'release-fault')).toEqual([]);
+    return plan.steps.filter(({ command }) => command?.includes(NAME)).map(({ id }) => id);
+  };
+
+  test('a run on a control plane fails on v2.30.0 alone, unless the balancer’s name is set', () => {
+    expect(found(joinControlPlane(), 'v2.30.0', vars)).toMatchObject([finding('block', NAME)]);
+    expect(found(joinControlPlane(`-e ${NAME}=localhost`), 'v2.30.0', vars)).toEqual([]);
+    expect(found(joinControlPlane(), 'v2.30.0', { ...vars, [NAME]: 'api.example' })).toEqual([]);
+    for (const tag of ['v2.29.1', 'v2.31.0'])
+      expect(found(joinControlPlane(), tag, vars)).toEqual([]);
+  });
+
+  test('the planner passes the name to the runs that need it', () => {
+    expect(stepsWithName({ vars })).toEqual(['join:cp4', 'reconcile']);
+    expect(stepsWithName({ vars, tag: 'v2.31.0' })).toEqual([]);
+  });
+
+  test('it never overrides a balancer, even one that a vault may hold', () => {
+    const balancer = { address: '10.0.0.100', port: 6443 };
+    expect(stepsWithName({ vars: { ...vars, loadbalancer_apiserver: balancer } })).toEqual([]);
+    const vault = '$ANSIBLE_VAULT;1.1;AES256\n6162636465666768\n';
+    const files = { ...clusterFiles({ vars }), 'group_vars/k8s_cluster/vault.yml': vault };
+    expect(stepsWithName({ files })).toEqual([]);
+  });
 });

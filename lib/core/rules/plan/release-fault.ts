@@ -1,4 +1,10 @@
-import { booleanVar, nextReleaseWithout, toBoolean } from '../../inventory';
+import {
+  BALANCER_NAME,
+  booleanVar,
+  nextReleaseWithout,
+  stopsOnBalancerName,
+  toBoolean,
+} from '../../inventory';
 import { listed, type Run, type StepRef, type Trace } from '../../model';
 import type { PlanRule, Report } from '../rule';
 import { joinedBy, runsPart } from './run-parts';
@@ -21,6 +27,14 @@ function quotedPeers(trace: Trace, run: Run): Report[] {
   const says = `joins ${listed(hosts)} to etcd with ${fileOf(run)}. ${release.tag} writes quotes into ETCD_INITIAL_CLUSTER, so the member would be added as a voter and could not start.`;
   const fix = `Move the checkout to ${fixed?.tag ?? 'a later tag'} first, keep kube_version pinned, and plan again.`;
   return [atStep(run.step, says, { severity: 'block', fix, hosts })];
+}
+
+function missingBalancerName(run: Run): Report[] {
+  const { cluster, playbook, inLimit } = run;
+  if (!runsPart(run, 'controlPlane') || !stopsOnBalancerName(cluster, playbook, inLimit)) return [];
+  const says = `runs ${fileOf(run)} on a control plane, with no balancer and no local proxy. ${cluster.release.tag} then fails at “aggregate all SANs”, since ${BALANCER_NAME} has no value.`;
+  const fix = `Pass -e ${BALANCER_NAME}=localhost, or set that in group_vars/all.`;
+  return [atStep(run.step, says, { severity: 'block', fix })];
 }
 
 /** A variable outranks `-b`. The implicit localhost gets those of the group `all`. */
@@ -49,14 +63,19 @@ export const releaseFault: PlanRule = {
   title: 'No step walks into a known fault of the release',
   severity: 'block',
   firesWhen:
-    'An etcd member joins on v2.28.0. A note tells that `remove-node.yml` on v2.28 needs sudo on the controller.',
-  why: 'On v2.28.0 the new member is added and cannot start, which costs a vote. On v2.28 the removal gathers facts on the controller, as root.',
-  fix: 'Move to the patch release that fixes the fault.',
-  upstream: ['roles/etcd/tasks/join_etcd_member.yml', 'playbooks/remove_node.yml'],
+    'An etcd member joins on v2.28.0, or a run on v2.30.0 reaches a control plane with no balancer, no local proxy and no `apiserver_loadbalancer_domain_name`. A note tells that `remove-node.yml` on v2.28 needs sudo on the controller.',
+  why: 'On v2.28.0 the new member is added and cannot start, which costs a vote. On v2.30.0 the run fails halfway. On v2.28 the removal gathers facts on the controller, as root.',
+  fix: 'Move to the release that fixes the fault, or pass the variable.',
+  upstream: [
+    'roles/etcd/tasks/join_etcd_member.yml',
+    'roles/kubernetes/control-plane/tasks/kubeadm-setup.yml',
+    'playbooks/remove_node.yml',
+  ],
   checkPlan({ trace }) {
     if (trace.runs.length === 0) return 'not-applicable';
     return [
       ...trace.runs.flatMap((run) => quotedPeers(trace, run)).slice(0, 1),
+      ...trace.runs.flatMap(missingBalancerName).slice(0, 1),
       ...trace.runs.flatMap(controllerSudo).slice(0, 1),
     ];
   },
