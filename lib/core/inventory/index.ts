@@ -28,6 +28,7 @@ export {
   PLAYBOOK_FILE,
   runsPreinstall,
   BALANCER_NAME,
+  lacksClusterGroup,
   stopsOnBalancerName,
   stopsOnEvenEtcd,
   validatesInventory,

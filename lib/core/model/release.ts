@@ -62,6 +62,8 @@ export interface Behaviour {
   hardeningNeedsAllHosts: boolean;
   /** `remove-node.yml -b` gathers facts on the controller as root. */
   removalNeedsControllerSudo: boolean;
+  /** `preinstall` writes the hosts of `k8s_cluster` into `/etc/hosts`. */
+  writesEtcHosts: boolean;
   /** With no balancer and no local proxy, the control-plane role fails on the balancer's name. */
   needsBalancerName: boolean;
   /** The etcd role reads every node's client certificate from the first etcd host, limit or not. */

@@ -45,6 +45,13 @@ export function stopsOnEvenEtcd(
   return cluster.roles.etcd.some((host) => inLimit(host) && preparesHost(host));
 }
 
+/** Kubespray builds an unwritten `k8s_cluster` from the limit's hosts, and then takes it for granted. */
+export function lacksClusterGroup(cluster: Cluster, inLimit: (host: string) => boolean): boolean {
+  const { inventory, view, release } = cluster;
+  if (!release.behaviour.buildsClusterGroup || inventory.groups.has('k8s_cluster')) return false;
+  return cluster.roles.etcd.some(inLimit) && !view.groups.get('k8s_cluster')?.some(inLimit);
+}
+
 export const BALANCER_NAME = 'apiserver_loadbalancer_domain_name';
 
 /** Whether the control-plane role fails as it lists the API server's names, unless it is given that one. */

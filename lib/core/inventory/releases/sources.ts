@@ -147,6 +147,7 @@ export const BEHAVIOUR_SOURCES: { [Field in keyof Behaviour]: FactSource<Behavio
     /hosts: localhost\n\s+tasks:/,
     /hosts:/,
   ),
+  writesEtcHosts: { paths: ['roles/kubernetes/preinstall/tasks/0090-etchosts.yml'], read: Boolean },
   needsBalancerName: presence(
     [`${CONTROL_PLANE}/kubeadm-setup.yml`],
     /- "\{\{ apiserver_loadbalancer_domain_name \}\}"/,

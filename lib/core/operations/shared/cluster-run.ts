@@ -1,4 +1,4 @@
-import { booleanVar, quorumOf, writtenGroup } from '../../inventory';
+import { booleanVar, lacksClusterGroup, matchHosts, quorumOf, writtenGroup } from '../../inventory';
 import { listed } from '../../model';
 import { checkEtcdHealth } from '../checks/etcd';
 import { nothingToUndo } from './backout';
@@ -44,6 +44,16 @@ export function runsInParts(draft: Drafting): boolean {
   return !release.behaviour.limitHidesAddresses && !hasOldNames;
 }
 
+function withClusterGroup(draft: Drafting, only: string[]): string[] {
+  const { inventory } = draft.cluster;
+  const { hosts } = matchHosts(only.join(','), inventory.members);
+  if (!lacksClusterGroup(draft.cluster, (host) => hosts.includes(host))) return only;
+  draft.decide(
+    'The inventory does not write k8s_cluster, and Kubespray fails in a run that reaches none of its hosts. So runs for etcd hosts take in the control planes too.',
+  );
+  return [...only, writtenGroup(inventory, 'kube_control_plane')];
+}
+
 /** Runs `cluster.yml`, or the part of it that the limit and the tags select. */
 export function runPart(draft: Drafting, text: Text, part: Part): void {
   if (part.only || draft.down.size > 0) gatherFacts(draft);
@@ -52,7 +62,9 @@ export function runPart(draft: Drafting, text: Text, part: Part): void {
   const reached = part.only ? draft.members.length : draft.cluster.hosts.length;
   const minutesForHosts =
     reached * (part.flags?.some((flag) => flag.startsWith('--tags=')) ? 0.05 : 0.3);
-  runPlaybook(draft, { ...text, expected, minutesForHosts }, { ...part, playbooks: ['cluster'] });
+  const only = part.only && withClusterGroup(draft, part.only);
+  const options: RunOptions = { ...part, only, playbooks: ['cluster'] };
+  runPlaybook(draft, { ...text, expected, minutesForHosts }, options);
   draft.hasFreshFacts = true;
 }
 

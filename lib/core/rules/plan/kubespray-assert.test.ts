@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { add, CONTROL_PLANES, findingsOf, hosts, planFor, playbook, replace } from '@/test/plans';
 
 const four = hosts({ controlPlanes: [...CONTROL_PLANES, 'cp4'] });
@@ -32,4 +32,36 @@ test('a limited run beside a dead node depends on the fact cache', () => {
     { severity: 'acknowledge' },
   ]);
   expect(findingsOf(planFor(change, { tag: 'v2.26.1' }), 'kubespray-assert')).toEqual([]);
+});
+
+describe('a limit of etcd hosts alone, where k8s_cluster is not written', () => {
+  const dedicated = { etcd: ['e1', 'e2', 'e3'], clusterGroup: false };
+  const ASSERTS_OFF = `-e '{"ignore_assert_errors":true}'`;
+
+  test.each([
+    ['cluster.yml --limit=e1', {}, true],
+    ['cluster.yml --limit=e1,cp1', {}, false],
+    ['cluster.yml --limit=e1', { clusterGroup: true }, false],
+    [`cluster.yml --limit=e1 ${ASSERTS_OFF}`, {}, false],
+    [`cluster.yml --limit=e1 ${ASSERTS_OFF}`, { tag: 'v2.28.1' }, true],
+    ['playbooks/facts.yml --limit=etcd', {}, false],
+    ['playbooks/facts.yml --limit=etcd', { vars: { kube_network_plugin: 'flannel' } }, true],
+  ])('%s with %j fails: %s', (command, cluster, fails) => {
+    const found = stepsAtFault([playbook(command)], { ...dedicated, ...cluster });
+    expect(found).toEqual(fails ? ['own:1'] : []);
+  });
+
+  test('the planner takes the control planes in', () => {
+    const limitsOf = (cluster) => {
+      const plan = planFor([replace('e1', 'e4')], { ...dedicated, tag: 'v2.31.0', ...cluster });
+      expect(findingsOf(plan, 'kubespray-assert')).toEqual([]);
+      const parts = plan.steps.filter(({ task }) => task === 'prepare' || task === 'download-etcd');
+      return parts.map(({ argv }) => argv.find((word) => word.startsWith('--limit=')));
+    };
+    expect(limitsOf({})).toEqual([
+      '--limit=e4,kube_control_plane',
+      '--limit=etcd,kube_control_plane',
+    ]);
+    expect(limitsOf({ clusterGroup: true })).toEqual(['--limit=e4', '--limit=etcd']);
+  });
 });

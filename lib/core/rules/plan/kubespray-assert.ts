@@ -1,8 +1,10 @@
 import {
   assertedEtcdCount,
   hasHosts,
+  lacksClusterGroup,
   runsPreinstall,
   stopsOnEvenEtcd,
+  stringVar,
   validatesInventory,
   valueVar,
 } from '../../inventory';
@@ -45,6 +47,24 @@ function uncachedDownHosts(run: Run): Report[] {
   return [atStep(run.step, says, { severity: 'acknowledge', fix, hosts })];
 }
 
+function readsClusterGroup(run: Run): boolean {
+  const { playbook, cluster, invocation } = run;
+  const plugin = stringVar(cluster.view, cluster.hosts.find(run.inLimit)!, 'kube_network_plugin');
+  if (validatesInventory(playbook, cluster.release) && plugin !== 'calico') return true;
+  // scale.yml prepares only workers.
+  const prepares = runsPreinstall(playbook) && playbook !== 'scale';
+  if (!prepares || (invocation.tags.length > 0 && !runsPart(run, 'preinstall'))) return false;
+  return cluster.release.behaviour.writesEtcHosts || !assertsAreOff(run);
+}
+
+function missingClusterGroup(run: Run): Report[] {
+  if (!lacksClusterGroup(run.cluster, run.inLimit) || !readsClusterGroup(run)) return [];
+  const says = `limits ${fileOf(run)} to etcd hosts, and the inventory does not write k8s_cluster. The group then does not exist, and the run fails where Kubespray reads it.`;
+  const fix =
+    'List kube_control_plane and kube_node as the children of k8s_cluster in the inventory.';
+  return [atStep(run.step, says, { severity: 'block', fix })];
+}
+
 function reaches(run: Run, { stage, hosts }: FailedValidation): boolean {
   if (stage === 'validate-inventory') return validatesInventory(run.playbook, run.cluster.release);
   const installs =
@@ -67,7 +87,7 @@ export const kubesprayAssert: PlanRule = {
   title: 'Kubespray’s own validations pass',
   severity: 'block',
   firesWhen:
-    'One of Kubespray’s own inventory validations would stop a step, or would have but for `ignore_assert_errors` (the even count aside).',
+    'One of Kubespray’s own inventory validations would stop a step, or would have but for `ignore_assert_errors` (the even count aside). Or a run is limited to etcd hosts while `k8s_cluster` is not written.',
   why: 'A run that stops halfway through a change leaves the cluster between two states. `ignore_assert_errors`, which an even etcd count needs, hides the other validations too.',
   fix: 'Correct the variable that the finding names. Pass `ignore_assert_errors` only to steps that see an even etcd count.',
   upstream: [
@@ -90,6 +110,7 @@ export const kubesprayAssert: PlanRule = {
     return [
       ...once(runs.flatMap(evenCount), ({ step }) => step!),
       ...once(runs.flatMap(uncachedDownHosts), ({ fix }) => fix),
+      ...once(runs.flatMap(missingClusterGroup), ({ fix }) => fix),
       ...once(runs.flatMap(validations), ({ cause }) => cause).map(
         ({ cause, ...report }) => report,
       ),
