@@ -69,7 +69,7 @@ test.each([
   ['eBPF and no proxy', { calico_bpf_enabled: true, loadbalancer_apiserver_localhost: false }],
   ['a hardened kubelet', { kubelet_systemd_hardening: true }],
 ])('with %s the first control plane is replaced by whole runs', (_, vars) => {
-  const runs = playbookRuns(planFor([replace('cp1', 'cp4')], { vars }));
+  const runs = playbookRuns(planFor([replace('cp1', 'cp4')], { vars, tag: 'v2.31.0' }));
   expect(runs.filter((run) => run.startsWith('cluster.yml'))).toEqual([
     'cluster.yml -e {"ignore_assert_errors":true}',
     'cluster.yml',

@@ -3,6 +3,7 @@ import {
   ETCD_PORTS,
   httpsUrl,
   isNode,
+  lacksClusterGroup,
   lookUpMember,
   runView,
   type Lookup,
@@ -93,6 +94,8 @@ export function removeNode(
 }
 
 function wipe(draft: Drafting, host: string): void {
+  // The DNS part needs k8s_cluster, and has nothing to undo on a host outside it.
+  const skipsDns = lacksClusterGroup(draft.cluster, (one) => one === host);
   runPlaybook(
     draft,
     {
@@ -105,7 +108,12 @@ function wipe(draft: Drafting, host: string): void {
       onFailure: 'Power the machine off and reimage it; the cluster no longer needs it.',
       backout: NO_UNDO,
     },
-    { playbooks: ['reset'], only: [host], vars: { reset_confirmation: 'yes' } },
+    {
+      playbooks: ['reset'],
+      only: [host],
+      vars: { reset_confirmation: 'yes' },
+      flags: skipsDns ? ['--skip-tags=resolvconf'] : [],
+    },
   );
 }
 

@@ -44,6 +44,8 @@ describe('a limit of etcd hosts alone, where k8s_cluster is not written', () => 
     ['cluster.yml --limit=e1', { clusterGroup: true }, false],
     [`cluster.yml --limit=e1 ${ASSERTS_OFF}`, {}, false],
     [`cluster.yml --limit=e1 ${ASSERTS_OFF}`, { tag: 'v2.28.1' }, true],
+    ['reset.yml --limit=e1', {}, true],
+    ['reset.yml --limit=e1 --skip-tags=resolvconf', {}, false],
     ['playbooks/facts.yml --limit=etcd', {}, false],
     ['playbooks/facts.yml --limit=etcd', { vars: { kube_network_plugin: 'flannel' } }, true],
   ])('%s with %j fails: %s', (command, cluster, fails) => {

@@ -5,6 +5,7 @@ import {
   runsPreinstall,
   stopsOnEvenEtcd,
   stringVar,
+  TagFilter,
   validatesInventory,
   valueVar,
 } from '../../inventory';
@@ -47,14 +48,20 @@ function uncachedDownHosts(run: Run): Report[] {
   return [atStep(run.step, says, { severity: 'acknowledge', fix, hosts })];
 }
 
-function readsClusterGroup(run: Run): boolean {
+/** Whether `preinstall` runs on an etcd host. reset.yml has it only to undo DNS settings. */
+function preparesEtcdHost(run: Run, host: string): boolean {
   const { playbook, cluster, invocation } = run;
-  const plugin = stringVar(cluster.view, cluster.hosts.find(run.inLimit)!, 'kube_network_plugin');
-  if (validatesInventory(playbook, cluster.release) && plugin !== 'calico') return true;
-  // scale.yml prepares only workers.
-  const prepares = runsPreinstall(playbook) && playbook !== 'scale';
-  if (!prepares || (invocation.tags.length > 0 && !runsPart(run, 'preinstall'))) return false;
-  return cluster.release.behaviour.writesEtcHosts || !assertsAreOff(run);
+  if (playbook !== 'reset') return playbook !== 'scale' && runsPart(run, 'preinstall');
+  const mode = stringVar(cluster.view, host, 'resolvconf_mode');
+  return mode === 'host_resolvconf' && new TagFilter(invocation).runsTagged(['resolvconf']);
+}
+
+function readsClusterGroup(run: Run): boolean {
+  const { view, release, hosts } = run.cluster;
+  const host = hosts.find(run.inLimit)!;
+  const isCalico = stringVar(view, host, 'kube_network_plugin') === 'calico';
+  if (validatesInventory(run.playbook, release) && !isCalico) return true;
+  return preparesEtcdHost(run, host) && (release.behaviour.writesEtcHosts || !assertsAreOff(run));
 }
 
 function missingClusterGroup(run: Run): Report[] {
