@@ -27,7 +27,7 @@ function describe(detail: AuditEvent['detail']): string {
 }
 
 export function AuditTable({ events }: { events: AuditEvent[] }): ReactNode {
-  const oneLine = 'max-md:wrap-anywhere md:whitespace-nowrap';
+  const oneLine = 'md:whitespace-nowrap';
   return (
     <Table
       label="Audit events"
@@ -40,8 +40,24 @@ export function AuditTable({ events }: { events: AuditEvent[] }): ReactNode {
           className: oneLine,
           cell: ({ actor }) => actor?.name ?? <span className="text-muted">Quorate</span>,
         },
-        { title: 'What', className: oneLine, cell: ({ action }) => <Mono>{action}</Mono> },
-        { title: 'Where', className: oneLine, cell: (event) => <Subject {...event} /> },
+        {
+          title: 'What',
+          className: oneLine,
+          cell: (event) => (
+            <>
+              <Mono>{event.action}</Mono>
+              <span className="block md:hidden">
+                <Subject {...event} />
+              </span>
+            </>
+          ),
+        },
+        {
+          title: 'Where',
+          minor: true,
+          className: oneLine,
+          cell: (event) => <Subject {...event} />,
+        },
         {
           title: 'Detail',
           minor: true,
