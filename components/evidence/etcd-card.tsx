@@ -104,14 +104,7 @@ export function EtcdCard({ etcd, title }: EtcdCardProps): ReactNode {
               {
                 title: 'ID',
                 className: 'whitespace-nowrap',
-                cell: ({ id }) =>
-                  id ? (
-                    <span className="whitespace-nowrap">
-                      <Mono>{id}</Mono>
-                    </span>
-                  ) : (
-                    NOT_SEEN
-                  ),
+                cell: ({ id }) => (id ? <Mono>{id}</Mono> : NOT_SEEN),
               },
               { title: 'Version and size', cell: (member) => <Status {...member} /> },
             ]}
