@@ -1,5 +1,5 @@
 // What a plan owes to an earlier change that stopped half way.
-import { hasCoreRole, listed, stateOf, type Role } from '../../model';
+import { hasCoreRole, listed, hostsWhose, type Role } from '../../model';
 import { repointJoinEndpoints } from './api-access';
 import type { Drafting } from './drafting';
 import { uncordon } from './service';
@@ -61,9 +61,8 @@ function cordonedAndStaying({ state, intent }: Drafting): string[] {
     ...intent.maintenance.flatMap(({ matched }) => matched),
     ...(intent.upgrade?.workers ?? []),
   ];
-  return Object.keys(state.hosts).filter(
-    (host) => stateOf(state, host).cordoned && !moving.includes(host),
-  );
+  const cordoned = hostsWhose(state, (own) => own.cordoned);
+  return [...cordoned].filter((host) => !moving.includes(host));
 }
 
 export function uncordonLeftovers(draft: Drafting): void {
