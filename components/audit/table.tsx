@@ -42,11 +42,11 @@ export function AuditTable({ events }: { events: AuditEvent[] }): ReactNode {
         },
         {
           title: 'What',
-          className: oneLine,
+          className: 'whitespace-nowrap',
           cell: (event) => (
             <>
               <Mono>{event.action}</Mono>
-              <span className="block md:hidden">
+              <span className="block whitespace-normal md:hidden">
                 <Subject {...event} />
               </span>
             </>
