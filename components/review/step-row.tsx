@@ -2,6 +2,7 @@
 
 import { ChevronRight } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
+import { useInBrowser } from '@/lib/client/hooks';
 
 interface StepRowProps {
   anchor: string;
@@ -18,6 +19,8 @@ export function StepRow(props: StepRowProps): ReactNode {
   const { anchor, title, marks, beside, startsOpen, children } = props;
   const [open, setOpen] = useState(startsOpen);
   const id = useId();
+  // The server need not render what starts hidden.
+  const hasBody = useInBrowser() || open;
   const columns = beside ? 'lg:grid-cols-[18rem_minmax(0,1fr)]' : '';
   return (
     <li id={anchor} className="target:bg-accent-soft/50 px-4 py-0.5 max-lg:py-1.5">
@@ -38,7 +41,7 @@ export function StepRow(props: StepRowProps): ReactNode {
         {beside}
       </div>
       <div id={id} hidden={!open} className="flex flex-col gap-2.5 py-2 sm:pl-5">
-        {children}
+        {hasBody && children}
       </div>
     </li>
   );

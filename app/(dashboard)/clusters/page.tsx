@@ -18,15 +18,17 @@ export const metadata = { title: 'Clusters' };
 
 export default async function ClustersPage(props: RouteProps): Promise<ReactNode> {
   const user = await authorise(canView);
-  const clusters = await orNotFound(listClusters(user, await pageQuery(props)));
-  const changes = await listChanges({ status: 'open', limit: 10 }, user);
+  const [clusters, changes, archivedCount] = await Promise.all([
+    orNotFound(listClusters(user, await pageQuery(props))),
+    listChanges({ status: 'open', limit: 10 }, user),
+    countArchived(user),
+  ]);
   const create = canCreateClusters(user) && (
     <Link href="/clusters/new" className={buttonClass('primary')}>
       <Plus />
       New cluster
     </Link>
   );
-  const archivedCount = await countArchived(user);
   const archived = archivedCount > 0 && (
     <Link href="/clusters/archived" className={buttonClass('quiet')}>
       {archivedCount} archived

@@ -44,6 +44,7 @@ export function auth(): Auth<Options> {
       },
       session: { expiresIn: WEEK_IN_SECONDS, disableSessionRefresh: true },
       advanced: {
+        database: { joins: true },
         // Cookies ignore the port, so the demo must not overwrite a real session on the same machine.
         cookiePrefix: isDemo() ? 'quorate-demo' : 'quorate',
         useSecureCookies: publicUrl()?.protocol === 'https:',

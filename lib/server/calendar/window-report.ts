@@ -29,6 +29,7 @@ async function meetsOnCluster(subject: Subject, plan: Plan): Promise<WindowRepor
     },
     MOST_ON_THE_CLUSTER,
   );
+  if (found.length === 0) return [];
   const theirs = await db().planRevision.findMany({
     where: { id: { in: found.map(({ revisionId }) => revisionId) } },
     select: { id: true, hosts: true },

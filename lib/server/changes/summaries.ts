@@ -6,12 +6,15 @@ import { verdictSchema } from '@/lib/core/model';
 import { PERSON } from '../audit';
 import { basisWith, revisionsInForce } from '../clusters/inventories';
 import { db } from '../db/client';
-import type { Prisma } from '../db/generated/client';
+import { ChangeStatus, type Prisma } from '../db/generated/client';
 import { belowNumber, toPage } from '../paging';
 import { clusterFilter } from '../permissions';
 import { CLOSED, statusOf, storedStatus, type ChangeRow } from './store';
 
-export const OPEN: Prisma.ChangeWhereInput = { status: { notIn: CLOSED } };
+/** Not `notIn`, which would read every closed change for want of an index. */
+export const OPEN: Prisma.ChangeWhereInput = {
+  status: { in: Object.values(ChangeStatus).filter((status) => !CLOSED.includes(status)) },
+};
 
 export type ListedRow = Omit<ChangeRow, 'draft'>;
 
@@ -62,17 +65,15 @@ export function summaryOf(row: ListedRow, { newest, basis, reviewOwed }: Standin
 
 /** Looks up the newest revisions of these changes together, and presents any of them. */
 export async function summariser(rows: ListedRow[]): Promise<(row: ListedRow) => ChangeSummary> {
-  const revisions = await db().planRevision.findMany({
-    where: {
-      changeId: { in: rows.filter(({ status }) => status !== 'draft').map(({ id }) => id) },
-    },
-    ...SUMMARISED_REVISION,
-  });
-  const inventories = await revisionsInForce(rows.map(({ cluster }) => cluster));
-  const owed = await db().breakGlass.findMany({
-    where: { changeId: { in: rows.map(({ id }) => id) }, review: null },
-    select: { changeId: true },
-  });
+  const submitted = rows.filter(({ status }) => status !== 'draft').map(({ id }) => id);
+  const [revisions, inventories, owed] = await Promise.all([
+    db().planRevision.findMany({ where: { changeId: { in: submitted } }, ...SUMMARISED_REVISION }),
+    revisionsInForce(rows.map(({ cluster }) => cluster)),
+    db().breakGlass.findMany({
+      where: { changeId: { in: rows.map(({ id }) => id) }, review: null },
+      select: { changeId: true },
+    }),
+  ]);
 
   return (row) => {
     const newest = revisions.find(

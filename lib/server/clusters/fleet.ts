@@ -67,7 +67,7 @@ export async function listClusters(user: User, query: ClusterQuery): Promise<Pag
     include: {
       status: true,
       policy: true,
-      _count: { select: { etcdMembers: { where: { leftAt: null } } } },
+      etcdMembers: { where: { leftAt: null }, select: { host: true } },
     },
   });
   const ids = rows.map(({ id }) => id);
@@ -83,8 +83,8 @@ export async function listClusters(user: User, query: ClusterQuery): Promise<Pag
     (row) => ({
       ...presentCluster(row),
       hostCount: revisions.get(row.id)?.hostCount ?? 0,
-      etcdMembers: row._count.etcdMembers,
-      tolerated: failuresTolerated(row._count.etcdMembers),
+      etcdMembers: row.etcdMembers.length,
+      tolerated: failuresTolerated(row.etcdMembers.length),
       openChanges: open.get(row.id) ?? 0,
       status: presentStatus(
         row.status,

@@ -55,10 +55,13 @@ const revisionNamed = ({ revisions }: ChangeDetail, name: string): RevisionSumma
 export default async function ChangePage(props: RouteProps<'id'>): Promise<ReactNode> {
   const id = await idParam(props);
   const user = await authoriseChange(canView, id);
-  const change = await orNotFound(getChange(user, id));
+  const page = await pageQuery(props);
+  const [change, comments] = await Promise.all([
+    orNotFound(getChange(user, id)),
+    orNotFound(listComments(id, { ...page, limit: 200 })),
+  ]);
   const clusterId = change.cluster.id;
   const wanted = await searchParam(props, 'revision');
-  const comments = await orNotFound(listComments(id, { ...(await pageQuery(props)), limit: 200 }));
   const may = {
     download: canDownloadInventory(user, clusterId),
     comment: canComment(user, clusterId),
@@ -84,16 +87,21 @@ export default async function ChangePage(props: RouteProps<'id'>): Promise<React
   const plan = await getPlan(id, number);
   // Once it is approved, the approval itself records each reason.
   const awaitsReview = change.status === 'in-review' && revision.number === change.revision;
+  const [window, comparison, standing] = await Promise.all([
+    windowReport({ id, clusterId }, plan, user),
+    compareRevisions(user, id, number, earlier),
+    awaitsReview ? standingForPlan({ id, clusterId }, revision.number, plan) : [],
+  ]);
   return (
     <ReviewPage
       change={change}
       revision={revision}
       drawn={drawn(plan)}
       brief={briefOf(plan)}
-      window={await windowReport({ id, clusterId }, plan, user)}
-      comparison={await compareRevisions(user, id, number, earlier)}
+      window={window}
+      comparison={comparison}
       comments={comments}
-      standing={awaitsReview ? await standingForPlan({ id, clusterId }, revision.number, plan) : []}
+      standing={standing}
       may={may}
     />
   );

@@ -28,10 +28,13 @@ import { openCluster } from './load';
 export default async function OverviewPage(props: RouteProps<'id'>): Promise<ReactNode> {
   const { user, cluster, mayWrite } = await openCluster(props, canView);
   const clusterId = cluster.id;
-  const report = await getReport(clusterId);
-  const changes = await listChanges({ cluster: clusterId, status: 'open', limit: 10 }, user);
+  const [report, changes, running, repository] = await Promise.all([
+    getReport(clusterId),
+    listChanges({ cluster: clusterId, status: 'open', limit: 10 }, user),
+    runningChange(clusterId),
+    repositoryStatus(user, clusterId),
+  ]);
   const { etcd, live } = report;
-  const running = await runningChange(clusterId);
   const canPlan = mayWrite(canAuthor) && !running;
   const evidencePage = `/clusters/${clusterId}/evidence`;
   const standing = await standingForCluster(clusterId, report.findings);
@@ -81,7 +84,7 @@ export default async function OverviewPage(props: RouteProps<'id'>): Promise<Rea
       {live.incident && <IncidentLead {...{ clusterId, etcd, canPlan }} incident={live.incident} />}
       <RepositoryNotices
         clusterId={clusterId}
-        status={await repositoryStatus(user, clusterId)}
+        status={repository}
         open={changes.items}
         mayDownload={canDownloadInventory(user, clusterId)}
       />
