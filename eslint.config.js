@@ -24,6 +24,7 @@ const config = [
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
+  { files: ['bin/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     // The core is deterministic: the same input must give the same digest anywhere.
     files: ['lib/core/**'],

@@ -23,7 +23,7 @@ const bundle = (entry, name, options) =>
 rmSync(join(folder, 'program.cache'), { force: true });
 
 await Promise.all([
-  bundle('lib/cli/start.ts', 'cli.js'),
+  bundle('lib/cli/start.ts', 'cli.cjs', { format: 'cjs' }),
   bundle('lib/cli/main.ts', 'program.cjs', {
     format: 'cjs',
     minifyWhitespace: true,
@@ -51,6 +51,6 @@ const program = join(folder, 'program.cjs');
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 writeFileSync(program, readFileSync(program, 'utf8').replace(/[^\0-\x7f]/g, escaped));
 
-execFileSync(process.execPath, ['scripts/warm-cli.js', join(folder, 'cli.js')], {
+execFileSync(process.execPath, ['scripts/warm-cli.js', join(folder, 'cli.cjs')], {
   stdio: ['ignore', 'ignore', 'inherit'],
 });

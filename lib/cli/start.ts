@@ -1,32 +1,36 @@
 // Starts the bundled command line from V8's compiled code, which spares each run the compiling.
+import 'node:child_process';
+import 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import type * as Program from './main';
 
-const BUNDLE = new URL('program.cjs', import.meta.url);
-const CODE_CACHE = new URL('program.cache', import.meta.url);
+const BUNDLE = join(__dirname, 'program.cjs');
+const CODE_CACHE = join(__dirname, 'program.cache');
+/** V8 drops flags between versions, and prints an error for one that it does not know. */
+const NEWEST_NODE_TRIED = 24;
 
-// Node's own compiled code is good only for the flags that it began with, so these come first.
-const require = createRequire(BUNDLE);
-require('node:crypto');
+// Node's own compiled code is good only for the flags that it began with, so this and the imports
+// come first.
 void process.stdout;
 
-// V8's defaults suit a server. A command is over before early optimising or inlining repays its cost
-// or the young heap has doubled to its size, and nobody minds if it pauses to collect garbage.
-setFlagsFromString('--interrupt-budget=600000 --no-turbo-inlining');
-setFlagsFromString('--semi-space-growth-factor=16 --no-incremental-marking');
+// V8's defaults suit a server. A command is over before inlining repays its cost or the young heap
+// has doubled to its size, and nobody minds if it pauses to collect garbage.
+if (parseInt(process.versions.node) <= NEWEST_NODE_TRIED) {
+  setFlagsFromString('--no-turbo-inlining --semi-space-growth-factor=16 --no-incremental-marking');
+}
 
 // V8 ignores a cache from another version of Node, and compiles as usual.
 const script = new Script(readFileSync(BUNDLE, 'latin1'), {
-  filename: fileURLToPath(BUNDLE),
+  filename: BUNDLE,
   cachedData: existsSync(CODE_CACHE) ? readFileSync(CODE_CACHE) : undefined,
 });
 
 const program = { exports: {} as typeof Program };
-script.runInThisContext()(program, require, BUNDLE.href);
+script.runInThisContext()(program, require, pathToFileURL(BUNDLE).href);
 
 export const { main } = program.exports;
 
