@@ -42,7 +42,7 @@ export class TagFilter {
   private readonly only: string[] | undefined;
   private readonly skipped: string[];
 
-  constructor({ tags, skipTags }: Invocation) {
+  constructor({ tags, skipTags }: Pick<Invocation, 'tags' | 'skipTags'>) {
     this.only = tags.length === 0 || tags.includes('all') ? undefined : tags;
     this.skipped = skipTags;
   }

@@ -103,7 +103,7 @@ function prepare(draft: Drafting, { hosts }: Newcomers): void {
       why: 'Checks and sets up the operating system. The cluster is not touched yet.',
       onFailure: SAFE_TO_REPEAT,
     },
-    { only: hosts, flags: ['--tags=preinstall'] },
+    { only: hosts, tags: ['preinstall'] },
   );
 }
 
@@ -151,7 +151,7 @@ function joinInParts(draft: Drafting, newcomers: Newcomers): void {
     {
       only: [...new Set([first, ...nodes])],
       vars: nameFirstControlPlane(draft, newcomers),
-      flags: skipped.length > 0 ? [`--skip-tags=${skipped.join(',')}`] : [],
+      skipTags: skipped,
     },
   );
   if (!isKubeadm) return;

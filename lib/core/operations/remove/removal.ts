@@ -112,7 +112,7 @@ function wipe(draft: Drafting, host: string): void {
       playbooks: ['reset'],
       only: [host],
       vars: { reset_confirmation: 'yes' },
-      flags: skipsDns ? ['--skip-tags=resolvconf'] : [],
+      skipTags: skipsDns ? ['resolvconf'] : [],
     },
   );
 }

@@ -60,8 +60,7 @@ export function runPart(draft: Drafting, text: Text, part: Part): void {
   previewOnce(draft, { playbooks: ['cluster'], only: part.only && coreGroups(draft) });
   const expected = 'The recap shows failed=0 and unreachable=0 for every host.';
   const reached = part.only ? draft.members.length : draft.cluster.hosts.length;
-  const minutesForHosts =
-    reached * (part.flags?.some((flag) => flag.startsWith('--tags=')) ? 0.05 : 0.3);
+  const minutesForHosts = reached * (part.tags ? 0.05 : 0.3);
   const only = part.only && withClusterGroup(draft, part.only);
   const options: RunOptions = { ...part, only, playbooks: ['cluster'] };
   runPlaybook(draft, { ...text, expected, minutesForHosts }, options);
@@ -103,7 +102,7 @@ export function downloadEtcd(draft: Drafting): void {
       why: `On ${release.tag} the etcd role installs etcd from a folder that it fills only afterwards, and that a reboot empties.`,
       onFailure: SAFE_TO_REPEAT,
     },
-    { only: ['etcd'], flags: ['--tags=etcdctl'] },
+    { only: ['etcd'], tags: ['etcdctl'] },
   );
   for (const host of lacking) draft.hasEtcdDownload.add(host);
 }
@@ -117,7 +116,7 @@ export function runEtcdRole(draft: Drafting, text: Text, vars?: RunOptions['vars
   runPart(
     draft,
     { ...text, why: text.why + pace },
-    { only: coreGroups(draft), vars, flags: ['--tags=etcd', ...(isPaced ? ['--forks=1'] : [])] },
+    { only: coreGroups(draft), vars, tags: ['etcd'], flags: isPaced ? ['--forks=1'] : [] },
   );
   draft.unapplied.delete('order');
   draft.unapplied.delete('etcd');
@@ -168,8 +167,9 @@ export function reconcile(draft: Drafting): void {
   ];
   runPart(draft, reconcileText(draft, 'reconcile'), {
     only: coreGroups(draft),
+    tags,
     // Those tasks copy kubectl from a download folder that a reboot empties.
-    flags: [`--tags=${tags.join(',')}`, '--skip-tags=kubectl'],
+    skipTags: ['kubectl'],
   });
   unapplied.clear();
   if (restartsEtcd) checkEtcdHealth(draft);

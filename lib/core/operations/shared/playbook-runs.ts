@@ -7,6 +7,7 @@ import {
   playbookCall,
   stopsOnBalancerName,
   stopsOnEvenEtcd,
+  TagFilter,
   writtenGroup,
 } from '../../inventory';
 import { listed, type Json, type Playbook } from '../../model';
@@ -18,6 +19,8 @@ export interface RunOptions {
   /** Host or group names. Without it the run covers every host that is up. */
   only?: string[];
   vars?: Record<string, Json>;
+  tags?: string[];
+  skipTags?: string[];
   flags?: string[];
   /** The run contacts no host that is down, so none needs leaving out. */
   sparesDownHosts?: boolean;
@@ -46,14 +49,16 @@ const needsAssertsOff = (draft: Drafting, options: RunOptions): boolean =>
   stops(draft, options, stopsOnEvenEtcd);
 
 function needsBalancerName(draft: Drafting, options: RunOptions): boolean {
-  const tags = options.flags?.find((flag) => flag.startsWith('--tags='));
-  const hasRole = tags?.includes(draft.cluster.release.behaviour.controlPlaneTag) ?? true;
+  const { tags = [], skipTags = [] } = options;
+  const hasRole = new TagFilter({ tags, skipTags }).runs('controlPlane');
   return hasRole && stops(draft, options, stopsOnBalancerName);
 }
 
+const listFlag = (flag: string, items: string[] = []): string[] =>
+  items.length > 0 ? [`${flag}=${items.join(',')}`] : [];
+
 /** What sets one run apart from another of the same playbook. */
 function ownOptions(draft: Drafting, options: RunOptions): string[] {
-  const limit = limitOf(draft, options);
   // JSON keeps booleans booleans: `-e name=false` would pass a string, which counts as true.
   const vars = {
     ...options.vars,
@@ -61,8 +66,10 @@ function ownOptions(draft: Drafting, options: RunOptions): string[] {
     ...(needsBalancerName(draft, options) && { [BALANCER_NAME]: 'localhost' }),
   };
   return [
-    ...(limit.length > 0 ? [`--limit=${limit.join(',')}`] : []),
+    ...listFlag('--limit', limitOf(draft, options)),
     ...(Object.keys(vars).length > 0 ? ['-e', JSON.stringify(vars)] : []),
+    ...listFlag('--tags', options.tags),
+    ...listFlag('--skip-tags', options.skipTags),
     ...(options.flags ?? []),
   ];
 }

@@ -54,7 +54,7 @@ export function refreshProxies(draft: Drafting): void {
       onFailure: SAFE_TO_REPEAT,
       backout: nothingToUndo('None: it only brings the proxies in line with the inventory.'),
     },
-    { flags: [`--tags=${localProxy.type}`], vars: reloads ? { kube_manifest_dir: folder } : {} },
+    { tags: [localProxy.type], vars: reloads ? { kube_manifest_dir: folder } : {} },
   );
   if (reloads) reloadNginx(draft, workers);
 }
