@@ -10,7 +10,7 @@ import { Table, type Column } from '../ui/table';
 import { Time } from '../ui/time';
 import { ChangeBadges } from './badges';
 
-const COLUMNS: Column<ChangeSummary>[] = [
+const columnsFor = (oneCluster?: boolean): Column<ChangeSummary>[] => [
   {
     title: 'Change',
     cell: ({ id, number, title }) => (
@@ -30,9 +30,11 @@ const COLUMNS: Column<ChangeSummary>[] = [
     cell: (change) => (
       <>
         <ChangeBadges change={change} />
-        <span className="text-muted block text-xs wrap-anywhere md:hidden">
-          {change.cluster.name}
-        </span>
+        {!oneCluster && (
+          <span className="text-muted block text-xs wrap-anywhere md:hidden">
+            {change.cluster.name}
+          </span>
+        )}
       </>
     ),
   },
@@ -59,6 +61,8 @@ export function ChangeTable({ changes, oneCluster, empty }: ChangeTableProps): R
       </Empty>
     );
   }
-  const columns = COLUMNS.filter(({ title }) => !(oneCluster && title === 'Cluster'));
+  const columns = columnsFor(oneCluster).filter(
+    ({ title }) => !(oneCluster && title === 'Cluster'),
+  );
   return <Table label="Changes" rows={changes} keyOf={({ id }) => id} columns={columns} />;
 }

@@ -27,14 +27,14 @@ export function Tabs({
   return (
     <nav
       aria-label={label}
-      className={`flex ${bare ? 'overflow-x-auto' : 'flex-wrap shadow-[inset_0_-1px_var(--color-line)]'}`}
+      className={`flex flex-wrap ${bare ? '' : 'shadow-[inset_0_-1px_var(--color-line)]'}`}
     >
       {tabs.map((tab) => (
         <Link
           key={tab.href}
           href={tab.href}
           aria-current={(tab.current ?? tab === closest) ? 'page' : undefined}
-          className={`text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink flex items-center border-b-2 border-transparent px-2.5 font-medium whitespace-nowrap -outline-offset-2 sm:px-3 ${bare ? 'h-12' : 'h-10'}`}
+          className={`text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink flex items-center border-b-2 border-transparent px-2.5 font-medium whitespace-nowrap -outline-offset-2 sm:px-3 h-10 ${bare ? 'sm:h-12' : ''}`}
         >
           {tab.label}
         </Link>
