@@ -139,7 +139,7 @@ export { orUnknown, Unknown } from './variables/jinja/operand';
 export { compareVersions, minorOf } from './variables/jinja/predicates';
 export { isTruthy, toBoolean, toText } from './variables/jinja/python';
 export { serversIn } from './variables/mentions';
-export { variablesSetIn } from './variables/plain';
+export { variablesSetByHosts, variablesSetIn } from './variables/plain';
 export { downloadsOf, isAirGapped } from './variables/mirrors';
 export { PLAN_VARIABLES } from './variables/plan-variables';
 export { CLUSTER_GROUP_PARTS, OLD_GROUP_NAMES } from './variables/run-groups';

@@ -46,6 +46,8 @@ const PLACEHOLDER = /<[A-Za-z][\w -]{0,40}(?<! )>/y;
 const VARIABLE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\}|\{[^}]*\}|[\d@*#?$!])/y;
 /** bash makes several words of `w{01,02}`, and sh leaves it alone. */
 const BRACES = /\{(?=[^\s{}]{0,200}?(?:,|\.\.)[^\s{}]{0,200}\})/y;
+/** A run of what means nothing to the shell, in quotes or out; else one character. */
+const ORDINARY = /[\w./:=,@%+-]+|[^]/y;
 const DEEPEST_NESTING = 20;
 const LONGEST_WORD = 200_000;
 /** Characters that loops and variables repeat in one script. */
@@ -134,8 +136,7 @@ export class WordReader {
     if (!variable && this.source.startsWith('${', this.position))
       throw new UnreadableShell('a ${ is never closed', true);
     if (!variable) {
-      word.text += this.source[this.position];
-      this.position += 1;
+      word.text += this.match(ORDINARY)![0];
       return;
     }
     if (/[`']|\$\(|[^{]=/.test(variable[0]))

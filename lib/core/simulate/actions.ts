@@ -1,4 +1,4 @@
-import { matchHosts, valueVar } from '../inventory';
+import { among, matchHosts, valueVar } from '../inventory';
 import { hasNoSsh, type Action } from '../model';
 import { UNKNOWN } from '../shell';
 import { onlyReads } from './commands';
@@ -112,7 +112,7 @@ function remoteHosts(
 export function visitHosts(world: World, hosts: readonly string[]): void {
   for (const host of hosts) world.effects.touches.add(host);
   seeRebooted(world, 'nodes', hosts);
-  const down = hosts.filter((host) => world.down.has(host));
+  const down = among(hosts, world.down);
   if (down.length > 0) world.record({ type: 'runs-on-down-host', hosts: down });
 }
 

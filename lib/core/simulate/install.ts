@@ -31,8 +31,8 @@ export function noteNotJoined(
   because: NotJoinedBecause,
 ): void {
   for (const role of roles) {
-    for (const host of run.cluster.roles[role]) {
-      if (!run.inLimit(host) || world.holds(host, role)) continue;
+    for (const host of run.within(run.cluster.roles[role])) {
+      if (world.holds(host, role)) continue;
       // Part of a run is no attempt to bring back a host that has left.
       if ((because === 'tags' || because === 'unprepared') && world.openExits.has(host)) continue;
       world.record({ type: 'not-joined', host, role, playbook: run.playbook, because });

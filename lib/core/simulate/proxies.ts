@@ -40,7 +40,8 @@ export function writeLocalProxies(
 export function reloadProxies(world: World, hosts: readonly string[] | undefined): void {
   const inUse = world.documents.of('local-proxy');
   for (const host of hosts ?? [...inUse.keys()]) {
-    const [before, written] = [inUse.get(host), world.proxyFiles.get(host)];
+    const before = inUse.get(host);
+    const written = world.proxyFiles.get(host);
     if (!before || written === undefined) continue;
     if (!world.proxyManifests.has(host)) world.proxyManifests.set(host, before);
     inUse.set(host, written);

@@ -8,7 +8,7 @@ import {
   type RunView,
   type Topology,
 } from '../../model';
-import { cached, union } from '../files/collections';
+import { cached, setOf, union } from '../files/collections';
 import { runView } from '../variables/run-view';
 import { describeMachine } from './machine';
 import { readSettings } from './settings';
@@ -21,7 +21,7 @@ const rolesIn = cached(
     const roles = Object.fromEntries(
       ROLES.map((role) => [role, [...(groups.get(ROLE_GROUP[role]) ?? [])]]),
     ) as Topology;
-    const holders = ROLES.map((role) => new Set(roles[role]));
+    const holders = ROLES.map((role) => setOf(groups.get(ROLE_GROUP[role]) ?? []));
     return {
       roles,
       hosts: union(ROLES.map((role) => roles[role])),

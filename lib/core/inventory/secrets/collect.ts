@@ -1,5 +1,11 @@
 // Finds the values of an inventory's secrets, and the variables that they are taken from.
-import { UnsafeText, type Inventory, type Value, type VariableTable } from '../../model';
+import {
+  UnsafeText,
+  type Definition,
+  type Inventory,
+  type Value,
+  type VariableTable,
+} from '../../model';
 import { isKnownVariable } from './known-variables';
 import { describesSecret, isHarmlessValue, isSecretName, MASK } from './names';
 import { maskLogin } from './places';
@@ -26,10 +32,9 @@ function tablesOf(inventory: Inventory): VariableTable[] {
   const { groups, hosts, groupVarFiles, hostVarFiles, extraVarFiles = [] } = inventory;
   const files = [...groupVarFiles.values(), ...hostVarFiles.values(), extraVarFiles].flat();
   const owners = [...groups.values(), ...hosts.values()];
+  const tables = owners.map(({ vars }) => vars).concat(files.map(({ variables }) => variables));
   // The hosts of a range share one table.
-  return [
-    ...new Set([...owners.map(({ vars }) => vars), ...files.map(({ variables }) => variables)]),
-  ];
+  return tables.filter((table, index) => table !== tables[index - 1]);
 }
 
 /** The quoted texts of a template that may come out of it. */
@@ -49,9 +54,9 @@ class Collector implements Collected {
   private definitions: Map<string, Value[]> | undefined;
 
   constructor(private readonly tables: readonly VariableTable[]) {
-    for (const table of tables) {
-      table.forEach(({ value }, name) => this.visit(name, value, isSecretName(name)));
-    }
+    const visit = ({ value }: Definition, name: string): void =>
+      this.visit(name, value, isSecretName(name));
+    tables.forEach((table) => table.forEach(visit));
   }
 
   /** Through aliases, one list or mapping may stand in a million places. */

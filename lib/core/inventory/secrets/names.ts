@@ -1,5 +1,6 @@
 export const MASK = '********';
 
+const MAY_BE_SECRET = /pass|pw|psk|secret|token|cred|key|auth|bgppeers/i;
 const SECRET_WORD =
   /(?:password|passwd|passphrase|secret|token|credential|apikey|accesskey|secretkey|privatekey|authkey)s?\d*$|(?:(?<!by|com)pass|pwd|pw|^psk|^creds|^bgppeers)\d*$/;
 
@@ -25,7 +26,7 @@ function wordsOf(name: string): string[] {
 
 /** Whether a variable, key or flag of this name holds a password, token or key. */
 export function isSecretName(name: string): boolean {
-  if (!/pass|pw|psk|secret|token|cred|key|auth|bgppeers/i.test(name)) return false;
+  if (!MAY_BE_SECRET.test(name)) return false;
   const words = wordsOf(name);
   // A registry's or a proxy's `auth` is a user and password in base64.
   if (/^(?:.*(?:basic|registry|proxy) )?auth(?:orization)?$/.test(words.join(' '))) return true;

@@ -28,6 +28,7 @@ interface Survey {
   hasEncryptedFile: boolean;
   /** Set by a group, or by some host to more than a literal. */
   involved: Set<string>;
+  /** Set by some host, to anything. */
   setByHosts: Set<string>;
 }
 
@@ -38,7 +39,8 @@ const surveyOf = cached(({ groups, groupVarFiles, hosts, hostVarFiles }: Invento
   ) as [VariableFile[], VariableFile[]];
   const ofGroup = (table: VariableTable): void => table.forEach((_, name) => involved.add(name));
   const ofHost = ({ value }: Definition, name: string): void => {
-    (isLiteral(value) ? setByHosts : involved).add(name);
+    setByHosts.add(name);
+    if (!isLiteral(value)) involved.add(name);
   };
   groups.forEach(({ vars }) => ofGroup(vars));
   groupFiles.forEach(({ variables }) => ofGroup(variables));
@@ -55,12 +57,18 @@ export const variablesSetIn = cached((inventory: Inventory): ReadonlySet<string>
   return new Set([...involved, ...setByHosts, ...extra]);
 });
 
+/** Most inventories give their hosts the same few, and one look at these spares a look at each host. */
+export const variablesSetByHosts = (inventory: Inventory): string[] => [
+  ...surveyOf(inventory).setByHosts,
+];
+
 function ownValue(
   { hosts, hostVarFiles }: Inventory,
   host: string,
   name: string,
 ): Value | undefined {
-  const file = hostVarFiles.get(host)?.findLast(({ variables }) => variables.has(name));
+  const files = hostVarFiles.size > 0 ? hostVarFiles.get(host) : undefined;
+  const file = files?.findLast(({ variables }) => variables.has(name));
   return (file?.variables ?? hosts.get(host)?.vars)?.get(name)?.value;
 }
 

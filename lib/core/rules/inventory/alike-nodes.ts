@@ -1,4 +1,4 @@
-import { cached } from '../../inventory';
+import { cached, variablesSetByHosts } from '../../inventory';
 import { groupBy, valueToJson, type RunView, type VariableTable } from '../../model';
 import { membersOf, nodesOf } from './nodes';
 
@@ -35,7 +35,9 @@ export function groupNodesBy(
   const sets = alikeNodes(view);
   const keys = sets.map(([first]) => keyOf(first));
   const [key] = keys;
-  if (keys.every((other) => other === key)) return groupBy(nodesOf(view), () => key);
+  if (keys.every((other) => other === key)) {
+    return new Map(key === undefined ? [] : [[key, [...nodesOf(view)] as [string, ...string[]]]]);
+  }
   const byHost = new Map(sets.flatMap((hosts, index) => hosts.map((host) => [host, keys[index]])));
   return groupBy(nodesOf(view), (host) => byHost.get(host));
 }
@@ -52,9 +54,12 @@ function partition(view: RunView): [string, ...string[]][] {
   const [firstControlPlane] = membersOf(view, 'kube_control_plane');
 
   const groupsKey = cached((names: readonly string[]) => `${names.join(' ')}\n`);
+  const mayDifferInGroup =
+    hostVarFiles.size > 0 || !variablesSetByHosts(view.inventory).every(identifiesHost);
 
   const sets = groupBy(nodesOf(view), (host) => {
     if (differEverywhere || host === firstControlPlane) return host;
+    if (!mayDifferInGroup) return groupsKey(view.groupNames(host));
     const own = settingsIn(hosts.get(host)!.vars);
     for (const { variables, encrypted } of hostVarFiles.get(host) ?? []) {
       if (encrypted) return host;

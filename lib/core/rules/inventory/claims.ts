@@ -52,7 +52,9 @@ function suspectsIn(view: RunView): readonly string[] {
   const suspects = new Set<string>();
   function note(host: string, text: string): void {
     const key = canonical(text);
-    const owner = owners.get(key);
+    // A host owns its name from the start, so most names need no entry.
+    if (key === host) return;
+    const owner = view.inventory.hosts.has(key) ? key : owners.get(key);
     if (owner === undefined) owners.set(key, host);
     else if (owner !== host) suspects.add(owner).add(host);
   }
@@ -64,12 +66,12 @@ function suspectsIn(view: RunView): readonly string[] {
     note(host, host);
     // Most hosts repeat one address in each variable.
     let previous = host;
-    for (const name of names) {
+    names.forEach((name) => {
       const text = stringVar(view, host, name);
-      if (!text || text === host || text === previous) continue;
+      if (!text || text === host || text === previous) return;
       note(host, text);
       previous = text;
-    }
+    });
   });
   return suspects.size > 0 ? nodes.filter((host) => suspects.has(host)) : [];
 }

@@ -108,8 +108,10 @@ function groupsListedAsHosts(view: RunView): Report[] {
   const { groups, hosts: all, hostVarFiles } = view.inventory;
   const isNode = (name: string): boolean => setOf(nodesOf(view)).has(name);
   // A machine may share its name with a group, as a bastion does; it then has settings of its own.
-  const hosts = [...all.values()]
-    .filter(({ name }) => KUBESPRAY_GROUPS.has(name) || (groups.has(name) && isNode(name)))
+  const hosts = [...new Set([...KUBESPRAY_GROUPS, ...groups.keys()])]
+    .flatMap((name) => all.get(name) ?? [])
+    .filter(({ name }) => KUBESPRAY_GROUPS.has(name) || isNode(name))
+    .sort((a, b) => (a.at.line ?? 0) - (b.at.line ?? 0))
     .filter(
       ({ name, vars }) => vars.size === 0 && !hostVarFiles.has(name) && !isIn(view, name, name),
     )
@@ -138,8 +140,11 @@ function oldNamesRelied(view: RunView): [string, string][] {
 }
 
 function outsideClusterGroup(view: RunView, release: Release): Report[] {
+  const children = new Set(view.inventory.groups.get('k8s_cluster')?.children);
   const outside = (group: string): string[] =>
-    membersOf(view, group).filter((host) => !isIn(view, host, 'k8s_cluster'));
+    children.has(group)
+      ? []
+      : membersOf(view, group).filter((host) => !isIn(view, host, 'k8s_cluster'));
   const hosts = [...union(CLUSTER_GROUP_PARTS.map(outside))];
   const oldNames = oldNamesRelied(view);
   const renames = view.inventory.groups.has('k8s-cluster')

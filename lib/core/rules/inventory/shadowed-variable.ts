@@ -1,4 +1,4 @@
-import { KUBESPRAY_LAYERS, sameValue } from '../../inventory';
+import { KUBESPRAY_LAYERS, sameValue, variablesSetByHosts } from '../../inventory';
 import {
   groupBy,
   type Assignment,
@@ -81,11 +81,13 @@ function shadowedLines(view: RunView): Shadowed[] {
   };
   for (const [group, members] of view.groups)
     search(members, groups.get(group)?.vars, groupVarFiles.get(group));
+  // Only the host's own files can override its plain variables.
+  const exposed = new Set(variablesSetByHosts(view.inventory).filter((name) => !view.plain(name)));
+  if (exposed.size + hostVarFiles.size === 0) return found;
   hosts.forEach(({ name, vars }) => {
     const files = hostVarFiles.get(name);
-    // Only the host's own files can override its plain variables.
     let isSafe = !files;
-    vars.forEach((_, variable) => (isSafe &&= view.plain(variable) !== undefined));
+    vars.forEach((_, variable) => (isSafe &&= !exposed.has(variable)));
     if (!isSafe) search([name], vars, files);
   });
   return found;

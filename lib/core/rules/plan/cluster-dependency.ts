@@ -7,6 +7,7 @@ import {
   sshHostOf,
   stringVar,
   valueVar,
+  variablesSetByHosts,
   variablesSetIn,
 } from '../../inventory';
 import { listed, remadeMembers, type Cluster } from '../../model';
@@ -91,6 +92,7 @@ function settingsOf({ view, inventory, hosts }: Cluster): { name: string; reader
   );
   const speakers = grouped(hosts, (host) => view.groupNames(host).join()).map(([first]) => first);
   const settings = [...names].flatMap((name) => speakers.map((reader) => ({ name, reader })));
+  if (!variablesSetByHosts(inventory).some((name) => names.has(name))) return settings;
   for (const reader of hosts) {
     for (const name of ownVariables(inventory, reader).keys()) {
       if (names.has(name)) settings.push({ name, reader });

@@ -14,9 +14,10 @@ const SETTINGS = [
 ];
 
 function overridden({ cluster, live }: PlanContext, run: Run, name: string): Report[] {
-  const host = cluster.hosts.find(run.inLimit) ?? cluster.roles['control-plane'][0];
-  const reader = run.cluster.hosts.find(run.inLimit);
-  if (!run.invocation.vars.has(name) || host === undefined || reader === undefined) return [];
+  if (!run.invocation.vars.has(name)) return [];
+  const host = run.within(cluster.hosts)[0] ?? cluster.roles['control-plane'][0];
+  const [reader] = run.within(run.cluster.hosts);
+  if (host === undefined || reader === undefined) return [];
   if (
     VERSIONS.includes(name) &&
     (run.playbook === 'upgrade' || !isSetByUser(cluster.view, host, name))

@@ -1,4 +1,6 @@
 import {
+  among,
+  setOf,
   assertedEtcdCount,
   hasHosts,
   lacksClusterGroup,
@@ -40,8 +42,8 @@ function uncachedDownHosts(run: Run): Report[] {
     runsPreinstall(run.playbook) &&
     !assertsAreOff(run);
   if (!isAsserted || !hasHosts(cluster.inventory, 'k8s_cluster')) return [];
-  const nodes = new Set(cluster.inventory.members.get('k8s_cluster'));
-  const hosts = run.withoutFacts.filter((host) => run.down.has(host) && nodes.has(host));
+  const nodes = cluster.inventory.members.get('k8s_cluster')!;
+  const hosts = among(run.withoutFacts, run.down).filter((host) => setOf(nodes).has(host));
   if (hosts.length === 0) return [];
   const says = `leaves out ${listed(hosts)}, which is down. Kubespray stops a limited run unless the controller still has that host’s facts from the last 24 hours.`;
   const fix = `Look for ${listed(hosts.map((host) => `/tmp/${host}`))} on the controller. If it is missing or old, repair or remove the host first.`;

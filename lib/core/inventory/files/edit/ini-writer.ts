@@ -24,17 +24,15 @@ export class IniWriter {
     private readonly outline: IniOutline,
   ) {
     this.editor = new TextEditor(file);
-    for (const line of outline.lines) this.offsets.push(this.offsets.at(-1)! + line.length);
+    outline.lines.forEach((line, index) => this.offsets.push(this.offsets[index]! + line.length));
     this.offsets[outline.lines.length] = this.editor.text.length;
   }
 
   rearrange(changes: Changes): SourceFile {
-    for (const listing of this.outline.listings) {
-      const patterns = remainingPatterns(listing, changes);
-      if (!patterns) continue;
-      const lines = patterns.map((pattern) => this.renamed(listing, pattern));
-      this.replaceLine(listing.index, lines);
-    }
+    this.outline.listings.forEach((listing) => {
+      const lines = remainingPatterns(listing, changes)?.map((one) => this.renamed(listing, one));
+      if (lines) this.replaceLine(listing.index, lines);
+    });
     this.cutLinks(changes);
     for (const [group, change] of changes.lists) this.addHosts(group, change, changes);
     return this.editor.result();

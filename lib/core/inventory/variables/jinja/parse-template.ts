@@ -7,8 +7,10 @@ const MAX_TEMPLATE_LENGTH = 20_000;
 const MAX_CACHED = 2_000;
 const parsed = new Map<string, Statement[] | Unknown>();
 
+const OPENS_A_TAG = /\{[{%#]|^#jinja2:/;
+
 export function isTemplate(text: string): boolean {
-  return /\{[{%#]/.test(text) || text.startsWith('#jinja2:');
+  return OPENS_A_TAG.test(text);
 }
 
 export function parseTemplate(template: string): Statement[] | Unknown {
