@@ -1,6 +1,4 @@
 // Starts the bundled command line from V8's compiled code, which spares each run the compiling.
-import 'node:child_process';
-import 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -13,8 +11,8 @@ const CODE_CACHE = join(__dirname, 'program.cache');
 /** V8 drops flags between versions, and prints an error for one that it does not know. */
 const NEWEST_NODE_TRIED = 24;
 
-// Node's own compiled code is good only for the flags that it began with, so this and the imports
-// come first.
+// Node's own compiled code is good only for the flags that it began with, so these come first.
+for (const name of ['node:child_process', 'node:crypto']) process.getBuiltinModule(name);
 void process.stdout;
 
 // V8's defaults suit a server. A command is over before inlining repays its cost or the young heap
