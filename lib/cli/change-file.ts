@@ -1,5 +1,4 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { parseDocument } from 'yaml';
 import {
   countTogether,
   decodeFile,
@@ -17,9 +16,6 @@ import {
 import { parseChange } from '@/lib/core/plan';
 import { loadInventory, readRawFile } from './read-files';
 
-// Looking for repeated keys takes time that grows with the square of a mapping's size.
-const LARGEST_CHECKED_FOR_REPEATS = 200_000;
-
 /** A change file on disk, which can point a problem with the change at its line. */
 export class ChangeFile {
   private readonly text: string;
@@ -30,8 +26,8 @@ export class ChangeFile {
 
   /** With a changed inventory, the change needs no operations. */
   read({ hasTarget = false } = {}): Change {
-    const value = parseYaml(this.text, this.path);
-    this.refuseRepeatedKeys();
+    // YAML lets the last of two keys win, which would silently drop an operation.
+    const value = parseYaml(this.text, this.path, { uniqueKeys: true });
     return this.locating(() => parseChange(valueToJson(value), { hasTarget }));
   }
 
@@ -63,14 +59,5 @@ export class ChangeFile {
     // A missing field has no line of its own, so the nearest thing around it stands in.
     const lines = path.map((_, cut) => yamlLine(this.text, path.slice(0, path.length - cut)));
     return { ...problem, file: this.path, line: lines.find((line) => line !== undefined) ?? 1 };
-  }
-
-  /** YAML lets the last one win, which would silently drop an operation. */
-  private refuseRepeatedKeys(): void {
-    if (this.text.length > LARGEST_CHECKED_FOR_REPEATS) return;
-    const repeat = parseDocument(this.text).errors.find(({ code }) => code === 'DUPLICATE_KEY');
-    if (!repeat) return;
-    const cause = 'this key is given twice. In a list, start each entry with "- "';
-    throw new InputError({ file: this.path, line: repeat.linePos?.[0].line, cause });
   }
 }

@@ -96,6 +96,12 @@ test.each([
   expect([stdout, status]).toEqual(['', 2]);
 });
 
+test('a key given twice is refused in a long change too', async () => {
+  const { stderr, status } = await plan(`${ADD_W4}# ${'-'.repeat(300_000)}\noperations: []\n`);
+  expect(stderr).toMatch(/change\.yml:5: this key is given twice/);
+  expect(status).toBe(2);
+});
+
 test('a missing option and an unknown tag exit 2', async () => {
   expect((await quorate('check', at('prod/hosts.ini'))).status).toBe(2);
   const { stderr, status } = await quorate('check', at('prod/hosts.ini'), '--kubespray', '2.30');

@@ -95,6 +95,12 @@ export class YamlDocument {
     return hidden;
   }
 
+  /** The first that hides an earlier one, in the mappings that have been read. */
+  get repeatedKey(): YamlNode | undefined {
+    const [entry] = this.hides.keys();
+    return entry?.key;
+  }
+
   keyOf({ key }: Entry): string {
     if (isMergeKey(key)) return '<<';
     const name = keyText(this.value(key));
@@ -161,8 +167,12 @@ function unwrapJson(map: ValueMap): Value {
 const withoutBom = (text: string): string => text.replace(/^\ufeff/, '');
 
 /** Reads YAML or JSON as Ansible does. An empty file is null. */
-export function parseYaml(text: string, file: string): Value {
-  return new YamlDocument(withoutBom(text), file).value();
+export function parseYaml(text: string, file: string, { uniqueKeys = false } = {}): Value {
+  const document = new YamlDocument(withoutBom(text), file);
+  const value = document.value();
+  if (!uniqueKeys || !document.repeatedKey) return value;
+  const cause = 'this key is given twice. In a list, start each entry with "- "';
+  throw document.error(document.repeatedKey, cause);
 }
 
 /** The line of `path`, or of as much of it as exists. Undefined if the text is not YAML. */
