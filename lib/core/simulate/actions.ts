@@ -1,4 +1,4 @@
-import { among, matchHosts, valueVar } from '../inventory';
+import { among, matchHosts, setOf, valueVar } from '../inventory';
 import { hasNoSsh, type Action } from '../model';
 import { UNKNOWN } from '../shell';
 import { onlyReads } from './commands';
@@ -95,12 +95,12 @@ function actOnNodes(
 function remoteHosts(
   world: World,
   { pattern, limit }: Extract<Action, { type: 'remote' }>,
-): string[] {
+): readonly string[] {
   if (`${pattern}${limit}`.includes(UNKNOWN)) return [];
   const { cluster } = world;
   const { members } = cluster.inventory;
-  const limited = limit === undefined ? undefined : new Set(matchHosts(limit, members).hosts);
-  const named = matchHosts(pattern, members).hosts.filter((host) => limited?.has(host) ?? true);
+  const { hosts } = matchHosts(pattern, members);
+  const named = limit === undefined ? hosts : among(hosts, setOf(matchHosts(limit, members).hosts));
   if (named.length > 0) return named;
   // ssh is often given an address.
   return cluster.hosts.filter((host) => {

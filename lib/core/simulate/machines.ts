@@ -59,6 +59,7 @@ export function seeRebooted(
   sees: 'nodes' | 'members' | 'all',
   among: Iterable<string> = world.away.keys(),
 ): void {
+  if (world.away.size === 0) return;
   const isSeen = (host: string): boolean => sees !== 'nodes' || !world.etcd.find(host);
   comeBack(
     world,

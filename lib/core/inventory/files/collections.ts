@@ -39,7 +39,8 @@ export function except(names: readonly string[], others: readonly string[]): str
   return names.filter((name) => left.has(name));
 }
 
-const FEW = 16;
+/** So few names are found sooner by a search for each than through an index. */
+export const FEW = 16;
 
 /** The names that are in `wanted`, in their own order. A few are looked for, to spare a long walk. */
 export function among(names: readonly string[], wanted: ReadonlySet<string>): string[] {

@@ -60,6 +60,15 @@ test('thousands of added and removed lines give a patch of just those', () => {
   expect(appliedPatch(before, after).match(/^[-+]\w/gm)).toHaveLength(6000);
 });
 
+test.each([6, 7, 99, 100, 101, 5000])('edits %i lines apart each keep their place', (gap) => {
+  const kept = seeds(gap).map((n) => `kept${n}\n`);
+  const hosts = (name: string) => [`${name}1\n`, ...kept, `${name}2\n`, 'last\n'].join('');
+  const patch = appliedPatch(sourceFrom({ hosts: hosts('a') }), sourceFrom({ hosts: hosts('b') }));
+  expect(patch.match(/^@@.*/gm)).toEqual(
+    gap === 6 ? ['@@ -1,9 +1,9 @@'] : ['@@ -1,4 +1,4 @@', `@@ -${gap - 1},5 +${gap - 1},5 @@`],
+  );
+});
+
 test('the patch applies in a folder deep inside a repository', () => {
   const repository = scratchFolder();
   execFileSync('git', ['init', '-q'], { cwd: repository, stdio: 'pipe' });

@@ -18,6 +18,9 @@ interface Row {
   /** With its line end, if it has one. */
   text: string;
   shown: string;
+  /** How many lines of each side come before it. */
+  oldLine: number;
+  newLine: number;
 }
 
 /** A file before or after the edit. */
@@ -65,37 +68,47 @@ function linesToShow(side: Side | undefined, edges: readonly number[]): Map<numb
   return new Map(shown);
 }
 
-function pairsIn(parts: readonly Part[]): [number, number][] {
-  const pairs: [number, number][] = [];
-  let [i, j] = [0, 0];
-  for (const { added, removed, count } of parts) {
-    for (let step = 0; step < count; step++) {
-      if (!added && !removed) pairs.push([i, j]);
-      if (!added) i++;
-      if (!removed) j++;
-    }
-  }
-  return pairs;
+/** Equal lines that follow one another on both sides. */
+interface Stretch {
+  left: number;
+  right: number;
+  count: number;
 }
 
-/** Pairs of equal lines, in order. */
-function commonLines(before: string[], after: string[]): [number, number][] {
+function stretchesIn(parts: readonly Part[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  let [left, right] = [0, 0];
+  for (const { added, removed, count } of parts) {
+    if (!added && !removed) stretches.push({ left, right, count });
+    if (!added) left += count;
+    if (!removed) right += count;
+  }
+  return stretches;
+}
+
+function commonLines(before: string[], after: string[]): Stretch[] {
   // Given a comparator, the library does not index every line first.
   const comparator = (left: string, right: string): boolean => left === right;
   const quick = diffArrays(before, after, { comparator, maxEditLength: FEW_EDITS });
-  if (quick) return pairsIn(quick);
+  if (quick) return stretchesIn(quick);
 
   // Lines that only one side has are kept out of the slow search.
   const shared = (lines: string[], others: ReadonlySet<string>): number[] =>
     [...lines.keys()].filter((index) => others.has(lines[index]!));
-  const left = shared(before, new Set(after));
-  const right = shared(after, new Set(before));
+  const inOld = shared(before, new Set(after));
+  const inNew = shared(after, new Set(before));
   const parts = diffArrays(
-    left.map((index) => before[index]),
-    right.map((index) => after[index]),
+    inOld.map((index) => before[index]),
+    inNew.map((index) => after[index]),
     { maxEditLength: MOST_EDITS },
   );
-  return pairsIn(parts ?? []).map(([i, j]) => [left[i]!, right[j]!]);
+  return stretchesIn(parts ?? []).flatMap(({ left, right, count }) =>
+    Array.from({ length: count }, (_, step) => ({
+      left: inOld[left + step]!,
+      right: inNew[right + step]!,
+      count: 1,
+    })),
+  );
 }
 
 /** Leaves out the equal lines at both ends that no hunk can reach. */
@@ -112,20 +125,20 @@ function changedPart(
   return { old: cut(before), next: cut(after), skipped };
 }
 
-function rowsOf(before?: Side, after?: Side): { rows: Row[]; skipped: number } {
+/** The middle of a long stretch of equal lines is left out. */
+function rowsOf(before?: Side, after?: Side): Row[] {
   const { old, next, skipped } = changedPart(realLines(before), realLines(after));
-  const steps: { sign: Row['sign']; text: string; oldLine: number; newLine: number }[] = [];
+  const steps: Omit<Row, 'shown'>[] = [];
   let [i, j] = [0, 0];
   const add = (sign: Row['sign'], text: string): number =>
     steps.push({ sign, text, oldLine: skipped + i, newLine: skipped + j });
-  const end: [number, number] = [old.length, next.length];
-  for (const [left, right] of [...commonLines(old, next), end]) {
+  const end = { left: old.length, right: next.length, count: 0 };
+  for (const { left, right, count } of [...commonLines(old, next), end]) {
     for (; i < left; i++) add('-', old[i]!);
     for (; j < right; j++) add('+', next[j]!);
-    if (i === old.length) break;
-    add(' ', old[i]!);
-    i++;
-    j++;
+    for (; i < left + count; i++, j++) {
+      if (i < left + MARGIN || i >= left + count - MARGIN) add(' ', old[i]!);
+    }
   }
   const changed = steps.filter(({ sign }) => sign !== ' ');
   const oldShown = linesToShow(
@@ -136,12 +149,12 @@ function rowsOf(before?: Side, after?: Side): { rows: Row[]; skipped: number } {
     after,
     changed.map(({ newLine }) => newLine),
   );
-  const rows = steps.map(({ sign, text, oldLine, newLine }) => {
+  return steps.map((step) => {
+    const { sign, text, oldLine, newLine } = step;
     // A line that both sides have is hidden if either side hides it.
     const isOld = sign === '-' || (sign === ' ' && oldShown.get(oldLine) !== text);
-    return { sign, text, shown: (isOld ? oldShown.get(oldLine) : newShown.get(newLine)) ?? '' };
+    return { ...step, shown: (isOld ? oldShown.get(oldLine) : newShown.get(newLine)) ?? '' };
   });
-  return { rows, skipped };
 }
 
 /**
@@ -173,7 +186,7 @@ function quotedPath(path: string): string {
 }
 
 function diffFile(path: string, before?: Side, after?: Side): InventoryDiff {
-  const { rows, skipped } = rowsOf(before, after);
+  const rows = rowsOf(before, after);
   const hunks = hunksOf(rows);
   if (before && after && hunks.length === 0) return { patch: '', masked: false };
   const [a, b] = [quotedPath(`a/${path}`), quotedPath(`b/${path}`)];
@@ -187,21 +200,18 @@ function diffFile(path: string, before?: Side, after?: Side): InventoryDiff {
   const out = [`--- ${before ? a + tab : '/dev/null'}\n+++ ${after ? b + tab : '/dev/null'}\n`];
 
   let masked = [before, after].some((side) => side?.file.encoding.startsWith('utf-16'));
-  let [oldLines, newLines, passed] = [skipped, skipped, 0];
   const span = (earlier: number, count: number): string =>
     `${earlier + Math.min(count, 1)},${count}`;
   for (const { start, end } of hunks) {
-    oldLines += start - passed;
-    newLines += start - passed;
+    const { oldLine, newLine } = rows[start]!;
     const hunk = rows.slice(start, end);
     const oldCount = hunk.filter(({ sign }) => sign !== '+').length;
     const newCount = hunk.filter(({ sign }) => sign !== '-').length;
-    out.push(`@@ -${span(oldLines, oldCount)} +${span(newLines, newCount)} @@\n`);
+    out.push(`@@ -${span(oldLine, oldCount)} +${span(newLine, newCount)} @@\n`);
     for (const { sign, text, shown } of hunk) {
       out.push(sign + shown + (text.endsWith('\n') ? '' : '\n\\ No newline at end of file\n'));
       masked ||= shown !== text;
     }
-    [oldLines, newLines, passed] = [oldLines + oldCount, newLines + newCount, end];
   }
   return { patch: out.join(''), masked };
 }

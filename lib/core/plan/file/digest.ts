@@ -6,8 +6,9 @@ const isContainer = (value: unknown): value is object =>
 function withSortedKeys(value: unknown): unknown {
   if (!isContainer(value)) return value;
   if (Array.isArray(value)) return value.some(isContainer) ? value.map(withSortedKeys) : value;
-  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, one]) => [key, withSortedKeys(one)]));
+  const fields = value as Record<string, unknown>;
+  const keys = Object.keys(fields).sort();
+  return Object.fromEntries(keys.map((key) => [key, withSortedKeys(fields[key])]));
 }
 
 /** JSON with no spaces and each object's keys in order, so that equal data gives equal bytes. */

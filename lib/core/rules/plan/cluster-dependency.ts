@@ -11,7 +11,7 @@ import {
   variablesSetIn,
 } from '../../inventory';
 import { listed, remadeMembers, type Cluster } from '../../model';
-import { identifiesHost } from '../inventory/alike-nodes';
+import { alikeNodes, identifiesHost } from '../inventory/alike-nodes';
 import { whereSet } from '../inventory/nodes';
 import type { PlanContext, PlanRule, Report } from '../rule';
 import { eventsOf, grouped, hostsIn } from './trace-queries';
@@ -84,13 +84,15 @@ function balancerReports({ cluster, trace }: PlanContext, aliases: Aliases): Rep
 }
 
 /** Each variable with a host that has it. One host speaks for all that are in the same groups. */
-function settingsOf({ view, inventory, hosts }: Cluster): { name: string; reader: string }[] {
+function settingsOf(cluster: Cluster): { name: string; reader: string }[] {
+  const { view, inventory, hosts, rolesOf } = cluster;
   const names = new Set(
     [...variablesSetIn(inventory)].filter(
       (name) => !identifiesHost(name) && !NO_DEPENDENCY.test(name),
     ),
   );
-  const speakers = grouped(hosts, (host) => view.groupNames(host).join()).map(([first]) => first);
+  const firsts = alikeNodes(view).flatMap(([first]) => (rolesOf(first).length > 0 ? [first] : []));
+  const speakers = grouped(firsts, (host) => view.groupNames(host).join()).map(([first]) => first);
   const settings = [...names].flatMap((name) => speakers.map((reader) => ({ name, reader })));
   if (!variablesSetByHosts(inventory).some((name) => names.has(name))) return settings;
   for (const reader of hosts) {

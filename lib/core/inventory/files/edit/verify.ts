@@ -37,9 +37,9 @@ function* groupFaults(intent: Intent, after: Inventory): Generator<string> {
 
 function* hostFaults(intent: Intent, after: Inventory): Generator<string> {
   const { before } = intent;
-  for (const name of [...before.hosts.keys(), ...intent.added.keys()]) {
-    if (!after.hosts.has(name) && intent.has(name)) yield `lose ${name}`;
-  }
+  const isLost = (name: string): boolean => !after.hosts.has(name) && intent.has(name);
+  const lost = [...before.hosts.keys(), ...intent.added.keys()].find(isLost);
+  if (lost !== undefined) yield `lose ${lost}`;
   for (const { name, vars } of after.hosts.values()) {
     if (!intent.has(name)) yield `leave ${name} in the inventory`;
     const asked = intent.variables.get(name);

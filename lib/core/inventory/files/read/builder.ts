@@ -8,10 +8,12 @@ import {
   type VariableTable,
 } from '../../../model';
 import { withoutMisplacedValue } from '../../secrets/known-variables';
+import { FEW } from '../collections';
 import { splitPort } from '../host-address';
 import { expandHostRange } from '../host-range';
 import { limitError, LIMITS, spend } from '../limits';
 import { weightOf } from '../weights';
+import { HostNames } from './host-names';
 
 export interface DraftHost {
   name: string;
@@ -23,7 +25,7 @@ export interface DraftHost {
 
 export interface DraftGroup {
   name: string;
-  hosts: Set<string>;
+  hosts: HostNames;
   children: Set<string>;
   /** With the place of each link. */
   parents: Map<string, SourceLocation>;
@@ -61,7 +63,7 @@ export class InventoryBuilder {
     let group = this.groups.get(name);
     if (!group) {
       if (this.groups.size >= LIMITS.groups) throw limitError('groups', at);
-      const [hosts, children] = [new Set<string>(), new Set<string>()];
+      const [hosts, children] = [new HostNames(), new Set<string>()];
       group = { name, hosts, children, parents: new Map(), priority: 1, vars: new Map(), at };
       this.groups.set(name, group);
     }
@@ -120,17 +122,14 @@ export class InventoryBuilder {
   }
 
   addHost(groupName: string, name: string, at: SourceLocation): DraftHost {
-    let host = this.hosts.get(name);
-    if (!host) {
-      if (!name) throw new InputError({ ...at, cause: 'a host name is empty' });
-      if (this.hosts.size >= LIMITS.hosts) throw limitError('hosts', at);
-      host = { name, groups: NO_GROUPS, vars: NO_VARIABLES, at };
-      this.hosts.set(name, host);
-    }
-    const group = this.addGroup(groupName, at);
-    const { size } = group.hosts;
-    const isNew = group.hosts.add(host.name).size > size;
-    if (isNew && groupName !== 'all' && groupName !== 'ungrouped') this.join(host, groupName);
+    const known = this.hosts.get(name);
+    const host = known ?? this.newHost(name, at);
+    const isImplicit = groupName === 'all' || groupName === 'ungrouped';
+    const mayBeThere =
+      known !== undefined &&
+      (isImplicit || known.groups.length > FEW || known.groups.includes(groupName));
+    const isAdded = this.addGroup(groupName, at).hosts.add(host.name, mayBeThere);
+    if (isAdded && !isImplicit) this.join(host, groupName);
     return host;
   }
 
@@ -141,6 +140,14 @@ export class InventoryBuilder {
     if (group && key === 'ansible_group_priority') group.priority = priorityOf(definition);
     else if (group) group.vars.set(key, definition);
     else if (host) this.ownTable(host).set(key, definition);
+  }
+
+  private newHost(name: string, at: SourceLocation): DraftHost {
+    if (!name) throw new InputError({ ...at, cause: 'a host name is empty' });
+    if (this.hosts.size >= LIMITS.hosts) throw limitError('hosts', at);
+    const host = { name, groups: NO_GROUPS, vars: NO_VARIABLES, at };
+    this.hosts.set(name, host);
+    return host;
   }
 
   /** An array that is pushed to keeps room for many more, and most hosts have one group. */

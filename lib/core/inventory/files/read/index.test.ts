@@ -26,6 +26,13 @@ describe('hosts files', () => {
     ]);
   });
 
+  test.each([0, 1, 30])('a host listed again keeps its first place, with %i other groups', (n) => {
+    const others = repeat(n, (index) => `[other${index}]\na`);
+    const { groups } = inventoryFrom({ hosts: `c\nc\n${others}\n[p]\nb\na\nb\nd\na\nd` });
+    expect(groups.get('p').hosts).toEqual(['b', 'a', 'd']);
+    expect(groups.get('ungrouped').hosts).toEqual(['c']);
+  });
+
   test('ports are split from names and from bracketed IPv6 addresses only', () => {
     const { hostvars } = inventoryListing(
       inventoryFrom({ hosts: 'a:22\n[2001:db8::1]:23\n2001:db8::2' }),

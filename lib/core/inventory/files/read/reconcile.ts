@@ -1,4 +1,5 @@
 import { InputError, type Group, type Inventory } from '../../../model';
+import { union } from '../collections';
 import { flattenGroup, withDescendants } from '../group-tree';
 import { limitError, LIMITS } from '../limits';
 import { ORDERED_GROUPS } from '../role-groups';
@@ -64,24 +65,29 @@ export function hasUnstableOrder(groups: ReadonlyMap<string, Group>, name: strin
   return false;
 }
 
+/** The hosts with no group, and first those that the file lists as such. */
+function ungroupedIn({ hosts, groups }: InventoryBuilder): readonly string[] {
+  const loose = [...hosts.values()].filter((host) => host.groups.length === 0);
+  const listed = groups.get('ungrouped')!.hosts.names;
+  return union([
+    listed.filter((name) => hosts.get(name)!.groups.length === 0),
+    loose.map(({ name }) => name),
+  ]);
+}
+
 /** What Ansible does once the file is read: hangs loose groups under `all` and fills `ungrouped`. */
 export function reconcile(builder: InventoryBuilder): Structure {
   const { hosts, groups: drafts, warnings } = builder;
   for (const { name, parents, at } of drafts.values()) {
     if (name !== 'all' && parents.size === 0) builder.addChild('all', name, at);
   }
-  const ungrouped = drafts.get('ungrouped')!.hosts;
-  hosts.forEach(({ name, groups }) => {
-    if (groups.length > 0) ungrouped.delete(name);
-    else ungrouped.add(name);
-  });
 
   const depths = measureDepths(drafts);
   const groups = new Map<string, Group>();
   for (const draft of drafts.values()) {
     groups.set(draft.name, {
       ...draft,
-      hosts: [...draft.hosts],
+      hosts: draft.name === 'ungrouped' ? ungroupedIn(builder) : draft.hosts.names,
       children: [...draft.children],
       parents: [...draft.parents.keys()],
       depth: depths.get(draft.name)!,
