@@ -19,12 +19,23 @@ const bundle = (entry, name, options) =>
     ...options,
   });
 
-// V8 would take an old cache for a new bundle of the same length.
-rmSync(join(folder, 'program.cache'), { force: true });
+// V8 reads a large table faster as JSON than as code.
+const jsonAsText = {
+  name: 'json-as-text',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /variables\.json$/ }, ({ path }) => {
+      const json = JSON.stringify(JSON.parse(readFileSync(path, 'utf8')));
+      return { contents: `export default JSON.parse(${JSON.stringify(json)})`, loader: 'js' };
+    }),
+};
 
-await Promise.all([
-  bundle('lib/cli/start.ts', 'cli.cjs', { format: 'cjs' }),
-  bundle('lib/cli/main.ts', 'program.cjs', {
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** A bundle as lib/cli/start.ts loads it. */
+async function program(entry, name) {
+  // V8 would take an old cache for a new bundle of the same length.
+  rmSync(join(folder, `${name}.cache`), { force: true });
+  await bundle(entry, `${name}.cjs`, {
     format: 'cjs',
     minifyWhitespace: true,
     lineLimit: 500,
@@ -35,7 +46,17 @@ await Promise.all([
     // It would make the program half as large again, and only two commands use it.
     alias: { undici: './undici.cjs', fflate: 'fflate/browser' },
     external: ['./undici.cjs'],
-  }),
+    plugins: [jsonAsText],
+  });
+  // ASCII loads faster, and esbuild escapes every other character except in regular expressions.
+  const file = join(folder, `${name}.cjs`);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[^\0-\x7f]/g, escaped));
+}
+
+await Promise.all([
+  bundle('lib/cli/start.ts', 'cli.cjs', { format: 'cjs' }),
+  program('lib/cli/main.ts', 'program'),
+  program('lib/cli/plan-main.ts', 'plan'),
   bundle('undici', 'undici.cjs', { format: 'cjs' }),
   // The copy of the runner that goes into every bundle.
   bundle('lib/cli/runner/main.ts', 'runner.mjs', {
@@ -45,11 +66,6 @@ await Promise.all([
     },
   }),
 ]);
-
-// ASCII loads faster, and esbuild escapes every other character except in regular expressions.
-const program = join(folder, 'program.cjs');
-const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync(program, readFileSync(program, 'utf8').replace(/[^\0-\x7f]/g, escaped));
 
 execFileSync(process.execPath, ['scripts/warm-cli.js', join(folder, 'cli.cjs')], {
   stdio: ['ignore', 'ignore', 'inherit'],

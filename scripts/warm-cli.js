@@ -1,4 +1,4 @@
-// Plans a small change with the built command line, and saves the code that V8 compiled for it.
+// Plans and checks a small cluster with the built command line, and saves the code that V8 compiled.
 // Usage: node scripts/warm-cli.js CLI_FILE
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -45,14 +45,15 @@ operations:
 `,
 };
 
-const { main, saveCodeCache } = await import(pathToFileURL(process.argv[2]).href);
+const { main } = await import(pathToFileURL(process.argv[2]).href);
 const folder = mkdtempSync(join(tmpdir(), 'quorate-build-'));
 try {
   mkdirSync(join(folder, 'group_vars/k8s_cluster'), { recursive: true });
   for (const [path, text] of Object.entries(FILES)) writeFileSync(join(folder, path), text);
   const change = ['--change', join(folder, 'change.yml')];
-  await main(['plan', join(folder, 'hosts.ini'), '--kubespray', 'v2.30.0', ...change, '--json']);
-  saveCodeCache();
+  const cluster = [join(folder, 'hosts.ini'), '--kubespray', 'v2.30.0', '--json'];
+  await main(['plan', ...cluster, ...change], { savesCache: true });
+  await main(['check', ...cluster], { savesCache: true });
 } finally {
   rmSync(folder, { recursive: true });
 }
