@@ -15,6 +15,20 @@ test.each([
   expect(found(range, ip)).toMatchObject([finding('acknowledge', text)]);
 });
 
+test.each(['ansible_host', 'ansible_ssh_host', 'access_ip'])(
+  'so does a range in %s alone',
+  (name) => {
+    const add = {
+      host: 'g[1:3]',
+      roles: ['worker'],
+      vars: { ip: '198.51.100.50', [name]: '203.0.113.253' },
+    };
+    expect(findingsOf(planFor([{ add }]), 'virtual-address')).toMatchObject([
+      finding('acknowledge', 'g3 at 203.0.113.255.'),
+    ]);
+  },
+);
+
 test('no word of a range that stops short, a chosen address, or a network known to be wider', () => {
   expect(found('g[1:3]', '203.0.113.252')).toEqual([]);
   expect(found('g1', '203.0.113.255')).toEqual([]);

@@ -6,6 +6,10 @@ import type { Report } from '../rule';
 const isEdge = (address: string): boolean => /\.(0|255)$/.test(address);
 const slash16 = (address: string): string => address.split('.', 2).join('.');
 
+/** A range counts up the address for SSH too. */
+const addressesOf = (cluster: Cluster, host: string): string[] =>
+  [...new Set([...ownAddresses(cluster, host), cluster.machine(host).sshHost])].filter(isIpv4);
+
 function nextTo(edge: string): string[] {
   const [a, b, c, d] = edge.split('.').map(Number) as [number, number, number, number];
   const ends = d === 0 ? [`${c - 1}.255`, `${c}.1`] : [`${c}.254`, `${c + 1}.0`];
@@ -15,7 +19,7 @@ function nextTo(edge: string): string[] {
 /** Addresses that were counted up, by a range or in a spreadsheet, onto .255 or .0. */
 export function subnetEdgeReports(start: Cluster, end: Cluster, joining: string[]): Report[] {
   const newcomers = joining.flatMap((host) =>
-    [...new Set(ownAddresses(end, host))].filter(isIpv4).map((address) => ({ host, address })),
+    addressesOf(end, host).map((address) => ({ host, address })),
   );
   const taken = new Set(newcomers.map(({ address }) => address));
   const counted = newcomers.filter(
@@ -24,7 +28,7 @@ export function subnetEdgeReports(start: Cluster, end: Cluster, joining: string[
   if (counted.length === 0) return [];
 
   // A host that already works at such an address shows that its network is wider.
-  const inUse = [...start.inventory.hosts.keys()].flatMap((host) => ownAddresses(start, host));
+  const inUse = [...start.inventory.hosts.keys()].flatMap((host) => addressesOf(start, host));
   const wide = new Set(inUse.filter(isEdge).map(slash16));
   const found = counted.filter(({ address }) => !wide.has(slash16(address)));
   if (found.length === 0) return [];
