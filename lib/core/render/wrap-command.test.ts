@@ -26,3 +26,10 @@ test('an option stays on the line of its value', () => {
     'ansible-playbook cluster.yml \\\n-e node=w1',
   );
 });
+
+test('a limit of 50,000 hosts is wrapped whole', () => {
+  const command = `ansible-playbook --limit=${Array.from({ length: 50_000 }, (_, n) => `n${n}`)}`;
+  const wrapped = wrapCommand(command, 80);
+  expect(wrapped.split('\n').filter(({ length }) => length > 80)).toEqual([]);
+  expect(wrapped.replaceAll('\\\n', '') === command).toBe(true);
+});

@@ -29,35 +29,42 @@ function piecesOf(line: string, open: string[]): Piece[] {
   return pieces;
 }
 
+const join = (pieces: Piece[]): string => pieces.map(({ text }) => text).join('');
+
+/** Best after a space between words; else after a space or a comma inside one; else anywhere. */
+function piecesBeforeBreak(head: Piece[]): number {
+  const after = (isBreak: (piece: Piece, index: number) => boolean): number | undefined => {
+    const count = head.findLastIndex(isBreak) + 1;
+    return count > head.length / 4 ? count : undefined;
+  };
+  const followsOption = (index: number): boolean => / -[a-z]$/.test(join(head.slice(0, index)));
+  return (
+    after(({ text, quoted }, index) => text === ' ' && !quoted && !followsOption(index)) ??
+    after(({ text, quoted }) => text === ' ' && !quoted) ??
+    after(({ text }) => text === ' ' || text === ',') ??
+    head.length
+  );
+}
+
 function wrapLine(line: string, width: number, open: string[]): string[] {
+  const pieces = piecesOf(line, open);
   const lines: string[] = [];
-  let rest = piecesOf(line, open);
-  let prefix = '';
-  const join = (pieces: Piece[]): string => pieces.map(({ text }) => text).join('');
-  while (prefix.length + printedWidth(join(rest)) > width) {
+  let [start, prefix] = [0, ''];
+  for (;;) {
+    // Each piece takes a column at least, so the rest need not be measured.
+    const ahead = pieces.slice(start, start + width + 1);
+    if (prefix.length + printedWidth(join(ahead)) <= width) return [...lines, prefix + join(ahead)];
     let room = width - prefix.length - 2;
-    const fitting = rest.findIndex(({ text }) => (room -= printedWidth(text)) < 0);
-    const head = rest.slice(0, Math.max(1, fitting));
-    // Best after a space between words; else after a space or a comma inside one; else anywhere.
-    const after = (isBreak: (piece: Piece, index: number) => boolean): number | undefined => {
-      const count = head.findLastIndex(isBreak) + 1;
-      return count > head.length / 4 ? count : undefined;
-    };
-    const followsOption = (index: number): boolean => / -[a-z]$/.test(join(head.slice(0, index)));
-    const count =
-      after(({ text, quoted }, index) => text === ' ' && !quoted && !followsOption(index)) ??
-      after(({ text, quoted }) => text === ' ' && !quoted) ??
-      after(({ text }) => text === ' ' || text === ',') ??
-      head.length;
-    const { quoted } = head[count - 1]!;
-    lines.push(`${prefix}${join(head.slice(0, count))}${quoted ? "'" : ''}\\`);
+    const fitting = ahead.findIndex(({ text }) => (room -= printedWidth(text)) < 0);
+    const count = piecesBeforeBreak(ahead.slice(0, Math.max(1, fitting)));
+    const { quoted } = ahead[count - 1]!;
+    const takesSpace = !quoted && ahead[count]?.text === ' ';
+    const taken = ahead.slice(0, takesSpace ? count + 1 : count);
+    lines.push(`${prefix}${join(taken)}${quoted ? "'" : ''}\\`);
     // No indent: copying from a PDF adds or drops leading spaces, which would split a word.
     prefix = quoted ? "'" : '';
-    rest = rest.slice(count);
-    if (rest[0]?.text === ' ' && !quoted) lines.push(lines.pop()!.replace(/\\$/, ' \\'));
-    if (rest[0]?.text === ' ' && !quoted) rest = rest.slice(1);
+    start += taken.length;
   }
-  return [...lines, prefix + join(rest)];
 }
 
 /** The same command to a POSIX shell, in lines of at most about `width` characters. */
@@ -73,7 +80,7 @@ export function wrapCommand(command: string, width: number): string {
     const joins = open.length === 0 && last?.endsWith(' &&') && printedWidth(joined) <= width;
     const wrapped = wrapLine(line, width, open);
     if (joins) lines[lines.length - 1] = joined;
-    else lines.push(...wrapped);
+    else for (const one of wrapped) lines.push(one);
   }
   return lines.join('\n');
 }
