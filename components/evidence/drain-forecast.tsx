@@ -71,7 +71,7 @@ function NodeOutlook({ forecast }: { forecast: NodeForecast }): ReactNode {
           {count(moves.length, 'pod moves', 'pods move')};{' '}
           {forecast.returns ? count(staying, 'stays', 'stay') : count(staying, 'ends', 'end')} with
           the node.{forecast.returns && ' It comes back, and pods tied to it wait for that.'}
-          {forecast.beside?.length ? ` Out at the same time: ${forecast.beside.join(', ')}.` : null}
+          {forecast.outWith && ` Out at the same time: ${forecast.outWith}.`}
         </span>
       </p>
       <Trouble word="Stalls the drain" tone="bad" rows={stalling} />

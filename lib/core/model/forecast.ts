@@ -8,8 +8,8 @@ export const nodeForecastSchema = z.object({
   drained: z.boolean(),
   /** The host keeps its disk and comes back, so pods that are tied to it just wait. */
   returns: z.boolean().optional(),
-  /** The other hosts that are out at the same time, and that come back. */
-  beside: z.array(z.string()).optional(),
+  /** The others that are out at the same time and come back, in words: a wave may hold thousands. */
+  outWith: z.string().optional(),
   /** `to` is one Node with room, not the scheduler's choice; null where room cannot be judged. */
   moves: z.array(z.object({ pod: z.string(), to: z.string().nullable() })),
   /** How many DaemonSet and static pods end with the node. */

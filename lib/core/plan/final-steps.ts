@@ -1,5 +1,6 @@
-import { diffInventories, inventoryChecksum, type Audience } from '../inventory';
+import { cached, diffInventories, inventoryChecksum, type Audience } from '../inventory';
 import {
+  groupBy,
   listed,
   type DraftStep,
   type Expectation,
@@ -12,14 +13,18 @@ import {
 import { commandLine, sh } from '../shell';
 import { NOT_STATED } from './own-steps';
 
+const eventsByStep = cached(({ events }: Trace) =>
+  groupBy(events, (event) => ('role' in event ? event.step.id : undefined)),
+);
+
 function movesIn(
   { id }: DraftStep,
   trace: Trace,
   type: 'joined' | 'left',
 ): HostsByRole | undefined {
   const moves: HostsByRole = {};
-  for (const event of trace.events) {
-    if (event.type === type && event.step.id === id) (moves[event.role] ??= []).push(event.host);
+  for (const event of eventsByStep(trace).get(id) ?? []) {
+    if (event.type === type) (moves[event.role] ??= []).push(event.host);
   }
   return Object.keys(moves).length > 0 ? moves : undefined;
 }

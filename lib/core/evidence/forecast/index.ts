@@ -1,5 +1,12 @@
 import { isNode } from '../../inventory';
-import type { Cluster, DrainForecast, EvidenceKind, NodeForecast, Trace } from '../../model';
+import {
+  listed,
+  type Cluster,
+  type DrainForecast,
+  type EvidenceKind,
+  type NodeForecast,
+  type Trace,
+} from '../../model';
 import type { Live } from '../live';
 import { Forecaster, type Leaver } from './forecaster';
 
@@ -74,10 +81,12 @@ export function forecastDrains(
   for (const wave of [...waves, forGood].filter((one) => one.length > 0)) {
     const forecaster = new Forecaster(live, [...new Set([...wave, ...forGood])], down);
     for (const kind of gapsIn(live, forecaster, wave)) unseen.add(kind);
-    for (const leaver of wave.filter(({ host }) => !nodes.has(host))) {
-      const others = wave === forGood ? [] : wave.filter((one) => one !== leaver);
-      const beside = others.length > 0 ? { beside: others.map(({ host }) => host) } : {};
-      nodes.set(leaver.host, { ...forecaster.forecast(leaver, roomIsAdded), ...beside });
+    const together = wave === forGood ? [] : wave.map(({ host }) => host);
+    for (const [index, leaver] of wave.entries()) {
+      if (nodes.has(leaver.host)) continue;
+      const outWith = listed(together.toSpliced(index, 1));
+      const forecast = forecaster.forecast(leaver, roomIsAdded);
+      nodes.set(leaver.host, outWith ? { ...forecast, outWith } : forecast);
     }
   }
   if (nodes.size === 0) return undefined;

@@ -114,7 +114,7 @@ test('a wave leaves room for the pods that it evicts', () => {
   const plan = seen({ operations: [reboot()], waves: { size: 5 } }, pods);
   expect(wavesOf(plan)).toEqual(['w1', 'w2 w3 w4', 'w5 w6']);
   expect(plan.verdict).toBe('ready');
-  expect(plan.drainForecast.nodes.find(({ host }) => host === 'w3').beside).toEqual(['w2', 'w4']);
+  expect(plan.drainForecast.nodes.find(({ host }) => host === 'w3').outWith).toBe('w2 and w4');
 });
 
 test('a pod that is tied to a host which comes back just waits', () => {

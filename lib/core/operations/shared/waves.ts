@@ -42,20 +42,28 @@ export function packWaves(draft: Drafting, hosts: readonly string[], fate: Fate)
   const crowding = new Crowding(live, draft.down, (host) => initial.machine(host).nodeName);
   const size = limits.size ?? defaultSize(draft, workers.length, fate);
 
-  const fits = (wave: string[]): boolean => {
-    if (limits.objection(wave) !== undefined) return false;
+  /** Why what runs on these hosts keeps them apart. */
+  const conflict = (wave: string[]): string | undefined => {
     const [storage] = crowding.sharedStorage(wave);
-    if (storage) draft.decide(`Hosts with local volumes of ${storage.workload} go one at a time.`);
-    if (storage) return false;
-    const isWithinBudgets = crowding.brokenBudgets(wave).length === 0;
-    if (!isWithinBudgets)
-      draft.decide('Hosts whose pods share a disruption budget go in separate waves.');
-    return isWithinBudgets;
+    if (storage) return `Hosts with local volumes of ${storage.workload} go one at a time.`;
+    if (crowding.brokenBudgets(wave).length === 0) return undefined;
+    return 'Hosts whose pods share a disruption budget go in separate waves.';
+  };
+  const pick = (waiting: readonly string[], most: number): string[] => {
+    // Most often the next hosts go together, and need not be tried one by one.
+    const next = waiting.slice(0, most);
+    if (next.length === 1 || !(limits.objection(next) ?? conflict(next))) return next;
+    const wave = waiting.slice(0, 1);
+    for (const host of waiting.slice(1)) {
+      if (wave.length >= most || limits.objection([...wave, host]) !== undefined) continue;
+      const why = conflict([...wave, host]);
+      if (why) draft.decide(why);
+      else wave.push(host);
+    }
+    return wave;
   };
   const fill = (waiting: readonly string[], most: number): string[] => {
-    const wave = waiting.slice(0, 1);
-    for (const host of waiting.slice(1))
-      if (wave.length < most && fits([...wave, host])) wave.push(host);
+    const wave = pick(waiting, most);
     while (fate === 'returns' && crowding.crowdedOut(wave).length > 0) {
       draft.decide('Some waves are smaller, so that the evicted pods have room.');
       wave.pop();
@@ -68,7 +76,8 @@ export function packWaves(draft: Drafting, hosts: readonly string[], fate: Fate)
     while (waiting.length > 0) {
       const wave = fill(waiting, waves.length === 0 ? 1 : size);
       waves.push(wave);
-      waiting = waiting.filter((host) => !wave.includes(host));
+      const taken = new Set(wave);
+      waiting = waiting.filter((host) => !taken.has(host));
     }
   }
   return [...hosts.filter(isCore).map((host) => [host]), ...waves];
