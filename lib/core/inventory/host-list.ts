@@ -1,4 +1,5 @@
 import type { HostList } from '../model';
+import { limitError, LIMITS } from './files/limits';
 
 const SHORTEST_FOLD = 10;
 
@@ -44,4 +45,30 @@ export function foldHosts(hosts: readonly string[]): HostList {
     index += length;
   }
   return { count: hosts.length, names };
+}
+
+/**
+ * Undoes `foldHosts` for one list after another, and leaves out what an earlier range has given.
+ * Each of a plan's thousands of steps may touch the same thousands of hosts.
+ */
+export function hostUnfolder(): (names: readonly string[]) => string[] {
+  const given = new Map<string, Set<number>>();
+  function unfold(name: string): string[] {
+    const [, prefix, first, last, suffix] = /^(.*)\[(\d{1,10}):(\d{1,10})\](\D*)$/.exec(name) ?? [];
+    if (first === undefined) return [name];
+    const [from, to] = [Number(first), Number(last)];
+    if (to - from >= LIMITS.hosts) throw limitError('hosts');
+    const width = first.startsWith('0') ? first.length : 0;
+    const series = `${prefix}[${width}]${suffix}`;
+    const numbers = given.get(series) ?? new Set();
+    given.set(series, numbers);
+    const hosts: string[] = [];
+    for (let number = from; number <= to; number++) {
+      if (numbers.has(number)) continue;
+      numbers.add(number);
+      hosts.push(prefix + String(number).padStart(width, '0') + suffix);
+    }
+    return hosts;
+  }
+  return (names) => names.flatMap(unfold);
 }

@@ -79,7 +79,7 @@ export { shownText } from './files/shown-text';
 export { keyText, sameValue } from './files/values';
 export { refuseTooManyLines, weightOf } from './files/weights';
 export { parseYaml, yamlLine } from './files/yaml/document';
-export { foldHosts } from './host-list';
+export { foldHosts, hostUnfolder } from './host-list';
 export { blindSpots, isBlindSpot, otherSources } from './profile/ansible-config';
 export { CONTAINER_FOLDER, CONTAINER_INVENTORY, pathBelow } from './profile/container';
 export { withRunFiles, type Gathered } from './profile/gather';

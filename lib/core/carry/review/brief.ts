@@ -1,4 +1,4 @@
-import { expandHostRange, quorumOf } from '../../inventory';
+import { hostUnfolder, quorumOf } from '../../inventory';
 import {
   splitAssumptions,
   type Brief,
@@ -58,7 +58,7 @@ function hostsOfPlan(plan: Plan): Brief['hosts'] {
     leaving,
     altered: untold(alteredHosts(plan)),
     delegated: untold(effects.flatMap(({ delegates }) => delegates)),
-    visited: untold(effects.flatMap(({ touches }) => touches.names.flatMap(expandHostRange))),
+    visited: untold(hostUnfolder()(effects.flatMap(({ touches }) => touches.names))),
   };
 }
 

@@ -27,8 +27,9 @@ function faultsOf(finding: Finding, { drainForecast }: Judged): string[] {
   // What a command does is unknown whatever the evidence.
   if (rule === 'unknown-command' && step) return [step];
   if (step) return [];
+  const named = new Set(hosts);
   return (drainForecast?.nodes ?? [])
-    .filter(({ host }) => hosts.includes(host))
+    .filter(({ host }) => named.has(host))
     .flatMap((node) => FORECAST_FAULTS[rule]?.(node).map((what) => `${node.host} ${what}`) ?? []);
 }
 

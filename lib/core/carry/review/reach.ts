@@ -1,4 +1,4 @@
-import { expandHostRange } from '../../inventory';
+import { cached, hostUnfolder } from '../../inventory';
 import { does, hostsOfActions, runsPlaybook, type Plan, type Step } from '../../model';
 import { CommandReader } from '../../simulate';
 
@@ -11,32 +11,36 @@ function onlyVisits({ actions = [] }: Step): boolean {
   );
 }
 
+type Unfold = (names: readonly string[]) => readonly string[];
+
 /** The hosts on which it runs, where it may change them. */
-function hostsWorkedOn(step: Step): string[] {
+function hostsWorkedOn(step: Step, unfold: Unfold): string[] {
   if (step.kind !== 'playbook' && step.kind !== 'command') return [];
-  const touched = step.effects?.touches.names.flatMap(expandHostRange) ?? [];
-  if (step.kind === 'playbook') return onlyVisits(step) ? [] : touched;
+  const touched = step.effects?.touches.names ?? [];
+  if (step.kind === 'playbook') return onlyVisits(step) ? [] : [...unfold(touched)];
   // The planner only borrows a control plane to run kubectl on. An author's command may do anything.
   if (step.origin === 'planner' && !step.effects?.restarts.length) return [];
-  return [...touched, ...(step.where.on === 'hosts' ? step.where.hosts : [])];
+  return [...unfold(touched), ...(step.where.on === 'hosts' ? step.where.hosts : [])];
 }
 
-function hostsAlteredBy(step: Step): string[] {
+function hostsAlteredBy(step: Step, unfold: Unfold): string[] {
   const named = hostsOfActions(step, 'join', 'leave', 'drain', 'cordon', 'uncordon', 'wipe');
   const stopped = hostsOfActions(step, 'reboot', 'power-off');
   const marked = hostsOfActions(step, 'label', 'taint');
-  return [...named, ...stopped, ...marked, ...hostsWorkedOn(step)];
+  return [...named, ...stopped, ...marked, ...hostsWorkedOn(step, unfold)];
 }
 
 /** The hosts that a plan adds, removes, drains, installs on or restarts something on. */
-export function alteredHosts({ hosts, steps }: Pick<Plan, 'hosts' | 'steps'>): string[] {
-  return [...new Set([...hosts.joining, ...hosts.leaving, ...steps.flatMap(hostsAlteredBy)])];
-}
+export const alteredHosts = cached(({ hosts, steps }: Plan): string[] => {
+  const unfold = hostUnfolder();
+  const bySteps = steps.flatMap((step) => hostsAlteredBy(step, unfold));
+  return [...new Set([...hosts.joining, ...hosts.leaving, ...bySteps])];
+});
 
 /** What was not understood, and is not kept to some hosts, may reach any. */
 function hasUnknownReach(step: Step): boolean {
   if (!does(step, 'unknown')) return false;
-  if (hostsWorkedOn(step).length === 0) return true;
+  if (hostsWorkedOn(step, (names) => names).length === 0) return true;
   if (step.kind !== 'command' || step.where.on !== 'controller') return false;
   return new CommandReader().read(step.command).some(({ type }) => type === 'unknown');
 }

@@ -1,4 +1,4 @@
-import { foldHosts } from '../../inventory';
+import { except, foldHosts } from '../../inventory';
 import { ROLE_GROUP, ROLES, type Plan, type Role } from '../../model';
 import type { Block } from '../document';
 import { hostListText } from '../labels';
@@ -32,7 +32,7 @@ function folded(hosts: readonly string[], marks: Marks): string {
 /** The groups that change, before and after, marked as on the screen. */
 export function topologyTable({ topology: { before, after }, hosts }: Plan): Block[] {
   const { joining, leaving, down } = hosts;
-  const stillDown = down.filter((host) => !leaving.includes(host));
+  const stillDown = except(down, leaving);
   const rowOf = (role: Role): string[] => {
     const cell = role === 'control-plane' || role === 'etcd' ? inOrder : folded;
     return [
