@@ -6,42 +6,52 @@ import { listed, type Plan } from '@/lib/core/model';
 import { windowFit, zonedTime } from '@/lib/core/plan';
 import { CLOSED } from '../changes/store';
 import { db } from '../db/client';
-import type { Prisma } from '../db/generated/client';
 import { clusterFilter } from '../permissions';
 import { newestRevisions, windowDuring } from './bookings';
 import { freezesDuring } from './freezes';
 
 const MOST_ON_THE_CLUSTER = 200;
 const MOST_ELSEWHERE = 10;
-const WAITING: Prisma.ChangeWhereInput = { status: { notIn: ['draft', ...CLOSED] } };
+const NOT_WAITING = ['draft' as const, ...CLOSED];
 
 interface Subject {
   id: string;
   clusterId: string;
 }
 
+/** By the newest revision of each other waiting change. Postgres's `&&` would compare every pair of hosts. */
+async function hostsShared(subject: Subject, hosts: string[]): Promise<Map<string, string[]>> {
+  const rows = await db().$queryRaw<{ id: string; shared: string[] }[]>`
+    SELECT plan.id,
+      ARRAY(SELECT unnest(plan.hosts) INTERSECT SELECT unnest(${hosts}::text[])) AS shared
+    FROM "Change" change
+    JOIN "PlanRevision" plan ON plan."changeId" = change.id AND plan.number = change.revision
+    WHERE change."clusterId" = ${subject.clusterId} AND change.id <> ${subject.id}
+      AND change.status::text <> ALL (${NOT_WAITING}::text[])`;
+  return new Map(rows.map(({ id, shared }) => [id, shared]));
+}
+
 async function meetsOnCluster(subject: Subject, plan: Plan): Promise<WindowReport['meets']> {
   const hosts = alteredHosts(plan);
+  const others = await hostsShared(subject, hosts);
+  const sharing = [...others.keys()].filter((id) => others.get(id)!.length > 0);
+  const candidates = plan.window ? [...others.keys()] : sharing;
+  if (candidates.length === 0) return [];
   const { found } = await newestRevisions(
     {
-      change: { ...WAITING, clusterId: subject.clusterId, id: { not: subject.id } },
-      OR: [{ hosts: { hasSome: hosts } }, ...(plan.window ? [windowDuring(plan.window)] : [])],
+      id: { in: candidates },
+      OR: [{ id: { in: sharing } }, ...(plan.window ? [windowDuring(plan.window)] : [])],
     },
     MOST_ON_THE_CLUSTER,
   );
-  if (found.length === 0) return [];
-  const theirs = await db().planRevision.findMany({
-    where: { id: { in: found.map(({ revisionId }) => revisionId) } },
-    select: { id: true, hosts: true },
-  });
   return found.map(({ revisionId, change, window }) => {
-    const altered = new Set(theirs.find(({ id }) => id === revisionId)?.hosts);
+    const shared = new Set(others.get(revisionId));
     return {
       change,
       window,
       sameCluster: true,
       overlaps: Boolean(window && plan.window && overlap(window, plan.window)),
-      sharedHosts: hosts.filter((host) => altered.has(host)),
+      sharedHosts: hosts.filter((host) => shared.has(host)),
     };
   });
 }
@@ -55,7 +65,7 @@ async function meetsElsewhere(
   if (!window) return [];
   const clusterId = { ...clusterFilter(reader), not: subject.clusterId };
   const { found } = await newestRevisions(
-    { ...windowDuring(window), change: { ...WAITING, clusterId } },
+    { ...windowDuring(window), change: { status: { notIn: NOT_WAITING }, clusterId } },
     MOST_ELSEWHERE,
   );
   return found.map(({ change, window: theirs }) => ({
