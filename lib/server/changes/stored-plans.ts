@@ -1,6 +1,6 @@
 import type { Plan } from '@/lib/core/model';
 import { readPlan } from '@/lib/core/plan';
-import { db } from '../db/client';
+import { db, type Transaction } from '../db/client';
 import { found } from '../errors';
 import { sharedRecent } from '../recent';
 
@@ -19,10 +19,14 @@ export function parsedPlan(changeId: string, number: number, text: string): Plan
   return plan;
 }
 
-export async function submittedPlan(changeId: string, number: number): Promise<Plan> {
+export async function submittedPlan(
+  changeId: string,
+  number: number,
+  tx: Transaction = db(),
+): Promise<Plan> {
   const known = recent.get(keyOf(changeId, number));
   if (known) return known.plan;
-  const stored = await db().planRevision.findUnique({
+  const stored = await tx.planRevision.findUnique({
     where: { changeId_number: { changeId, number } },
     select: { text: true },
   });

@@ -13,6 +13,7 @@ import {
   withChange,
   type ChangeRow,
 } from '../changes/store';
+import { submittedPlan } from '../changes/stored-plans';
 import { db, type Transaction } from '../db/client';
 import { recheckOpenChanges } from '../review/recheck';
 import { close, stop, stopGate } from './ending';
@@ -21,7 +22,7 @@ import { refuseLeased } from './lease';
 import { sealOutputs } from './output';
 import { runSecrets } from './secrets';
 import { openRun } from './start';
-import { findRun, planOf, refusal, refuseEnded, type LoadedRun } from './store';
+import { findRun, refusal, refuseEnded, type LoadedRun } from './store';
 
 const OTHERWISE =
   'If it was run all the same, import the controller’s inventory so that the dashboard knows the truth.';
@@ -93,7 +94,7 @@ async function startOffline(
 /** Masking is most of the work, and is done with no lock or connection held. */
 async function sealUnseen(change: ChangeRow, journal: Journal): Promise<Map<string, string>> {
   const planRevisionId = await revisionOf(db(), change, journal);
-  const plan = await planOf(db(), planRevisionId);
+  const plan = await submittedPlan(change.id, change.revision);
   const secrets = await runSecrets(db(), { row: { planRevisionId }, plan });
   const run = await db().run.findUnique({ where: { changeId: change.id }, select: { id: true } });
   const reports = await unseenReports(db(), change.id, journal.reports);

@@ -8,9 +8,9 @@ import {
   type RunEvent,
   type RunSource,
 } from '@/lib/core/model';
-import { readPlan } from '@/lib/core/plan';
 import { PERSON, type Subject } from '../audit';
 import { withChange, type ChangeRow } from '../changes/store';
+import { submittedPlan } from '../changes/stored-plans';
 import type { Transaction } from '../db/client';
 import type { Prisma } from '../db/generated/client';
 import { Refusal, found } from '../errors';
@@ -39,24 +39,16 @@ export interface Writer {
   source: RunSource;
 }
 
-// A revision never changes, and a running change reads its own with every batch.
-let lastPlan: { revisionId: string; plan: Plan } | undefined;
-
-export async function planOf(tx: Transaction, revisionId: string): Promise<Plan> {
-  if (lastPlan?.revisionId === revisionId) return lastPlan.plan;
-  const where = { id: revisionId };
-  const { text } = await tx.planRevision.findUniqueOrThrow({ where, select: { text: true } });
-  lastPlan = { revisionId, plan: readPlan(text) };
-  return lastPlan.plan;
-}
-
 async function newestSequence(tx: Transaction, runId: string): Promise<number> {
   const { _max } = await tx.runEvent.aggregate({ where: { runId }, _max: { sequence: true } });
   return _max.sequence ?? 0;
 }
 
 export async function findRun(tx: Transaction, change: ChangeRow): Promise<LoadedRun | null> {
-  const row = await tx.run.findUnique({ where: { changeId: change.id }, include: { lease: true } });
+  const row = await tx.run.findUnique({
+    where: { changeId: change.id },
+    include: { lease: true, planRevision: { select: { number: true } } },
+  });
   if (!row) return null;
   // Read first and used as a bound, so that a reader without the lock skips no event.
   const sequence = await newestSequence(tx, row.id);
@@ -69,7 +61,7 @@ export async function findRun(tx: Transaction, change: ChangeRow): Promise<Loade
     ...rest,
     event: runEventSchema.parse(JSON.parse(body)),
   }));
-  const plan = await planOf(tx, row.planRevisionId);
+  const plan = await submittedPlan(change.id, row.planRevision.number, tx);
   const fold = new RunFold(plan);
   for (const { event } of events) fold.apply(event);
   const subject = { clusterId: change.clusterId, changeId: change.id };
