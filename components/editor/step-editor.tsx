@@ -5,7 +5,7 @@ import type { Draft, DraftStep } from '@/lib/contract/draft';
 import { generatedEntry, isEdited } from '@/lib/contract/draft-steps';
 import { foldWaves, type FoldedSteps, type Step } from '@/lib/core/model';
 import { HostNames } from '../plan/host-names';
-import { stepsSummary } from '../plan/step-list';
+import { stepsSummary } from '../plan/steps-card';
 import { Button } from '../ui/button';
 import { Card } from '../ui/layout';
 import { Prose } from '../ui/text';

@@ -30,9 +30,9 @@ export function Pointers({
   hostLinks,
 }: FindingContext & { finding: Finding }): ReactNode {
   const stepNumber = steps.findIndex(({ id }) => id === finding.step) + 1;
-  const hosts = hostLinks
-    ? (finding.hosts ?? []).filter((host) => !hostLinks.except.includes(host))
-    : [];
+  const named = hostLinks ? (finding.hosts ?? []) : [];
+  const unlinked = new Set(named.length > 0 ? hostLinks?.except : []);
+  const hosts = named.filter((host) => !unlinked.has(host));
   return (
     <p className="text-muted flex flex-wrap gap-x-3 text-[13px] leading-6 empty:hidden">
       {finding.step && stepNumber > 0 && (

@@ -1,15 +1,16 @@
+'use client';
+
 import { Flag, Hand } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
-import { count, duration } from '@/lib/client/format';
-import { foldWaves, type Plan, type Step } from '@/lib/core/model';
-import { Card } from '../ui/layout';
+import type { ReactNode } from 'react';
+import { duration } from '@/lib/client/format';
+import type { Plan, Step } from '@/lib/core/model';
 import { Notice } from '../ui/notice';
 import { StatusBadge } from '../ui/status';
 import { Prose } from '../ui/text';
 import { ShowClusterButton } from './chosen-step';
 import { RuleLink, stepAnchor } from './findings';
-import { LaterWaves } from './later-waves';
 import { StepBody } from './step-body';
+import { StepsCard } from './steps-card';
 
 const KIND: Record<Step['kind'], string> = {
   inventory: 'Inventory edit',
@@ -19,11 +20,6 @@ const KIND: Record<Step['kind'], string> = {
   manual: 'Manual',
 };
 const PHASE = { 'pre-check': 'Pre-check', 'post-check': 'Post-check' };
-
-export function stepsSummary({ steps }: Plan): string {
-  const minutes = steps.reduce((sum, step) => sum + step.estimatedMinutes, 0);
-  return `${count(steps.length, 'step')}, estimated ${duration(minutes)}`;
-}
 
 export function describeStep({ phase, kind, origin, optional }: Step): string {
   const words = [
@@ -133,16 +129,5 @@ export function StepList({ plan }: { plan: Plan }): ReactNode {
         <StepBody step={step} />
       </StepFrame>
     ));
-  return (
-    <Card title="Steps" aside={stepsSummary(plan)} flush>
-      <ol aria-label="Steps" className="divide-y">
-        {foldWaves(plan.steps).map(({ steps, repeats }) => (
-          <Fragment key={steps[0]!.id}>
-            {rowsOf(steps)}
-            <LaterWaves repeats={repeats} rowsOf={rowsOf} />
-          </Fragment>
-        ))}
-      </ol>
-    </Card>
-  );
+  return <StepsCard plan={plan} className="divide-y" rowsOf={rowsOf} />;
 }

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useMayRender } from '@/lib/client/hooks';
 import type { Step } from '@/lib/core/model';
 import { IconButton } from '../ui/button';
 import { SelectField } from '../ui/field';
@@ -7,6 +8,7 @@ import { BEFORE, chooseStep } from './chosen-step';
 
 /** `index` is -1 before the first step. */
 export function StepPicker({ steps, index }: { steps: Step[]; index: number }): ReactNode {
+  const listed = useMayRender(steps) ? steps : [];
   const idAt = (place: number): string => steps[place]?.id ?? BEFORE;
   const turnTo = (place: number): void =>
     chooseStep(idAt(Math.min(Math.max(place, -1), steps.length - 1)));
@@ -21,7 +23,7 @@ export function StepPicker({ steps, index }: { steps: Step[]; index: number }): 
         onValue={chooseStep}
       >
         <option value={BEFORE}>Before the change</option>
-        {steps.map(({ id, title }, place) => (
+        {listed.map(({ id, title }, place) => (
           <option key={id} value={id}>
             {place + 1}. {title.replaceAll('`', '')}
           </option>

@@ -109,6 +109,8 @@ export function TopologyView({
 export function TopologyChange({ plan }: { plan: Plan }): ReactNode {
   const { before, after } = plan.topology;
   const { joining, leaving, down } = plan.hosts;
+  const leaves = new Set(leaving);
+  const stillDown = down.filter((host) => !leaves.has(host));
   const row =
     'grid grid-cols-2 gap-x-4 gap-y-1 px-4 sm:grid-cols-[9rem_minmax(0,1fr)_minmax(0,1fr)]';
   return (
@@ -123,11 +125,7 @@ export function TopologyChange({ plan }: { plan: Plan }): ReactNode {
             <RoleHeading role={role} topologies={[before, after]} />
           </div>
           <RoleHosts role={role} hosts={before[role]} marks={{ leaving, down }} />
-          <RoleHosts
-            role={role}
-            hosts={after[role]}
-            marks={{ joining, down: down.filter((host) => !leaving.includes(host)) }}
-          />
+          <RoleHosts role={role} hosts={after[role]} marks={{ joining, down: stillDown }} />
         </div>
       ))}
     </div>

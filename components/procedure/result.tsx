@@ -7,7 +7,7 @@ import { noMovesText } from '@/lib/core/model';
 import { FindingList } from '../plan/findings';
 import { RulesChecked } from '../plan/rules-checked';
 import { PlanPictures } from '../plan/plan-pictures';
-import { stepsSummary } from '../plan/step-list';
+import { stepsSummary } from '../plan/steps-card';
 import { VerdictNotice } from '../plan/verdict';
 import { Button } from '../ui/button';
 import { Card, Disclosure } from '../ui/layout';

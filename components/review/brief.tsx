@@ -18,11 +18,11 @@ function HostsTouched({ plan, brief }: { plan: Plan; brief: Brief }): ReactNode 
     const machine = plan.hosts.machines?.find(
       ({ host, move }) => host === name && move === 'joins',
     );
-    return machine?.address && joining.length <= 3 ? `${name} (${machine.address})` : name;
+    return machine?.address ? `${name} (${machine.address})` : name;
   };
   const groups: [string, string[]][] = [
     ['Leaving', leaving],
-    ['Joining', joining.map(withAddress)],
+    ['Joining', joining.length <= 3 ? joining.map(withAddress) : joining],
     ['Down', plan.hosts.down],
     ['Reconfigured', altered],
     ['By delegation', delegated],

@@ -1,17 +1,17 @@
 // A client component, so that the page carries its steps once as data and not again as elements.
 'use client';
 
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { duration } from '@/lib/client/format';
 import type { Comment } from '@/lib/contract/review';
-import { foldWaves, type Plan, type Step } from '@/lib/core/model';
+import type { Plan, Step } from '@/lib/core/model';
 import { ShowClusterButton } from '../plan/chosen-step';
 import { RuleLink, stepAnchor } from '../plan/findings';
-import { LaterWaves } from '../plan/later-waves';
 import { Instruction, StepBody } from '../plan/step-body';
-import { StopPoints, describeStep, stepsSummary } from '../plan/step-list';
+import { StopPoints, describeStep } from '../plan/step-list';
 import { CommandLine, StepMarks } from '../plan/step-marks';
-import { Card, Disclosure } from '../ui/layout';
+import { StepsCard } from '../plan/steps-card';
+import { Disclosure } from '../ui/layout';
 import { Prose } from '../ui/text';
 import { StepComments, type Target } from './comments';
 import { StepRow } from './step-row';
@@ -133,17 +133,5 @@ function rowsOf(run: Step[], page: ReviewStepsProps): ReactNode {
 
 /** Every step in order. Each changing command is shown whole, and the rest is a click away. */
 export function ReviewSteps(props: ReviewStepsProps): ReactNode {
-  const { plan } = props;
-  return (
-    <Card id="steps" title="Steps" aside={stepsSummary(plan)} flush>
-      <ol aria-label="Steps" className="py-2">
-        {foldWaves(plan.steps).map(({ steps, repeats }) => (
-          <Fragment key={steps[0]!.id}>
-            {rowsOf(steps, props)}
-            <LaterWaves repeats={repeats} rowsOf={(wave) => rowsOf(wave, props)} />
-          </Fragment>
-        ))}
-      </ol>
-    </Card>
-  );
+  return <StepsCard plan={props.plan} className="py-2" rowsOf={(steps) => rowsOf(steps, props)} />;
 }

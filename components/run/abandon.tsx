@@ -2,7 +2,13 @@
 
 import { Ban } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { presenceSchema, presenceText, type MoveFact, type Presence } from '@/lib/core/model';
+import {
+  groupBy,
+  presenceSchema,
+  presenceText,
+  type MoveFact,
+  type Presence,
+} from '@/lib/core/model';
 import { Button } from '../ui/button';
 import { SelectField } from '../ui/field';
 import { Disclosure } from '../ui/layout';
@@ -30,8 +36,9 @@ export function AbandonDialog({ run, controls }: RunProps): ReactNode {
   const facts = run.facts
     .filter((one) => answers[keyOf(one)])
     .map((one) => ({ host: one.host, move: one.move, what: one.what, is: answers[keyOf(one)] }));
+  const movesOf = groupBy(run.moves, ({ host }) => host);
   const machineOf = ({ host, move }: MoveFact): string => {
-    const isRebuilt = run.moves.some((one) => one.host === host && one.move !== move);
+    const isRebuilt = movesOf.get(host)?.some((one) => one.move !== move);
     return isRebuilt ? `The ${move === 'join' ? 'new' : 'old'} ${host}` : host;
   };
 

@@ -12,13 +12,15 @@ import { ReasonDialog } from './reason-dialog';
 function blamed({ progress, next, deferrable }: RunView): string[] {
   const verdict = next ? progress.steps[next.index]?.verdict : undefined;
   const subjects = verdict?.state === 'failed' ? verdict.result.differences : [];
-  return deferrable.filter((host) => subjects.some(({ subject }) => subject === host));
+  const named = new Set(subjects.map(({ subject }) => subject));
+  return deferrable.filter((host) => named.has(host));
 }
 
 export function DeferDialog({ run, controls }: RunProps): ReactNode {
   const [picked, setPicked] = useState<string[]>();
   if (run.deferrable.length === 0) return null;
-  const hosts = (picked ?? blamed(run)).filter((host) => run.deferrable.includes(host));
+  const chosen = new Set(picked ?? blamed(run));
+  const hosts = run.deferrable.filter((host) => chosen.has(host));
   const toggle = (host: string, on: boolean): void =>
     setPicked(on ? [...hosts, host] : hosts.filter((one) => one !== host));
   return (
@@ -40,7 +42,7 @@ export function DeferDialog({ run, controls }: RunProps): ReactNode {
           <Checkbox
             key={host}
             label={<Mono>{host}</Mono>}
-            checked={hosts.includes(host)}
+            checked={chosen.has(host)}
             onChecked={(on) => toggle(host, on)}
           />
         ))}

@@ -3,9 +3,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api } from '@/lib/client/api';
+import { useMayRender } from '@/lib/client/hooks';
 import { eventText, type StepProgress } from '@/lib/core/model';
 import { CodeBlock, Diff } from '../ui/code';
-import { Card } from '../ui/layout';
+import { Card, Loading } from '../ui/layout';
 import { ErrorNotice } from '../ui/notice';
 import { Entries } from './activity';
 import { StateBadge, Where, type RunProps } from './parts';
@@ -83,6 +84,7 @@ function StepRow({
 }
 
 export function StepHistory({ run, controls }: RunProps): ReactNode {
+  if (!useMayRender(run.progress.steps)) return <Loading />;
   return (
     <Card title="All steps" flush>
       <ol aria-label="All steps" className="divide-y">

@@ -5,6 +5,8 @@ import { useRef, useState, type ReactNode, type RefObject } from 'react';
 import { IconButton } from './button';
 
 const COPIED_MS = 2_000;
+/** Nobody reads a longer command word by word, and each word costs an element. */
+const LONGEST_WITH_WHOLE_WORDS = 5_000;
 
 interface CodeBlockProps {
   /** Says where the command runs, or which file this is. */
@@ -16,6 +18,7 @@ interface CodeBlockProps {
 
 /** A browser would otherwise end a line between `--` and the flag's name. */
 function wholeWords(text: string): ReactNode {
+  if (text.length > LONGEST_WITH_WHOLE_WORDS) return text;
   return text.split(/(\S*-\S*)/).map((part, index) =>
     index % 2 === 0 ? (
       part
@@ -97,12 +100,24 @@ function lineClass(line: string): string {
   return line.startsWith('-') ? 'bg-bad-soft text-bad' : '';
 }
 
+/** Neighbouring lines of one colour share an element: a patch may add 50,000 hosts. */
+function stretchesOf(patch: string): { className: string; text: string }[] {
+  const stretches: ReturnType<typeof stretchesOf> = [];
+  for (const text of patch.split(/(?<=\n)/)) {
+    const className = lineClass(text);
+    const last = stretches.at(-1);
+    if (last?.className === className) last.text += text;
+    else stretches.push({ className, text });
+  }
+  return stretches;
+}
+
 export function Diff({ caption, patch }: { caption: ReactNode; patch: string }): ReactNode {
   return (
     <CodeBlock caption={caption} text={patch}>
-      {patch.split(/(?<=\n)/).map((line, index) => (
-        <span key={index} className={`-mx-3 block px-3 ${lineClass(line)}`}>
-          {line}
+      {stretchesOf(patch).map(({ className, text }, index) => (
+        <span key={index} className={`-mx-3 block px-3 ${className}`}>
+          {text}
         </span>
       ))}
     </CodeBlock>

@@ -1,7 +1,8 @@
 'use client';
 
 import type { LucideIcon } from 'lucide-react';
-import { useId, type ReactNode, type RefObject } from 'react';
+import { useId, useState, type ReactNode, type RefObject } from 'react';
+import { flushSync } from 'react-dom';
 import { Button, type Variant } from './button';
 
 export interface DialogProps {
@@ -28,9 +29,16 @@ export function DialogFrame({
   children,
 }: FrameProps): ReactNode {
   const titleId = useId();
+  // A dialog may have a field for each of thousands of hosts, and most are never opened.
+  const [wasOpened, setOpened] = useState(false);
+  function open(): void {
+    // Opening moves the focus to the first field, which must be there by then.
+    flushSync(() => setOpened(true));
+    ref.current?.showModal();
+  }
   return (
     <>
-      <Button variant={variant} icon={icon} onClick={() => ref.current?.showModal()}>
+      <Button variant={variant} icon={icon} onClick={open}>
         {label}
       </Button>
       <dialog
@@ -41,7 +49,7 @@ export function DialogFrame({
         <h2 id={titleId} className="mb-3 text-base font-semibold">
           {question}
         </h2>
-        {children}
+        {wasOpened && children}
       </dialog>
     </>
   );

@@ -54,3 +54,10 @@ export function useInBrowser(): boolean {
     () => false,
   );
 }
+
+const MOST_ROWS_ON_SERVER = 200;
+
+/** A long list is left to the browser: the server would hold up everyone else while it rendered. */
+export function useMayRender(rows: readonly unknown[]): boolean {
+  return useInBrowser() || rows.length <= MOST_ROWS_ON_SERVER;
+}

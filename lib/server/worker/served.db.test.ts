@@ -31,8 +31,8 @@ afterAll(async () => {
   rmSync(folder, { recursive: true });
 });
 
-async function page(path: string): Promise<string> {
-  const response = await fetch(server.origin + path, { headers: { cookie: viewer.cookie } });
+async function page(path: string, reader = viewer): Promise<string> {
+  const response = await fetch(server.origin + path, { headers: { cookie: reader.cookie } });
   expect(response.status).toBe(200);
   return response.text();
 }
@@ -46,6 +46,7 @@ const lists = Array.from({ length: 60 }, (_, index) => ({
 test.each([
   [[{ key: 'a', type: 'add', host: 'n[1:200]', vars: aliasLevels(6) }], 'limit of 2,000 values'],
   [lists, 'limit of 500,000 lines'],
+  [[{ key: 'a', type: 'add', host: `${'n'.repeat(200)}[1:10000]` }], 'limit of 20 MB for one plan'],
 ])(
   'a stored draft that stands for too much names the limit to a viewer: %#',
   async (operations, limit) => {
@@ -89,4 +90,30 @@ test('49,000 hosts are imported with progress, while others are served', async (
 
   const { items } = await admin.ok('GET', `/clusters/${(await imported).id}/revisions`);
   expect(items[0].hostCount).toBe(49_003);
+});
+
+test.each([
+  [
+    'many hosts',
+    { operations: [{ key: 'a', type: 'add', host: 'n[1:5000]', address: '10.0.0.1' }] },
+  ],
+  [
+    'many steps',
+    {
+      steps: Array.from({ length: 2000 }, (_, n) => ({
+        key: `s${n}`,
+        type: 'manual',
+        title: 'Look',
+      })),
+    },
+  ],
+])('the server renders no element for each of a change’s %s', async (_, draft) => {
+  const elementsOn = async (path, reader = viewer) =>
+    (await page(path, reader)).match(/<[a-z]/g).length;
+  const change = await newDraft(admin, await newCluster(admin), { operations: [], ...draft });
+  expect(await elementsOn(change)).toBeLessThan(2000);
+  const { digest } = await submit(admin, change);
+  expect(await elementsOn(change)).toBeLessThan(2000);
+  await admin.ok('POST', `${change}/run`, { digest, breakGlassReason: 'A test' });
+  expect(await elementsOn(`${change}/run`, admin)).toBeLessThan(2000);
 });
