@@ -105,7 +105,10 @@ async function expectToServe({ expect }, quorate, folder) {
 test.concurrent('the tarball of npm pack works with the checkout gone', async (context) => {
   const { folder, checkout } = await freshCheckout(context);
   // The test below builds from nothing, so this one may start from what is installed and built.
-  await run('.', 'cp', '-a', ...['node_modules', '.next', 'dist'].filter(existsSync), checkout);
+  // Vitest's caches change while other tests run.
+  const modules = readdirSync('node_modules').filter((name) => !/^\..*vite/.test(name));
+  const built = [...modules.map((name) => `node_modules/${name}`), '.next', 'dist'];
+  await run('.', 'cp', '-a', '--parents', ...built.filter(existsSync), checkout);
   writeFileSync(join(checkout, '.env'), 'QUORATE_SECRET=stays-here\n');
   await run(checkout, 'npm', 'pack', '--pack-destination', folder);
   const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'));
