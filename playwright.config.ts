@@ -3,7 +3,8 @@ import { launchOptions } from './e2e/support/chromium';
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 2,
+  // A test waits for its page about a third of the time, so three keep two cores busy.
+  workers: 3,
   forbidOnly: true,
   reporter: 'list',
   // Time limits only stop a hung test; speed is the benchmarks' business.
