@@ -69,7 +69,9 @@ function StepRow({
     >
       <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary className="hover:bg-sunken flex min-h-9 list-none items-center gap-3 px-4 py-1.5">
-          <span className="text-muted w-5 shrink-0 text-right tabular-nums">{number ?? '+'}</span>
+          <span className="text-muted min-w-5 shrink-0 text-right tabular-nums">
+            {number ?? '+'}
+          </span>
           <span className="min-w-0 flex-1 wrap-anywhere">{step.title}</span>
           {state === 'pending' ? (
             <span className="text-muted text-xs">{awaitsGo && 'Hold'}</span>
