@@ -10,6 +10,12 @@ import { Table, type Column } from '../ui/table';
 import { Time } from '../ui/time';
 import { ChangeBadges } from './badges';
 
+const CLUSTER: Column<ChangeSummary> = {
+  title: 'Cluster',
+  minor: true,
+  cell: ({ cluster }) => cluster.name,
+};
+
 const columnsFor = (oneCluster?: boolean): Column<ChangeSummary>[] => [
   {
     title: 'Change',
@@ -24,7 +30,7 @@ const columnsFor = (oneCluster?: boolean): Column<ChangeSummary>[] => [
       </>
     ),
   },
-  { title: 'Cluster', minor: true, cell: ({ cluster }) => cluster.name },
+  ...(oneCluster ? [] : [CLUSTER]),
   {
     title: 'Status',
     cell: (change) => (
@@ -61,8 +67,6 @@ export function ChangeTable({ changes, oneCluster, empty }: ChangeTableProps): R
       </Empty>
     );
   }
-  const columns = columnsFor(oneCluster).filter(
-    ({ title }) => !(oneCluster && title === 'Cluster'),
-  );
+  const columns = columnsFor(oneCluster);
   return <Table label="Changes" rows={changes} keyOf={({ id }) => id} columns={columns} />;
 }
