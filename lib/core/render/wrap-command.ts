@@ -80,7 +80,7 @@ export function wrapCommand(command: string, width: number): string {
     const joins = open.length === 0 && last?.endsWith(' &&') && printedWidth(joined) <= width;
     const wrapped = wrapLine(line, width, open);
     if (joins) lines[lines.length - 1] = joined;
-    else for (const one of wrapped) lines.push(one);
+    else lines.push(...wrapped);
   }
   return lines.join('\n');
 }
