@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { StandingAcknowledgement } from '@/lib/contract/standing';
-import type { Finding, Step } from '@/lib/core/model';
+import { except, type Finding, type Step } from '@/lib/core/model';
 import { StandingReason } from '../review/standing-reason';
 import { Badge, StatusBadge } from '../ui/status';
 import { Location, Mono, Prose } from '../ui/text';
@@ -30,9 +30,7 @@ export function Pointers({
   hostLinks,
 }: FindingContext & { finding: Finding }): ReactNode {
   const stepNumber = steps.findIndex(({ id }) => id === finding.step) + 1;
-  const named = hostLinks ? (finding.hosts ?? []) : [];
-  const unlinked = new Set(named.length > 0 ? hostLinks?.except : []);
-  const hosts = named.filter((host) => !unlinked.has(host));
+  const hosts = hostLinks && finding.hosts ? except(finding.hosts, hostLinks.except) : [];
   return (
     <p className="text-muted flex flex-wrap gap-x-3 text-[13px] leading-6 empty:hidden">
       {finding.step && stepNumber > 0 && (

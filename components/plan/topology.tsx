@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ROLES, type Plan, type Role, type Topology } from '@/lib/core/model';
+import { except, ROLES, type Plan, type Role, type Topology } from '@/lib/core/model';
 import { TONES, type Tone } from '../ui/status';
 
 export const ROLE_TITLE: Record<Role, string> = {
@@ -109,8 +109,7 @@ export function TopologyView({
 export function TopologyChange({ plan }: { plan: Plan }): ReactNode {
   const { before, after } = plan.topology;
   const { joining, leaving, down } = plan.hosts;
-  const leaves = new Set(leaving);
-  const stillDown = down.filter((host) => !leaves.has(host));
+  const stillDown = except(down, leaving);
   const row =
     'grid grid-cols-2 gap-x-4 gap-y-1 px-4 sm:grid-cols-[9rem_minmax(0,1fr)_minmax(0,1fr)]';
   return (

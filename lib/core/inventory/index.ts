@@ -41,7 +41,7 @@ export { TagFilter, type Part } from './cluster/tags';
 export { differingSettings, nodeHost, nodeWork, unsupportedSettings } from './console';
 export * from './downloads';
 export { inventoryChecksum } from './files/checksum';
-export { among, append, cached, except, setOf, union } from './files/collections';
+export { among, append, cached, setOf, union } from './files/collections';
 export { compareInventories } from './files/compare';
 export { diffInventories, netPatch } from './files/diff';
 export { editInventory } from './files/edit';

@@ -118,6 +118,7 @@ export {
   type NodeStepOf,
   type NodeVerb,
 } from './node-job';
+export { except } from './except';
 export { groupBy } from './group-by';
 export {
   AS_LISTED,

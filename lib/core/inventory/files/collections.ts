@@ -32,13 +32,6 @@ export function union(lists: readonly (readonly string[])[]): readonly string[] 
   return [...earlier].concat(last.filter((name) => !earlier.has(name)));
 }
 
-/** The names that `others` lacks. Only `names` is indexed, so `others` may be long. */
-export function except(names: readonly string[], others: readonly string[]): string[] {
-  const left = new Set(names);
-  others.forEach((name) => left.delete(name));
-  return names.filter((name) => left.has(name));
-}
-
 /** So few names are found sooner by a search for each than through an index. */
 export const FEW = 16;
 

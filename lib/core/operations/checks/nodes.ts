@@ -1,5 +1,5 @@
-import { except, nodeNameOf, union } from '../../inventory';
-import { agree, hostsWhose, listed, stateOf } from '../../model';
+import { nodeNameOf, union } from '../../inventory';
+import { except, agree, hostsWhose, listed, stateOf } from '../../model';
 import { sh } from '../../shell';
 import { onHosts, type Drafting } from '../shared/drafting';
 import { kubectl } from '../shared/tools';

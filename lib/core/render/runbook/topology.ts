@@ -1,5 +1,5 @@
-import { except, foldHosts } from '../../inventory';
-import { ROLE_GROUP, ROLES, type Plan, type Role } from '../../model';
+import { foldHosts } from '../../inventory';
+import { except, ROLE_GROUP, ROLES, type Plan, type Role } from '../../model';
 import type { Block } from '../document';
 import { hostListText } from '../labels';
 import { tableOf } from '../parts';
